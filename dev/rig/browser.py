@@ -1,0 +1,17 @@
+"""Chromium, from the system or else from Playwright's own download."""
+
+import os
+import shutil
+
+from playwright.sync_api import Browser, Playwright, ViewportSize
+
+PHONE: ViewportSize = {"width": 390, "height": 844}
+DESKTOP: ViewportSize = {"width": 1200, "height": 860}
+
+
+def launch(playwright: Playwright) -> Browser:
+    installed = (shutil.which(name) for name in ("chromium", "chromium-browser", "google-chrome"))
+    return playwright.chromium.launch(
+        executable_path=os.environ.get("CHROMIUM") or next(filter(None, installed), None),
+        args=["--disable-background-networking", "--disable-component-update", "--disable-quic"],
+    )

@@ -1,0 +1,44 @@
+"""A plain MCP client that holds every result to the tool's output schema."""
+
+import json
+from functools import cached_property
+from typing import Any
+
+import jsonschema
+
+from .shop import HTTP, Json
+
+
+class ToolError(Exception):
+    @property
+    def code(self) -> str:
+        return str(self).partition(":")[0]
+
+
+class Client:
+    def __init__(self, server_url: str, token: str) -> None:
+        self.url = f"{server_url}/mcp"
+        self.token = token
+        self.headers = {"Authorization": f"Bearer {token}", "MCP-Protocol-Version": "2025-11-25"}
+
+    def request(self, method: str, **params: Any) -> Any:
+        message = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
+        answer = HTTP.post(self.url, json=message, headers=self.headers).raise_for_status().json()
+        if "error" in answer:
+            raise ToolError(f"protocol: {answer['error']}")
+        return answer["result"]
+
+    @cached_property
+    def tools(self) -> dict[str, Json]:
+        return {tool["name"]: tool for tool in self.request("tools/list")["tools"]}
+
+    def call(self, tool: str, /, **arguments: Any) -> Json:
+        result = self.request("tools/call", name=tool, arguments=arguments)
+        text = result["content"][0]["text"]
+        if result.get("isError"):
+            assert "structuredContent" not in result
+            raise ToolError(text)
+        structured: Json = result["structuredContent"]
+        assert json.loads(text) == structured
+        jsonschema.Draft202012Validator(self.tools[tool]["outputSchema"]).validate(structured)
+        return structured

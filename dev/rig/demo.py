@@ -1,0 +1,95 @@
+"""Runs a real pretix and pretix-mcp until interrupted. Every start begins with a fresh shop."""
+
+import argparse
+import json
+import secrets
+import signal
+import tempfile
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+from . import demo_shop
+from .client import Client
+from .mailbox import Mailbox
+from .organizer import Organizer
+from .pretix_server import PretixServer
+from .process import ROOT, free_port, is_listening
+from .server import Server
+from .shop import organizer_api
+
+OPERATOR = "demo"
+PRETIX_USER = "demo@example.org"
+
+
+def port_near(wanted: int) -> int:
+    return free_port() if is_listening(wanted) else wanted
+
+
+def welcome(server: Server, pretix: PretixServer, password: str, token: str) -> str:
+    mcp = f"{server.url}/mcp"
+    cursor = {"url": mcp, "headers": {"Authorization": f"Bearer {token}"}}
+    return f"""
+The demo is running. Ctrl-C stops it and throws its data away.
+
+Approve at   {server.url}/
+  Name       {OPERATOR}
+  Password   {password}
+
+pretix       {pretix.url}/control/  ({PRETIX_USER}, same password)
+
+Agent token  {token}
+
+Claude Code
+  claude mcp add --transport http pretix {mcp} --header "Authorization: Bearer {token}"
+Codex
+  export PRETIX_MCP_TOKEN={token}
+  codex mcp add pretix --url {mcp} --bearer-token-env-var PRETIX_MCP_TOKEN
+Cursor (in ~/.cursor/mcp.json)
+  {json.dumps({"mcpServers": {"pretix": cursor}})}
+
+Then ask your agent: "Refund 10 euros on the latest paid order of Harbour Conference."
+"""
+
+
+def run(cleanup: ExitStack, port: int) -> None:
+    folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory("-demo", dir=ROOT / ".dev")))
+    password, token = secrets.token_hex(6), secrets.token_hex(20)
+    print("Starting pretix and seeding a shop…", flush=True)
+    mailbox = Mailbox()
+    mailbox.controller.start()
+    cleanup.callback(mailbox.controller.stop)
+    pretix = PretixServer(folder / "pretix", free_port(), mailbox.port)
+    pretix.start()
+    cleanup.callback(pretix.stop)
+    pretix.attach()
+    organizer = Organizer("harbour", "Harbour Events")
+    organizer.add_owner(PRETIX_USER, password)
+    orders = demo_shop.seed(organizer_api(pretix.url, organizer.slug, organizer.owner_token))
+    settings = {
+        "PRETIX_BASE_URL": pretix.url,
+        "PRETIX_API_TOKEN": organizer.service_token,
+        "PRETIX_ORGANIZER": organizer.slug,
+        "MCP_BEARER_TOKEN": token,
+        "MCP_CAPABILITIES": "read,write,write:high-risk",
+    }
+    server = Server(folder, port_near(port), settings)
+    server.run("operator", "add", OPERATOR, "--password-stdin", stdin=password)
+    server.start()
+    cleanup.callback(server.stop)
+    demo_shop.propose(Client(server.url, token), orders)
+    print(welcome(server, pretix, password, token), flush=True)
+    signal.pause()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="dev/demo", description=__doc__)
+    parser.add_argument("--port", type=int, default=8765, help="a free one is used if it is taken")
+    port = parser.parse_args().port
+    for stop_signal in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(stop_signal, signal.default_int_handler)
+    with suppress(KeyboardInterrupt), ExitStack() as cleanup:
+        run(cleanup, port)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,65 @@
+"""What pretix's API cannot create: organizers, teams, tokens and users. Needs `attach()` first."""
+
+from typing import Any
+
+BANK_TRANSFER = "pretix.plugins.banktransfer"
+
+# The least that every tool needs.
+EVENT_PERMISSIONS = [
+    "event.settings.general:write",
+    "event.settings.tax:write",
+    "event.subevents:write",
+    "event.items:write",
+    "event.orders:read",
+    "event.orders:write",
+    "event.orders:checkin",
+    "event.vouchers:read",
+    "event.vouchers:write",
+]
+
+
+class Organizer:
+    def __init__(self, slug: str, name: str) -> None:
+        from django_scopes import scopes_disabled
+        from pretix.base import models
+
+        self.slug = slug
+        with scopes_disabled():
+            self.model = models.Organizer.objects.create(
+                slug=slug, name=name, plugins=BANK_TRANSFER
+            )
+            self._accept_bank_transfers(name)
+            self.owners = self.model.teams.create(
+                name="Owners",
+                all_events=True,
+                all_event_permissions=True,
+                all_organizer_permissions=True,
+            )
+            self.owner_token: str = self.owners.tokens.create(name="owner").token
+        self.service_token = self.new_token(EVENT_PERMISSIONS)
+
+    def new_token(self, permissions: list[str]) -> str:
+        team = self.model.teams.create(
+            name="pretix-mcp",
+            all_events=True,
+            limit_event_permissions=dict.fromkeys(permissions, True),
+            limit_organizer_permissions={"organizer.events:create": True},
+        )
+        return str(team.tokens.create(name="pretix-mcp").token)
+
+    def add_owner(self, email: str, password: str) -> None:
+        from pretix.base.models import User
+
+        self.owners.members.add(User.objects.create_user(email, password))
+
+    def _accept_bank_transfers(self, name: str) -> None:
+        settings: dict[str, Any] = {
+            "_enabled": True,
+            "bank_details_type": "sepa",
+            "bank_details_sepa_name": name,
+            "bank_details_sepa_iban": "DE02120300000000202051",
+            "bank_details_sepa_bic": "BYLADEM1001",
+            "bank_details_sepa_bank": "Example Bank",
+        }
+        for key, value in settings.items():
+            self.model.settings.set(f"payment_banktransfer_{key}", value)

@@ -1,0 +1,69 @@
+"""A real pretix under gunicorn, with its data in one folder."""
+
+import logging
+import os
+import shutil
+import subprocess
+import sys
+from importlib.metadata import version
+from pathlib import Path
+
+from .process import ROOT, stop, wait_until_listening
+
+
+class PretixServer:
+    def __init__(self, folder: Path, port: int, mail_port: int) -> None:
+        self.folder = folder
+        self.port = port
+        self.url = f"http://127.0.0.1:{port}"
+        self.environment = {
+            "DJANGO_SETTINGS_MODULE": "rig.pretix_settings",
+            "PYTHONPATH": str(ROOT / "dev"),
+            "PRETIX_PRETIX_DATADIR": str(folder),
+            "PRETIX_PRETIX_URL": self.url,
+            "PRETIX_PRETIX_ECB_RATES": "off",
+            "PRETIX_MAIL_HOST": "127.0.0.1",
+            "PRETIX_MAIL_PORT": str(mail_port),
+        }
+
+    def start(self) -> None:
+        self.folder.mkdir(parents=True, exist_ok=True)
+        self._create_database()
+        log = self.folder / "gunicorn.log"
+        command = ["gunicorn", "pretix.wsgi", "-w2", "--threads=2", "--preload"]
+        with log.open("wb") as output:
+            self.process = subprocess.Popen(
+                [sys.executable, "-m", *command, f"--bind=127.0.0.1:{self.port}"],
+                env=os.environ | self.environment,
+                cwd=self.folder,
+                stdout=output,
+                stderr=output,
+            )
+        wait_until_listening(self.process, self.port, log)
+
+    def stop(self) -> None:
+        stop(self.process)
+
+    def attach(self) -> None:
+        """Lets this process use pretix's ORM on the same database."""
+        import django
+
+        # Playwright's event loop would otherwise make Django refuse every query.
+        os.environ.update(self.environment, DJANGO_ALLOW_ASYNC_UNSAFE="1")
+        django.setup()
+        # pretix's logging set-up would print every request and mail of this process.
+        logging.disable(logging.INFO)
+
+    def _create_database(self) -> None:
+        database = self.folder / "db.sqlite3"
+        empty = ROOT / ".dev" / f"empty-pretix-{version('pretix')}.sqlite3"
+        if empty.exists():
+            shutil.copy(empty, database)
+            return
+        subprocess.run(
+            [sys.executable, "-m", "django", "migrate", "--run-syncdb", "-v0"],
+            env=os.environ | self.environment,
+            cwd=self.folder,
+            check=True,
+        )
+        Path(shutil.copy(database, empty.with_suffix(f".{os.getpid()}"))).rename(empty)

@@ -1,0 +1,102 @@
+"""pretix's REST API, used directly: to build shops, and to check what pretix really holds."""
+
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+import httpx2
+
+from .organizer import BANK_TRANSFER
+
+Json = dict[str, Any]
+HTTP = httpx2.Client(timeout=120, trust_env=False)
+
+
+class Api:
+    """Everything under one address of the API."""
+
+    def __init__(self, url: str, token: str) -> None:
+        self.url = url
+        self.token = token
+
+    def send(self, method: str, path: str, body: Any = None, **query: Any) -> Any:
+        answer = HTTP.request(
+            method,
+            self.url + path,
+            json=body,
+            params=query,
+            headers={"Authorization": f"Token {self.token}"},
+        )
+        if not answer.is_success:
+            raise RuntimeError(f"{method} {path}: {answer.status_code} {answer.text[:600]}")
+        return answer.json() if answer.content else None
+
+    def get(self, path: str = "", **query: Any) -> Any:
+        return self.send("GET", path, **query)
+
+    def post(self, path: str, **body: Any) -> Any:
+        return self.send("POST", path, body)
+
+    def patch(self, path: str, **body: Any) -> Any:
+        return self.send("PATCH", path, body)
+
+    def all(self, path: str, **query: Any) -> list[Json]:
+        rows: list[Json] = []
+        for number in range(1, 1000):
+            page = self.get(path, page=number, **query)
+            rows += page["results"]
+            if not page["next"]:
+                break
+        return rows
+
+
+class Event(Api):
+    """An event with 19 % VAT, one ticket at 49.00 and a quota for it."""
+
+    def __init__(self, organizer: Api, slug: str, *, live: bool = True, **fields: Any) -> None:
+        super().__init__(f"{organizer.url}events/{slug}/", organizer.token)
+        self.slug = slug
+        start = datetime.now(UTC).replace(hour=8, minute=0, second=0, microsecond=0)
+        defaults = {
+            "name": {"en": "Harbour Conference"},
+            "currency": "EUR",
+            "timezone": "Europe/Berlin",
+            "date_from": (start + timedelta(days=90)).isoformat(),
+            "testmode": not live,
+            "plugins": [BANK_TRANSFER],
+        }
+        self.is_series = organizer.post("events/", slug=slug, **defaults | fields)["has_subevents"]
+        self.vat: int = self.post("taxrules/", name={"en": "VAT"}, rate="19.00")["id"]
+        self.ticket = self.add_product("Regular ticket", "49.00", quota=False)
+        if not self.is_series:
+            self.quota: int = self.add_quota("Seats", [self.ticket])
+            if live:
+                self.patch("", live=True)
+
+    def add_product(self, name: str, price: str, *, quota: bool = True, **fields: Any) -> int:
+        defaults = {"name": {"en": name}, "tax_rule": self.vat, "admission": True}
+        item = self.post("items/", default_price=price, **defaults | fields)
+        if quota:
+            self.add_quota(name, [item["id"]], variations=[v["id"] for v in item["variations"]])
+        return int(item["id"])
+
+    def add_quota(self, name: str, items: list[int], **fields: Any) -> int:
+        defaults = {"size": 1000, "variations": []}
+        return int(self.post("quotas/", name=name, items=items, **defaults | fields)["id"])
+
+    def add_order(self, *, paid: bool = True, tickets: int = 1, **fields: Any) -> str:
+        defaults = {
+            "email": "ada@example.org",
+            "locale": "en",
+            "status": "p" if paid else "n",
+            "payment_provider": "banktransfer",
+            "positions": [{"item": self.ticket, "attendee_name": "Ada Example"}] * tickets,
+        }
+        return str(self.post("orders/", **defaults | fields)["code"])
+
+    def order(self, code: str) -> Json:
+        order: Json = self.get(f"orders/{code}/")
+        return order
+
+
+def organizer_api(pretix_url: str, slug: str, token: str) -> Api:
+    return Api(f"{pretix_url}/api/v1/organizers/{slug}/", token)

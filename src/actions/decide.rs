@@ -1,0 +1,150 @@
+//! What people and agents can do to a waiting action.
+
+use super::store::{OPEN, load, select, transition};
+use super::{Action, State, Store};
+use crate::audit::{Actor, Kind, Tx};
+use crate::auth::Agent;
+use crate::clock;
+use crate::domain::{Code, Problem, Result, token};
+
+pub const MAX_COMMENT_CHARS: usize = 2000;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    Approve,
+    /// Approves if need be, and runs it without waiting for the agent.
+    Run,
+    Reject,
+    TakeBack,
+}
+
+impl Store {
+    /// `seen_digest` is that of the plan which the person was shown.
+    pub async fn decide(
+        &self,
+        id: &str,
+        seen_digest: &str,
+        verdict: Verdict,
+        actor: Actor<'_>,
+        comment: &str,
+    ) -> Result<()> {
+        if comment.chars().count() > MAX_COMMENT_CHARS {
+            return Err(Problem::invalid(format!(
+                "A comment has at most {MAX_COMMENT_CHARS} characters."
+            )));
+        }
+        let mut tx = self.audit.begin().await?;
+        let mut action = load(tx.db(), id).await?;
+        if !token::same_secret(&action.plan_digest, seen_digest) {
+            return Err(Problem::conflict(
+                "This is not the plan that you were shown. Read it again.",
+            ));
+        }
+        if !comment.trim().is_empty() {
+            action.comment = Some(comment.trim().to_owned());
+        }
+        match (action.state, verdict) {
+            (State::Pending, Verdict::Approve | Verdict::Run) => {
+                action.decided_by = Some(actor.to_string());
+                action.expires_at = clock::now().plus(self.ttl);
+                advance(&mut tx, &mut action, State::Approved, Kind::Approved, actor).await?;
+            }
+            (State::Approved, Verdict::Run) => {}
+            (State::Pending | State::Approved, Verdict::Reject) => {
+                action.decided_by = Some(actor.to_string());
+                advance(&mut tx, &mut action, State::Rejected, Kind::Rejected, actor).await?;
+            }
+            (State::Approved, Verdict::TakeBack) => {
+                action.decided_by = None;
+                advance(&mut tx, &mut action, State::Pending, Kind::ApprovalTakenBack, actor)
+                    .await?;
+            }
+            (state, _) => {
+                return Err(Problem::conflict(format!("This action is already {state}.")));
+            }
+        }
+        if verdict == Verdict::Run {
+            advance(&mut tx, &mut action, State::Executing, Kind::Executing, actor).await?;
+        }
+        tx.commit().await
+    }
+
+    /// Hands an approved action to the runner. False if someone else did so first.
+    pub async fn start(&self, agent: &Agent, id: &str) -> Result<bool> {
+        let mut tx = self.audit.begin().await?;
+        let mut action = load(tx.db(), id).await?;
+        match action.state {
+            State::Approved => {
+                advance(&mut tx, &mut action, State::Executing, Kind::Executing, agent.actor())
+                    .await?;
+                tx.commit().await?;
+                Ok(true)
+            }
+            State::Planning | State::Pending => {
+                Err(action.placed(Problem::new(Code::NotApproved, "Nobody has approved it yet.")))
+            }
+            _ => Ok(false),
+        }
+    }
+
+    pub async fn withdraw(&self, agent: &Agent, id: &str) -> Result<()> {
+        let mut tx = self.audit.begin().await?;
+        let mut action = load(tx.db(), id).await?;
+        match action.state {
+            State::Withdrawn => return Ok(()),
+            State::Planning | State::Pending | State::Approved => {}
+            _ => {
+                let problem =
+                    Problem::conflict("Only an action that still waits can be withdrawn.");
+                return Err(action
+                    .placed(problem)
+                    .next("See its outcome with get_pending_action."));
+            }
+        }
+        advance(&mut tx, &mut action, State::Withdrawn, Kind::Withdrawn, agent.actor()).await?;
+        tx.commit().await
+    }
+
+    /// Withdraws all that a revoked agent has waiting.
+    pub async fn void_all(&self, agent: &Agent) -> Result<()> {
+        let mut tx = self.audit.begin().await?;
+        let mut query = select("*");
+        query.push(OPEN).push(" AND state != 'executing' AND agent_id = ").push_bind(&agent.id);
+        for mut action in query.build_query_as::<Action>().fetch_all(tx.db()).await? {
+            advance(&mut tx, &mut action, State::Withdrawn, Kind::Withdrawn, Actor::Shell).await?;
+        }
+        tx.commit().await
+    }
+
+    pub(super) async fn record_expiries(&self) -> Result<()> {
+        let overdue = || {
+            let mut query = select("*");
+            query.push(" AND stored_state IN ('pending', 'approved') AND state = 'expired'");
+            query
+        };
+        // Looks first, because a transaction would take the write lock every time.
+        if overdue().build().fetch_optional(self.db()).await?.is_none() {
+            return Ok(());
+        }
+        let mut tx = self.audit.begin().await?;
+        for mut action in overdue().build_query_as::<Action>().fetch_all(tx.db()).await? {
+            action.state =
+                if action.decided_by.is_some() { State::Approved } else { State::Pending };
+            advance(&mut tx, &mut action, State::Expired, Kind::Expired, Actor::Server).await?;
+        }
+        tx.commit().await
+    }
+}
+
+async fn advance(
+    tx: &mut Tx<'_>,
+    action: &mut Action,
+    to: State,
+    kind: Kind,
+    actor: Actor<'_>,
+) -> Result<()> {
+    let from = std::mem::replace(&mut action.state, to);
+    action.problem = None;
+    transition(tx, from, action, kind, actor).await
+}

@@ -1,0 +1,220 @@
+//! Gets one request into pretix at most once, and finds out whether it did.
+//!
+//! pretix replays the first answer to an idempotency key, but forgets the key after a 500 or a
+//! day. So a request is sent again only when pretix has no record of its key *and* its witness
+//! is unchanged.
+
+use std::time::Duration;
+
+use serde_json::Value;
+use tokio::time::Instant;
+
+use super::verify::Readings;
+use super::{Action, Runner};
+use crate::domain::{Code, Problem, Result, Text};
+use crate::plan::{Part, Probe, field_digest};
+use crate::pretix::{Answer, Method, Request};
+
+/// How long an outage of pretix is waited out once something may have been applied.
+pub(super) const PATIENCE: Duration = Duration::from_secs(6 * 3600);
+/// A key that stays locked for longer belongs to a pretix worker that died.
+const LONGEST_REQUEST: Duration = Duration::from_secs(300);
+const MOST_FAULTS: u32 = 4;
+
+pub(super) fn backoff(started: Instant) -> Duration {
+    (started.elapsed() / 2).clamp(Duration::from_millis(200), Duration::from_secs(15))
+}
+
+pub(super) enum Outcome {
+    Applied(Value),
+    NotApplied(Problem),
+    Unknown(Problem),
+}
+
+impl Outcome {
+    pub fn unknown(cause: impl Into<Text>) -> Self {
+        let cause = cause.into() + " A person must check in pretix whether it was applied.";
+        Self::Unknown(Problem::new(Code::UnknownOutcome, cause))
+    }
+}
+
+pub(super) struct Delivery<'a> {
+    pub runner: &'a Runner,
+    pub request: &'a Request,
+    pub key: &'a str,
+    /// With its digest from just before the first attempt.
+    pub witness: Option<(&'a Probe, &'a str)>,
+    /// To check again before a later attempt, if this is the first step of its part.
+    pub preconditions: Option<(&'a Action, &'a Part)>,
+    /// Giving up would leave the action half done.
+    pub is_patient: bool,
+}
+
+enum Finding {
+    Settled(Outcome),
+    /// So far it has had no effect.
+    Untouched,
+    /// pretix cannot tell at the moment.
+    AskAgain {
+        until: Duration,
+    },
+}
+
+impl Delivery<'_> {
+    /// `None` if the runner was stopped; the step then stays in flight for the next one.
+    pub async fn run(self, is_resumed: bool) -> Option<Outcome> {
+        let started = Instant::now();
+        let mut doubt = is_resumed.then(|| "the server restarted".to_owned());
+        let mut may_arrive = is_resumed;
+        let mut faults = 0;
+        loop {
+            let mut pause = backoff(started);
+            let cause = match doubt.take() {
+                Some(cause) => cause,
+                None => match self.runner.writer.send(self.request, self.key).await {
+                    Answer::Accepted(answer) => return Some(Outcome::Applied(answer)),
+                    Answer::Refused(problem) => return Some(self.refused(problem).await),
+                    Answer::Busy => "pretix was still at work on it".to_owned(),
+                    Answer::Doubtful { cause, may_still_arrive } => {
+                        may_arrive |= may_still_arrive;
+                        cause
+                    }
+                    Answer::NotTaken { cause, retry_after } => {
+                        faults += u32::from(retry_after.is_none() && !self.is_patient);
+                        if faults >= MOST_FAULTS || started.elapsed() > PATIENCE {
+                            return Some(self.give_up(not_taken(&cause), may_arrive).await);
+                        }
+                        pause =
+                            retry_after.map_or(pause, |asked| asked.clamp(pause, LONGEST_REQUEST));
+                        if let Err(problem) = self.wait_and_recheck(pause).await? {
+                            return Some(self.give_up(problem, may_arrive).await);
+                        }
+                        continue;
+                    }
+                },
+            };
+            tracing::warn!("settling a request to pretix: {cause}");
+            if let Finding::Settled(outcome) = self.settle(&cause).await? {
+                return Some(outcome);
+            }
+            faults += 1;
+            if faults >= MOST_FAULTS * if self.is_patient { 3 } else { 1 } {
+                return Some(self.give_up(not_taken(&cause), may_arrive).await);
+            }
+            if let Err(problem) = self.wait_and_recheck(pause).await? {
+                return Some(self.give_up(problem, may_arrive).await);
+            }
+        }
+    }
+
+    /// Time passes before another attempt, and pretix may change meanwhile.
+    async fn wait_and_recheck(&self, pause: Duration) -> Option<Result<()>> {
+        let started = Instant::now();
+        self.runner.pause(pause).await.then_some(())?;
+        let Some((action, part)) = self.preconditions else { return Some(Ok(())) };
+        loop {
+            match self.runner.actions.verify(action, part, &mut Readings::default()).await {
+                Err(problem)
+                    if problem.code == Code::PretixUnavailable && started.elapsed() < PATIENCE =>
+                {
+                    self.runner.pause(backoff(started)).await.then_some(())?;
+                }
+                verified => return Some(verified),
+            }
+        }
+    }
+
+    /// Asks until pretix can tell what became of the request.
+    async fn settle(&self, cause: &str) -> Option<Finding> {
+        let started = Instant::now();
+        loop {
+            match self.investigate(cause).await {
+                Finding::AskAgain { until } if started.elapsed() > until => {
+                    let cause = format!("No answer came ({cause}), and pretix could not say more.");
+                    return Some(Finding::Settled(Outcome::unknown(cause)));
+                }
+                Finding::AskAgain { .. } => {
+                    self.runner.pause(backoff(started)).await.then_some(())?
+                }
+                finding => return Some(finding),
+            }
+        }
+    }
+
+    async fn investigate(&self, cause: &str) -> Finding {
+        if let Some(finding) = self.recall().await {
+            return finding;
+        }
+        let changed = match self.changed_witness().await {
+            Ok(None) if self.witness.is_some() => return Finding::Untouched,
+            Ok(changed) => changed,
+            Err(problem) if problem.code == Code::PretixUnavailable => {
+                return Finding::AskAgain { until: PATIENCE };
+            }
+            Err(_) => None,
+        };
+        // It may have arrived between the two looks.
+        if let Some(finding) = self.recall().await {
+            return finding;
+        }
+        Finding::Settled(match changed.filter(|current| self.shows_applied(current)) {
+            Some(current) => Outcome::Applied(current),
+            None => Outcome::unknown(format!("No answer came ({cause}), and pretix kept none.")),
+        })
+    }
+
+    async fn recall(&self) -> Option<Finding> {
+        Some(match self.runner.writer.recall(self.key).await? {
+            Answer::Accepted(answer) => Finding::Settled(Outcome::Applied(answer)),
+            Answer::Refused(problem) => Finding::Settled(self.refused(problem).await),
+            Answer::Busy => Finding::AskAgain { until: LONGEST_REQUEST },
+            Answer::NotTaken { .. } | Answer::Doubtful { .. } => {
+                Finding::AskAgain { until: PATIENCE }
+            }
+        })
+    }
+
+    /// Some of pretix's refusals leave a trace, such as a confirmed payment.
+    async fn refused(&self, problem: Problem) -> Outcome {
+        let can_leave_trace = self.request.method == Method::Post
+            && self.witness.is_some_and(|(probe, _)| probe.is_of_object());
+        if can_leave_trace && matches!(self.changed_witness().await, Ok(Some(_))) {
+            return Outcome::unknown(problem.cause + " Yet the target has changed.");
+        }
+        Outcome::NotApplied(problem)
+    }
+
+    /// Makes sure that a copy still on its way cannot apply what we report as not applied.
+    async fn give_up(&self, problem: Problem, may_arrive: bool) -> Outcome {
+        if !may_arrive {
+            return Outcome::NotApplied(problem);
+        }
+        match self.runner.writer.void(self.key).await {
+            Answer::Accepted(answer) => Outcome::Applied(answer),
+            Answer::Refused(_) => Outcome::NotApplied(problem),
+            _ => Outcome::unknown(problem.cause + " The request may still be on its way."),
+        }
+    }
+
+    /// What the witness reads now, if that differs from before.
+    async fn changed_witness(&self) -> Result<Option<Value>> {
+        let Some((probe, before)) = self.witness else { return Ok(None) };
+        let current = probe.source.read(&self.runner.actions.reader).await?;
+        Ok((probe.digest(&current) != before).then_some(current))
+    }
+
+    fn shows_applied(&self, current: &Value) -> bool {
+        let body = &self.request.body;
+        let holds = |field: &String| field_digest(body, field) == field_digest(current, field);
+        match self.request.method {
+            Method::Delete => current.is_null(),
+            Method::Patch => body.as_object().is_some_and(|fields| fields.keys().all(holds)),
+            Method::Post => false,
+        }
+    }
+}
+
+fn not_taken(cause: &str) -> Problem {
+    Problem::new(Code::PretixUnavailable, format!("pretix did not take the request: {cause}."))
+        .next("Nothing of this step was applied. Propose it again once pretix works.")
+}

@@ -1,0 +1,285 @@
+//! Takes one action through its parts and steps, from wherever it stands.
+
+use std::time::Duration;
+
+use serde_json::Value;
+use sqlx::types::Json;
+use tokio::time::Instant;
+
+use super::delivery::{Delivery, Outcome, PATIENCE, backoff};
+use super::progress::{Place, StepResult};
+use super::store::conclude;
+use super::verify::Readings;
+use super::{Action, Progress, Runner, State, StepRecord, StepState, marks};
+use crate::clock;
+use crate::domain::{Code, Problem, Result, token};
+use crate::plan::{IdSource, Part, Plan, Step};
+use crate::pretix::Request;
+
+/// An approval used in its last second may still run; one left over from an outage may not.
+const EXPIRY_GRACE: Duration = Duration::from_secs(60);
+
+/// Why an execution ends before its steps say how.
+enum Halt {
+    /// The runner was stopped; the next one carries on.
+    Stopped,
+    /// Nothing has been sent.
+    NotStarted(Problem),
+    /// The database failed; the runner will try again.
+    Broken(Problem),
+}
+
+impl From<Problem> for Halt {
+    fn from(problem: Problem) -> Self {
+        Self::Broken(problem)
+    }
+}
+
+struct Execution<'a> {
+    runner: &'a Runner,
+    action: &'a Action,
+    progress: Progress,
+}
+
+pub(super) async fn execute(runner: &Runner, id: &str) -> Result<()> {
+    let store = &runner.actions.store;
+    let action = store.get(id).await?;
+    if action.state != State::Executing {
+        return Ok(());
+    }
+    let mut execution = Execution { runner, action: &action, progress: store.progress(id).await? };
+    let (state, problem) = match execution.run().await {
+        Ok(conclusion) => conclusion,
+        Err(Halt::Stopped) => return Ok(()),
+        Err(Halt::Broken(problem)) => return Err(problem),
+        Err(Halt::NotStarted(problem)) => match problem.code {
+            Code::Stale => (State::Stale, Some(problem)),
+            Code::Expired => (State::Expired, None),
+            // The approval is not spent on an outage.
+            Code::PretixUnavailable if action.needed_approval() => (State::Approved, Some(problem)),
+            _ => (State::Failed, Some(problem)),
+        },
+    };
+    let mut tx = store.audit.begin().await?;
+    conclude(&mut tx, action, state, problem).await?;
+    tx.commit().await
+}
+
+impl Execution<'_> {
+    async fn run(&mut self) -> Result<(State, Option<Problem>), Halt> {
+        let actions = &self.runner.actions;
+        let plan = match actions.store.plan(self.action).await {
+            Err(problem) if problem.code == Code::Internal => return Err(problem.into()),
+            Err(problem) if !self.progress.is_empty() => {
+                return Ok((State::Unknown, Some(problem)));
+            }
+            plan => plan.map_err(Halt::NotStarted)?,
+        };
+        if self.progress.is_empty() {
+            if clock::now().since(self.action.expires_at) > EXPIRY_GRACE {
+                return Err(Halt::NotStarted(Problem::new(Code::Expired, "")));
+            }
+            if !plan.bulk && plan.parts.len() > 1 {
+                actions.verify_all(self.action, &plan).await.map_err(Halt::NotStarted)?;
+            }
+        }
+        for (index, part) in (0..).zip(&plan.parts) {
+            if matches!(
+                self.progress.of_part(index, part).0,
+                StepState::NotRun | StepState::Sending
+            ) {
+                let took = self.run_part(index, part).await?;
+                self.pace(&plan, took).await;
+            }
+            if !plan.bulk && self.progress.of_part(index, part).0 != StepState::Done {
+                break;
+            }
+        }
+        Ok(self.progress.conclusion(&plan))
+    }
+
+    /// Leaves pretix room for its shop during a long action.
+    async fn pace(&self, plan: &Plan, took: Duration) {
+        if plan.parts.len() > 10 {
+            let hosted_pause =
+                Duration::from_secs(self.runner.is_hosted.into()).saturating_sub(took);
+            self.runner.pause(hosted_pause.max(took / 5)).await;
+        }
+    }
+
+    /// Returns how long it kept pretix busy.
+    async fn run_part(&mut self, index: u32, part: &Part) -> Result<Duration, Halt> {
+        let _turn = self.runner.turn(&part.event.slug).await;
+        let started = Instant::now();
+        for (number, step) in (0..).zip(&part.steps) {
+            let place = (index, number);
+            if self.progress.get(place).is_some_and(|record| record.state == StepState::Done) {
+                continue;
+            }
+            if self.runner.stop.is_cancelled() {
+                return Err(Halt::Stopped);
+            }
+            if self.run_step(place, part, step).await? != StepState::Done {
+                break;
+            }
+        }
+        Ok(started.elapsed())
+    }
+
+    async fn run_step(
+        &mut self,
+        place: Place,
+        part: &Part,
+        step: &Step,
+    ) -> Result<StepState, Halt> {
+        let in_flight = self.progress.get(place).cloned();
+        let is_resumed = in_flight.is_some();
+        let (request, witness) = match self.prepare_patiently(place, part, step).await? {
+            Ok(prepared) => prepared,
+            Err(problem) => {
+                let outcome = if is_resumed {
+                    Outcome::unknown(problem.cause)
+                } else {
+                    Outcome::NotApplied(problem)
+                };
+                return self
+                    .record(StepRecord::new(place, StepState::NotRun), part, step, outcome)
+                    .await;
+            }
+        };
+        let record = match in_flight {
+            Some(record) => record,
+            None => {
+                let mut record = StepRecord::new(place, StepState::Sending);
+                record.idempotency_key = Some(token::random_secret()?);
+                record.witness = witness;
+                self.save(record.clone(), None).await?;
+                record
+            }
+        };
+        let delivery = Delivery {
+            runner: self.runner,
+            request: &request,
+            key: record.idempotency_key.as_deref().unwrap_or_default(),
+            witness: step.witness.as_ref().zip(record.witness.as_deref()),
+            preconditions: (place.1 == 0).then_some((self.action, part)),
+            is_patient: self.progress.has_applied_any(),
+        };
+        let outcome = delivery.run(is_resumed).await.ok_or(Halt::Stopped)?;
+        self.record(record, part, step, outcome).await
+    }
+
+    /// Once the action is under way, an outage of pretix is waited out.
+    async fn prepare_patiently(
+        &self,
+        place: Place,
+        part: &Part,
+        step: &Step,
+    ) -> Result<Result<(Request, Option<String>)>, Halt> {
+        let started = Instant::now();
+        loop {
+            match self.prepare(place, part, step).await {
+                Err(problem) if problem.code == Code::PretixUnavailable => {
+                    if self.progress.is_empty() {
+                        return Err(Halt::NotStarted(problem));
+                    } else if started.elapsed() > PATIENCE {
+                        return Ok(Err(problem));
+                    } else if !self.runner.pause(backoff(started)).await {
+                        return Err(Halt::Stopped);
+                    }
+                }
+                prepared => return Ok(prepared),
+            }
+        }
+    }
+
+    /// The request to send, and the digest of its witness. The first step checks the part.
+    async fn prepare(
+        &self,
+        place: Place,
+        part: &Part,
+        step: &Step,
+    ) -> Result<(Request, Option<String>)> {
+        let actions = &self.runner.actions;
+        let request = self.with_late_ids(place.0, step).await?;
+        if self.progress.get(place).is_some() {
+            // It may have been applied already, which would look like drift.
+            return Ok((request, None));
+        }
+        let mut readings = Readings::default();
+        if place.1 == 0 {
+            actions.verify(self.action, part, &mut readings).await?;
+        }
+        let Some(probe) = &step.witness else { return Ok((request, None)) };
+        Ok((request, Some(probe.digest(readings.of(&probe.source, &actions.reader).await?))))
+    }
+
+    async fn with_late_ids(&self, part: u32, step: &Step) -> Result<Request> {
+        let mut request = step.request.clone();
+        let mut filled: Vec<(&str, u64)> = Vec::new();
+        for late in &step.late_ids {
+            let id = match &late.source {
+                IdSource::Step(earlier) => self
+                    .progress
+                    .get((part, *earlier))
+                    .and_then(|record| record.result.as_ref()?.id),
+                IdSource::Row { listing, like, nth } => {
+                    let listing = filled
+                        .iter()
+                        .fold(listing.clone(), |path, (slot, id)| path.fill(slot, *id));
+                    let rows = self.runner.actions.reader.all(&listing).await?;
+                    let alike = rows
+                        .iter()
+                        .filter(|row| like.iter().all(|(key, value)| row[key] == *value));
+                    let mut ids: Vec<u64> = alike.filter_map(|row| row["id"].as_u64()).collect();
+                    ids.sort_unstable();
+                    ids.get(*nth).copied()
+                }
+            };
+            let id = id.ok_or_else(|| {
+                Problem::not_found(format!("pretix lacks the object for: {}.", step.title))
+            })?;
+            match request.body.get_mut(&late.slot) {
+                Some(field) => *field = Value::from(id),
+                None => request.path = request.path.fill(&late.slot, id),
+            }
+            filled.push((&late.slot, id));
+        }
+        Ok(request)
+    }
+
+    async fn record(
+        &mut self,
+        mut record: StepRecord,
+        part: &Part,
+        step: &Step,
+        outcome: Outcome,
+    ) -> Result<StepState, Halt> {
+        let (state, problem) = match outcome {
+            Outcome::Applied(answer) => {
+                record.result = Some(Json(StepResult::of(part, step, &answer)));
+                (StepState::Done, None)
+            }
+            Outcome::NotApplied(problem) if problem.code == Code::Stale => {
+                (StepState::Skipped, Some(problem))
+            }
+            Outcome::NotApplied(problem) => (StepState::Failed, Some(problem)),
+            Outcome::Unknown(problem) => (StepState::Unknown, Some(problem.at(&step.title))),
+        };
+        record.state = state;
+        record.problem = problem.map(Json);
+        self.save(record, (state == StepState::Done).then_some((part, step))).await?;
+        Ok(state)
+    }
+
+    async fn save(&mut self, record: StepRecord, applied: Option<(&Part, &Step)>) -> Result<()> {
+        let mut tx = self.runner.actions.store.audit.begin().await?;
+        record.save(tx.db(), &self.action.id).await?;
+        if let Some((part, step)) = applied {
+            marks::record(tx.db(), &part.event.slug, &self.action.agent_id, &step.marks).await?;
+        }
+        tx.commit().await?;
+        self.progress.insert(record);
+        Ok(())
+    }
+}

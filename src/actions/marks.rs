@@ -1,0 +1,42 @@
+//! What agents have written that later calls must know of.
+
+use std::collections::BTreeSet;
+
+use sqlx::SqliteConnection;
+
+use crate::db::Db;
+use crate::domain::{EventSlug, Result};
+use crate::plan::{Mark, MarkKind};
+
+pub(super) async fn record(
+    db: &mut SqliteConnection,
+    event: &EventSlug,
+    agent_id: &str,
+    marks: &[Mark],
+) -> Result<()> {
+    for mark in marks {
+        let insert =
+            sqlx::query("INSERT OR IGNORE INTO marks VALUES (?, ?, ?, ?)").bind(event.as_str());
+        insert.bind(mark.kind).bind(&mark.key).bind(agent_id).execute(&mut *db).await?;
+    }
+    Ok(())
+}
+
+pub async fn voucher_codes(db: &Db, event: &EventSlug, agent_id: &str) -> Result<BTreeSet<String>> {
+    let codes =
+        sqlx::query_scalar("SELECT key FROM marks WHERE event = ? AND kind = ? AND agent_id = ?");
+    let codes = codes.bind(event.as_str()).bind(MarkKind::VoucherCode).bind(agent_id);
+    Ok(codes.fetch_all(db).await?.into_iter().collect())
+}
+
+/// The settings that any agent wrote on this event, or on one that it was cloned from.
+pub async fn settings(db: &Db, event: &EventSlug) -> Result<BTreeSet<String>> {
+    let keys = sqlx::query_scalar(
+        "WITH RECURSIVE lineage (event) AS (
+           SELECT ? UNION SELECT key FROM marks JOIN lineage USING (event) WHERE kind = ?
+         )
+         SELECT key FROM marks JOIN lineage USING (event) WHERE kind = ?",
+    );
+    let keys = keys.bind(event.as_str()).bind(MarkKind::ClonedFrom).bind(MarkKind::Setting);
+    Ok(keys.fetch_all(db).await?.into_iter().collect())
+}

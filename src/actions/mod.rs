@@ -1,0 +1,33 @@
+//! The life of a write: submitted, decided, executed, reported.
+
+mod action;
+mod decide;
+mod delivery;
+mod executor;
+pub mod marks;
+mod progress;
+mod runner;
+mod store;
+mod submit;
+mod verify;
+
+use std::time::Duration;
+
+pub use self::action::{Action, Headline, State};
+pub use self::decide::{MAX_COMMENT_CHARS, Verdict};
+pub use self::progress::{Progress, StepRecord, StepState};
+pub use self::runner::Runner;
+pub use self::store::{HistoryFilter, Store};
+pub use self::submit::Call;
+use crate::policy::Policy;
+use crate::pretix::Reader;
+
+/// Takes plans in. It cannot write to pretix: only the [`Runner`] can.
+pub struct Actions {
+    pub store: Store,
+    pub policy: Policy,
+    pub reader: Reader,
+}
+
+/// How soon a change by another process is noticed.
+const POLL: Duration = Duration::from_millis(200);

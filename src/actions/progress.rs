@@ -1,0 +1,215 @@
+//! What has become of each step of an action.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+use sqlx::SqliteConnection;
+use sqlx::types::Json;
+
+use super::{State, Store};
+use crate::clock;
+use crate::domain::{Code, Problem, Result, Text, count_of};
+use crate::plan::{Part, Plan, Step, Verb, field_digest};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema, sqlx::Type, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[sqlx(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum StepState {
+    NotRun,
+    Sending,
+    Done,
+    Skipped,
+    Failed,
+    Unknown,
+}
+
+/// The index of a part, and of a step within it.
+pub type Place = (u32, u32);
+
+#[derive(Clone, sqlx::FromRow)]
+pub struct StepRecord {
+    part: u32,
+    step: u32,
+    pub state: StepState,
+    pub(super) idempotency_key: Option<String>,
+    pub(super) witness: Option<String>,
+    pub result: Option<Json<StepResult>>,
+    pub problem: Option<Json<Problem>>,
+}
+
+/// The little that is kept of pretix's answer, which carries secrets.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct StepResult {
+    pub id: Option<u64>,
+    pub report: Vec<Value>,
+    /// For undo: a digest of each changed field as pretix stored it.
+    pub written: BTreeMap<String, String>,
+}
+
+impl StepResult {
+    pub(super) fn of(part: &Part, step: &Step, answer: &Value) -> Self {
+        let objects = answer.as_array().map_or(std::slice::from_ref(answer), Vec::as_slice);
+        let report = step.report.iter().flat_map(|report| {
+            objects.iter().map(|object| {
+                let mut shown = Map::from_iter([("kind".to_owned(), report.kind.clone().into())]);
+                for field in &report.fields {
+                    shown.extend(object.get(field).map(|value| (field.clone(), value.clone())));
+                }
+                shown.extend(report.known.clone());
+                let mut shown = Value::Object(shown);
+                part.event.locale().localise(&mut shown);
+                shown
+            })
+        });
+        let changed = step.previous.iter().flat_map(Map::keys);
+        Self {
+            id: answer["id"].as_u64(),
+            report: report.collect(),
+            written: changed.map(|field| (field.clone(), field_digest(answer, field))).collect(),
+        }
+    }
+}
+
+impl StepRecord {
+    pub(super) fn new((part, step): Place, state: StepState) -> Self {
+        Self {
+            part,
+            step,
+            state,
+            idempotency_key: None,
+            witness: None,
+            result: None,
+            problem: None,
+        }
+    }
+
+    pub(super) async fn save(&self, db: &mut SqliteConnection, action_id: &str) -> Result<()> {
+        sqlx::query("REPLACE INTO steps VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)")
+            .bind(action_id)
+            .bind(self.part)
+            .bind(self.step)
+            .bind(self.state)
+            .bind(&self.idempotency_key)
+            .bind(&self.witness)
+            .bind(&self.result)
+            .bind(&self.problem)
+            .bind(clock::now())
+            .execute(db)
+            .await?;
+        Ok(())
+    }
+
+    pub(super) fn place(&self) -> Place {
+        (self.part, self.step)
+    }
+}
+
+#[derive(Default)]
+pub struct Progress(BTreeMap<Place, StepRecord>);
+
+impl Store {
+    pub async fn progress(&self, action_id: &str) -> Result<Progress> {
+        let records = sqlx::query_as("SELECT * FROM steps WHERE action_id = ?").bind(action_id);
+        let records: Vec<StepRecord> = records.fetch_all(self.db()).await?;
+        Ok(Progress(records.into_iter().map(|record| (record.place(), record)).collect()))
+    }
+}
+
+impl Progress {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn get(&self, place: Place) -> Option<&StepRecord> {
+        self.0.get(&place)
+    }
+
+    pub(super) fn insert(&mut self, record: StepRecord) {
+        self.0.insert(record.place(), record);
+    }
+
+    pub(super) fn has_applied_any(&self) -> bool {
+        self.0.values().any(|record| record.state == StepState::Done)
+    }
+
+    /// Every step of the plan, with its record if it has one.
+    pub fn steps<'a>(
+        &'a self,
+        plan: &'a Plan,
+    ) -> impl Iterator<Item = (&'a Step, Option<&'a StepRecord>)> {
+        (0..).zip(&plan.parts).flat_map(move |(p, part)| {
+            (0..).zip(&part.steps).map(move |(s, step)| (step, self.get((p, s))))
+        })
+    }
+
+    /// `Done` once all its steps are; otherwise that of the step at which it stands.
+    pub fn of_part(&self, index: u32, part: &Part) -> (StepState, Option<&Problem>) {
+        let records = (0..).zip(&part.steps).map(|(step, _)| (step, self.get((index, step))));
+        let mut open =
+            records.filter(|(_, record)| record.is_none_or(|r| r.state != StepState::Done));
+        match open.next() {
+            None => (StepState::Done, None),
+            Some((0, None)) => (StepState::NotRun, None),
+            Some((_, None)) => (StepState::Sending, None),
+            Some((_, Some(record))) => (record.state, record.problem.as_deref()),
+        }
+    }
+
+    pub fn count_parts(&self, plan: &Plan, state: StepState) -> usize {
+        (0..).zip(&plan.parts).filter(|(index, part)| self.of_part(*index, part).0 == state).count()
+    }
+
+    /// What was created, updated or deleted: the one object, or `{count, results}`.
+    pub fn reported(&self, plan: &Plan, verb: Verb) -> Option<Value> {
+        const MOST_RESULTS: usize = 1000;
+        let with_verb =
+            |step: &Step| step.report.as_ref().is_some_and(|report| report.verb == verb);
+        let steps: Vec<_> = self.steps(plan).filter(|(step, _)| with_verb(step)).collect();
+        let is_list = plan.lists_results || steps.len() > 1;
+        let results = steps.iter().filter_map(|(_, record)| (*record)?.result.as_deref());
+        let objects: Vec<&Value> = results.flat_map(|result| &result.report).collect();
+        match objects[..] {
+            [] => None,
+            [one] if !is_list => Some(one.clone()),
+            _ => {
+                let shown = objects.get(..MOST_RESULTS).unwrap_or(&objects);
+                Some(json!({"count": objects.len(), "results": shown}))
+            }
+        }
+    }
+
+    /// The state in which the action ends, and why if that is not `executed`.
+    pub(super) fn conclusion(&self, plan: &Plan) -> (State, Option<Problem>) {
+        let troubled = |state| self.0.values().find(|record| record.state == state);
+        let worst = [StepState::Unknown, StepState::Failed, StepState::Skipped]
+            .into_iter()
+            .find_map(troubled);
+        let Some(problem) = worst.and_then(|record| record.problem.as_deref()).cloned() else {
+            return (State::Executed, None);
+        };
+        let state = match worst.map(|record| record.state) {
+            Some(StepState::Unknown) => State::Unknown,
+            _ if self.has_applied_any() => State::Partial,
+            Some(StepState::Skipped) => State::Stale,
+            _ => State::Failed,
+        };
+        if state != State::Partial {
+            return (state, Some(problem));
+        }
+        let applied = if plan.parts.len() > 1 {
+            format!(
+                "{} of {}",
+                self.count_parts(plan, StepState::Done),
+                count_of(plan.parts.len(), "change")
+            )
+        } else {
+            let done = self.0.values().filter(|record| record.state == StepState::Done).count();
+            format!("{done} of {}", count_of(self.steps(plan).count(), "step"))
+        };
+        let cause = Text::from(format!("Only {applied} went through. ")) + problem.cause;
+        (state, Some(Problem::new(Code::Partial, cause)))
+    }
+}

@@ -1,0 +1,126 @@
+//! Runs whatever is in state `executing`, whoever put it there.
+//!
+//! Of all processes on one database, only the holder of a file lock runs actions. The system
+//! releases the lock when its holder dies, and the next one carries on where that one stopped.
+
+use std::collections::HashMap;
+use std::fs::File;
+use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use anyhow::Context;
+use tokio::task::JoinHandle;
+use tokio_util::sync::CancellationToken;
+
+use super::store::{conclude, select};
+use super::{Action, Actions, POLL, State, executor};
+use crate::clock::{self, Millis};
+use crate::config::PretixConfig;
+use crate::db;
+use crate::domain::{Code, EventSlug, Problem, Result};
+use crate::pretix::Writer;
+
+const PAUSE_AFTER_ERROR: Duration = Duration::from_secs(3);
+
+pub struct Runner {
+    pub(super) actions: Arc<Actions>,
+    pub(super) writer: Writer,
+    /// pretix Hosted allows 360 requests a minute.
+    pub(super) is_hosted: bool,
+    pub(super) stop: CancellationToken,
+    lock: File,
+    turns: Mutex<HashMap<EventSlug, Arc<tokio::sync::Mutex<()>>>>,
+}
+
+impl Runner {
+    pub fn new(
+        actions: Arc<Actions>,
+        pretix: &PretixConfig,
+        state_db: &Path,
+        stop: CancellationToken,
+    ) -> anyhow::Result<Self> {
+        // Every name of the database must lead to the same lock.
+        let lock = state_db.canonicalize()?.with_added_extension("run-lock");
+        Ok(Self {
+            actions,
+            writer: Writer::new(pretix)?,
+            is_hosted: pretix.base_url == "https://pretix.eu",
+            stop,
+            lock: db::open_private(&lock)
+                .with_context(|| format!("STATE_DB: {}", lock.display()))?,
+            turns: Mutex::default(),
+        })
+    }
+
+    /// Returns once it has been stopped and the steps in flight are recorded.
+    pub async fn run(self) {
+        let (this, started) = (Arc::new(self), clock::now());
+        while this.lock.try_lock().is_err() {
+            if !this.pause(POLL).await {
+                return;
+            }
+        }
+        let _ = this.abandon_planning(started).await;
+        let mut changes = this.actions.store.audit.changes();
+        let mut running = HashMap::new();
+        while !this.stop.is_cancelled() {
+            // Database errors are logged where they arise, and the next round tries again.
+            if this.round(&mut running).await.is_err() {
+                this.pause(PAUSE_AFTER_ERROR).await;
+            }
+            tokio::select! {
+                _ = changes.changed() => {}
+                _ = this.pause(POLL) => {}
+            }
+        }
+        futures_util::future::join_all(running.into_values()).await;
+    }
+
+    /// False if the runner was stopped first.
+    pub(super) async fn pause(&self, span: Duration) -> bool {
+        self.stop.run_until_cancelled(tokio::time::sleep(span)).await.is_some()
+    }
+
+    /// Within an event, one part at a time is checked and changed. Turns come in order.
+    pub(super) async fn turn(&self, event: &EventSlug) -> tokio::sync::OwnedMutexGuard<()> {
+        let turn = {
+            let mut turns = self.turns.lock().unwrap_or_else(PoisonError::into_inner);
+            Arc::clone(turns.entry(event.clone()).or_default())
+        };
+        turn.lock_owned().await
+    }
+
+    async fn round(self: &Arc<Self>, running: &mut HashMap<String, JoinHandle<()>>) -> Result<()> {
+        running.retain(|_, task| !task.is_finished());
+        let store = &self.actions.store;
+        let ids = sqlx::query_scalar(
+            "SELECT id FROM actions WHERE state = 'executing' ORDER BY updated_at",
+        );
+        for id in ids.fetch_all(store.db()).await? {
+            running.entry(id).or_insert_with_key(|id: &String| {
+                let (this, id) = (Arc::clone(self), id.clone());
+                tokio::spawn(async move {
+                    if executor::execute(&this, &id).await.is_err() {
+                        this.pause(PAUSE_AFTER_ERROR).await;
+                    }
+                })
+            });
+        }
+        store.record_expiries().await
+    }
+
+    /// Planning lives in memory, so what an earlier process left unplanned will stay so.
+    async fn abandon_planning(&self, started: Millis) -> Result<()> {
+        let mut tx = self.actions.store.audit.begin().await?;
+        let mut query = select("*");
+        query.push(" AND stored_state = 'planning' AND created_at < ").push_bind(started);
+        for action in query.build_query_as::<Action>().fetch_all(tx.db()).await? {
+            let problem =
+                Problem::new(Code::Internal, "The server restarted while it was planning.")
+                    .next("Propose it again, with a new request_id if you gave one.");
+            conclude(&mut tx, action, State::Failed, Some(problem)).await?;
+        }
+        tx.commit().await
+    }
+}

@@ -1,0 +1,241 @@
+//! Reading actions, and moving them from one state to the next.
+
+use std::time::Duration;
+
+use serde::Deserialize;
+use sqlx::types::Json;
+use sqlx::{QueryBuilder, Sqlite, SqliteExecutor};
+use tokio::time::Instant;
+
+use super::{Action, POLL, State};
+use crate::audit::{Actor, Audit, Kind, Tx};
+use crate::clock;
+use crate::db::Db;
+use crate::domain::{Problem, Result, excerpt};
+use crate::plan::Plan;
+use crate::policy::usage;
+
+#[derive(Clone)]
+pub struct Store {
+    pub audit: Audit,
+    /// How long a proposal can be approved, and then how long the approval can be used.
+    pub ttl: Duration,
+}
+
+/// An empty field matches everything.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct HistoryFilter {
+    pub state: String,
+    pub tool: String,
+    pub event: String,
+    pub agent: String,
+    /// Only actions older than the one with this number.
+    pub before: Option<i64>,
+}
+
+/// Overdue actions read as expired even before the runner has recorded it.
+pub(super) fn select(columns: &'static str) -> QueryBuilder<Sqlite> {
+    let mut query = QueryBuilder::new(format!(
+        "SELECT {columns} FROM (
+           SELECT rowid AS number, id, agent_id, agent_name, tool, event, call_digest, plan_digest,
+             headline, agent_reason, why_ask, decided_by, comment, problem, created_at, updated_at,
+             expires_at, state AS stored_state,
+             iif(state IN ('pending', 'approved') AND expires_at <= "
+    ));
+    query.push_bind(clock::now()).push(", 'expired', state) AS state FROM actions) WHERE true");
+    query
+}
+
+/// Narrows a [`select`] in a way that can use the index on states.
+pub(super) const OPEN: &str =
+    " AND stored_state IN ('planning', 'pending', 'approved', 'executing')
+    AND state != 'expired'";
+
+pub(super) async fn load(db: impl SqliteExecutor<'_>, id: &str) -> Result<Action> {
+    let mut query = select("*");
+    query.push(" AND id = ").push_bind(id.trim().to_ascii_lowercase());
+    query.build_query_as().fetch_optional(db).await?.ok_or_else(|| no_such_action(id))
+}
+
+pub(super) async fn load_plan(db: impl SqliteExecutor<'_>, action: &Action) -> Result<Plan> {
+    let query = sqlx::query_scalar("SELECT plan FROM plans WHERE action_id = ?").bind(&action.id);
+    let json: Option<String> = query.fetch_optional(db).await?;
+    let json = json.ok_or_else(|| action.placed(Problem::conflict("It has no plan.")))?;
+    Plan::thaw(&json, &action.plan_digest)
+}
+
+fn no_such_action(id: &str) -> Problem {
+    Problem::not_found(format!("There is no action {}.", excerpt(id)))
+        .next("Find the id with list_pending_actions.")
+}
+
+impl Store {
+    pub fn db(&self) -> &Db {
+        &self.audit.db
+    }
+
+    pub async fn get(&self, id: &str) -> Result<Action> {
+        load(self.db(), id).await
+    }
+
+    /// Another agent's action is indistinguishable from none.
+    pub async fn get_own(&self, agent_id: &str, id: &str) -> Result<Action> {
+        let action = self.get(id).await?;
+        if action.agent_id == agent_id { Ok(action) } else { Err(no_such_action(id)) }
+    }
+
+    pub async fn plan(&self, action: &Action) -> Result<Plan> {
+        load_plan(self.db(), action).await
+    }
+
+    /// An action that has no plan yet reads as one without parts.
+    pub async fn plan_or_none(&self, action: &Action) -> Result<Plan> {
+        if action.has_plan() {
+            return self.plan(action).await;
+        }
+        Ok(Plan::together(action.headline.summary.clone(), Vec::new()))
+    }
+
+    /// Returns once `is_there` holds or the deadline passes, whichever process makes the change.
+    pub async fn wait(
+        &self,
+        id: &str,
+        deadline: Instant,
+        is_there: impl Fn(State) -> bool,
+    ) -> Result<Action> {
+        let mut changes = self.audit.changes();
+        loop {
+            let action = self.get(id).await?;
+            if is_there(action.state) || Instant::now() >= deadline {
+                return Ok(action);
+            }
+            let _ = tokio::time::timeout_at(deadline.min(Instant::now() + POLL), changes.changed())
+                .await;
+        }
+    }
+
+    /// What is open, oldest first, and what lately ended in a way that a person should look at.
+    pub async fn inbox(&self) -> Result<Vec<Action>> {
+        let mut query = select("*");
+        query.push(OPEN).push(" ORDER BY number");
+        let mut actions: Vec<Action> = query.build_query_as().fetch_all(self.db()).await?;
+        let mut query = select("*");
+        query.push(" AND stored_state IN ('unknown', 'partial') AND updated_at > ");
+        query.push_bind(clock::now().minus(7 * clock::DAY)).push(" ORDER BY number DESC LIMIT 50");
+        actions.extend(query.build_query_as().fetch_all(self.db()).await?);
+        Ok(actions)
+    }
+
+    pub async fn count_pending(&self) -> Result<i64> {
+        let mut query = select("count(*)");
+        query.push(OPEN).push(" AND state = 'pending'");
+        Ok(query.build_query_scalar().fetch_one(self.db()).await?)
+    }
+
+    /// Newest first.
+    pub async fn history(&self, filter: &HistoryFilter, limit: u32) -> Result<Vec<Action>> {
+        let mut query = select("*");
+        query.push(" AND number < ").push_bind(filter.before.unwrap_or(i64::MAX));
+        for (column, value) in [
+            ("state", &filter.state),
+            ("tool", &filter.tool),
+            ("event", &filter.event),
+            ("agent_name", &filter.agent),
+        ] {
+            if !value.trim().is_empty() {
+                query.push(format_args!(" AND {column} = ")).push_bind(value.trim());
+                query.push(" COLLATE NOCASE");
+            }
+        }
+        query.push(" ORDER BY number DESC LIMIT ").push_bind(limit);
+        Ok(query.build_query_as().fetch_all(self.db()).await?)
+    }
+
+    /// One page of an agent's actions, newest first, and how many there are.
+    pub async fn of_agent(
+        &self,
+        agent_id: &str,
+        state: Option<State>,
+        (offset, limit): (usize, usize),
+    ) -> Result<(Vec<Action>, usize)> {
+        let own = |columns| {
+            let mut query = select(columns);
+            query.push(" AND agent_id = ").push_bind(agent_id);
+            if let Some(state) = state {
+                query.push(" AND state = ").push_bind(state);
+            }
+            query
+        };
+        let total: u32 = own("count(*)").build_query_scalar().fetch_one(self.db()).await?;
+        let mut query = own("*");
+        query.push(format_args!(" ORDER BY number DESC LIMIT {limit} OFFSET {offset}"));
+        Ok((query.build_query_as().fetch_all(self.db()).await?, total as usize))
+    }
+
+    /// Changes whenever anything that a page shows may have changed.
+    pub async fn pulse(&self) -> Result<String> {
+        let pulse =
+            "SELECT concat((SELECT max(id) FROM audit), '.', (SELECT max(rowid) FROM steps))";
+        Ok(sqlx::query_scalar(pulse).fetch_one(self.db()).await?)
+    }
+}
+
+/// Stores `action` as it now is, provided that it is still in state `from`, with its audit record.
+pub(super) async fn transition(
+    tx: &mut Tx<'_>,
+    from: State,
+    action: &Action,
+    kind: Kind,
+    actor: Actor<'_>,
+) -> Result<()> {
+    let moved = sqlx::query(
+        "UPDATE actions SET state = ?, event = ?, plan_digest = ?, headline = ?, why_ask = ?,
+           decided_by = ?, comment = ?, problem = ?, expires_at = ?, updated_at = ?
+         WHERE id = ? AND state = ?",
+    )
+    .bind(action.state)
+    .bind(&action.event)
+    .bind(&action.plan_digest)
+    .bind(Json(&*action.headline))
+    .bind(Json(&*action.why_ask))
+    .bind(&action.decided_by)
+    .bind(&action.comment)
+    .bind(action.stored_problem().map(Json))
+    .bind(action.expires_at)
+    .bind(clock::now())
+    .bind(&action.id)
+    .bind(from)
+    .execute(tx.db())
+    .await?;
+    if moved.rows_affected() != 1 {
+        return Err(Problem::conflict(format!("Action {} is no longer {from}.", action.id)));
+    }
+    if matches!(action.state, State::Stale | State::Failed | State::Expired) {
+        usage::release(tx.db(), &action.id).await?;
+    }
+    let detail = action.stored_problem().map_or(&action.headline.summary, |problem| &problem.cause);
+    tracing::info!(action = action.id, tool = action.tool, %actor, "{kind}");
+    tx.record(action.entry(kind, actor, detail.masked())).await
+}
+
+/// Ends an action that is at work or can no longer run.
+pub(super) async fn conclude(
+    tx: &mut Tx<'_>,
+    mut action: Action,
+    state: State,
+    problem: Option<Problem>,
+) -> Result<()> {
+    let kind = match state {
+        State::Executed => Kind::Executed,
+        State::Expired => Kind::Expired,
+        State::Stale => Kind::Stale,
+        State::Partial => Kind::Partial,
+        State::Unknown => Kind::Unknown,
+        State::Approved => Kind::Postponed,
+        _ => Kind::Failed,
+    };
+    let from = std::mem::replace(&mut action.state, state);
+    action.problem = problem.map(Json);
+    transition(tx, from, &action, kind, Actor::Server).await
+}

@@ -1,0 +1,294 @@
+//! Taking a write call in: repeats, policy, and the first state.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use sqlx::SqliteConnection;
+use sqlx::types::Json;
+use tokio::time::Instant;
+
+use super::store::{OPEN, conclude, load, load_plan, select, transition};
+use super::{Action, Actions, Headline, State};
+use crate::audit::{Kind, Tx};
+use crate::auth::Agent;
+use crate::clock;
+use crate::domain::{Code, EventSlug, Problem, Result, token};
+use crate::plan::Plan;
+use crate::policy::{Circumstances, usage};
+
+const MOST_OPEN: i64 = 50;
+
+/// One call of a write tool.
+pub struct Call {
+    pub agent: Agent,
+    pub tool: &'static str,
+    /// As the agent named it, until a plan says better.
+    pub event: String,
+    /// Of the tool and its arguments.
+    pub digest: String,
+    pub reason: Option<String>,
+    pub request_id: Option<String>,
+}
+
+/// A plan, with what policy needs from pretix.
+struct Proposal {
+    plan: Plan,
+    drafts: HashSet<EventSlug>,
+}
+
+impl Actions {
+    /// Returns the action's id. Planning that outlasts the deadline goes on in the background.
+    pub async fn submit(
+        self: &Arc<Self>,
+        call: Call,
+        planning: impl Future<Output = Result<Plan>> + Send + 'static,
+        deadline: Instant,
+    ) -> Result<String> {
+        let mut tx = self.store.audit.begin().await?;
+        if let Some(id) = repeat_of(tx.db(), &call).await? {
+            tx.commit().await?;
+            return Ok(id);
+        }
+        drop(tx);
+        let this = Arc::clone(self);
+        let mut proposing = Box::pin(async move { this.propose(planning.await?).await });
+        if let Ok(proposal) = tokio::time::timeout_at(deadline, &mut proposing).await {
+            return match proposal {
+                Ok(proposal) => self.admit(&call, proposal).await,
+                // A twin of this call may have run meanwhile, and spoilt the planning.
+                Err(problem) => self.by_request_id(&call).await?.ok_or(problem),
+            };
+        }
+        let mut tx = self.store.audit.begin().await?;
+        if let Some(id) = repeat_of(tx.db(), &call).await? {
+            tx.commit().await?;
+            return Ok(id);
+        }
+        refuse_if_crowded(tx.db(), &call.agent).await?;
+        let id = insert(&mut tx, &call).await?.id;
+        tx.commit().await?;
+        let (this, planned_id) = (Arc::clone(self), id.clone());
+        tokio::spawn(async move { this.admit_late(&call, &planned_id, proposing.await).await });
+        Ok(id)
+    }
+
+    /// Why the plan would wait for a person. Stores nothing.
+    pub async fn assess(&self, agent: &Agent, plan: Plan) -> Result<(Plan, Vec<String>)> {
+        let Proposal { plan, drafts } = self.propose(plan).await?;
+        let mut db = self.store.db().acquire().await?;
+        let reasons = self.reasons_to_ask(&mut db, agent, &plan, drafts).await?;
+        Ok((plan, reasons))
+    }
+
+    async fn propose(&self, plan: Plan) -> Result<Proposal> {
+        plan.parts.iter().try_for_each(|part| self.policy.admits(part))?;
+        let spared = plan.parts.iter().filter(|part| self.policy.spares_drafts(part));
+        let mut drafts = HashSet::new();
+        for slug in spared.map(|part| &part.event.slug).collect::<HashSet<_>>() {
+            if !self.reader.is_real(slug).await? {
+                drafts.insert(slug.clone());
+            }
+        }
+        Ok(Proposal { plan, drafts })
+    }
+
+    async fn reasons_to_ask(
+        &self,
+        db: &mut SqliteConnection,
+        agent: &Agent,
+        plan: &Plan,
+        drafts: HashSet<EventSlug>,
+    ) -> Result<Vec<String>> {
+        let mut circumstances = Circumstances { drafts, ..Default::default() };
+        for meter in usage::demand(plan).into_keys() {
+            let used = usage::used(db, &agent.id, &meter).await?;
+            circumstances.used.insert(meter, used);
+        }
+        Ok(self.policy.reasons_to_ask(plan, &circumstances))
+    }
+
+    async fn admit(&self, call: &Call, proposal: Proposal) -> Result<String> {
+        let mut tx = self.store.audit.begin().await?;
+        let earlier = match repeat_of(tx.db(), call).await? {
+            Some(id) => Some(id),
+            None => waiting_twin(&mut tx, call, &proposal.plan).await?,
+        };
+        let id = match earlier {
+            Some(id) => id,
+            None => {
+                let action = insert(&mut tx, call).await?;
+                self.place(&mut tx, call, action, proposal).await?
+            }
+        };
+        tx.commit().await?;
+        Ok(id)
+    }
+
+    async fn admit_late(&self, call: &Call, id: &str, proposal: Result<Proposal>) -> Result<()> {
+        let placed = async {
+            let proposal = proposal?;
+            let mut tx = self.store.audit.begin().await?;
+            let action = load(tx.db(), id).await?;
+            if action.state == State::Planning {
+                self.place(&mut tx, call, action, proposal).await?;
+            }
+            tx.commit().await
+        };
+        let Err(problem) = placed.await else { return Ok(()) };
+        let mut tx = self.store.audit.begin().await?;
+        let action = load(tx.db(), id).await?;
+        if action.state == State::Planning {
+            conclude(&mut tx, action, State::Failed, Some(problem)).await?;
+        }
+        tx.commit().await
+    }
+
+    /// Gives a planning action its plan, and sends it to the inbox or to the runner.
+    async fn place(
+        &self,
+        tx: &mut Tx<'_>,
+        call: &Call,
+        mut action: Action,
+        Proposal { plan, drafts }: Proposal,
+    ) -> Result<String> {
+        let mut reasons = self.reasons_to_ask(tx.db(), &call.agent, &plan, drafts).await?;
+        if let Some(id) = unknown_twin(tx.db(), call).await? {
+            reasons
+                .push(format!("The same call was made as action {id}, whose outcome is unknown."));
+        }
+        let (json, digest) = plan.freeze()?;
+        sqlx::query("INSERT INTO plans VALUES (?, ?)")
+            .bind(&action.id)
+            .bind(json)
+            .execute(tx.db())
+            .await?;
+        if let Some(part) = plan.parts.first() {
+            action.event = part.event.slug.to_string();
+        }
+        action.plan_digest = digest;
+        action.headline = Json(Headline::from(&plan));
+        action.why_ask = Json(reasons);
+        action.expires_at = clock::now().plus(self.store.ttl);
+        if action.needed_approval() {
+            refuse_if_crowded(tx.db(), &call.agent).await?;
+            action.state = State::Pending;
+        } else {
+            for (meter, amount) in usage::demand(&plan) {
+                usage::spend(tx.db(), &call.agent.id, (&meter, amount), Some(&action.id)).await?;
+            }
+            action.state = State::Executing;
+        }
+        transition(tx, State::Planning, &action, Kind::Proposed, call.agent.actor()).await?;
+        Ok(action.id)
+    }
+
+    async fn by_request_id(&self, call: &Call) -> Result<Option<String>> {
+        by_request_id(&mut *self.store.db().acquire().await?, call).await
+    }
+}
+
+async fn insert(tx: &mut Tx<'_>, call: &Call) -> Result<Action> {
+    let id = token::random_code(12)?.to_ascii_lowercase();
+    let headline =
+        Headline { summary: format!("Preparing {}.", call.tool).into(), ..Default::default() };
+    sqlx::query(
+        "INSERT INTO actions (id, agent_id, agent_name, tool, event, state, call_digest, plan_digest,
+           headline, agent_reason, why_ask, created_at, updated_at, expires_at)
+         VALUES (?1, ?2, ?3, ?4, ?5, 'planning', ?6, '', ?7, ?8, '[]', ?9, ?9, ?9)",
+    )
+    .bind(&id)
+    .bind(&call.agent.id)
+    .bind(&call.agent.name)
+    .bind(call.tool)
+    .bind(&call.event)
+    .bind(&call.digest)
+    .bind(Json(headline))
+    .bind(&call.reason)
+    .bind(clock::now())
+    .execute(tx.db())
+    .await?;
+    remember_request(tx.db(), call, &id).await?;
+    load(tx.db(), &id).await
+}
+
+/// The action that this call merely repeats: by `request_id`, or because it is still at work.
+async fn repeat_of(db: &mut SqliteConnection, call: &Call) -> Result<Option<String>> {
+    if let Some(id) = by_request_id(db, call).await? {
+        return Ok(Some(id));
+    }
+    let Some(twin) = open_twin(db, call, "").await?.filter(|twin| twin.state.is_at_work()) else {
+        return Ok(None);
+    };
+    remember_request(db, call, &twin.id).await?;
+    Ok(Some(twin.id))
+}
+
+/// The same proposal, if it still waits. One that pretix has since moved away from is retired.
+async fn waiting_twin(tx: &mut Tx<'_>, call: &Call, plan: &Plan) -> Result<Option<String>> {
+    let Some(twin) = open_twin(tx.db(), call, &plan.freeze()?.1).await? else { return Ok(None) };
+    if twin.state.is_at_work() || load_plan(tx.db(), &twin).await?.rests_on_same_facts(plan) {
+        remember_request(tx.db(), call, &twin.id).await?;
+        return Ok(Some(twin.id));
+    }
+    let problem = Problem::new(Code::Stale, "pretix changed, and the agent proposed it afresh.");
+    conclude(tx, twin, State::Stale, Some(problem)).await?;
+    Ok(None)
+}
+
+async fn open_twin(
+    db: &mut SqliteConnection,
+    call: &Call,
+    plan_digest: &str,
+) -> Result<Option<Action>> {
+    let mut query = select("*");
+    query.push(OPEN).push(" AND agent_id = ").push_bind(&call.agent.id);
+    query.push(" AND (call_digest = ").push_bind(&call.digest);
+    query.push(" OR plan_digest != '' AND plan_digest = ").push_bind(plan_digest).push(")");
+    Ok(query.build_query_as().fetch_optional(db).await?)
+}
+
+async fn unknown_twin(db: &mut SqliteConnection, call: &Call) -> Result<Option<String>> {
+    let twin = sqlx::query_scalar(
+        "SELECT id FROM actions WHERE state = 'unknown' AND call_digest = ? AND updated_at > ?",
+    );
+    Ok(twin.bind(&call.digest).bind(clock::now().minus(clock::DAY)).fetch_optional(db).await?)
+}
+
+async fn by_request_id(db: &mut SqliteConnection, call: &Call) -> Result<Option<String>> {
+    let known: Option<(String, String)> = sqlx::query_as(
+        "SELECT action_id, call_digest FROM request_ids WHERE agent_id = ? AND request_id = ?",
+    )
+    .bind(&call.agent.id)
+    .bind(&call.request_id)
+    .fetch_optional(db)
+    .await?;
+    match known {
+        Some((id, digest)) if digest != call.digest => {
+            Err(Problem::invalid(format!("request_id: was used for another call, action {id}."))
+                .next("Use a new request_id for each different call."))
+        }
+        known => Ok(known.map(|(id, _)| id)),
+    }
+}
+
+async fn remember_request(db: &mut SqliteConnection, call: &Call, action_id: &str) -> Result<()> {
+    if let Some(request_id) = &call.request_id {
+        let insert =
+            sqlx::query("INSERT INTO request_ids VALUES (?, ?, ?, ?)").bind(&call.agent.id);
+        insert.bind(request_id).bind(&call.digest).bind(action_id).execute(db).await?;
+    }
+    Ok(())
+}
+
+async fn refuse_if_crowded(db: &mut SqliteConnection, agent: &Agent) -> Result<()> {
+    let mut query = select("count(*)");
+    query
+        .push(OPEN)
+        .push(" AND state IN ('pending', 'approved') AND agent_id = ")
+        .push_bind(&agent.id);
+    if query.build_query_scalar::<i64>().fetch_one(db).await? < MOST_OPEN {
+        return Ok(());
+    }
+    Err(Problem::new(Code::LimitReached, format!("You already have {MOST_OPEN} open actions."))
+        .next("Wait for decisions, or withdraw some with withdraw_pending_action."))
+}

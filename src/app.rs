@@ -1,0 +1,139 @@
+//! Wires the parts together, and runs the server.
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Context;
+use tokio::net::TcpListener;
+use tokio_util::sync::CancellationToken;
+
+use crate::actions::{Actions, Runner, Store};
+use crate::audit::Audit;
+use crate::auth::operators;
+use crate::config::{Config, StorageConfig};
+use crate::policy::Policy;
+use crate::pretix::Reader;
+use crate::tools::{self, Services};
+use crate::{db, mcp, web};
+
+/// Below the 30 s after which orchestrators commonly kill a process.
+const SHUTDOWN_TIME: Duration = Duration::from_secs(25);
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Transport {
+    Http,
+    Stdio,
+}
+
+pub struct App {
+    pub config: Arc<Config>,
+    pub services: Arc<Services>,
+}
+
+pub async fn open_audit(storage: &StorageConfig) -> anyhow::Result<Audit> {
+    Audit::new(db::open(&storage.state_db).await?, storage.audit_log.as_deref())
+}
+
+impl App {
+    pub async fn open(config: Config) -> anyhow::Result<Self> {
+        tools::check_names(&config.access)?;
+        let actions = Actions {
+            store: Store { audit: open_audit(&config.storage).await?, ttl: config.approval_ttl },
+            policy: Policy { access: config.access.clone() },
+            reader: Reader::new(&config.pretix)?,
+        };
+        let services = Services {
+            actions: Arc::new(actions),
+            pii_mode: config.pii_mode,
+            public_url: config.http.public_url.clone(),
+        };
+        Ok(Self { config: Arc::new(config), services: Arc::new(services) })
+    }
+
+    pub fn store(&self) -> &Store {
+        &self.services.actions.store
+    }
+
+    pub fn runner(&self, stop: CancellationToken) -> anyhow::Result<Runner> {
+        let actions = Arc::clone(&self.services.actions);
+        Runner::new(actions, &self.config.pretix, &self.config.storage.state_db, stop)
+    }
+
+    pub async fn serve(self, transport: Transport) -> anyhow::Result<()> {
+        let stop = CancellationToken::new();
+        let bind = self.config.http.bind;
+        let listener = match TcpListener::bind(bind).await {
+            // A client may start several copies; they share the database and the first one's pages.
+            Err(error)
+                if transport == Transport::Stdio
+                    && error.kind() == std::io::ErrorKind::AddrInUse =>
+            {
+                tracing::warn!("{bind} is in use; this process serves no approval pages");
+                None
+            }
+            bound => Some(
+                bound.with_context(|| format!("MCP_HOST, MCP_PORT: cannot listen on {bind}"))?,
+            ),
+        };
+        let runner = tokio::spawn(self.runner(stop.clone())?.run());
+        let mut http = None;
+        if let Some(listener) = listener {
+            self.announce().await?;
+            let routes = web::router(
+                &self.config,
+                &self.services,
+                mcp::router(&self.config, &self.services),
+            );
+            let server =
+                axum::serve(listener, routes.into_make_service_with_connect_info::<SocketAddr>());
+            http = Some(tokio::spawn(
+                server.with_graceful_shutdown(stop.clone().cancelled_owned()).into_future(),
+            ));
+        }
+        let ended = tokio::select! {
+            signal = shutdown_signal() => signal.map_err(Into::into),
+            ended = mcp::serve_stdio(&self.services), if transport == Transport::Stdio => ended,
+        };
+        tracing::info!("stopping after the steps in flight");
+        stop.cancel();
+        let _ = tokio::time::timeout(SHUTDOWN_TIME, runner).await;
+        // Long polls would hold the exit up for nothing.
+        let _ = tokio::time::timeout(
+            Duration::from_secs(1),
+            futures_util::future::OptionFuture::from(http),
+        )
+        .await;
+        ended
+    }
+
+    async fn announce(&self) -> anyhow::Result<()> {
+        let url = &self.config.http.public_url;
+        tracing::info!(
+            "listening on {}; agents use {url}/mcp and operators {url}/",
+            self.config.http.bind
+        );
+        if let Some(link) = operators::first_link(&self.store().audit).await? {
+            // Not a log line, so that no log level hides it.
+            eprintln!(
+                "Create the first operator with this one-time link: {}",
+                web::setup_url(url, &link)
+            );
+        }
+        Ok(())
+    }
+}
+
+async fn shutdown_signal() -> std::io::Result<()> {
+    #[cfg(unix)]
+    {
+        use tokio::signal::unix::{SignalKind, signal};
+        let mut terminate = signal(SignalKind::terminate())?;
+        tokio::select! {
+            _ = terminate.recv() => Ok(()),
+            interrupted = tokio::signal::ctrl_c() => interrupted,
+        }
+    }
+    #[cfg(not(unix))]
+    tokio::signal::ctrl_c().await
+}

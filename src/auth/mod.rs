@@ -1,0 +1,26 @@
+//! Who is calling: agents by bearer token, operators by password and session.
+
+pub mod agents;
+pub mod operators;
+mod password;
+pub mod sessions;
+mod throttle;
+
+pub use agents::Agent;
+pub use operators::Operator;
+pub use password::MIN_PASSWORD_CHARS;
+pub use throttle::Throttle;
+
+use crate::domain::{Problem, Result};
+
+/// Names appear in the audit log and on pages, so they are kept plain.
+fn checked_name(name: &str) -> Result<&str> {
+    let name = name.trim();
+    let is_plain = |c: char| c.is_alphanumeric() || " .-_@+".contains(c);
+    let is_valid = (1..=64).contains(&name.chars().count())
+        && name.chars().all(is_plain)
+        && crate::domain::visible(name) == name;
+    is_valid.then_some(name).ok_or_else(|| {
+        Problem::invalid("A name has up to 64 letters, digits, spaces and the signs . - _ @ +")
+    })
+}

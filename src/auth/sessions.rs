@@ -1,0 +1,42 @@
+//! Operators' browser sessions.
+
+use std::time::Duration;
+
+use super::Operator;
+use crate::clock;
+use crate::db::Db;
+use crate::domain::{Result, token};
+
+pub const LIFETIME: Duration = Duration::from_secs(7 * 24 * 3600);
+
+/// Returns the cookie's value.
+pub async fn start(db: &Db, operator: &Operator) -> Result<String> {
+    let (secret, now) = (token::random_secret()?, clock::now());
+    sqlx::query("DELETE FROM sessions WHERE expires_at <= ?").bind(now).execute(db).await?;
+    sqlx::query("INSERT INTO sessions VALUES (?, ?, ?)")
+        .bind(token::digest(&secret))
+        .bind(operator.id)
+        .bind(now.plus(LIFETIME))
+        .execute(db)
+        .await?;
+    Ok(secret)
+}
+
+pub async fn find(db: &Db, secret: &str) -> Result<Option<Operator>> {
+    let operator = sqlx::query_as(
+        "SELECT id, name FROM sessions JOIN operators ON id = operator_id
+         WHERE token_hash = ? AND expires_at > ?",
+    );
+    Ok(operator.bind(token::digest(secret)).bind(clock::now()).fetch_optional(db).await?)
+}
+
+pub async fn end(db: &Db, secret: &str) -> Result<()> {
+    let delete = sqlx::query("DELETE FROM sessions WHERE token_hash = ?");
+    delete.bind(token::digest(secret)).execute(db).await?;
+    Ok(())
+}
+
+/// Only a page of this session can know it, and it does not give the cookie away.
+pub fn csrf_token(secret: &str) -> String {
+    token::digest(format!("csrf {secret}"))
+}

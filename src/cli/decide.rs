@@ -1,0 +1,84 @@
+//! Deciding from the server's shell, which is trusted like the database file.
+
+use anyhow::{Result, bail};
+use tokio::time::Instant;
+use tokio_util::sync::CancellationToken;
+
+use super::say;
+use crate::actions::{State, Store, Verdict};
+use crate::app::{App, open_audit};
+use crate::audit::Actor;
+use crate::clock::DAY;
+use crate::config::{Config, Source, StorageConfig, approval_ttl};
+use crate::domain::PiiMode;
+
+pub async fn pending(source: &Source) -> Result<()> {
+    let store = existing_store(source).await?;
+    let mut actions = store.inbox().await?;
+    actions.retain(|action| action.state.is_waiting());
+    if actions.is_empty() {
+        return say("Nothing is waiting.");
+    }
+    for action in actions {
+        let expires = action.expires_at.rfc3339();
+        say(format!(
+            "{}  {}  {}  from {}  until {expires}",
+            action.id, action.state, action.tool, action.agent_name
+        ))?;
+        say(store.plan(&action).await?.preview(PiiMode::Full))?;
+        if let Some(reason) = &action.agent_reason {
+            say(format!("The agent's words: {reason:?}"))?;
+        }
+        say("")?;
+    }
+    Ok(())
+}
+
+pub async fn approve(source: &Source, id: &str, run: bool) -> Result<()> {
+    let store = existing_store(source).await?;
+    if !run {
+        return say(format!("approved {}", decide(&store, id, Verdict::Approve, "").await?));
+    }
+    let app = App::open(Config::read(source)?).await?;
+    let stop = CancellationToken::new();
+    let runner = app.runner(stop.clone())?;
+    let id = decide(&store, id, Verdict::Run, "").await?;
+    say(format!("approved {id}"))?;
+    // If a server is running, this one never gets the lock and the server does the work.
+    let runner = tokio::spawn(runner.run());
+    let action =
+        app.store().wait(&id, Instant::now() + DAY, |state| state != State::Executing).await;
+    stop.cancel();
+    runner.await?;
+    let action = action?;
+    match action.stored_problem() {
+        _ if action.state == State::Executed => say(format!("executed {id}")),
+        Some(problem) => bail!("{id} is {}: {}", action.state, problem.cause.for_approver()),
+        None => bail!("{id} is {}", action.state),
+    }
+}
+
+pub async fn reject(source: &Source, id: &str, reason: &str) -> Result<()> {
+    say(format!(
+        "rejected {}",
+        decide(&existing_store(source).await?, id, Verdict::Reject, reason).await?
+    ))
+}
+
+async fn decide(store: &Store, id: &str, verdict: Verdict, comment: &str) -> Result<String> {
+    let action = store.get(id).await?;
+    store.decide(&action.id, &action.plan_digest, verdict, Actor::Shell, comment).await?;
+    Ok(action.id)
+}
+
+/// In the wrong folder, a new empty database would claim that nothing waits.
+pub async fn existing_store(source: &Source) -> Result<Store> {
+    let storage = StorageConfig::read(source);
+    if !storage.state_db.exists() {
+        bail!(
+            "STATE_DB: {} does not exist; use the server's folder and settings",
+            storage.state_db.display()
+        );
+    }
+    Ok(Store { audit: open_audit(&storage).await?, ttl: approval_ttl(source)? })
+}

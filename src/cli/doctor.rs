@@ -1,0 +1,168 @@
+//! `doctor`: finds what would keep the server from working, and says how to mend it.
+
+use anyhow::{Result, bail};
+
+use super::say;
+use crate::app::App;
+use crate::auth::{agents, operators};
+use crate::config::{Config, Source};
+use crate::domain::{Capability, Code, EventSlug};
+use crate::pretix::{Path, Reader};
+
+/// A collection, the permission to read it if one is needed, and the permission to write to it.
+const PERMISSIONS: [(&str, Option<&str>, &str); 6] = [
+    ("orders", Some("event.orders:read"), "event.orders:write"),
+    ("vouchers", Some("event.vouchers:read"), "event.vouchers:write"),
+    ("items", None, "event.items:write"),
+    ("subevents", None, "event.subevents:write"),
+    ("taxrules", None, "event.settings.tax:write"),
+    ("checkinlists", None, "event.settings.general:write"),
+];
+
+#[derive(Default)]
+struct Report {
+    problems: usize,
+}
+
+impl Report {
+    fn fine(&self, finding: &str) -> Result<()> {
+        say(format!("ok       {finding}"))
+    }
+
+    fn warn(&self, finding: &str, remedy: &str) -> Result<()> {
+        say(format!("warning  {finding}\n         {remedy}"))
+    }
+
+    fn problem(&mut self, finding: &str, remedy: &str) -> Result<()> {
+        self.problems += 1;
+        say(format!("PROBLEM  {finding}\n         {remedy}"))
+    }
+}
+
+pub async fn run(source: &Source) -> Result<()> {
+    let mut report = Report::default();
+    match async { App::open(Config::read(source)?).await }.await {
+        Ok(app) => {
+            report.fine("The settings are valid, and the database opens.")?;
+            check_site(&mut report, &app).await?;
+            check_pretix(&mut report, &app).await?;
+        }
+        Err(error) => {
+            report.problem(&format!("{error:#}"), "Correct this setting, then run doctor again.")?
+        }
+    }
+    if report.problems > 0 {
+        bail!("found {}", crate::domain::count_of(report.problems, "problem"));
+    }
+    Ok(())
+}
+
+async fn check_site(report: &mut Report, app: &App) -> Result<()> {
+    let (config, db) = (&app.config, app.store().db());
+    if config.bearer_token.is_none() && agents::list(db).await?.is_empty() {
+        report.warn(
+            "No agent can connect over HTTP.",
+            "Run `pretix-mcp agent add NAME`, or set MCP_BEARER_TOKEN.",
+        )?;
+    }
+    if operators::list(db).await?.iter().all(|(_, has_password)| !has_password) {
+        report.warn(
+            "No operator can sign in.",
+            "Run `pretix-mcp operator add NAME`, or open the link that `serve` prints.",
+        )?;
+    }
+    if !config.http.is_https() && !config.http.bind.ip().is_loopback() {
+        report.warn(
+            "Tokens and passwords travel unencrypted.",
+            "Put a TLS proxy in front, and set PUBLIC_URL to https://….",
+        )?;
+    }
+    if config.http.is_https() && config.http.trusted_proxies.is_empty() {
+        let remedy = "Set TRUSTED_PROXIES to its address, or all visitors share one sign-in limit.";
+        report.warn("A proxy is in front, but TRUSTED_PROXIES is unset.", remedy)?;
+    }
+    if !can_write(config) {
+        report.warn(
+            "Agents can only read.",
+            "To let them propose changes, set MCP_CAPABILITIES=read,write,write:high-risk.",
+        )?;
+    }
+    Ok(())
+}
+
+async fn check_pretix(report: &mut Report, app: &App) -> Result<()> {
+    let (config, reader) = (&app.config, &app.services.actions.reader);
+    match reader.version().await {
+        Ok(version) => report.fine(&format!("pretix {version} answers, and accepts the token."))?,
+        Err(problem) if problem.code == Code::NotAllowed => {
+            return report.problem(
+                &problem.to_string(),
+                "Create a token under Organizer > Teams, and set PRETIX_API_TOKEN.",
+            );
+        }
+        Err(problem) => {
+            return report.problem(
+                &problem.to_string(),
+                "Check PRETIX_BASE_URL, and PRETIX_HOST_HEADER if it is a container name.",
+            );
+        }
+    }
+    let Ok(events) = reader.all(&Path::events()).await else {
+        let finding = format!("The token cannot see the organizer {}.", config.pretix.organizer);
+        return report.problem(
+            &finding,
+            "Set PRETIX_ORGANIZER to the short name of the organizer whose team owns the token.",
+        );
+    };
+    let slugs: Vec<EventSlug> =
+        events.iter().filter_map(|event| event["slug"].as_str()?.parse().ok()).collect();
+    for missing in config.access.events.iter().filter(|allowed| !slugs.contains(allowed)) {
+        let finding =
+            format!("PRETIX_EVENT_ALLOWLIST names {missing}, which the token cannot see.");
+        report.warn(&finding, "Check its spelling and case, and the team's events; ignore this if it is yet to be created.")?;
+    }
+    if can_write(config) && !reader.may_create(&Path::events()).await? {
+        report.warn(
+            "The token cannot create events.",
+            "If agents should, give its team organizer.events:create.",
+        )?;
+    }
+    match slugs.iter().find(|slug| config.access.allows_event(slug)) {
+        Some(slug) => check_permissions(report, reader, slug, can_write(config)).await,
+        None => report.warn(
+            "There is no event to check the token's permissions on.",
+            "Give its team access to an event.",
+        ),
+    }
+}
+
+/// A team has the same permissions on all its events, so one tells.
+async fn check_permissions(
+    report: &mut Report,
+    reader: &Reader,
+    slug: &EventSlug,
+    with_writes: bool,
+) -> Result<()> {
+    let mut missing = Vec::new();
+    for (collection, read, write) in PERMISSIONS {
+        let path = Path::event(slug).join(collection);
+        if read.is_some() && reader.count(&path).await.is_err() {
+            missing.extend(read);
+        }
+        if with_writes && !reader.may_create(&path).await? {
+            missing.push(write);
+        }
+    }
+    if missing.is_empty() {
+        return report
+            .fine(&format!("The token has the permissions that it needs (checked on {slug})."));
+    }
+    report.problem(
+        &format!("The token lacks {}.", missing.join(", ")),
+        "Grant these to its team under Organizer > Teams.",
+    )
+}
+
+fn can_write(config: &Config) -> bool {
+    config.access.capabilities.iter().any(|capability| *capability != Capability::Read)
+}

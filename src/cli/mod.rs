@@ -1,0 +1,135 @@
+//! The command line.
+
+mod accounts;
+mod decide;
+mod doctor;
+mod healthcheck;
+mod tools;
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+use tracing::level_filters::LevelFilter;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::layer::SubscriberExt;
+use tracing_subscriber::util::SubscriberInitExt;
+
+use crate::app::{App, Transport};
+use crate::config::{Config, Source};
+use crate::domain::visible;
+
+#[derive(Parser)]
+#[command(
+    version,
+    about,
+    after_help = "Settings come from the environment, then .env, then --config."
+)]
+struct Cli {
+    /// A JSON file of settings
+    #[arg(long, global = true, value_name = "FILE")]
+    config: Option<PathBuf>,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Serve /mcp and the approval pages
+    Serve {
+        /// With stdio, the pages are still served
+        #[arg(long, value_enum, default_value = "http")]
+        transport: Transport,
+    },
+    /// Show the actions that wait
+    Pending,
+    /// Approve an action
+    Approve {
+        id: String,
+        /// Also run it, without waiting for the agent
+        #[arg(long)]
+        run: bool,
+    },
+    /// Reject an action
+    Reject {
+        id: String,
+        /// Passed on to the agent
+        #[arg(long, value_name = "TEXT")]
+        reason: Option<String>,
+    },
+    /// List the tools that this configuration exposes
+    Tools {
+        /// Print the reference of all tools instead
+        #[arg(long)]
+        markdown: bool,
+    },
+    /// Check the settings, pretix and the token's permissions
+    Doctor,
+    /// Manage the people who approve
+    #[command(subcommand)]
+    Operator(accounts::OperatorCommand),
+    /// Manage agents' bearer tokens
+    #[command(subcommand)]
+    Agent(accounts::AgentCommand),
+    /// Succeed if the server on this machine answers
+    Healthcheck,
+}
+
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let outcome = tokio::runtime::Runtime::new().map_err(Into::into).and_then(|runtime| {
+        let outcome = runtime.block_on(run(cli));
+        // A read of standard input cannot be cancelled, and would keep the process alive.
+        runtime.shutdown_background();
+        outcome
+    });
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {}", visible(&format!("{error:#}")));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+async fn run(cli: Cli) -> Result<()> {
+    let source = Source::load(cli.config.as_deref())?;
+    if let Command::Serve { transport } = cli.command {
+        let config = Config::read(&source)?;
+        start_logging(config.log_level);
+        return App::open(config).await?.serve(transport).await;
+    }
+    start_logging(LevelFilter::ERROR);
+    match cli.command {
+        Command::Serve { .. } => Ok(()),
+        Command::Pending => decide::pending(&source).await,
+        Command::Approve { id, run } => decide::approve(&source, &id, run).await,
+        Command::Reject { id, reason } => {
+            decide::reject(&source, &id, &reason.unwrap_or_default()).await
+        }
+        Command::Tools { markdown: false } => tools::list(&source),
+        Command::Tools { markdown: true } => say(tools::reference().trim_end()),
+        Command::Doctor => doctor::run(&source).await,
+        Command::Operator(command) => accounts::operator(&source, command).await,
+        Command::Agent(command) => accounts::agent(&source, command).await,
+        Command::Healthcheck => healthcheck::run(&source).await,
+    }
+}
+
+/// Libraries log whole requests, so they are held to errors at every level.
+fn start_logging(level: LevelFilter) {
+    let targets =
+        Targets::new().with_default(level.min(LevelFilter::ERROR)).with_target("pretix_mcp", level);
+    let lines = tracing_subscriber::fmt::layer().with_target(false).with_writer(std::io::stderr);
+    tracing_subscriber::registry().with(lines).with(targets).init();
+}
+
+/// Prints a line that cannot steer the terminal. Unlike `println!`, it survives a closed pipe.
+fn say(line: impl AsRef<str>) -> Result<()> {
+    match writeln!(std::io::stdout(), "{}", visible(line.as_ref())) {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,239 @@
+//! Settings. Every error starts with the name of the setting at fault.
+
+mod http;
+mod source;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, bail};
+use secrecy::{ExposeSecret, SecretString};
+use tracing::level_filters::LevelFilter;
+use url::Url;
+
+pub use self::http::HttpConfig;
+pub use self::source::Source;
+use crate::domain::{Capability, EventSlug, PiiMode, Toolset, excerpt};
+
+pub struct Config {
+    pub pretix: PretixConfig,
+    pub http: HttpConfig,
+    pub access: AccessConfig,
+    pub storage: StorageConfig,
+    pub bearer_token: Option<SecretString>,
+    pub pii_mode: PiiMode,
+    pub approval_ttl: Duration,
+    /// Zero is no limit.
+    pub calls_per_minute: u32,
+    pub log_level: LevelFilter,
+}
+
+pub struct PretixConfig {
+    /// Without a final slash.
+    pub base_url: String,
+    pub token: SecretString,
+    pub organizer: String,
+    pub host_header: Option<String>,
+}
+
+/// What agents may do at most. An empty list of events, toolsets or tools means all.
+#[derive(Clone)]
+pub struct AccessConfig {
+    pub capabilities: Vec<Capability>,
+    pub events: Vec<EventSlug>,
+    pub toolsets: Vec<Toolset>,
+    pub tools: Vec<String>,
+    pub auto_approve: Vec<String>,
+}
+
+pub struct StorageConfig {
+    pub state_db: PathBuf,
+    pub audit_log: Option<PathBuf>,
+}
+
+impl Config {
+    pub fn read(source: &Source) -> Result<Self> {
+        let bearer_token = source.secret("MCP_BEARER_TOKEN")?;
+        if bearer_token.as_ref().is_some_and(|token| token.expose_secret().len() < 24) {
+            bail!("MCP_BEARER_TOKEN: must have 24 characters or more");
+        }
+        let pretix = PretixConfig::read(source)?;
+        if bearer_token.as_ref().map(ExposeSecret::expose_secret)
+            == Some(pretix.token.expose_secret())
+        {
+            bail!(
+                "MCP_BEARER_TOKEN: must differ from PRETIX_API_TOKEN, which agents must not have"
+            );
+        }
+        // Ignoring it would leave its rules unenforced without anyone knowing.
+        if source.text("POLICY_FILE").is_some() {
+            bail!("POLICY_FILE: this version has no policy files; use MCP_AUTO_APPROVE");
+        }
+        Ok(Self {
+            pretix,
+            http: HttpConfig::read(source)?,
+            access: AccessConfig::read(source)?,
+            storage: StorageConfig::read(source),
+            bearer_token,
+            pii_mode: source.choice("PII_MODE")?.unwrap_or(PiiMode::Redacted),
+            approval_ttl: approval_ttl(source)?,
+            calls_per_minute: source.parsed("RATE_LIMIT_PER_MINUTE")?.unwrap_or(1200),
+            log_level: log_level(source)?,
+        })
+    }
+}
+
+impl PretixConfig {
+    fn read(source: &Source) -> Result<Self> {
+        let url = source
+            .text("PRETIX_BASE_URL")
+            .context("PRETIX_BASE_URL: is required, such as https://pretix.eu")?;
+        let url = web_address(url).context("PRETIX_BASE_URL")?;
+        let path = format!("{}/", url.path());
+        let ends = ["/api/v1/", "/control/"].into_iter().filter_map(|tail| path.find(tail));
+        let prefix = path.get(..ends.min().unwrap_or(path.len())).unwrap_or_default();
+        let organizer: EventSlug = source
+            .parsed("PRETIX_ORGANIZER")?
+            .context("PRETIX_ORGANIZER: is required; it is the organizer's short name in URLs")?;
+        let host_header: Option<axum::http::uri::Authority> =
+            source.parsed("PRETIX_HOST_HEADER")?;
+        Ok(Self {
+            base_url: url.origin().ascii_serialization() + prefix.trim_end_matches('/'),
+            token: source
+                .secret("PRETIX_API_TOKEN")?
+                .context("PRETIX_API_TOKEN: is required; create one for a team in pretix")?,
+            organizer: organizer.to_string(),
+            host_header: host_header.map(|host| host.to_string()),
+        })
+    }
+
+    /// pretix's back office as a browser reaches it, which a container name does not tell.
+    pub fn control_url(&self) -> String {
+        match &self.host_header {
+            Some(host) if host.contains(':') => format!("http://{host}/control/"),
+            Some(host) => format!("https://{host}/control/"),
+            None => format!("{}/control/", self.base_url),
+        }
+    }
+}
+
+impl AccessConfig {
+    pub fn read(source: &Source) -> Result<Self> {
+        let mut capabilities = source.choices("MCP_CAPABILITIES")?;
+        if capabilities.is_empty() {
+            capabilities.push(Capability::Read);
+        }
+        Ok(Self {
+            capabilities,
+            events: source.list("PRETIX_EVENT_ALLOWLIST")?,
+            toolsets: source.choices("MCP_TOOLSETS")?,
+            tools: source.list("MCP_TOOL_ALLOWLIST")?,
+            auto_approve: source.list("MCP_AUTO_APPROVE")?,
+        })
+    }
+
+    pub fn allows_event(&self, slug: &EventSlug) -> bool {
+        self.events.is_empty() || self.events.contains(slug)
+    }
+}
+
+impl StorageConfig {
+    pub fn read(source: &Source) -> Self {
+        Self {
+            state_db: source.text("STATE_DB").unwrap_or("pretix-mcp.sqlite3").into(),
+            audit_log: source.text("AUDIT_LOG").map(Into::into),
+        }
+    }
+}
+
+pub fn approval_ttl(source: &Source) -> Result<Duration> {
+    let seconds = source.parsed("APPROVAL_TTL_SECONDS")?.unwrap_or(3600);
+    if !(1..=30 * 86_400).contains(&seconds) {
+        bail!("APPROVAL_TTL_SECONDS: must be between 1 and 2592000 (30 days)");
+    }
+    Ok(Duration::from_secs(seconds))
+}
+
+/// Errors do not quote the text: a URL can hold a password.
+fn web_address(text: &str) -> Result<Url> {
+    let url = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    let url = url.context("must be an address that starts with https:// or http://")?;
+    if !url.username().is_empty() || url.password().is_some() {
+        bail!("must not hold a user name or password");
+    }
+    Ok(url)
+}
+
+fn log_level(source: &Source) -> Result<LevelFilter> {
+    match source.text("LOG_LEVEL").unwrap_or("info").to_lowercase().as_str() {
+        "warning" => Ok(LevelFilter::WARN),
+        "critical" | "fatal" => Ok(LevelFilter::ERROR),
+        other => other.parse().map_err(|_| {
+            anyhow!("LOG_LEVEL: {} is not one of debug, info, warning, error", excerpt(other))
+        }),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(settings: &[(&str, &str)]) -> Result<Config> {
+        let required = [
+            ("PRETIX_BASE_URL", "https://pretix.example"),
+            ("PRETIX_API_TOKEN", "token"),
+            ("PRETIX_ORGANIZER", "org"),
+        ];
+        Config::read(&Source::of(&[&required, settings].concat()))
+    }
+
+    #[test]
+    fn a_pasted_pretix_address_is_cut_to_its_base() {
+        for tail in ["", "/", "/api/v1", "/api/v1/", "/control/", "/control/event/org/ev/?a=1"] {
+            let url = format!("https://pretix.example{tail}");
+            let config = read(&[("PRETIX_BASE_URL", &url)]).unwrap();
+            assert_eq!(config.pretix.base_url, "https://pretix.example", "{tail}");
+        }
+    }
+
+    #[test]
+    fn an_allowed_host_stands_in_for_the_public_url() {
+        let config =
+            read(&[("MCP_HOST", "0.0.0.0"), ("MCP_ALLOWED_HOSTS", "MCP.example")]).unwrap();
+        assert_eq!(config.http.public_url, "https://mcp.example");
+        assert!(
+            config.http.accepts_host("mcp.example") && !config.http.accepts_host("evil.example")
+        );
+    }
+
+    #[test]
+    fn a_bad_setting_is_named() {
+        for (key, value, named) in [
+            ("PRETIX_BASE_URL", "pretix.example", None),
+            ("PRETIX_BASE_URL", "", None),
+            ("PRETIX_API_TOKEN", "Token abc", None),
+            ("PRETIX_API_TOKEN_FILE", "also", Some("PRETIX_API_TOKEN")),
+            ("PRETIX_ORGANIZER", "a/b", None),
+            ("PRETIX_HOST_HEADER", "https://a/", None),
+            ("PRETIX_EVENT_ALLOWLIST", "a, ../b", None),
+            ("PUBLIC_URL", "https://example.org/mcp", None),
+            ("MCP_HOST", "0.0.0.0", Some("PUBLIC_URL")),
+            ("MCP_HOST", "anywhere", None),
+            ("MCP_PORT", "70000", None),
+            ("MCP_ALLOWED_HOSTS", "*", None),
+            ("MCP_ALLOWED_ORIGINS", "example.org", None),
+            ("TRUSTED_PROXIES", "nginx", None),
+            ("MCP_BEARER_TOKEN", "short", None),
+            ("MCP_CAPABILITIES", "read,admin", None),
+            ("MCP_TOOLSETS", "oders", None),
+            ("PII_MODE", "none", None),
+            ("POLICY_FILE", "policy.toml", None),
+            ("APPROVAL_TTL_SECONDS", "0", None),
+            ("RATE_LIMIT_PER_MINUTE", "-1", None),
+            ("LOG_LEVEL", "loud", None),
+        ] {
+            let error = format!("{:#}", read(&[(key, value)]).err().expect(key));
+            assert!(error.starts_with(&format!("{}:", named.unwrap_or(key))), "{key}: {error}");
+        }
+    }
+}

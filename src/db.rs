@@ -1,0 +1,49 @@
+//! Opening the SQLite file.
+
+use std::fs::{File, OpenOptions};
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, bail};
+use sqlx::migrate::MigrateError;
+use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
+
+pub type Db = sqlx::SqlitePool;
+
+pub async fn open(path: &Path) -> anyhow::Result<Db> {
+    connect(path).await.with_context(|| format!("STATE_DB: cannot open {}", path.display()))
+}
+
+async fn connect(path: &Path) -> anyhow::Result<Db> {
+    if !path.exists() {
+        open_private(path)?;
+    }
+    // Two first starts at once would both try to create the tables.
+    let migrating = open_private(&path.with_added_extension("migrate-lock"))?;
+    migrating.lock()?;
+    let options = SqliteConnectOptions::new()
+        .filename(path)
+        .journal_mode(SqliteJournalMode::Wal)
+        // An idempotency key must be on disk before its request leaves.
+        .synchronous(SqliteSynchronous::Full)
+        .busy_timeout(Duration::from_secs(20));
+    let db = SqlitePoolOptions::new()
+        .max_connections(4)
+        .test_before_acquire(false)
+        .connect_with(options)
+        .await?;
+    match sqlx::migrate!().run(&db).await {
+        Err(MigrateError::VersionMissing(_)) => bail!("a newer pretix-mcp wrote it; upgrade"),
+        migrated => migrated?,
+    }
+    Ok(db)
+}
+
+/// Opens a file for appending; a new one is readable by its owner only.
+pub fn open_private(path: &Path) -> std::io::Result<File> {
+    let mut options = OpenOptions::new();
+    options.create(true).append(true).read(true);
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.open(path)
+}

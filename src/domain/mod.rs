@@ -1,0 +1,29 @@
+//! Values that every other module shares.
+
+mod access;
+mod error;
+mod ids;
+mod money;
+mod personal;
+mod time;
+pub mod token;
+mod words;
+
+pub use access::{Capability, Class, Origin, Toolset};
+pub use error::{Code, Problem, Result};
+pub use ids::{EventSlug, Id, OrderCode};
+pub use money::{Amount, Currency, Money};
+pub use personal::{MASK, Personal, PiiMode, Text};
+pub use time::{Time, When};
+pub use words::{count_of, excerpt, nearest, visible};
+
+/// Property tests see the same cases on every run.
+#[cfg(test)]
+pub fn seeded() -> proptest::test_runner::Config {
+    proptest::test_runner::Config {
+        cases: 2000,
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    }
+}

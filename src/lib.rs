@@ -1,0 +1,27 @@
+//! An MCP server that lets AI agents run a pretix ticket shop while people approve what is risky.
+//!
+//! A module uses only those listed after it; `docs/architecture.md` explains the design.
+
+pub mod cli;
+
+mod app;
+
+mod mcp;
+mod web;
+
+mod tools;
+
+mod actions;
+
+mod auth;
+mod policy;
+
+mod audit;
+mod plan;
+
+mod pretix;
+
+mod clock;
+mod config;
+mod db;
+mod domain;

@@ -1,0 +1,94 @@
+//! Answers MCP requests from the registry.
+
+use std::sync::{Arc, OnceLock};
+
+use axum::http::request::Parts;
+use rmcp::model::{
+    CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock,
+    Implementation, JsonObject, ListToolsResult, PaginatedRequestParams, ServerCapabilities,
+    ServerConfig, Tool, ToolAnnotations,
+};
+use rmcp::service::RequestContext;
+use rmcp::{ErrorData, RoleServer, ServerHandler};
+use serde_json::Value;
+
+use crate::auth::Agent;
+use crate::domain::Class;
+use crate::tools::{self, Services};
+
+/// How long a client may keep a list. Lists change only with a restart.
+const LIST_TTL_MS: u64 = 60_000;
+
+#[derive(Clone)]
+pub struct Handler {
+    services: Arc<Services>,
+    /// Over HTTP each request names its own agent.
+    only_agent: Option<Agent>,
+    listed: Arc<OnceLock<Vec<Tool>>>,
+}
+
+impl Handler {
+    pub fn new(services: &Arc<Services>, only_agent: Option<Agent>) -> Self {
+        Self { services: Arc::clone(services), only_agent, listed: Arc::default() }
+    }
+
+    fn agent(&self, context: &RequestContext<RoleServer>) -> Result<Agent, ErrorData> {
+        let of_request = context.extensions.get::<Parts>().and_then(|parts| parts.extensions.get());
+        let agent = of_request.or(self.only_agent.as_ref());
+        agent.cloned().ok_or_else(|| ErrorData::invalid_request("not authenticated", None))
+    }
+}
+
+impl ServerHandler for Handler {
+    fn get_info(&self) -> ServerConfig {
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+            .with_server_info(Implementation::new("pretix-mcp", env!("CARGO_PKG_VERSION")))
+            .with_instructions(include_str!("instructions.md"))
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        let listed = self.listed.get_or_init(|| {
+            tools::exposed(&self.services.actions.policy).map(definition).collect()
+        });
+        Ok(ListToolsResult::with_all_items(listed.clone())
+            .with_ttl_ms(LIST_TTL_MS)
+            .with_cache_scope(CacheScope::Private))
+    }
+
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let arguments = Value::Object(request.arguments.unwrap_or_default());
+        let called = tools::call(
+            Arc::clone(&self.services),
+            self.agent(&context)?,
+            &request.name,
+            arguments,
+        );
+        Ok(CallToolResponse::Complete(match called.await {
+            Ok(result) => CallToolResult::structured(result),
+            // Clients hide an error whose structured content does not fit the output schema.
+            Err(problem) => CallToolResult::error(vec![ContentBlock::text(problem.for_agent())]),
+        }))
+    }
+}
+
+fn definition(tool: &tools::Tool) -> Tool {
+    let schema = |schema: &Value| -> Arc<JsonObject> {
+        Arc::new(schema.as_object().cloned().unwrap_or_default())
+    };
+    let annotations = ToolAnnotations::new()
+        .read_only(tool.origin.class == Class::Read)
+        .destructive(tool.destructive)
+        .idempotent(tool.idempotent)
+        .open_world(tool.open_world);
+    Tool::new(tool.name, tool.description.clone(), schema(&tool.input_schema))
+        .with_raw_output_schema(schema(&tool.output_schema))
+        .with_annotations(annotations)
+}

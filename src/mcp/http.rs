@@ -1,0 +1,112 @@
+//! `/mcp`: Origin, bearer token and rate limit, in front of rmcp's stateless transport.
+
+use std::num::NonZeroU32;
+use std::sync::Arc;
+
+use axum::extract::{Request, State};
+use axum::http::header::{ACCEPT, AUTHORIZATION, ORIGIN, RETRY_AFTER, WWW_AUTHENTICATE};
+use axum::http::{HeaderMap, HeaderValue, Method, StatusCode};
+use axum::response::{IntoResponse, Response};
+use axum::routing::any;
+use axum::{Json, Router};
+use governor::clock::Clock;
+use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
+use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
+use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
+use serde_json::json;
+use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
+
+use super::handler::Handler;
+use crate::auth::agents;
+use crate::config::Config;
+use crate::tools::Services;
+
+struct Endpoint {
+    config: Arc<Config>,
+    services: Arc<Services>,
+    limiter: Option<DefaultKeyedRateLimiter<String>>,
+    transport: StreamableHttpService<Handler, NeverSessionManager>,
+}
+
+pub fn router(config: &Arc<Config>, services: &Arc<Services>) -> Router {
+    let handler = Handler::new(services, None);
+    let options = StreamableHttpServerConfig::default()
+        .with_legacy_session_mode(false)
+        .with_json_response(true)
+        // The Host is checked once for the whole site.
+        .disable_allowed_hosts();
+    let endpoint = Endpoint {
+        config: Arc::clone(config),
+        services: Arc::clone(services),
+        limiter: NonZeroU32::new(config.calls_per_minute)
+            .map(|calls| RateLimiter::keyed(Quota::per_minute(calls))),
+        transport: StreamableHttpService::new(move || Ok(handler.clone()), Arc::default(), options),
+    };
+    let origins = Arc::clone(config);
+    let cors = CorsLayer::new()
+        .allow_origin(AllowOrigin::predicate(move |origin, _| is_accepted(&origins, origin)))
+        .allow_methods([Method::POST, Method::GET, Method::DELETE])
+        .allow_headers(AllowHeaders::mirror_request())
+        .expose_headers([WWW_AUTHENTICATE, RETRY_AFTER]);
+    Router::new()
+        .route("/mcp", any(serve))
+        .route("/mcp/", any(serve))
+        .route_layer(cors)
+        .with_state(Arc::new(endpoint))
+}
+
+async fn serve(State(endpoint): State<Arc<Endpoint>>, mut request: Request) -> Response {
+    let Endpoint { config, services, limiter, transport } = &*endpoint;
+    if !request.headers().get_all(ORIGIN).iter().all(|origin| is_accepted(config, origin)) {
+        return refusal(StatusCode::FORBIDDEN, "This Origin is not in MCP_ALLOWED_ORIGINS.");
+    }
+    let Some(bearer) = bearer(request.headers()) else {
+        return unauthorised("Bearer realm=\"pretix-mcp\"");
+    };
+    let agent = match agents::authenticate(
+        services.actions.store.db(),
+        config.bearer_token.as_ref(),
+        bearer,
+    )
+    .await
+    {
+        Ok(Some(agent)) => agent,
+        Ok(None) => return unauthorised("Bearer realm=\"pretix-mcp\", error=\"invalid_token\""),
+        Err(_) => return refusal(StatusCode::SERVICE_UNAVAILABLE, "The database cannot be read."),
+    };
+    if let Some(limiter) = limiter
+        && let Err(until) = limiter.check_key(&agent.id)
+    {
+        let seconds = until.wait_time_from(limiter.clock().now()).as_secs() + 1;
+        let refusal =
+            refusal(StatusCode::TOO_MANY_REQUESTS, "Too many calls (RATE_LIMIT_PER_MINUTE).");
+        return ([(RETRY_AFTER, seconds)], refusal).into_response();
+    }
+    request.extensions_mut().insert(agent);
+    // rmcp insists on both types; real clients name one, or none. The answer is always JSON.
+    request
+        .headers_mut()
+        .insert(ACCEPT, HeaderValue::from_static("application/json, text/event-stream"));
+    transport.handle(request).await.into_response()
+}
+
+fn is_accepted(config: &Config, origin: &HeaderValue) -> bool {
+    origin.to_str().is_ok_and(|origin| config.http.accepts_origin(origin))
+}
+
+fn bearer(headers: &HeaderMap) -> Option<&str> {
+    let (scheme, token) = headers.get(AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
+    scheme.eq_ignore_ascii_case("bearer").then(|| token.trim())
+}
+
+fn unauthorised(challenge: &'static str) -> Response {
+    let refusal =
+        refusal(StatusCode::UNAUTHORIZED, "Send an agent's token as `Authorization: Bearer …`.");
+    ([(WWW_AUTHENTICATE, challenge)], refusal).into_response()
+}
+
+fn refusal(status: StatusCode, message: &str) -> Response {
+    let error =
+        json!({"jsonrpc": "2.0", "id": null, "error": {"code": -32000, "message": message}});
+    (status, Json(error)).into_response()
+}

@@ -1,0 +1,162 @@
+//! Preconditions: which fields of pretix a plan rests on, and what they held.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::domain::{Result, token};
+use crate::pretix::models::Resource;
+use crate::pretix::{Found, Path, Reader};
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Source {
+    /// Reads as the object, or as null when it is gone.
+    Object(Path),
+    /// Reads as all rows.
+    List(Path),
+    /// Reads as `{"count": n}`.
+    Count(Path),
+}
+
+impl Source {
+    pub async fn read(&self, reader: &Reader) -> Result<Value> {
+        Ok(match self {
+            Self::Object(path) => reader.get(path).await?.unwrap_or_default(),
+            Self::List(path) => reader.all(path).await?.into(),
+            Self::Count(path) => json!({"count": reader.count(path).await?}),
+        })
+    }
+}
+
+/// Some fields of something in pretix. A dotted field reaches into objects and lists.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Probe {
+    pub source: Source,
+    pub fields: Vec<String>,
+}
+
+impl Probe {
+    pub fn object(path: &Path, fields: &[&str]) -> Self {
+        let fields = fields.iter().map(|field| (*field).to_owned()).collect();
+        Self { source: Source::Object(path.clone()), fields }
+    }
+
+    pub fn count(path: &Path) -> Self {
+        Self { source: Source::Count(path.clone()), fields: vec!["count".to_owned()] }
+    }
+
+    pub fn is_of_object(&self) -> bool {
+        matches!(self.source, Source::Object(_))
+    }
+
+    pub fn digest(&self, value: &Value) -> String {
+        token::digest(self.fields.iter().map(|f| field_digest(value, f)).collect::<String>())
+    }
+}
+
+/// Holds digests rather than values, so it carries no personal data.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Check {
+    pub what: String,
+    pub source: Source,
+    pub expected: BTreeMap<String, String>,
+}
+
+impl Check {
+    pub fn new<'a>(
+        what: impl Into<String>,
+        source: Source,
+        value: &Value,
+        fields: impl IntoIterator<Item = &'a str>,
+    ) -> Self {
+        let expect = |field: &str| (field.to_owned(), field_digest(value, field));
+        Self { what: what.into(), source, expected: fields.into_iter().map(expect).collect() }
+    }
+
+    pub fn fields<T: Resource>(found: &Found<T>, fields: &[&str]) -> Self {
+        let source = Source::Object(found.path.clone());
+        Self::new(found.title(), source, &found.raw, fields.iter().copied())
+    }
+
+    /// The same rows, each the same in `fields`.
+    pub fn rows<T>(what: &str, listing: &Path, rows: &[Found<T>], fields: &[&str]) -> Self {
+        let rows = rows.iter().map(|row| row.raw.clone()).collect();
+        let fields = fields.iter().copied().chain(["id"]);
+        Self::new(what, Source::List(listing.clone()), &rows, fields)
+    }
+
+    /// The same in every field but `ignored`.
+    pub fn whole(what: &str, source: Source, value: &Value, ignored: &[&str]) -> Self {
+        let objects = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+        let keys = objects.iter().filter_map(Value::as_object).flat_map(|object| object.keys());
+        let fields: BTreeSet<&str> = keys.map(String::as_str).chain(["id"]).collect();
+        Self::new(what, source, value, fields.into_iter().filter(|f| !ignored.contains(f)))
+    }
+
+    pub fn count(what: impl Into<String>, listing: &Path, count: usize) -> Self {
+        Self::new(what, Source::Count(listing.clone()), &json!({"count": count}), ["count"])
+    }
+
+    /// What has changed, in words; `None` if nothing that matters has.
+    pub fn drift(&self, current: &Value) -> Option<String> {
+        let what = &self.what;
+        if current.is_null() {
+            return Some(format!("{what} no longer exists"));
+        }
+        let differing = self.expected.iter().filter(|(f, was)| field_digest(current, f) != **was);
+        let changed: BTreeSet<&str> = differing.filter_map(|(f, _)| f.split('.').next()).collect();
+        if changed.is_empty() {
+            None
+        } else if changed.contains("id") || changed.contains("count") {
+            Some(format!("{what} changed"))
+        } else {
+            Some(format!("{what} changed ({})", Vec::from_iter(changed).join(", ")))
+        }
+    }
+}
+
+pub fn field_digest(value: &Value, field: &str) -> String {
+    let mut digest = token::digest_json(&project(value, field));
+    digest.truncate(32);
+    digest
+}
+
+fn project(value: &Value, field: &str) -> Value {
+    if let Value::Array(rows) = value {
+        return rows.iter().map(|row| project(row, field)).collect();
+    }
+    match (field.split_once('.'), &value[field]) {
+        (Some((outer, inner)), _) => project(&value[outer], inner),
+        // pretix lists related ids in no fixed order.
+        (None, Value::Array(ids)) if ids.iter().all(Value::is_u64) => {
+            ids.iter().filter_map(Value::as_u64).collect::<BTreeSet<_>>().into_iter().collect()
+        }
+        (None, single) => single.clone(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_named_fields_count() {
+        let order =
+            |price, scans| json!({"ids": [1, 2], "positions": [{"price": price, "scans": scans}]});
+        let source = Source::Object(Path::events());
+        let check = Check::new("order A", source, &order("5", 0), ["positions.price", "ids"]);
+        assert_eq!(check.drift(&order("5", 1)), None);
+        assert_eq!(check.drift(&json!({"ids": [2, 1], "positions": [{"price": "5"}]})), None);
+        assert_eq!(check.drift(&order("6", 0)).unwrap(), "order A changed (positions)");
+        assert_eq!(check.drift(&Value::Null).unwrap(), "order A no longer exists");
+    }
+
+    #[test]
+    fn a_row_added_to_an_empty_list_is_drift() {
+        let check = Check::whole("quotas", Source::List(Path::events()), &json!([]), &[]);
+        assert_eq!(check.drift(&json!([])), None);
+        assert_eq!(check.drift(&json!([{"id": 1}])).unwrap(), "quotas changed");
+    }
+}

@@ -1,0 +1,94 @@
+//! A write as data. Preview, risk, audit record and undo all derive from the [`Plan`],
+//! and the executor sends exactly what it holds.
+//!
+//! Plans are stored as JSON: add fields with defaults, and never rename or remove one.
+
+mod check;
+mod effects;
+mod fields;
+mod part;
+mod preview;
+mod step;
+mod texts;
+mod values;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::check::{Check, Probe, Source, field_digest};
+pub use self::effects::{Flow, Totals};
+pub use self::fields::{Extras, Fields};
+pub use self::part::{EventRef, Part, Row, Table, describe_change};
+pub use self::step::{IdSource, LateId, Mark, MarkKind, Step, Verb};
+pub use self::values::{Shown, name_in, show_list};
+use crate::domain::{Origin, Problem, Result, Text, token};
+
+const VERSION: u32 = 1;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Plan {
+    version: u32,
+    /// One plain sentence.
+    pub summary: Text,
+    pub parts: Vec<Part>,
+    /// A part that changed or fails is passed over, instead of stopping the rest.
+    pub bulk: bool,
+    /// Results are `{count, results}` even when there is only one.
+    pub lists_results: bool,
+}
+
+impl Plan {
+    /// Parts that run only if all of them are still as previewed.
+    pub fn together(summary: impl Into<Text>, parts: Vec<Part>) -> Self {
+        Self { version: VERSION, summary: summary.into(), parts, bulk: false, lists_results: false }
+    }
+
+    pub fn bulk(summary: impl Into<Text>, parts: Vec<Part>) -> Self {
+        Self { bulk: true, ..Self::together(summary, parts).listing_results() }
+    }
+
+    pub fn listing_results(self) -> Self {
+        Self { lists_results: true, ..self }
+    }
+
+    /// Attributes the parts that no other tool has claimed.
+    pub fn made_by(mut self, origin: &Origin) -> Self {
+        for part in &mut self.parts {
+            part.origin.get_or_insert_with(|| origin.clone());
+        }
+        self
+    }
+
+    pub fn totals(&self) -> Totals<'_> {
+        Totals::of(self.parts.iter().map(|part| &part.effects))
+    }
+
+    /// Whether both were made from the same state of pretix.
+    pub fn rests_on_same_facts(&self, other: &Self) -> bool {
+        let own = self.parts.iter().map(|part| &part.checks);
+        own.eq(other.parts.iter().map(|part| &part.checks))
+    }
+
+    /// The stored form, and the digest that an approval is bound to.
+    pub fn freeze(&self) -> Result<(String, String)> {
+        let json = serde_json::to_string(self)?;
+        let digest = token::digest(&json);
+        Ok((json, digest))
+    }
+
+    pub fn thaw(json: &str, digest: &str) -> Result<Self> {
+        if token::digest(json) != digest {
+            return Err(Problem::not_allowed("The stored plan is not the one that was proposed."));
+        }
+        let plan: Self = serde_json::from_str(json)?;
+        if plan.version > VERSION {
+            return Err(Problem::not_allowed("A newer pretix-mcp made this plan."));
+        }
+        Ok(plan)
+    }
+}
+
+impl From<Part> for Plan {
+    fn from(part: Part) -> Self {
+        Self::together(part.summary.clone(), vec![part])
+    }
+}

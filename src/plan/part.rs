@@ -1,0 +1,252 @@
+//! The change to one target: checked as a whole, then applied step by step.
+
+use serde::{Deserialize, Serialize};
+
+use super::effects::Effects;
+use super::{Check, Fields, Flow, Probe, Step, Verb};
+use crate::domain::{Currency, EventSlug, Money, Origin, Personal, Result, Text};
+use crate::pretix::models::Resource;
+use crate::pretix::{Event, Found, Locale};
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Part {
+    /// `None` is unclassified, and always waits.
+    pub origin: Option<Origin>,
+    pub event: EventRef,
+    /// One plain sentence.
+    pub summary: Text,
+    /// What it changes, as a path: two parts overlap if one's starts with the other's.
+    pub target: Option<String>,
+    /// The target's page in the back office, below the organizer's events.
+    pub control_page: Option<String>,
+    /// Context and consequences, beside the rows of the steps.
+    pub facts: Vec<Row>,
+    pub tables: Vec<Table>,
+    pub checks: Vec<Check>,
+    pub steps: Vec<Step>,
+    pub effects: Effects,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct EventRef {
+    pub slug: EventSlug,
+    pub name: String,
+    pub currency: Currency,
+    pub timezone: String,
+    pub language: String,
+}
+
+/// A line of the before-and-after table.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Row {
+    /// pretix's name for it, if it is sent.
+    pub field: Option<String>,
+    pub label: String,
+    pub before: Option<Text>,
+    pub after: Text,
+    /// Shown only among the technical details.
+    pub minor: bool,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Table {
+    pub title: String,
+    pub columns: Vec<String>,
+    pub rows: Vec<Vec<Text>>,
+}
+
+impl Table {
+    pub fn new(title: &str, columns: &[&str], rows: Vec<Vec<Text>>) -> Self {
+        let columns = columns.iter().map(|column| (*column).to_owned()).collect();
+        Self { title: title.to_owned(), columns, rows }
+    }
+}
+
+impl EventRef {
+    pub fn new(slug: &EventSlug, name: &str, locale: &Locale) -> Self {
+        Self {
+            slug: slug.clone(),
+            name: name.to_owned(),
+            currency: locale.currency.clone(),
+            timezone: locale.zone.iana_name().unwrap_or("UTC").to_owned(),
+            language: locale.language.clone(),
+        }
+    }
+
+    pub fn locale(&self) -> Locale {
+        Locale {
+            zone: jiff::tz::TimeZone::get(&self.timezone).unwrap_or(jiff::tz::TimeZone::UTC),
+            currency: self.currency.clone(),
+            language: self.language.clone(),
+            languages: Vec::new(),
+        }
+    }
+}
+
+impl From<&Event> for EventRef {
+    fn from(event: &Event) -> Self {
+        Self::new(&event.slug, &event.name, &event.locale)
+    }
+}
+
+impl Part {
+    pub fn new(event: impl Into<EventRef>, summary: impl Into<Text>) -> Self {
+        let event = event.into();
+        Self {
+            origin: None,
+            control_page: Some(format!("{}/", event.slug)),
+            event,
+            summary: summary.into(),
+            target: None,
+            facts: Vec::new(),
+            tables: Vec::new(),
+            checks: Vec::new(),
+            steps: Vec::new(),
+            effects: Effects::default(),
+        }
+    }
+
+    pub fn on<T: Resource>(event: &Event, target: &Found<T>, summary: impl Into<Text>) -> Self {
+        Self {
+            target: Some(target.path.to_string()),
+            control_page: Some(event.control_page(&target.control_page())),
+            ..Self::new(event, summary)
+        }
+    }
+
+    pub fn create<T: Resource>(event: &Event, name: &str, fields: Fields) -> Result<Self> {
+        let step = fields.create::<T>(&event.collection::<T>(), name)?;
+        Ok(Self::new(event, format!("{}.", step.title)).step(step))
+    }
+
+    /// `fields` must have been started from `target`.
+    pub fn update<T: Resource>(event: &Event, target: &Found<T>, fields: Fields) -> Result<Self> {
+        let (step, check) = fields.update(T::NOUN, &target.title(), &target.path)?;
+        let summary = describe_change(&target.title(), &step.rows);
+        Ok(Self::on(event, target, summary).check(check).step(step))
+    }
+
+    pub fn delete<T: Resource>(event: &Event, target: &Found<T>, watched: &[&str]) -> Self {
+        let title = format!("Delete {}", target.title());
+        let step = Step::delete(&title, &target.path)
+            .reports(Verb::Deleted, T::NOUN, &[])
+            .telling("id", target.raw["id"].clone())
+            .telling("name", target.name());
+        Self::on(event, target, title + ".")
+            .check(Check::fields(target, watched))
+            .step(step)
+            .irreversible(format!("A deleted {} cannot be restored.", T::NOUN))
+    }
+
+    pub fn saying(mut self, summary: impl Into<Text>) -> Self {
+        self.summary = summary.into();
+        self
+    }
+
+    pub fn targeting(mut self, target: impl ToString) -> Self {
+        self.target = Some(target.to_string());
+        self
+    }
+
+    pub fn check(mut self, check: Check) -> Self {
+        self.checks.push(check);
+        self
+    }
+
+    pub fn step(mut self, step: Step) -> Self {
+        self.steps.push(step);
+        self
+    }
+
+    pub fn map_steps(mut self, change: impl Fn(Step) -> Step) -> Self {
+        self.steps = self.steps.into_iter().map(change).collect();
+        self
+    }
+
+    pub fn table(mut self, table: Table) -> Self {
+        self.tables.push(table);
+        self
+    }
+
+    pub fn fact(mut self, label: &str, value: impl Into<Text>) -> Self {
+        self.facts.push(Row::new(label, None, value.into()));
+        self
+    }
+
+    /// Something that changes as a result of the steps, or is worth seeing not change.
+    pub fn outcome(mut self, label: &str, before: impl Into<Text>, after: impl Into<Text>) -> Self {
+        let (before, after) = (before.into(), after.into());
+        self.facts.push(Row::new(label, (before != after).then_some(before), after));
+        self
+    }
+
+    pub fn money(mut self, flow: Flow, amount: Money) -> Self {
+        if amount.is_positive() {
+            self.effects.money.push((flow, self.event.currency.clone(), amount));
+        }
+        self
+    }
+
+    pub fn mail_to(mut self, address: &Personal) -> Self {
+        if !address.is_empty() {
+            self.effects.mail_to.push(address.into());
+        }
+        self
+    }
+
+    pub fn irreversible(mut self, what: impl Into<String>) -> Self {
+        self.effects.irreversible.push(what.into());
+        self
+    }
+
+    pub fn note(mut self, note: impl Into<String>) -> Self {
+        self.effects.notes.push(note.into());
+        self
+    }
+
+    /// Applies `change` only if `condition` holds.
+    pub fn when(self, condition: bool, change: impl FnOnce(Self) -> Self) -> Self {
+        if condition { change(self) } else { self }
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = &Row> {
+        self.facts.iter().chain(self.steps.iter().flat_map(|step| &step.rows))
+    }
+
+    pub fn overlaps(&self, other: &Self) -> bool {
+        let targets = self.target.as_ref().zip(other.target.as_ref());
+        targets.is_some_and(|(a, b)| a.starts_with(b) || b.starts_with(a))
+    }
+}
+
+impl Row {
+    pub(super) fn new(label: &str, before: Option<Text>, after: Text) -> Self {
+        Self { field: None, label: label.to_owned(), before, after, minor: false }
+    }
+}
+
+impl Fields<'_> {
+    pub fn create<T: Resource>(self, collection: &crate::pretix::Path, name: &str) -> Result<Step> {
+        let reported = self.reportable();
+        let reported: Vec<&str> = reported.iter().map(String::as_str).collect();
+        Ok(Step::post(format!("Create {} “{name}”", T::NOUN), collection.clone(), self)?
+            .witnessed_by(Probe::count(collection))
+            .reports(Verb::Created, T::NOUN, &reported))
+    }
+}
+
+pub fn describe_change(title: &str, rows: &[Row]) -> Text {
+    let is_short = |text: &Text| text.for_approver().chars().count() <= 40;
+    let shown: Vec<&Row> = rows.iter().filter(|row| !row.minor).collect();
+    match shown[..] {
+        [Row { label, before: Some(before), after, .. }] if is_short(before) && is_short(after) => {
+            Text::from(format!("Change “{label}” of {title} from "))
+                + before.clone()
+                + " to "
+                + after.clone()
+                + "."
+        }
+        [row] => format!("Change “{}” of {title}.", row.label).into(),
+        _ => format!("Make {} changes to {title}.", shown.len()).into(),
+    }
+}

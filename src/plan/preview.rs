@@ -1,0 +1,79 @@
+//! A plan as plain text, for agents and for the command line.
+
+use super::{Part, Plan, Row, Table};
+use crate::domain::{PiiMode, Text, visible};
+
+/// Clients cut long results; the approval page always shows everything.
+const MOST_BYTES: usize = 20_000;
+
+impl Plan {
+    pub fn preview(&self, mode: PiiMode) -> String {
+        let mut preview = String::new();
+        let mut lines = self.lines();
+        for line in lines.by_ref() {
+            // A line break in a value could pass for a line of ours.
+            preview += &visible(line.for_agent(mode)).replace('\n', " ⏎ ");
+            preview.push('\n');
+            if preview.len() > MOST_BYTES {
+                break;
+            }
+        }
+        match lines.count() {
+            0 => preview.trim_end().to_owned(),
+            more => preview + &format!("… and {more} more lines on the approval page."),
+        }
+    }
+
+    fn lines(&self) -> impl Iterator<Item = Text> {
+        let totals = self.totals();
+        let mut head = vec![self.summary.clone()];
+        head.extend(self.events().iter().map(|e| format!("Event: {} ({})", e.name, e.slug).into()));
+        head.extend(totals.money().iter().map(|(sum, what)| format!("Money: {sum} {what}").into()));
+        head.push(Text::from("Mail: ") + totals.mail());
+        head.extend(
+            totals.irreversible.iter().map(|what| format!("Cannot be undone: {what}").into()),
+        );
+        head.extend(totals.notes.iter().map(|note| format!("Note: {note}").into()));
+        let is_one = self.parts.len() == 1;
+        let parts = (1..).zip(&self.parts).flat_map(move |(number, part)| {
+            let heading =
+                (!is_one).then(|| Text::from(format!("{number}. ")) + part.summary.clone());
+            heading.into_iter().chain(part_lines(part))
+        });
+        head.into_iter().chain(parts)
+    }
+
+    /// Each event that it touches, once.
+    pub fn events(&self) -> Vec<&super::EventRef> {
+        let mut events: Vec<&super::EventRef> = Vec::new();
+        for part in &self.parts {
+            if events.iter().all(|known| known.slug != part.event.slug) {
+                events.push(&part.event);
+            }
+        }
+        events
+    }
+}
+
+fn part_lines(part: &Part) -> impl Iterator<Item = Text> {
+    part.rows().map(row_line).chain(part.tables.iter().flat_map(table_lines))
+}
+
+fn row_line(row: &Row) -> Text {
+    let name = match &row.field {
+        Some(field) if *field != row.label => format!("  {} [{field}]: ", row.label),
+        _ => format!("  {}: ", row.label),
+    };
+    let before = row.before.clone().map(|before| before + " → ").unwrap_or_default();
+    Text::from(name) + before + row.after.clone()
+}
+
+fn table_lines(table: &Table) -> impl Iterator<Item = Text> {
+    let heading = if table.rows.is_empty() {
+        format!("  {}: none", table.title)
+    } else {
+        format!("  {} ({}):", table.title, table.columns.join(" | "))
+    };
+    let rows = table.rows.iter().map(|row| Text::from("    ") + Text::join(row.clone(), " | "));
+    std::iter::once(heading.into()).chain(rows)
+}

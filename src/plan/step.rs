@@ -1,0 +1,152 @@
+//! One request to pretix, with what is needed to report it, settle it and undo it.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::{Fields, Probe, Row};
+use crate::domain::Result;
+use crate::pretix::{Method, Path, Request};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verb {
+    Created,
+    Updated,
+    Deleted,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Step {
+    /// Never personal.
+    pub title: String,
+    pub request: Request,
+    /// Every field of the body has a row.
+    pub rows: Vec<Row>,
+    /// Something that the request changes. When pretix has no record of a request, this tells
+    /// whether it took effect; without one, it is never sent twice.
+    pub witness: Option<Probe>,
+    pub report: Option<Report>,
+    pub late_ids: Vec<LateId>,
+    pub marks: Vec<Mark>,
+    /// For a field change that can be undone: what the fields held before.
+    pub previous: Option<Map<String, Value>>,
+}
+
+/// How the agent is told of the step.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Report {
+    pub verb: Verb,
+    pub kind: String,
+    /// The fields of pretix's answer that the agent may see; all others are dropped.
+    pub fields: Vec<String>,
+    /// What is known in advance, such as the id of a deleted object.
+    pub known: Map<String, Value>,
+}
+
+/// An id that exists only once an earlier step of the part has run.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct LateId {
+    /// A top-level field of the body, or a `{name}` in the path.
+    pub slot: String,
+    pub source: IdSource,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum IdSource {
+    /// What that step created.
+    Step(u32),
+    /// Of the rows that agree with `like`, the `nth` in the order of their ids.
+    Row { listing: Path, like: Map<String, Value>, nth: usize },
+}
+
+/// A fact to remember once the step has run.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Mark {
+    pub kind: MarkKind,
+    pub key: String,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize, sqlx::Type)]
+#[serde(rename_all = "snake_case")]
+#[sqlx(rename_all = "snake_case")]
+pub enum MarkKind {
+    /// The agent may see this code.
+    VoucherCode,
+    /// Publishing must show this setting.
+    Setting,
+    /// Publishing must also show the settings that agents wrote on that event.
+    ClonedFrom,
+}
+
+impl Step {
+    pub fn post(title: impl Into<String>, path: Path, fields: Fields) -> Result<Self> {
+        let (body, rows) = fields.finish()?;
+        Ok(Self { rows, ..Self::new(title, Method::Post, path, body.into()) })
+    }
+
+    pub fn delete(title: impl Into<String>, path: &Path) -> Self {
+        Self::new(title, Method::Delete, path.clone(), Value::Null)
+            .witnessed_by(Probe::object(path, &["id", "code"]))
+    }
+
+    pub(super) fn patch(title: String, path: &Path, body: Map<String, Value>) -> Self {
+        let keys: Vec<&str> = body.keys().map(String::as_str).collect();
+        let witness = Probe::object(path, &keys);
+        Self::new(title, Method::Patch, path.clone(), body.into()).witnessed_by(witness)
+    }
+
+    fn new(title: impl Into<String>, method: Method, path: Path, body: Value) -> Self {
+        Self {
+            title: title.into(),
+            request: Request { method, path, body },
+            rows: Vec::new(),
+            witness: None,
+            report: None,
+            late_ids: Vec::new(),
+            marks: Vec::new(),
+            previous: None,
+        }
+    }
+
+    pub fn witnessed_by(mut self, probe: Probe) -> Self {
+        self.witness = Some(probe);
+        self
+    }
+
+    pub fn reports(mut self, verb: Verb, kind: &str, fields: &[&str]) -> Self {
+        let fields = fields.iter().map(|field| (*field).to_owned()).collect();
+        self.report = Some(Report { verb, kind: kind.to_owned(), fields, known: Map::new() });
+        self
+    }
+
+    pub fn also_reporting(mut self, fields: &[&str]) -> Self {
+        if let Some(report) = &mut self.report {
+            report.fields.extend(fields.iter().map(|field| (*field).to_owned()));
+        }
+        self
+    }
+
+    /// Adds to what [`Self::reports`] tells.
+    pub fn telling(mut self, field: &str, value: impl Into<Value>) -> Self {
+        if let Some(report) = &mut self.report {
+            report.known.insert(field.to_owned(), value.into());
+        }
+        self
+    }
+
+    pub fn unreported(mut self) -> Self {
+        self.report = None;
+        self
+    }
+
+    pub fn marking(mut self, kind: MarkKind, keys: impl IntoIterator<Item = String>) -> Self {
+        self.marks.extend(keys.into_iter().map(|key| Mark { kind, key }));
+        self
+    }
+
+    pub fn without_undo(mut self) -> Self {
+        self.previous = None;
+        self
+    }
+}

@@ -1,0 +1,86 @@
+//! Translated fields. pretix replaces a whole language map, so a change is merged into it.
+
+use serde_json::{Map, Value};
+
+use super::fields::NOT_SET;
+use super::{Fields, Row};
+use crate::domain::{Problem, Text, excerpt};
+
+impl Fields<'_> {
+    /// `value` is in the default language; the others come from `translations`.
+    pub fn text(mut self, key: &str, label: &str, value: Option<String>) -> Self {
+        let locale = self.locale;
+        let before = self.current.and_then(|current| current[key].as_object());
+        let mut texts = before.cloned().unwrap_or_default();
+        let mut given = Vec::new();
+        match self.given_or_cleared(key, value, String::new()) {
+            Some(_) if self.is_cleared(key) => {
+                given.extend(texts.keys().map(|language| (language.clone(), String::new())));
+            }
+            value => given.extend(value.map(|value| (locale.language.clone(), value))),
+        }
+        for (language, fields) in self.extras.iter().flat_map(|extras| &extras.translations) {
+            let Some(text) = fields.get(key) else { continue };
+            match locale.languages.iter().find(|known| known.eq_ignore_ascii_case(language)) {
+                Some(language) => given.push((language.clone(), text.clone())),
+                None => return self.refuse_language(language),
+            }
+        }
+        if given.is_empty() {
+            return self;
+        }
+        texts.extend(given.into_iter().map(|(language, text)| (language, text.into())));
+        texts.retain(|_, text| *text != "");
+        let rows = self.language_rows(label, before, &texts);
+        if rows.iter().all(|row| row.minor) {
+            return self.unchanged();
+        }
+        // pretix takes an empty map, but not null, for every translated field.
+        self.push(key, texts.into(), rows)
+    }
+
+    /// Like [`Self::text`], for a field that must not end up empty.
+    pub fn name(self, key: &str, label: &str, value: Option<String>) -> Self {
+        let mut fields = self.text(key, label, value.map(|name| name.trim().to_owned()));
+        if fields.resulting(key).as_object().is_none_or(Map::is_empty) {
+            fields.keep::<()>(key, Err(Problem::invalid("must not be empty.")));
+        }
+        fields
+    }
+
+    fn language_rows(
+        &self,
+        label: &str,
+        before: Option<&Map<String, Value>>,
+        after: &Map<String, Value>,
+    ) -> Vec<Row> {
+        let mut languages: Vec<&String> =
+            after.keys().chain(before.into_iter().flat_map(Map::keys)).collect();
+        languages.sort_by_key(|language| (**language != self.locale.language, *language));
+        languages.dedup();
+        let show = |texts: Option<&Map<String, Value>>, language: &str| {
+            let text = texts.and_then(|texts| texts.get(language)?.as_str());
+            Text::from(text.filter(|text| !text.is_empty()).unwrap_or(NOT_SET))
+        };
+        let row = |language: &String| {
+            let label = if *language == self.locale.language {
+                label.to_owned()
+            } else {
+                format!("{label} ({language})")
+            };
+            let (old, new) = (show(before, language), show(Some(after), language));
+            let minor = old == new;
+            Row { minor, ..Row::new(&label, self.current.map(|_| old), new) }
+        };
+        languages.into_iter().map(row).collect()
+    }
+
+    fn refuse_language(mut self, language: &str) -> Self {
+        let offered = self.locale.languages.join(", ");
+        let problem =
+            Problem::invalid(format!("the event offers {offered}, not {}.", excerpt(language)))
+                .next("Add the language to `locales` with update_event_settings, then call again.");
+        self.keep::<()>("translations", Err(problem));
+        self
+    }
+}

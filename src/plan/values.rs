@@ -1,0 +1,218 @@
+//! The kinds of value that a field can hold, each read and worded in one way.
+
+use jiff::Timestamp;
+use serde_json::Value;
+
+use super::fields::NOT_SET;
+use super::{Fields, Row};
+use crate::domain::{Amount, Id, Money, Personal, Problem, Result, Text, When};
+use crate::pretix::Locale;
+use crate::pretix::models::Resource;
+
+/// Wording for a value in pretix's JSON. Null is the empty string.
+pub struct Shown;
+
+impl Shown {
+    pub fn plain(value: &Value) -> String {
+        match value {
+            Value::Null => String::new(),
+            Value::Bool(flag) => if *flag { "yes" } else { "no" }.to_owned(),
+            Value::String(text) => text.clone(),
+            Value::Array(items) => show_list(items.iter().map(Self::plain)),
+            Value::Object(texts) => {
+                let filled = texts.iter().filter(|(_, text)| **text != "");
+                let parts: Vec<_> =
+                    filled.map(|(k, v)| format!("{k}: {}", Self::plain(v))).collect();
+                parts.join("\n")
+            }
+            Value::Number(number) => number.to_string(),
+        }
+    }
+
+    pub fn money(value: &Value, locale: &Locale) -> String {
+        as_money(value).map(|amount| locale.money(amount)).unwrap_or_default()
+    }
+
+    pub fn percent(value: &Value) -> String {
+        as_money(value).map(Money::as_percent).unwrap_or_default()
+    }
+
+    pub fn time(value: &Value, locale: &Locale) -> String {
+        as_time(value).map_or_else(|| Self::plain(value), |at| locale.time(at))
+    }
+}
+
+pub fn show_list(names: impl IntoIterator<Item = String>) -> String {
+    let names: Vec<String> = names.into_iter().collect();
+    if names.is_empty() { "none".to_owned() } else { names.join(", ") }
+}
+
+fn as_money(value: &Value) -> Option<Money> {
+    value.as_str()?.to_owned().try_into().ok()
+}
+
+fn as_time(value: &Value) -> Option<Timestamp> {
+    value.as_str()?.parse().ok()
+}
+
+impl Fields<'_> {
+    /// A flag, a number, or text that has no translations.
+    pub fn plain(self, key: &str, label: &str, value: Option<impl Into<Value>>) -> Self {
+        self.set(key, label, value, Shown::plain)
+    }
+
+    /// A name that has no translations, and must not be blank.
+    pub fn label(mut self, key: &str, label: &str, value: Option<String>) -> Self {
+        let value = value.map(|name| name.trim().to_owned());
+        if value.as_deref() == Some("") {
+            self.keep::<()>(key, Err(Problem::invalid("must not be empty.")));
+        }
+        self.plain(key, label, value)
+    }
+
+    /// Text that pretix empties with "" rather than null.
+    pub fn words(mut self, key: &str, label: &str, value: Option<String>) -> Self {
+        let value = self.given_or_cleared(key, value, String::new());
+        let extras = self.extras.take();
+        let mut fields = self.plain(key, label, value);
+        fields.extras = extras;
+        fields
+    }
+
+    /// Sent even if it is the same, so that no answer tells whether a guess was right.
+    pub fn personal(mut self, key: &str, label: &str, value: Option<Personal>) -> Self {
+        let Some(value) = self.given_or_cleared(key, value, Personal::default()) else {
+            return self;
+        };
+        let show =
+            |value: &Personal| if value.is_empty() { NOT_SET.into() } else { Text::from(value) };
+        let before = self.current.map(|current| show(&Shown::plain(&current[key]).into()));
+        self.replace(key, label, value.reveal(), before, show(&value))
+    }
+
+    pub fn money(mut self, key: &str, label: &str, amount: Option<Amount>) -> Self {
+        let locale = self.locale;
+        let amount = amount.and_then(|amount| self.keep(key, amount.money(&locale.currency)));
+        self.exact_money(key, label, amount)
+    }
+
+    pub fn exact_money(self, key: &str, label: &str, amount: Option<Money>) -> Self {
+        let locale = self.locale;
+        self.set(key, label, amount.map(String::from), |value| Shown::money(value, locale))
+    }
+
+    pub fn percent(mut self, key: &str, label: &str, amount: Option<Amount>) -> Self {
+        let percent = amount.and_then(|amount| self.keep(key, amount.percent()));
+        self.set(key, label, percent.map(String::from), Shown::percent)
+    }
+
+    /// A bare date means the start of that day.
+    pub fn start(self, key: &str, label: &str, when: Option<When>) -> Self {
+        let at = when.map(|when| when.start(&self.locale.zone));
+        self.read_time(key, label, at)
+    }
+
+    /// A bare date includes that day.
+    pub fn end(self, key: &str, label: &str, when: Option<When>) -> Self {
+        let at = when.map(|when| when.end(&self.locale.zone));
+        self.read_time(key, label, at)
+    }
+
+    pub fn time(self, key: &str, label: &str, at: Option<Timestamp>) -> Self {
+        let locale = self.locale;
+        self.set(key, label, at.map(|at| at.to_string()), |value| Shown::time(value, locale))
+    }
+
+    /// Refuses a change after which the time in `later` would precede the one in `earlier`.
+    pub fn in_order(mut self, earlier: &str, later: &str) -> Self {
+        let is_touched = self.body.contains_key(earlier) || self.body.contains_key(later);
+        let times = as_time(self.resulting(earlier)).zip(as_time(self.resulting(later)));
+        if let Some((start, end)) = times.filter(|(start, end)| is_touched && end < start) {
+            let (start, end) = (self.locale.time(start), self.locale.time(end));
+            let cause = format!("{end} would be before {earlier}, {start}; give both.");
+            self.keep::<()>(later, Err(Problem::invalid(cause)));
+        }
+        self
+    }
+
+    /// Refuses a new time that has passed already.
+    pub fn in_future(mut self, key: &str) -> Self {
+        if let Some(past) =
+            self.body.get(key).and_then(as_time).filter(|at| *at < crate::clock::now().timestamp())
+        {
+            self.keep::<()>(
+                key,
+                Err(Problem::invalid(format!("{} has passed.", self.locale.time(past)))),
+            );
+        }
+        self
+    }
+
+    /// The id of one of `known`, shown by its name.
+    pub fn reference<T: Resource>(
+        self,
+        key: &str,
+        label: &str,
+        id: Option<Id>,
+        known: &[impl std::ops::Deref<Target = T>],
+    ) -> Self {
+        self.known(key, id, known).set(key, label, id.map(|id| id.0), |value| name_of(value, known))
+    }
+
+    pub fn references<T: Resource>(
+        self,
+        key: &str,
+        label: &str,
+        ids: Option<Vec<Id>>,
+        known: &[impl std::ops::Deref<Target = T>],
+    ) -> Self {
+        let fields = self.known(key, ids.iter().flatten().copied(), known);
+        let ids = ids.map(|ids| {
+            let distinct: std::collections::BTreeSet<u64> = ids.iter().map(|id| id.0).collect();
+            Vec::from_iter(distinct)
+        });
+        fields.set(key, label, ids, |value| {
+            show_list(value.as_array().into_iter().flatten().map(|id| name_of(id, known)))
+        })
+    }
+
+    /// A field that the executor fills with an id from an earlier step.
+    pub fn late(self, key: &str, label: &str, shown: &str) -> Self {
+        let row = Row { minor: true, ..Row::new(label, None, shown.into()) };
+        self.push(key, format!("(the id of {shown})").into(), vec![row])
+    }
+
+    fn read_time(mut self, key: &str, label: &str, at: Option<Result<Timestamp>>) -> Self {
+        let at = at.and_then(|at| self.keep(key, at));
+        self.time(key, label, at)
+    }
+
+    /// Refuses ids that are not among `known`.
+    pub fn known<T: Resource>(
+        mut self,
+        key: &str,
+        ids: impl IntoIterator<Item = Id>,
+        known: &[impl std::ops::Deref<Target = T>],
+    ) -> Self {
+        let is_known = |id: &Id| known.iter().any(|object| object.key() == id.to_string());
+        if let Some(id) = ids.into_iter().find(|id| !is_known(id)) {
+            let problem = Problem::not_found(format!("the event has no {} {id}.", T::NOUN))
+                .next(format!("Look it up with {}, then call again.", T::LISTED_BY));
+            self.keep::<()>(key, Err(problem));
+        }
+        self
+    }
+}
+
+/// The name of the one of `known` that has this id.
+pub fn name_in<T: Resource>(
+    known: &[impl std::ops::Deref<Target = T>],
+    id: Option<Id>,
+) -> Option<String> {
+    let key = id?.to_string();
+    known.iter().find(|object| object.key() == key).map(|object| object.name())
+}
+
+fn name_of<T: Resource>(id: &Value, known: &[impl std::ops::Deref<Target = T>]) -> String {
+    name_in(known, id.as_u64().map(Id)).unwrap_or_else(|| Shown::plain(id))
+}

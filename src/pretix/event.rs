@@ -1,0 +1,128 @@
+//! One event, and typed access to what lies below it.
+
+use std::ops::Deref;
+
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::models::{EventDetails, Order, Position, Resource};
+use super::{Locale, Path, Reader};
+use crate::domain::{Code, EventSlug, Id, OrderCode, Problem, Result};
+
+/// An object as it was read: typed and localised, and as pretix sent it.
+#[derive(Clone)]
+pub struct Found<T> {
+    pub path: Path,
+    pub raw: Value,
+    pub model: T,
+}
+
+impl<T> Deref for Found<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.model
+    }
+}
+
+pub struct Event {
+    pub reader: Reader,
+    pub details: Found<EventDetails>,
+    pub settings: Value,
+    pub locale: Locale,
+}
+
+impl Deref for Event {
+    type Target = Found<EventDetails>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.details
+    }
+}
+
+impl Event {
+    /// `None` when it does not exist or the token may not see it; pretix does not say which.
+    pub async fn load(reader: &Reader, slug: &EventSlug) -> Result<Option<Self>> {
+        let path = Path::event(slug);
+        let settings_path = path.join("settings");
+        match tokio::try_join!(reader.get(&path), reader.get(&settings_path)) {
+            Ok((Some(raw), Some(settings))) => {
+                let locale = Locale::of(&raw, &settings)?;
+                let details = Found { path, model: locale.parse(raw.clone())?, raw };
+                Ok(Some(Self { reader: reader.clone(), details, settings, locale }))
+            }
+            Err(problem) if problem.code != Code::NotAllowed => Err(problem),
+            _ => Ok(None),
+        }
+    }
+
+    pub fn collection<T: Resource>(&self) -> Path {
+        self.path.join(T::COLLECTION)
+    }
+
+    pub async fn find<T: Resource>(&self, id: Id) -> Result<Found<T>> {
+        self.find_in(&self.collection::<T>(), id).await
+    }
+
+    pub async fn find_optional<T: Resource>(&self, id: Option<Id>) -> Result<Option<Found<T>>> {
+        Ok(match id {
+            Some(id) => Some(self.find(id).await?),
+            None => None,
+        })
+    }
+
+    pub async fn find_in<T: Resource>(
+        &self,
+        collection: &Path,
+        key: impl std::fmt::Display,
+    ) -> Result<Found<T>> {
+        let path = collection.key(&key);
+        let raw = self.reader.get(&path).await?.ok_or_else(|| self.lacks::<T>(key))?;
+        Ok(Found { path, model: self.locale.parse(raw.clone())?, raw })
+    }
+
+    pub async fn order(&self, code: &OrderCode) -> Result<Found<Order>> {
+        self.find_in(&self.collection::<Order>(), code).await
+    }
+
+    /// A ticket, with the order that it belongs to.
+    pub async fn ticket(&self, id: Id) -> Result<(Found<Position>, Found<Order>)> {
+        let ticket = self.find::<Position>(id).await?;
+        let order = self.order(&ticket.order).await?;
+        Ok((ticket, order))
+    }
+
+    pub async fn all<T: Resource>(&self) -> Result<Vec<Found<T>>> {
+        self.all_in(&self.collection::<T>()).await
+    }
+
+    /// `listing` is the collection's path, with any filters.
+    pub async fn all_in<T: Resource>(&self, listing: &Path) -> Result<Vec<Found<T>>> {
+        let found = |raw: Value| {
+            let model: T = self.locale.parse(raw.clone())?;
+            Ok(Found { path: self.collection::<T>().key(model.key()), model, raw })
+        };
+        self.reader.all(listing).await?.into_iter().map(found).collect()
+    }
+
+    pub fn lacks<T: Resource>(&self, key: impl std::fmt::Display) -> Problem {
+        Problem::not_found(format!("Event {} has no {} {key}.", self.slug, T::NOUN))
+            .next(format!("Look it up with {}, then call again.", T::LISTED_BY))
+    }
+
+    /// Its page in the back office, or a page below it.
+    pub fn control_page(&self, below: &str) -> String {
+        format!("{}/{below}", self.slug)
+    }
+}
+
+impl Locale {
+    pub fn parse<T: DeserializeOwned>(&self, mut raw: Value) -> Result<T> {
+        self.localise(&mut raw);
+        // serde's own message would quote the value.
+        serde_path_to_error::deserialize(raw).map_err(|error| {
+            let model = std::any::type_name::<T>();
+            Problem::internal(format_args!("pretix sent an unexpected {model} at {}", error.path()))
+        })
+    }
+}

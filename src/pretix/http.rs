@@ -1,0 +1,102 @@
+//! One exchange with pretix. The token lives here and goes nowhere else.
+
+use std::time::Duration;
+
+use reqwest::header::{self, HeaderMap, HeaderValue};
+use reqwest::{Client, Method, RequestBuilder, StatusCode, redirect};
+use secrecy::ExposeSecret;
+use serde_json::Value;
+
+use super::Path;
+use crate::config::PretixConfig;
+
+pub struct Http {
+    client: Client,
+    api_url: String,
+    organizer: String,
+}
+
+pub struct Reply {
+    pub status: StatusCode,
+    /// `None` when the body is not JSON, so probably not from pretix's API.
+    pub json: Option<Value>,
+    pub retry_after: Option<Duration>,
+}
+
+impl Http {
+    pub fn new(config: &PretixConfig) -> anyhow::Result<Self> {
+        let mut token = HeaderValue::from_str(&format!("Token {}", config.token.expose_secret()))?;
+        token.set_sensitive(true);
+        let mut headers = HeaderMap::new();
+        headers.insert(header::AUTHORIZATION, token);
+        headers.insert(header::ACCEPT, HeaderValue::from_static("application/json"));
+        headers.insert(header::ACCEPT_LANGUAGE, HeaderValue::from_static("en"));
+        if let Some(host) = &config.host_header {
+            headers.insert(header::HOST, HeaderValue::from_str(host)?);
+        }
+        let mut builder = Client::builder()
+            .user_agent(concat!("pretix-mcp/", env!("CARGO_PKG_VERSION")))
+            .default_headers(headers)
+            // A followed redirect turns a POST into a GET, whose 200 would look like success.
+            .redirect(redirect::Policy::none())
+            .connect_timeout(Duration::from_secs(5))
+            // Below the keep-alive of common servers, which close idle connections unannounced.
+            .pool_idle_timeout(Duration::from_millis(1500));
+        if config.base_url.starts_with("http:") {
+            // Plain HTTP must work on a system that has no root certificates.
+            builder = builder.tls_certs_only([]);
+        }
+        Ok(Self {
+            client: builder.build()?,
+            api_url: format!("{}/api/v1/", config.base_url),
+            organizer: config.organizer.clone(),
+        })
+    }
+
+    pub fn request(&self, method: Method, path: &Path) -> RequestBuilder {
+        let url = format!("{}organizers/{}/{path}", self.api_url, self.organizer);
+        self.client.request(method, url)
+    }
+
+    /// For the few endpoints that belong to no organizer.
+    pub fn global_request(&self, method: Method, endpoint: &str) -> RequestBuilder {
+        self.client.request(method, format!("{}{endpoint}", self.api_url))
+    }
+}
+
+pub async fn exchange(request: RequestBuilder, timeout: Duration) -> reqwest::Result<Reply> {
+    // URLs can hold a search for a person, so errors lose theirs.
+    let response = request.timeout(timeout).send().await.map_err(reqwest::Error::without_url)?;
+    let status = response.status();
+    let retry_after = response.headers().get(header::RETRY_AFTER);
+    let retry_after = retry_after.and_then(|value| value.to_str().ok()?.parse().ok());
+    let body = response.bytes().await.map_err(reqwest::Error::without_url)?;
+    Ok(Reply {
+        status,
+        json: serde_json::from_slice(&body).ok(),
+        retry_after: retry_after.map(Duration::from_secs),
+    })
+}
+
+impl Reply {
+    /// Says what came instead of an answer from pretix's API.
+    pub fn oddity(&self) -> String {
+        let status = self.status.as_u16();
+        match status {
+            300..=399 => format!("a redirect ({status}) came back; PRETIX_BASE_URL may be wrong"),
+            400 if self.json.is_none() => {
+                "it answered 400 with a web page; it may expect another Host (PRETIX_HOST_HEADER)"
+                    .to_owned()
+            }
+            429 => "it is limiting our requests (429)".to_owned(),
+            _ if self.json.is_none() => format!("a web page ({status}) came back, not its API"),
+            _ => format!("it answered {status}"),
+        }
+    }
+}
+
+/// The innermost cause, such as "Connection refused".
+pub fn root_cause(error: &reqwest::Error) -> String {
+    let causes = std::iter::successors(Some(error as &dyn std::error::Error), |e| e.source());
+    causes.last().map(ToString::to_string).unwrap_or_default()
+}

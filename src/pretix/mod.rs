@@ -1,0 +1,18 @@
+//! pretix's REST API: a reader for everyone, and a writer for the executor alone.
+
+mod complaint;
+mod event;
+mod http;
+mod locale;
+pub mod models;
+mod names;
+mod path;
+mod reader;
+mod writer;
+
+pub use event::{Event, Found};
+pub use locale::{Locale, Translations};
+pub use names::Names;
+pub use path::Path;
+pub use reader::{PAGE_SIZE, Reader};
+pub use writer::{Answer, Method, Request, Writer};

@@ -1,0 +1,195 @@
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Subevent, resource};
+use crate::domain::{Id, Money, Time};
+use crate::pretix::{Locale, Names, Translations};
+
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Item {
+    pub id: Id,
+    pub name: String,
+    pub active: bool,
+    pub default_price: Money,
+    pub free_price: bool,
+    pub category: Option<Id>,
+    pub tax_rule: Option<Id>,
+    pub tax_rate: Money,
+    pub admission: bool,
+    pub description: Option<String>,
+    pub position: i64,
+    pub available_from: Option<Time>,
+    pub available_until: Option<Time>,
+    pub require_voucher: bool,
+    pub hide_without_voucher: bool,
+    pub require_approval: bool,
+    pub require_bundling: bool,
+    pub min_per_order: Option<u64>,
+    pub max_per_order: Option<u64>,
+    pub has_variations: bool,
+    pub variations: Vec<Variation>,
+    pub addons: Vec<Addon>,
+    pub translations: Option<Translations>,
+}
+
+resource!(Item, "product", name, "items", "list_products", "items/ID/");
+
+impl Item {
+    pub fn variation(&self, id: Option<Id>) -> Option<&Variation> {
+        self.variations.iter().find(|variation| Some(variation.id) == id)
+    }
+
+    /// The list price, by pretix's order of precedence.
+    pub fn price(&self, variation: Option<&Variation>, date: Option<&Subevent>) -> Money {
+        let on_date = |item: Option<Id>, variation: Option<Id>| {
+            let date = date?;
+            let mut all = date.item_price_overrides.iter().chain(&date.variation_price_overrides);
+            all.find(|entry| entry.item == item && entry.variation == variation)?.price
+        };
+        variation
+            .and_then(|variation| on_date(None, Some(variation.id)).or(variation.default_price))
+            .or_else(|| on_date(Some(self.id), None))
+            .unwrap_or(self.default_price)
+    }
+
+    /// Each variation, or the product itself (`None`) when it has none.
+    pub fn offers(&self) -> Vec<Option<&Variation>> {
+        if self.variations.is_empty() {
+            vec![None]
+        } else {
+            self.variations.iter().map(Some).collect()
+        }
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Variation {
+    pub id: Id,
+    pub value: String,
+    pub active: bool,
+    /// Absent when the product's price applies.
+    pub default_price: Option<Money>,
+    pub price: Money,
+    pub description: Option<String>,
+    pub position: i64,
+    pub available_from: Option<Time>,
+    pub available_until: Option<Time>,
+    pub hide_without_voucher: bool,
+    pub translations: Option<Translations>,
+}
+
+resource!(Variation, "variation", value, "variations", "get_product", "items/");
+
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Addon {
+    pub addon_category: Id,
+    pub min_count: u64,
+    pub max_count: u64,
+    pub price_included: bool,
+    pub multi_allowed: bool,
+}
+
+impl Addon {
+    pub fn describe(&self, category: &str) -> String {
+        let price = if self.price_included { " at no charge" } else { "" };
+        format!("{} to {} add-ons from “{category}”{price}", self.min_count, self.max_count)
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Category {
+    pub id: Id,
+    pub name: String,
+    pub internal_name: Option<String>,
+    pub description: Option<String>,
+    pub position: i64,
+    pub is_addon: bool,
+    pub translations: Option<Translations>,
+}
+
+resource!(Category, "category", name, "categories", "list_categories", "categories/ID/");
+
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Quota {
+    pub id: Id,
+    pub name: String,
+    /// Absent when unlimited.
+    pub size: Option<u64>,
+    pub items: Vec<Id>,
+    pub variations: Vec<Id>,
+    pub subevent: Option<Id>,
+    pub closed: bool,
+    pub available: Option<bool>,
+    pub available_number: Option<i64>,
+}
+
+resource!(Quota, "quota", name, "quotas", "list_quotas", "quotas/ID/");
+
+impl Quota {
+    pub fn covers(&self, item: Id, variation: Option<Id>) -> bool {
+        variation.map_or(self.items.contains(&item), |id| self.variations.contains(&id))
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Question {
+    pub id: Id,
+    pub question: String,
+    #[serde(rename = "type")]
+    pub kind: String,
+    pub required: bool,
+    pub identifier: String,
+    pub items: Vec<Id>,
+    pub options: Vec<QuestionOption>,
+    pub position: i64,
+    pub help_text: Option<String>,
+    pub hidden: bool,
+    pub ask_during_checkin: bool,
+    pub translations: Option<Translations>,
+}
+
+resource!(Question, "question", question, "questions", "list_questions", "questions/ID/");
+
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+pub struct QuestionOption {
+    pub id: Id,
+    pub answer: String,
+    pub identifier: String,
+    pub translations: Option<Translations>,
+}
+
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Discount {
+    pub id: Id,
+    pub internal_name: String,
+    pub active: bool,
+    pub available_from: Option<Time>,
+    pub available_until: Option<Time>,
+    pub condition_all_products: bool,
+    pub condition_limit_products: Vec<Id>,
+    pub condition_min_count: u64,
+    pub condition_min_value: Money,
+    pub benefit_discount_matching_percent: Money,
+    pub benefit_only_apply_to_cheapest_n_matches: Option<u64>,
+}
+
+resource!(Discount, "discount", internal_name, "discounts", "list_discounts", "discounts/ID/");
+
+impl Discount {
+    /// "10 % off when buying at least 5 of Regular ticket".
+    pub fn describe(&self, names: &Names, locale: &Locale) -> String {
+        let off = self.benefit_discount_matching_percent.as_percent();
+        let on =
+            self.benefit_only_apply_to_cheapest_n_matches.map(|n| format!(" the cheapest {n}"));
+        let least = match self.condition_min_count {
+            0 => locale.money(self.condition_min_value),
+            count => count.to_string(),
+        };
+        let products = if self.condition_all_products {
+            "any product".to_owned()
+        } else {
+            names.products(&self.condition_limit_products).join(", ")
+        };
+        format!("{off} off{} when buying at least {least} of {products}", on.unwrap_or_default())
+    }
+}

@@ -1,0 +1,252 @@
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Resource;
+use crate::domain::{Id, Money, OrderCode, Personal, Time};
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum OrderStatus {
+    #[serde(alias = "n")]
+    Pending,
+    #[serde(alias = "p")]
+    Paid,
+    #[serde(alias = "e")]
+    Expired,
+    #[serde(alias = "c", alias = "cancelled")]
+    Canceled,
+}
+
+impl OrderStatus {
+    pub fn letter(self) -> &'static str {
+        match self {
+            Self::Pending => "n",
+            Self::Paid => "p",
+            Self::Expired => "e",
+            Self::Canceled => "c",
+        }
+    }
+}
+
+#[derive(Clone, Deserialize)]
+pub struct Order {
+    pub code: OrderCode,
+    pub status: OrderStatus,
+    pub testmode: bool,
+    pub email: Personal,
+    pub phone: Personal,
+    pub locale: Option<String>,
+    pub datetime: Time,
+    pub expires: Time,
+    pub total: Money,
+    pub comment: Personal,
+    pub sales_channel: String,
+    pub require_approval: bool,
+    pub valid_if_pending: bool,
+    pub invoice_address: Option<InvoiceAddress>,
+    pub positions: Vec<Position>,
+    pub fees: Vec<Fee>,
+    pub payments: Vec<Payment>,
+    pub refunds: Vec<Refund>,
+}
+
+impl Order {
+    /// The fields that decide what an order is worth and what has been paid for it.
+    pub const ACCOUNT: &[&str] = &[
+        "status",
+        "total",
+        "require_approval",
+        "positions.id",
+        "positions.item",
+        "positions.variation",
+        "positions.subevent",
+        "positions.price",
+        "fees.value",
+        "payments.state",
+        "payments.amount",
+        "refunds.state",
+        "refunds.amount",
+    ];
+
+    pub fn paid(&self) -> Money {
+        self.payments.iter().filter(|payment| payment.is_received()).map(|p| p.amount).sum()
+    }
+
+    /// Includes refunds that are still on their way, as pretix does.
+    pub fn refunded(&self) -> Money {
+        self.refunds.iter().filter(|refund| refund.counts()).map(|r| r.amount).sum()
+    }
+
+    /// Paid, and not refunded.
+    pub fn held(&self) -> Money {
+        self.paid() - self.refunded()
+    }
+
+    /// Negative when the organiser owes the buyer.
+    pub fn due(&self) -> Money {
+        let price = if self.status == OrderStatus::Canceled { Money::ZERO } else { self.total };
+        price - self.held()
+    }
+
+    pub fn refundable_from(&self, payment: &Payment) -> Money {
+        let own = |refund: &&Refund| refund.counts() && refund.payment == Some(payment.local_id);
+        payment.amount - self.refunds.iter().filter(own).map(|refund| refund.amount).sum()
+    }
+
+    pub fn awaits_approval(&self) -> bool {
+        self.require_approval && self.status == OrderStatus::Pending
+    }
+
+    /// The invoice name, or else the first attendee's.
+    pub fn buyer_name(&self) -> Personal {
+        let invoiced = self.invoice_address.iter().map(|address| &address.name);
+        let mut names = invoiced.chain(self.positions.iter().map(|ticket| &ticket.attendee_name));
+        names.find(|name| !name.is_empty()).cloned().unwrap_or_default()
+    }
+}
+
+impl Resource for Order {
+    const COLLECTION: &'static str = "orders";
+    const NOUN: &'static str = "order";
+    const LISTED_BY: &'static str = "search_orders";
+
+    fn key(&self) -> String {
+        self.code.to_string()
+    }
+
+    fn name(&self) -> String {
+        self.key()
+    }
+
+    fn control_page(&self) -> String {
+        format!("orders/{}/", self.code)
+    }
+
+    fn title(&self) -> String {
+        format!("order {}", self.code)
+    }
+}
+
+#[derive(Clone, Deserialize)]
+pub struct InvoiceAddress {
+    pub is_business: bool,
+    pub name: Personal,
+    pub company: Personal,
+    pub street: Personal,
+    pub zipcode: Personal,
+    pub city: Personal,
+    pub vat_id: Personal,
+    pub country: Option<String>,
+}
+
+#[derive(Clone, Deserialize)]
+pub struct Position {
+    pub id: Id,
+    pub order: OrderCode,
+    pub positionid: u64,
+    pub item: Id,
+    pub variation: Option<Id>,
+    pub subevent: Option<Id>,
+    pub addon_to: Option<Id>,
+    pub price: Money,
+    pub tax_rate: Money,
+    pub tax_rule: Option<Id>,
+    pub voucher: Option<Id>,
+    pub attendee_name: Personal,
+    pub attendee_email: Personal,
+    pub company: Personal,
+    pub country: Option<String>,
+    pub blocked: Option<Vec<String>>,
+    pub answers: Vec<QuestionAnswer>,
+    pub checkins: Vec<Checkin>,
+}
+
+impl Position {
+    /// Its product, variation and date.
+    pub fn seat(&self) -> (Id, Option<Id>, Option<Id>) {
+        (self.item, self.variation, self.subevent)
+    }
+}
+
+impl Resource for Position {
+    const COLLECTION: &'static str = "orderpositions";
+    const NOUN: &'static str = "ticket";
+    const LISTED_BY: &'static str = "get_order or search_attendees (use `id`, not `positionid`)";
+
+    fn key(&self) -> String {
+        self.id.to_string()
+    }
+
+    fn name(&self) -> String {
+        format!("{}-{}", self.order, self.positionid)
+    }
+
+    fn control_page(&self) -> String {
+        format!("orders/{}/", self.order)
+    }
+
+    fn title(&self) -> String {
+        format!("ticket {}", self.name())
+    }
+}
+
+#[derive(Clone, Deserialize)]
+pub struct QuestionAnswer {
+    pub question: Id,
+    pub question_identifier: String,
+    pub answer: Personal,
+}
+
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Checkin {
+    pub list: Id,
+    pub datetime: Time,
+    #[serde(rename = "type")]
+    pub direction: String,
+}
+
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Fee {
+    pub id: Id,
+    pub fee_type: String,
+    pub value: Money,
+    pub tax_rate: Money,
+    pub tax_rule: Option<Id>,
+}
+
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Payment {
+    pub local_id: Id,
+    pub state: String,
+    pub amount: Money,
+    pub provider: String,
+    pub payment_date: Option<Time>,
+}
+
+impl Payment {
+    pub fn is_received(&self) -> bool {
+        matches!(self.state.as_str(), "confirmed" | "refunded")
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Refund {
+    pub local_id: Id,
+    pub state: String,
+    pub amount: Money,
+    pub provider: String,
+    pub payment: Option<Id>,
+    pub created: Time,
+    pub execution_date: Option<Time>,
+}
+
+impl Refund {
+    pub fn counts(&self) -> bool {
+        self.state == "done" || self.is_open()
+    }
+
+    pub fn is_open(&self) -> bool {
+        matches!(self.state.as_str(), "created" | "transit")
+    }
+}

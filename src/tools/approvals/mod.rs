@@ -1,0 +1,19 @@
+//! Following a proposal to its end.
+
+mod execute;
+mod status;
+
+use super::prelude::*;
+
+pub fn tools() -> Vec<Tool> {
+    vec![
+        Tool::read("get_pending_action", status::get),
+        Tool::list("list_pending_actions", status::list),
+        Tool::control("execute_pending_action", execute::execute).destructive().open_world(),
+        Tool::control("withdraw_pending_action", execute::withdraw),
+    ]
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[schemars(description = "From the write tool's result.")]
+struct ActionId(#[schemars(length(max = 64))] String);

@@ -1,0 +1,124 @@
+use std::time::Duration;
+
+use tokio::time::Instant;
+
+use super::ActionId;
+use crate::actions::{Action, State, StepState};
+use crate::tools::outcome::{Changes, Tally, Waiting};
+use crate::tools::prelude::*;
+
+/// A longer plan lists only the steps that went wrong.
+const ALL_STEPS_UP_TO: usize = 50;
+const LONGEST_WAIT: u64 = 45;
+
+/// See where one of your actions stands: its state, the approver's comment, the result and each
+/// step's outcome. Use it to wait for a decision. Changes nothing.
+#[derive(Deserialize, JsonSchema)]
+pub struct GetArgs {
+    pending_action_id: ActionId,
+    /// Wait up to this long (45 at most) for the state to change.
+    wait_seconds: Option<u64>,
+    /// `next_cursor` of an earlier call, for further steps.
+    cursor: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Overview {
+    pending_action_id: String,
+    tool: String,
+    event: String,
+    state: State,
+    summary: String,
+    created_at: String,
+    #[serde(flatten)]
+    waiting: Waiting,
+    /// The approver's words to you.
+    comment: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Details {
+    #[serde(flatten)]
+    overview: Overview,
+    preview: String,
+    /// Why it did not run, or not wholly.
+    problem: Option<String>,
+    result: Option<Changes>,
+    progress: Option<Tally>,
+    /// In a long action, only those that were skipped, failed or are unknown.
+    steps: Option<Vec<StepOutcome>>,
+    next_cursor: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct StepOutcome {
+    step: String,
+    state: StepState,
+    problem: Option<String>,
+}
+
+pub async fn get(cx: Context, args: GetArgs) -> Result<Details> {
+    let GetArgs { pending_action_id: ActionId(id), wait_seconds, cursor: _in_window } = args;
+    let mut action = cx.store().get_own(&cx.agent.id, &id).await?;
+    // An approved action waits for the caller itself, and a finished one for nothing.
+    if action.state == State::Pending || action.state.is_at_work() {
+        let wait = Duration::from_secs(wait_seconds.unwrap_or(0).min(LONGEST_WAIT));
+        let seen = action.state;
+        action = cx.store().wait(&action.id, Instant::now() + wait, |state| state != seen).await?;
+    }
+    details(&cx, &action).await
+}
+
+pub(super) async fn details(cx: &Context, action: &Action) -> Result<Details> {
+    let plan = cx.store().plan_or_none(action).await?;
+    let progress = cx.store().progress(&action.id).await?;
+    let is_short = progress.steps(&plan).count() <= ALL_STEPS_UP_TO;
+    let outcomes = progress.steps(&plan).map(|(step, record)| StepOutcome {
+        step: step.title.clone(),
+        state: record.map_or(StepState::NotRun, |record| record.state),
+        problem: record
+            .and_then(|record| record.problem.as_ref())
+            .map(|problem| problem.to_string()),
+    });
+    let mut steps =
+        outcomes.filter(|step| is_short || step.problem.is_some()).skip(cx.window.offset);
+    let shown: Vec<StepOutcome> = steps.by_ref().take(200).collect();
+    let has_started = !progress.is_empty();
+    Ok(Details {
+        overview: overview(cx, action),
+        preview: plan.preview(cx.pii_mode()),
+        problem: action.stored_problem().map(Problem::for_agent),
+        result: has_started.then(|| Changes::of(&plan, &progress)),
+        progress: Tally::of(&plan, &progress),
+        next_cursor: steps.next().map(|_| (cx.window.offset + shown.len()).to_string()),
+        steps: has_started.then_some(shown),
+    })
+}
+
+/// List your own actions, newest first. Use it to find an id again, or to see what still waits.
+#[derive(Deserialize, JsonSchema)]
+pub struct ListArgs {
+    /// Only actions in this state.
+    state: Option<State>,
+}
+
+pub async fn list(cx: Context, args: ListArgs) -> Result<Rows<Overview>> {
+    let window = (cx.window.offset, cx.window.limit);
+    let (actions, total) = cx.store().of_agent(&cx.agent.id, args.state, window).await?;
+    Ok(Rows::new(actions, total).map(|action| overview(&cx, &action)))
+}
+
+fn overview(cx: &Context, action: &Action) -> Overview {
+    let mut waiting = Waiting::of(cx, action);
+    waiting.expires_at = Some(action.expires_at.rfc3339());
+    Overview {
+        pending_action_id: action.id.clone(),
+        tool: action.tool.clone(),
+        event: action.event.clone(),
+        state: action.state,
+        summary: action.headline.summary.for_agent(cx.pii_mode()).to_owned(),
+        created_at: action.created_at.rfc3339(),
+        waiting,
+        comment: action.comment.clone(),
+    }
+}

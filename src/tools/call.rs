@@ -1,0 +1,141 @@
+//! One call of a tool, from raw arguments to the result.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tokio::time::{Instant, timeout_at};
+
+use super::context::{Context, Services};
+use super::listing::Paging;
+use super::outcome::Outcome;
+use super::tool::{Handler, Tool};
+use super::{find, input, schema};
+use crate::actions::Call;
+use crate::audit::{Entry, Kind};
+use crate::auth::Agent;
+use crate::domain::{Code, EventSlug, Problem, Result, token};
+use crate::plan::Plan;
+
+/// After this a write answers that it is still at work.
+const WORK_TIME: Duration = Duration::from_secs(40);
+/// Clients give up at 60 s; `wait_seconds` may be 45.
+const CALL_TIME: Duration = Duration::from_millis(45_500);
+
+#[derive(Deserialize, JsonSchema)]
+pub struct WriteOptions {
+    /// Preview only.
+    #[serde(default)]
+    dry_run: bool,
+    /// Why; shown to the approver.
+    #[schemars(length(max = 2000))]
+    reason: Option<String>,
+    /// Your key: a repeat returns the first result.
+    #[schemars(length(max = 200))]
+    request_id: Option<String>,
+}
+
+pub async fn call(
+    services: Arc<Services>,
+    agent: Agent,
+    name: &str,
+    arguments: Value,
+) -> Result<Value> {
+    let tool = find(name)?;
+    // In a task of its own, so that a client that hangs up cannot cut a write short.
+    let mut task = tokio::spawn(async move {
+        let event = arguments["event"].as_str().and_then(|slug| slug.parse::<EventSlug>().ok());
+        let result = run(tool, Arc::clone(&services), agent.clone(), arguments).await;
+        if let Err(problem) = &result
+            && problem.code == Code::NotAllowed
+        {
+            let entry = Entry::new(Kind::Refused, agent.actor(), problem.cause.masked());
+            let entry = Entry {
+                tool: Some(tool.name),
+                event: event.as_ref().map(EventSlug::as_str),
+                ..entry
+            };
+            services.actions.store.audit.record(entry).await?;
+        }
+        result
+    });
+    let Ok(finished) = tokio::time::timeout(CALL_TIME, &mut task).await else {
+        if matches!(tool.handler, Handler::Answer(_)) {
+            task.abort();
+        }
+        return Err(too_slow());
+    };
+    let mut result = finished.map_err(Problem::internal)??;
+    schema::drop_nulls(&tool.output_schema, &mut result);
+    Ok(result)
+}
+
+async fn run(
+    tool: &'static Tool,
+    services: Arc<Services>,
+    agent: Agent,
+    arguments: Value,
+) -> Result<Value> {
+    services.actions.policy.permits(&tool.origin)?;
+    let mut arguments = input::coerce(&tool.input_schema, arguments)?;
+    let options: WriteOptions = input::parse(arguments.clone())?;
+    let cx = Context {
+        services,
+        agent,
+        tool: tool.name,
+        dry_run: options.dry_run,
+        deadline: Instant::now() + WORK_TIME,
+        window: input::parse::<Paging>(arguments.clone())?.try_into()?,
+        extras: Arc::new(input::parse(arguments.clone())?),
+    };
+    if let Handler::Answer(answer) = &tool.handler {
+        return answer(cx, arguments).await;
+    }
+    if let Some(arguments) = arguments.as_object_mut() {
+        arguments.retain(|name, _| !matches!(name.as_str(), "dry_run" | "reason" | "request_id"));
+    }
+    Ok(serde_json::to_value(write(tool, cx, arguments, options).await?)?)
+}
+
+async fn write(
+    tool: &'static Tool,
+    cx: Context,
+    arguments: Value,
+    options: WriteOptions,
+) -> Result<Outcome> {
+    let actions = &cx.services.actions;
+    let given = |text: Option<String>| text.filter(|text| !text.trim().is_empty());
+    let call = Call {
+        agent: cx.agent.clone(),
+        tool: tool.name,
+        event: arguments["event"].as_str().unwrap_or_default().trim().to_owned(),
+        digest: token::digest_json(&json!([tool.name, arguments])),
+        reason: given(options.reason),
+        request_id: given(options.request_id),
+    };
+    let planning = plan(tool, cx.clone(), arguments);
+    if cx.dry_run {
+        let plan = timeout_at(cx.deadline, planning).await.map_err(|_| too_slow())??;
+        let (plan, reasons) = actions.assess(&cx.agent, plan).await?;
+        return Ok(Outcome::dry_run(&cx, &plan, reasons));
+    }
+    let id = actions.submit(call, planning, cx.deadline).await?;
+    let action = actions.store.wait(&id, cx.deadline, |state| !state.is_at_work()).await?;
+    Outcome::of(&cx, &action).await
+}
+
+/// `arguments` must have been coerced.
+pub(super) async fn plan(tool: &'static Tool, cx: Context, arguments: Value) -> Result<Plan> {
+    let Handler::Plan(planner) = &tool.handler else {
+        return Err(Problem::invalid(format!("{} does not change pretix by itself.", tool.name)));
+    };
+    Ok(planner(cx, arguments).await?.made_by(&tool.origin))
+}
+
+fn too_slow() -> Problem {
+    Problem::new(Code::PretixUnavailable, "pretix took too long to answer.").next(
+        "Narrow the call, or try again later. After a write, look at list_pending_actions first.",
+    )
+}

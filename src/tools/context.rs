@@ -1,0 +1,86 @@
+//! What a tool can reach. Nothing here can write to pretix.
+
+use std::sync::Arc;
+
+use tokio::time::Instant;
+
+use super::listing::Window;
+use crate::actions::{Actions, Store};
+use crate::auth::Agent;
+use crate::domain::{EventSlug, Personal, PiiMode, Problem, Result, nearest};
+use crate::plan::{Extras, Fields};
+use crate::pretix::{Event, Found, Path, Reader};
+
+pub struct Services {
+    pub actions: Arc<Actions>,
+    pub pii_mode: PiiMode,
+    pub public_url: String,
+}
+
+#[derive(Clone)]
+pub struct Context {
+    pub services: Arc<Services>,
+    pub agent: Agent,
+    pub tool: &'static str,
+    pub dry_run: bool,
+    /// By then the agent gets an answer, even if work goes on.
+    pub deadline: Instant,
+    pub window: Window,
+    pub extras: Arc<Extras>,
+}
+
+impl Context {
+    pub fn reader(&self) -> &Reader {
+        &self.services.actions.reader
+    }
+
+    pub fn store(&self) -> &Store {
+        &self.services.actions.store
+    }
+
+    pub fn pii_mode(&self) -> PiiMode {
+        self.services.pii_mode
+    }
+
+    /// The only way to an event, so the allowlist binds every tool.
+    pub async fn event(&self, slug: &EventSlug) -> Result<Event> {
+        let slug = self.services.actions.policy.allowed_event(slug)?;
+        if let Some(event) = Event::load(self.reader(), &slug).await? {
+            return Ok(event);
+        }
+        let known = self.event_slugs().await?;
+        if let Some(respelt) = known.iter().find(|known| known.matches(&slug))
+            && let Some(event) = Event::load(self.reader(), respelt).await?
+        {
+            return Ok(event);
+        }
+        let hint = nearest(slug.as_str(), known.iter().map(EventSlug::as_str))
+            .map_or_else(String::new, |meant| format!(" The nearest is {meant}."));
+        Err(Problem::not_found(format!(
+            "There is no event {slug}, or the token may not see it.{hint}"
+        ))
+        .next("Look it up with list_events, then call again."))
+    }
+
+    /// Those on the allowlist.
+    pub async fn event_slugs(&self) -> Result<Vec<EventSlug>> {
+        let events = self.reader().all(&Path::events()).await?;
+        let slugs = events.iter().filter_map(|event| event["slug"].as_str()?.parse().ok());
+        Ok(slugs.filter(|slug| self.services.actions.policy.access.allows_event(slug)).collect())
+    }
+
+    /// A personal value as this agent may see it.
+    pub fn show(&self, value: &Personal) -> Option<String> {
+        value.for_agent(self.pii_mode())
+    }
+
+    /// The fields of a new object, with the call's `translations`.
+    pub fn fields<'a>(&'a self, event: &'a Event) -> Fields<'a> {
+        Fields::new(&event.locale).with(&self.extras)
+    }
+
+    /// Changes to an object, with the call's `translations` and `clear`.
+    pub fn changes<'a, T>(&'a self, event: &'a Event, target: &'a Found<T>) -> Fields<'a> {
+        self.fields(event).changing(&target.raw)
+    }
+}

@@ -1,0 +1,225 @@
+//! Reading and changing the settings on the allowlist.
+
+mod allowlist;
+
+use serde_json::{Map, Value, json};
+
+use self::allowlist::{Kind, LANGUAGES, REQUIRES};
+use crate::pretix::{Locale, Translations};
+use crate::tools::input;
+use crate::tools::prelude::*;
+
+/// Change shop settings: texts, languages, waiting list, checkout questions, deadlines,
+/// cancellation rules. get_event_settings lists the keys. Payment and mail routing are always refused.
+#[derive(Deserialize, JsonSchema)]
+pub struct UpdateArgs {
+    event: EventSlug,
+    /// Key to value. A text may be {"en": …, "de": …}; other languages are kept.
+    #[serde(default)]
+    settings: Map<String, Value>,
+    /// Texts by language code, then by key.
+    #[serde(default)]
+    translations: Translations,
+    /// Texts or deadlines to empty.
+    #[serde(default)]
+    clear: Vec<String>,
+}
+
+pub async fn update(cx: Context, args: UpdateArgs) -> Result<Part> {
+    let (values, extras) = sort_out(args.settings, args.translations, &args.clear)?;
+    let event = cx.event(&args.event).await?;
+    let path = event.path.join("settings");
+    let labels = Labels::of(&event).await?;
+    let locale = locale_after(&event, &values)?;
+    let mut fields = Fields::new(&locale).with(&extras).changing(&event.settings);
+    for (key, kind, value) in values {
+        fields = set(fields, &locale, (key, &labels.get(key), kind), value)
+            .map_err(|problem| problem.at(key))?;
+    }
+    let is_on = |key: &str| *fields.resulting(key) == true;
+    if let Some((key, needed)) = REQUIRES.iter().find(|(key, needed)| is_on(key) && !is_on(needed))
+    {
+        return Err(Problem::invalid(format!("{key}: can be on only while {needed} is.")));
+    }
+    let title = format!("the settings of {}", event.title());
+    let (step, check) = fields.update("settings", &title, &path)?;
+    let keys: Vec<String> = check.expected.keys().cloned().collect();
+    let mut part =
+        Part::new(&event, describe_change(&title, &step.rows)).targeting(&path).check(check);
+    part.control_page = Some(event.control_page("settings/"));
+    Ok(part.step(step.marking(MarkKind::Setting, keys)))
+}
+
+type Wanted = (&'static str, Kind, Option<Value>);
+
+/// Checks every key before pretix is asked anything, and moves language maps to the translations.
+fn sort_out(
+    settings: Map<String, Value>,
+    translations: Translations,
+    clear: &[String],
+) -> Result<(Vec<Wanted>, Extras)> {
+    let (mut values, mut extras) = (Vec::<Wanted>::new(), Extras::default());
+    let mut texts = Vec::new();
+    for (key, value) in settings {
+        let (key, kind) = allowlist::find(&key)?;
+        match (kind, input::unwrap_json(value.clone())) {
+            (_, Value::Null) => {}
+            (Kind::Text, Value::Object(map)) => {
+                texts.extend(map.iter().map(|(language, text)| {
+                    (language.clone(), key.to_owned(), Shown::plain(text))
+                }));
+            }
+            _ => values.push((key, kind, Some(value))),
+        }
+    }
+    for (language, fields) in translations {
+        texts.extend(fields.into_iter().map(|(key, text)| (language.clone(), key, text)));
+    }
+    let mut also = |key: &str, fits: fn(Kind) -> bool, misfit: &str| {
+        let (key, kind) = allowlist::find(key)?;
+        if values.iter().all(|(known, ..)| *known != key) {
+            values.push((key, kind, None));
+        }
+        fits(kind)
+            .then(|| key.to_owned())
+            .ok_or_else(|| Problem::invalid(format!("{key}: {misfit}.")))
+    };
+    for (language, key, text) in texts {
+        let key = also(&key, |kind| matches!(kind, Kind::Text), "has no translations")?;
+        extras.translations.entry(language).or_default().insert(key, text);
+    }
+    for key in clear {
+        extras.clear.push(also(
+            key,
+            |kind| matches!(kind, Kind::Text | Kind::Deadline),
+            "cannot be emptied",
+        )?);
+    }
+    Ok((values, extras))
+}
+
+/// A call may add a language and write in it at once.
+fn locale_after(event: &Event, values: &[Wanted]) -> Result<Locale> {
+    let mut locale = event.locale.clone();
+    for (key, _, value) in values {
+        match (*key, value) {
+            ("locales", Some(value)) => {
+                let listed: Vec<String> =
+                    read(json!({"type": "array", "items": {"type": "string"}}), value.clone())?;
+                let languages =
+                    listed.iter().map(|language| known_language(language).map_err(|p| p.at(key)));
+                locale.languages = languages.collect::<Result<_>>()?;
+            }
+            ("locale", Some(value)) => {
+                locale.language = known_language(&Shown::plain(value)).map_err(|p| p.at(key))?
+            }
+            _ => {}
+        }
+    }
+    if !locale.languages.contains(&locale.language) {
+        return Err(Problem::invalid(format!(
+            "locales: must include the default language, {}.",
+            locale.language
+        )));
+    }
+    Ok(locale)
+}
+
+fn set<'a>(
+    fields: Fields<'a>,
+    locale: &Locale,
+    (key, label, kind): (&str, &str, Kind),
+    value: Option<Value>,
+) -> Result<Fields<'a>> {
+    let Some(value) = value else {
+        return Ok(if matches!(kind, Kind::Text) {
+            fields.text(key, label, None)
+        } else {
+            fields.time(key, label, None)
+        });
+    };
+    let text = || read::<String>(json!({"type": "string"}), value.clone());
+    Ok(match kind {
+        Kind::Flag => {
+            fields.plain(key, label, Some(read::<bool>(json!({"type": "boolean"}), value)?))
+        }
+        Kind::Count(least, most) => {
+            let schema = json!({"type": "integer", "minimum": least, "maximum": most});
+            fields.plain(key, label, Some(read::<i64>(schema, value)?))
+        }
+        Kind::Money => fields.money(key, label, Some(Amount(text()?))),
+        Kind::Percent => fields.percent(key, label, Some(Amount(text()?))),
+        Kind::Text => fields.text(key, label, Some(text()?)),
+        Kind::Texts => fields.plain(key, label, Some(texts(locale, value)?)),
+        Kind::Choice(choices) => fields.plain(key, label, Some(choose(choices, &text()?)?)),
+        Kind::Languages => fields.plain(key, label, Some(locale.languages.clone())),
+        Kind::Colour => fields.plain(key, label, Some(colour(&text()?)?)),
+        Kind::Deadline => match text()? {
+            relative if relative.starts_with("RELDATE/") => {
+                fields.plain(key, label, Some(relative))
+            }
+            when if key == "ticket_download_date" => fields.start(key, label, Some(When(when))),
+            when => fields.end(key, label, Some(When(when))),
+        },
+    })
+}
+
+fn read<T: serde::de::DeserializeOwned>(schema: Value, value: Value) -> Result<T> {
+    input::parse(input::coerce_at("its value", &schema, value)?)
+}
+
+fn texts(locale: &Locale, value: Value) -> Result<Vec<Value>> {
+    let one = |entry: Value| {
+        let entry = if entry.is_object() { entry } else { json!({&locale.language: entry}) };
+        let texts: Map<String, Value> =
+            read(json!({"type": "object", "additionalProperties": {"type": "string"}}), entry)?;
+        texts.into_iter().map(|(language, text)| Ok((known_language(&language)?, text))).collect()
+    };
+    match input::unwrap_json(value) {
+        Value::Array(entries) => entries.into_iter().map(one).collect(),
+        single => Ok(vec![one(single)?]),
+    }
+}
+
+fn choose(choices: &[&str], given: &str) -> Result<String> {
+    let choice = choices.iter().find(|choice| choice.eq_ignore_ascii_case(given.trim()));
+    choice.map(|choice| (*choice).to_owned()).ok_or_else(|| {
+        Problem::invalid(format!("{} is not one of {}.", excerpt(given), choices.join(", ")))
+    })
+}
+
+pub(super) fn known_language(given: &str) -> Result<String> {
+    choose(LANGUAGES, &given.replace('_', "-"))
+}
+
+fn colour(given: &str) -> Result<String> {
+    let hex = given.trim().trim_start_matches('#');
+    let is_valid = hex.len() == 6 && hex.bytes().all(|b| b.is_ascii_hexdigit());
+    is_valid
+        .then(|| format!("#{hex}"))
+        .ok_or_else(|| Problem::invalid("must be a colour such as #8E44B3."))
+}
+
+/// What pretix's back office calls each setting.
+pub(super) struct Labels(Value);
+
+impl Labels {
+    pub async fn of(event: &Event) -> Result<Self> {
+        Ok(Self(
+            event
+                .reader
+                .get(&event.path.join("settings").with("explain", true))
+                .await?
+                .unwrap_or_default(),
+        ))
+    }
+
+    pub fn get(&self, key: &str) -> String {
+        let label = self.0[key]["label"].as_str().unwrap_or(key).trim_end_matches('.');
+        // pretix tells these apart by the section that they stand in.
+        let section = [("_unpaid", " (unpaid orders)"), ("_paid", " (paid orders)")].into_iter();
+        let section =
+            section.filter(|(word, _)| key.contains(word)).map(|(_, section)| section).next();
+        format!("{label}{}", section.unwrap_or_default())
+    }
+}

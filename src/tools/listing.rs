@@ -1,0 +1,124 @@
+//! Lists: `limit` and `cursor` in, `{count, results, total_matching, next_cursor}` out.
+
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::context::Context;
+use crate::domain::{Problem, Result};
+use crate::pretix::{Event, PAGE_SIZE, Path};
+
+const MOST_ROWS: usize = 200;
+/// Clients cut a result near 25,000 tokens.
+const MOST_BYTES: usize = 60_000;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Paging {
+    /// Rows to return: 50 by default, 200 at most.
+    #[schemars(range(min = 1))]
+    limit: Option<usize>,
+    /// `next_cursor` of the previous page.
+    cursor: Option<String>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Window {
+    pub offset: usize,
+    pub limit: usize,
+}
+
+impl TryFrom<Paging> for Window {
+    type Error = Problem;
+
+    fn try_from(paging: Paging) -> Result<Self> {
+        let cursor = paging.cursor.as_deref().map(str::trim).filter(|cursor| !cursor.is_empty());
+        let offset = cursor.map_or(Ok(0), str::parse::<u32>).map_err(|_| {
+            Problem::invalid(
+                "cursor: is not a next_cursor from this server; leave it out to start over.",
+            )
+        })?;
+        Ok(Self { offset: offset as usize, limit: paging.limit.unwrap_or(50).min(MOST_ROWS) })
+    }
+}
+
+/// The rows within the call's window.
+pub struct Rows<T> {
+    pub rows: Vec<T>,
+    pub total: usize,
+    pub incomplete: bool,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Listing<T> {
+    count: usize,
+    results: Vec<T>,
+    total_matching: usize,
+    next_cursor: Option<String>,
+    /// The search was too broad to finish; narrow it to see the rest.
+    incomplete: Option<bool>,
+}
+
+impl<T> Rows<T> {
+    pub fn new(rows: Vec<T>, total: usize) -> Self {
+        Self { rows, total, incomplete: false }
+    }
+
+    pub fn map<U>(self, view: impl FnMut(T) -> U) -> Rows<U> {
+        Rows {
+            rows: self.rows.into_iter().map(view).collect(),
+            total: self.total,
+            incomplete: self.incomplete,
+        }
+    }
+}
+
+impl<T: Serialize> Rows<T> {
+    pub(super) fn into_listing(self, window: Window) -> Result<Value> {
+        let (mut results, mut bytes) = (Vec::new(), 0);
+        for row in &self.rows {
+            let row = serde_json::to_value(row)?;
+            bytes += row.to_string().len();
+            if bytes > MOST_BYTES && !results.is_empty() {
+                break;
+            }
+            results.push(row);
+        }
+        let next = window.offset + results.len();
+        Ok(serde_json::to_value(Listing {
+            count: results.len(),
+            total_matching: self.total,
+            next_cursor: (next < self.total && !results.is_empty()).then(|| next.to_string()),
+            incomplete: self.incomplete.then_some(true),
+            results,
+        })?)
+    }
+}
+
+impl Context {
+    /// Reads only those of pretix's pages that the window touches.
+    pub async fn page<T: DeserializeOwned>(
+        &self,
+        event: &Event,
+        listing: &Path,
+    ) -> Result<Rows<T>> {
+        let Window { offset, limit } = self.window;
+        let (mut raw, mut total) = (Vec::new(), 0);
+        for number in offset / PAGE_SIZE + 1..=(offset + limit).div_ceil(PAGE_SIZE) {
+            let page = self.reader().page(listing, number).await?;
+            total = total.max(page.count);
+            raw.extend(page.results);
+            if number * PAGE_SIZE >= total {
+                break;
+            }
+        }
+        let rows = raw.into_iter().skip(offset % PAGE_SIZE).take(limit);
+        Ok(Rows::new(rows.map(|row| event.locale.parse(row)).collect::<Result<_>>()?, total))
+    }
+
+    /// The window's share of a list that is already in memory.
+    pub fn slice<T>(&self, all: Vec<T>) -> Rows<T> {
+        let total = all.len();
+        Rows::new(all.into_iter().skip(self.window.offset).take(self.window.limit).collect(), total)
+    }
+}

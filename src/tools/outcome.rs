@@ -1,0 +1,156 @@
+//! What a write tool answers.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use super::context::Context;
+use crate::actions::{Action, Progress, State, StepState};
+use crate::domain::Result;
+use crate::plan::{Plan, Verb};
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Status {
+    Executed,
+    AwaitingApproval,
+    DryRun,
+    Planning,
+    Executing,
+    Partial,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Outcome {
+    status: Status,
+    preview: String,
+    pending_action_id: Option<String>,
+    /// Why a person must approve it. Absent if nobody has to.
+    approval_reasons: Option<Vec<String>>,
+    #[serde(flatten)]
+    waiting: Waiting,
+    #[serde(flatten)]
+    changes: Changes,
+    progress: Option<Tally>,
+    /// It had run before; this is the stored result.
+    pub replayed: Option<bool>,
+}
+
+#[derive(Default, Serialize, JsonSchema)]
+pub struct Waiting {
+    approval_url: Option<String>,
+    pub expires_at: Option<String>,
+    next_step: Option<String>,
+}
+
+/// Each is the one object, or `{count, results}`.
+#[derive(Default, Serialize, JsonSchema)]
+pub struct Changes {
+    created: Option<Map<String, Value>>,
+    updated: Option<Map<String, Value>>,
+    deleted: Option<Map<String, Value>>,
+}
+
+/// Counts the independent changes of an action, such as its orders.
+#[derive(Serialize, JsonSchema)]
+pub struct Tally {
+    total: usize,
+    done: usize,
+    /// Changed since the preview, and left alone.
+    skipped: usize,
+    failed: usize,
+    unknown: usize,
+}
+
+impl Outcome {
+    pub fn dry_run(cx: &Context, plan: &Plan, reasons: Vec<String>) -> Self {
+        Self {
+            status: Status::DryRun,
+            preview: plan.preview(cx.pii_mode()),
+            pending_action_id: None,
+            approval_reasons: (!reasons.is_empty()).then_some(reasons),
+            waiting: Waiting::default(),
+            changes: Changes::default(),
+            progress: None,
+            replayed: None,
+        }
+    }
+
+    /// An error if the action has ended without running, or half done.
+    pub async fn of(cx: &Context, action: &Action) -> Result<Self> {
+        let plan = cx.store().plan_or_none(action).await?;
+        let is_bulk_partial = action.state == State::Partial && plan.bulk;
+        if let Some(failure) = action.failure().filter(|_| !is_bulk_partial) {
+            return Err(failure);
+        }
+        let progress = cx.store().progress(&action.id).await?;
+        let reasons = if action.state.is_waiting() { action.why_ask.to_vec() } else { Vec::new() };
+        Ok(Self {
+            status: match action.state {
+                State::Planning => Status::Planning,
+                State::Executing => Status::Executing,
+                State::Executed => Status::Executed,
+                State::Partial => Status::Partial,
+                _ => Status::AwaitingApproval,
+            },
+            pending_action_id: Some(action.id.clone()),
+            waiting: Waiting::of(cx, action),
+            changes: Changes::of(&plan, &progress),
+            progress: Tally::of(&plan, &progress),
+            ..Self::dry_run(cx, &plan, reasons)
+        })
+    }
+}
+
+impl Waiting {
+    pub fn of(cx: &Context, action: &Action) -> Self {
+        let next_step = match action.state {
+            State::Pending => Some(
+                "Nothing has changed yet. Give approval_url to the organiser, wait with \
+                 get_pending_action(wait_seconds: 45), and once approved call execute_pending_action.",
+            ),
+            State::Approved => {
+                Some("It is approved. Call execute_pending_action before it expires.")
+            }
+            State::Planning | State::Executing => {
+                Some("It is still at work. Follow it with get_pending_action(wait_seconds: 45).")
+            }
+            State::Partial => {
+                Some("get_pending_action lists what was skipped or failed. Tell the organiser.")
+            }
+            _ => None,
+        };
+        let is_waiting = action.state.is_waiting();
+        Self {
+            approval_url: is_waiting
+                .then(|| format!("{}/actions/{}", cx.services.public_url, action.id)),
+            expires_at: is_waiting.then(|| action.expires_at.rfc3339()),
+            next_step: next_step.map(str::to_owned),
+        }
+    }
+}
+
+impl Changes {
+    pub fn of(plan: &Plan, progress: &Progress) -> Self {
+        let reported = |verb| progress.reported(plan, verb)?.as_object().cloned();
+        Self {
+            created: reported(Verb::Created),
+            updated: reported(Verb::Updated),
+            deleted: reported(Verb::Deleted),
+        }
+    }
+}
+
+impl Tally {
+    /// `None` for an action that is one change.
+    pub fn of(plan: &Plan, progress: &Progress) -> Option<Self> {
+        let count = |state| progress.count_parts(plan, state);
+        (plan.bulk || plan.parts.len() > 1).then(|| Self {
+            total: plan.parts.len(),
+            done: count(StepState::Done),
+            skipped: count(StepState::Skipped),
+            failed: count(StepState::Failed),
+            unknown: count(StepState::Unknown),
+        })
+    }
+}

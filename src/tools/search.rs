@@ -1,0 +1,122 @@
+//! Searching by what the agent may not see.
+//!
+//! pretix matches substrings, even of barcodes, so its answers would spell a hidden value out
+//! letter by letter. Its results are therefore filtered again here, and counted afterwards.
+
+use serde::de::DeserializeOwned;
+
+use super::context::Context;
+use super::listing::Rows;
+use crate::audit::{Entry, Kind};
+use crate::domain::{Code, Personal, PiiMode, Problem, Result};
+use crate::policy::usage::{self, Meter};
+use crate::pretix::{Event, Path};
+
+const MOST_CANDIDATES: usize = 2000;
+
+pub struct Search {
+    query: String,
+    mode: PiiMode,
+}
+
+impl Search {
+    pub fn text(&self) -> &str {
+        &self.query
+    }
+
+    /// A name or a comment.
+    pub fn finds_words(&self, value: &Personal) -> bool {
+        let (value, query) = (value.reveal().to_lowercase(), self.query.to_lowercase());
+        match self.mode {
+            PiiMode::Full => value.contains(&query),
+            PiiMode::Redacted => {
+                let (have, want) = (words(&value), words(&query));
+                !want.is_empty() && have.windows(want.len()).any(|run| run == want)
+            }
+        }
+    }
+
+    /// An email address or a code.
+    pub fn finds_whole(&self, value: &str) -> bool {
+        let (value, query) = (value.to_lowercase(), self.query.to_lowercase());
+        if self.mode == PiiMode::Full { value.contains(&query) } else { value == query }
+    }
+}
+
+/// An address inside a comment stays one word.
+fn words(text: &str) -> Vec<&str> {
+    let pieces = text.split_whitespace().flat_map(|word| {
+        let is_address = word.contains('@');
+        word.split(move |c| !is_address && matches!(c, '-' | '/' | ','))
+    });
+    let bare = pieces.map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()));
+    bare.filter(|word| !word.is_empty()).collect()
+}
+
+impl Context {
+    /// Records and counts a search by a personal value or a code. A blank one is none.
+    pub async fn search(
+        &self,
+        event: &Event,
+        by: &str,
+        query: Option<&Personal>,
+    ) -> Result<Option<Search>> {
+        let Some(query) =
+            query.map(|query| query.reveal().trim()).filter(|query| !query.is_empty())
+        else {
+            return Ok(None);
+        };
+        let mut tx = self.store().audit.begin().await?;
+        if self.pii_mode() == PiiMode::Redacted {
+            let meter = Meter::Search;
+            if usage::used(tx.db(), &self.agent.id, &meter).await? >= meter.limit() {
+                return Err(Problem::new(Code::LimitReached, meter.exceeded()));
+            }
+            usage::spend(tx.db(), &self.agent.id, (&meter, 1), None).await?;
+        }
+        let detail = format!("Searched by {by}.");
+        let entry = Entry::new(Kind::Searched, self.agent.actor(), &detail);
+        tx.record(Entry { tool: Some(self.tool), event: Some(event.slug.as_str()), ..entry })
+            .await?;
+        tx.commit().await?;
+        Ok(Some(Search { query: query.to_owned(), mode: self.pii_mode() }))
+    }
+
+    /// The window's share of those rows of pretix that `keep` accepts.
+    pub async fn sift<T: DeserializeOwned>(
+        &self,
+        event: &Event,
+        listing: &Path,
+        keep: impl Fn(&T) -> bool,
+    ) -> Result<Rows<T>> {
+        let (mut rows, incomplete) = self.candidates(event, listing).await?;
+        rows.retain(keep);
+        Ok(Rows { incomplete, ..self.slice(rows) })
+    }
+
+    /// As many rows as can be read within a call, and whether pretix has more.
+    pub async fn candidates<T: DeserializeOwned>(
+        &self,
+        event: &Event,
+        listing: &Path,
+    ) -> Result<(Vec<T>, bool)> {
+        let page = self.reader().first(listing, MOST_CANDIDATES).await?;
+        let rows = page.results.into_iter().map(|row| event.locale.parse(row));
+        Ok((rows.collect::<Result<_>>()?, page.count > MOST_CANDIDATES))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_masked_value_matches_only_in_whole_words() {
+        let value = Personal::from("Zoë Müller-Lee (zoe-m@example.org)".to_owned());
+        let finds = |query: &str| {
+            Search { query: query.into(), mode: PiiMode::Redacted }.finds_words(&value)
+        };
+        assert!(["zoë", "MÜLLER", "Zoë Müller-Lee", "zoe-m@example.org"].into_iter().all(finds));
+        assert!(!["zo", "üller", "Zoë M", "example.org", "zoe", "-"].into_iter().any(finds));
+    }
+}

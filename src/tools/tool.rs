@@ -1,0 +1,173 @@
+//! A tool as a value. Its description is the doc comment of its arguments.
+
+use std::sync::Arc;
+
+use futures_util::FutureExt;
+use futures_util::future::BoxFuture;
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use super::context::Context;
+use super::listing::{Listing, Paging, Rows};
+use super::outcome::Outcome;
+use super::{call, input, schema};
+use crate::domain::{Class, Origin, Result, Toolset};
+use crate::plan::Plan;
+
+type Run<T> = Arc<dyn Fn(Context, Value) -> BoxFuture<'static, Result<T>> + Send + Sync>;
+
+pub(super) enum Handler {
+    Answer(Run<Value>),
+    Plan(Run<Plan>),
+}
+
+pub struct Tool {
+    pub name: &'static str,
+    pub origin: Origin,
+    pub description: String,
+    pub input_schema: Value,
+    pub output_schema: Value,
+    /// It can overwrite or remove something.
+    pub destructive: bool,
+    /// Calling it twice leaves pretix as calling it once does.
+    pub idempotent: bool,
+    /// It reaches beyond pretix: to buyers, banks or the public.
+    pub open_world: bool,
+    pub(super) handler: Handler,
+}
+
+pub trait Arguments: DeserializeOwned + JsonSchema + Send + 'static {}
+impl<T: DeserializeOwned + JsonSchema + Send + 'static> Arguments for T {}
+
+impl Tool {
+    pub fn read<A, O, F>(name: &'static str, run: fn(Context, A) -> F) -> Self
+    where
+        A: Arguments,
+        O: Serialize + JsonSchema + 'static,
+        F: Future<Output = Result<O>> + Send + 'static,
+    {
+        let handler = erase(run, |output, _| Ok(serde_json::to_value(output)?));
+        Self::new(name, Class::Read, schema::of::<A>(), schema::of::<O>(), Handler::Answer(handler))
+    }
+
+    /// A read that takes `limit` and `cursor`.
+    pub fn list<A, O, F>(name: &'static str, run: fn(Context, A) -> F) -> Self
+    where
+        A: Arguments,
+        O: Serialize + JsonSchema + 'static,
+        F: Future<Output = Result<Rows<O>>> + Send + 'static,
+    {
+        let handler = Handler::Answer(erase(run, |rows, cx| rows.into_listing(cx.window)));
+        Self::new(name, Class::Read, schema::of::<A>(), schema::of::<Listing<O>>(), handler)
+            .also_taking(schema::of::<Paging>())
+    }
+
+    /// A write: it only builds a plan, which policy and the executor take from there.
+    pub fn write<A, P, F>(name: &'static str, class: Class, plan: fn(Context, A) -> F) -> Self
+    where
+        A: Arguments,
+        P: Into<Plan> + 'static,
+        F: Future<Output = Result<P>> + Send + 'static,
+    {
+        let handler = Handler::Plan(erase(plan, |plan, _| Ok(plan.into())));
+        let mut tool = Self::new(name, class, schema::of::<A>(), schema::of::<Outcome>(), handler);
+        tool.description += match class {
+            Class::Guarded => " Needs approval unless the event is a draft.",
+            Class::HighRisk => " Always needs approval.",
+            Class::Read | Class::Write => "",
+        };
+        tool.also_taking(schema::of::<call::WriteOptions>())
+    }
+
+    /// A write that acts on an existing action instead of making one.
+    pub fn control<A, O, F>(name: &'static str, run: fn(Context, A) -> F) -> Self
+    where
+        A: Arguments,
+        O: Serialize + JsonSchema + 'static,
+        F: Future<Output = Result<O>> + Send + 'static,
+    {
+        let mut tool = Self::read(name, run).also_taking(schema::of::<call::WriteOptions>());
+        tool.origin.class = Class::Write;
+        tool
+    }
+
+    /// Only adds; nothing is overwritten.
+    pub fn additive(self) -> Self {
+        Self { destructive: false, ..self }
+    }
+
+    pub fn destructive(self) -> Self {
+        Self { destructive: true, ..self }
+    }
+
+    pub fn idempotent(self) -> Self {
+        Self { idempotent: true, ..self }
+    }
+
+    pub fn open_world(self) -> Self {
+        Self { open_world: true, ..self }
+    }
+
+    /// Takes `translations` of these fields.
+    pub fn translating(self, fields: &[&str]) -> Self {
+        self.also_taking(json!({"properties": {"translations": schema::translations(fields)}}))
+    }
+
+    /// Takes `clear` with these fields.
+    pub fn clearing(self, fields: &[&str]) -> Self {
+        let items = json!({"type": "string", "enum": fields});
+        let clear = json!({"type": "array", "description": "Fields to empty.", "items": items});
+        self.also_taking(json!({"properties": {"clear": clear}}))
+    }
+
+    pub(super) fn in_toolset(mut self, toolset: Toolset) -> Self {
+        self.origin.toolset = toolset;
+        self
+    }
+
+    fn new(
+        name: &'static str,
+        class: Class,
+        mut input: Value,
+        output: Value,
+        handler: Handler,
+    ) -> Self {
+        let description = input.as_object_mut().and_then(|input| input.shift_remove("description"));
+        Self {
+            name,
+            origin: Origin { tool: name.to_owned(), toolset: Toolset::Approvals, class },
+            description: description
+                .as_ref()
+                .and_then(Value::as_str)
+                .unwrap_or_default()
+                .to_owned(),
+            input_schema: input,
+            output_schema: output,
+            destructive: class != Class::Read,
+            idempotent: class == Class::Read,
+            open_world: false,
+            handler,
+        }
+    }
+
+    fn also_taking(mut self, shared: Value) -> Self {
+        for (name, property) in shared["properties"].as_object().into_iter().flatten() {
+            self.input_schema["properties"][name] = property.clone();
+        }
+        self
+    }
+}
+
+fn erase<A, O, T, F>(run: fn(Context, A) -> F, finish: fn(O, &Context) -> Result<T>) -> Run<T>
+where
+    A: Arguments,
+    O: 'static,
+    T: 'static,
+    F: Future<Output = Result<O>> + Send + 'static,
+{
+    Arc::new(move |cx, arguments| {
+        async move { finish(run(cx.clone(), input::parse(arguments)?).await?, &cx) }.boxed()
+    })
+}

@@ -1,0 +1,195 @@
+use super::reach::{Grant, Reach};
+use crate::tools::catalog::availability::{require_room, require_room_in};
+use crate::tools::prelude::*;
+
+// What single vouchers and batches have in common.
+#[derive(Deserialize, JsonSchema)]
+pub struct Terms {
+    /// set (default): the price becomes value. subtract, percent: value off. none: no discount.
+    price_mode: Option<PriceMode>,
+    /// Amount or percentage. Default 0, so by default a free ticket.
+    value: Option<Amount>,
+    /// Only this product.
+    item: Option<Id>,
+    /// Only this variation.
+    variation: Option<Id>,
+    /// Only products in this quota.
+    quota: Option<Id>,
+    /// Only this date.
+    subevent: Option<Id>,
+    /// Tickets per code. Default 1.
+    #[schemars(range(min = 1))]
+    max_usages: Option<u32>,
+    /// When it lapses.
+    valid_until: Option<When>,
+    /// Hold seats for it.
+    #[serde(default)]
+    block_quota: bool,
+    /// Groups vouchers.
+    #[schemars(length(max = 255))]
+    tag: Option<String>,
+    /// Internal note.
+    comment: Option<Personal>,
+}
+
+/// Create one voucher code. On a real event it needs approval if it gives anything away: a discount,
+/// held seats or access to hidden products.
+#[derive(Deserialize, JsonSchema)]
+pub struct CreateArgs {
+    event: EventSlug,
+    /// Default: a random one.
+    #[schemars(length(max = 255))]
+    code: Option<String>,
+    #[serde(flatten)]
+    terms: Terms,
+}
+
+pub async fn create(cx: Context, args: CreateArgs) -> Result<Part> {
+    let event = cx.event(&args.event).await?;
+    let chosen = args
+        .code
+        .filter(|code| !code.trim().is_empty())
+        .map(|code| checked_code(&code))
+        .transpose();
+    let chosen = chosen.map_err(|problem| problem.at("code"))?;
+    let code = chosen.clone().map_or_else(random_code, Ok)?;
+    let collection = event.collection::<Voucher>();
+    let same_code = collection.with("code", &code);
+    let (part, fields) = args.terms.prepare(&event, 1).await?;
+    let step = Step::post(
+        "Create a voucher",
+        collection.clone(),
+        fields.plain("code", "Code", Some(code.clone())),
+    )?
+    .witnessed_by(Probe::count(&same_code))
+    .reports(
+        Verb::Created,
+        Voucher::NOUN,
+        &["id", "code", "price_mode", "value", "max_usages", "valid_until", "tag"],
+    )
+    .marking(MarkKind::VoucherCode, [code.clone()]);
+    if chosen.is_none() {
+        return Ok(part.step(step));
+    }
+    if may_probe_codes(&cx, &event, &code).await? && cx.reader().count(&same_code).await? > 0 {
+        return Err(Problem::conflict("code: a voucher with this code exists already.")
+            .next("Choose another code."));
+    }
+    Ok(part
+        .targeting(collection.join("code").key(&code))
+        .check(Check::count("the use of this code", &same_code, 0))
+        .step(step))
+}
+
+/// Telling that a code is taken is a search for it, which a dry run must not be.
+pub async fn may_probe_codes(cx: &Context, event: &Event, code: &str) -> Result<bool> {
+    if cx.dry_run {
+        return Ok(cx.pii_mode() == PiiMode::Full);
+    }
+    Ok(cx.search(event, "voucher code", Some(&code.to_owned().into())).await?.is_some())
+}
+
+pub fn random_code() -> Result<String> {
+    token::random_code(16)
+}
+
+/// pretix stores codes in upper case.
+pub fn checked_code(given: &str) -> Result<String> {
+    let code = given.trim().to_uppercase();
+    let is_valid = (5..=255).contains(&code.chars().count())
+        && visible(&code) == code
+        && !code.contains(['\n', '\t']);
+    is_valid
+        .then_some(code)
+        .ok_or_else(|| Problem::invalid("a voucher code has 5 to 255 visible characters."))
+}
+
+pub fn read_value(event: &Event, mode: PriceMode, value: &Amount) -> Result<Money> {
+    let value =
+        if mode == PriceMode::Percent { value.percent() } else { value.money(&event.currency) };
+    match value.map_err(|problem| problem.at("value"))? {
+        value if mode == PriceMode::None && value.is_positive() => {
+            Err(Problem::invalid("value: has no effect with price_mode none."))
+        }
+        value => Ok(value),
+    }
+}
+
+impl Terms {
+    /// A part without steps that says what `count` such vouchers give away, and their fields but the code.
+    pub async fn prepare(self, event: &Event, count: usize) -> Result<(Part, Fields<'_>)> {
+        let reach = Reach::of(event, self.item, self.variation, self.quota, self.subevent).await?;
+        let mode = self.price_mode.unwrap_or(PriceMode::Set);
+        let value = match (&self.value, mode) {
+            (Some(value), _) => read_value(event, mode, value)?,
+            (None, PriceMode::Set | PriceMode::None) => Money::ZERO,
+            (None, _) => {
+                return Err(Problem::invalid(format!("value: is required with price_mode {mode}.")));
+            }
+        };
+        let uses = self.max_usages.unwrap_or(1);
+        // pretix's default is true, which would open every hidden product to a general code.
+        let shows_hidden = !reach.is_everything() && reach.has_hidden();
+        let grant = Grant {
+            mode,
+            value,
+            uses: u64::from(uses).saturating_mul(count as u64),
+            blocks_quota: self.block_quota,
+            shows_hidden,
+        };
+        self.require_usable(event, &reach, grant.uses).await?;
+        let discount = mode.describe(value, &event.locale);
+        let variations = reach.item().map_or(Vec::new(), |item| item.variations.iter().collect());
+        let fields = Fields::new(&event.locale)
+            .put("price_mode", "Discount", mode.to_string(), discount.as_str())
+            .technical("value", String::from(value))
+            .reference("item", "Product", reach.item().map(|item| item.id), &reach.names.items)
+            .reference("variation", "Variation", self.variation, &variations)
+            .reference("quota", "Quota", self.quota, reach.quota.as_slice())
+            .reference("subevent", "Date", self.subevent, &reach.dates)
+            .plain("max_usages", "Uses per code", Some(uses))
+            .end("valid_until", "Valid until", self.valid_until)
+            .in_future("valid_until")
+            .plain("block_quota", "Holds seats", Some(self.block_quota))
+            .when(!self.block_quota, |fields| fields.minor("block_quota"))
+            .technical("allow_ignore_quota", false)
+            .technical("show_hidden_items", shows_hidden)
+            .plain("tag", "Tag", self.tag)
+            .personal("comment", "Comment", self.comment);
+        let each = if count == 1 { "" } else { " each" };
+        let summary = format!(
+            "Create {} for {}: {discount}, {}{each}.",
+            count_of(count, "voucher"),
+            reach.describe(),
+            count_of(uses, "use")
+        );
+        let mut part = reach.assess(event, &grant, Part::new(event, summary));
+        part.control_page = Some(event.control_page("vouchers/"));
+        Ok((part, fields))
+    }
+
+    async fn require_usable(&self, event: &Event, reach: &Reach, uses: u64) -> Result<()> {
+        if let Some(item) = reach.item() {
+            let category = event.find_optional::<Category>(item.category).await?;
+            if item.require_bundling || category.is_some_and(|category| category.is_addon) {
+                return Err(Problem::invalid(
+                    "item: pretix takes no vouchers for add-ons or bundled products.",
+                ));
+            }
+        }
+        if !self.block_quota {
+            return Ok(());
+        }
+        match (reach.item(), &reach.quota) {
+            _ if event.has_subevents && self.subevent.is_none() => {
+                Err(Problem::invalid("block_quota: needs a subevent."))
+            }
+            (Some(item), _) if item.has_variations && self.variation.is_none() => Ok(()),
+            (Some(item), _) => {
+                require_room(event, &[((item.id, self.variation, self.subevent), uses)], &[]).await
+            }
+            (None, Some(quota)) => require_room_in(event, quota, uses).await,
+            (None, None) => Err(Problem::invalid("block_quota: needs an item or a quota.")),
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! One action: what it will do, and the decision on it.
+
+use std::time::Duration;
+
+use askama::Template;
+use axum::extract::{Path, Query, State as Extract};
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Redirect};
+use serde::Deserialize;
+use tokio::time::Instant;
+
+use super::page::{Failure, Frame, Page, render};
+use super::session::{Posted, Session};
+use super::{Site, wording};
+use crate::actions::{Action, MAX_COMMENT_CHARS, Progress, State, StepState, Verdict};
+use crate::audit::{Filter, Record};
+use crate::domain::{Code, Problem};
+use crate::plan::{Part, Plan, Row, Step, Totals};
+
+const PARTS_PER_PAGE: usize = 100;
+/// More parts than this are folded to one line each.
+const UNFOLDED_PARTS: usize = 8;
+/// Most actions finish within this, so the next page already shows the outcome.
+const RUN_WAIT: Duration = Duration::from_secs(5);
+
+#[derive(Template)]
+#[template(path = "action.html")]
+struct ActionPage<'a> {
+    frame: Frame,
+    action: &'a Action,
+    plan: &'a Plan,
+    totals: Totals<'a>,
+    /// Those on this page.
+    parts: Vec<PartView<'a>>,
+    /// Of all pages, those that were skipped, failed or are unknown.
+    troubled: Vec<PartView<'a>>,
+    done: usize,
+    page: usize,
+    pages: usize,
+    timeline: Vec<Record>,
+    /// Why the last click did nothing, with the comment that was typed.
+    refusal: Option<(String, String)>,
+}
+
+struct PartView<'a> {
+    part: &'a Part,
+    /// `None` until the action runs.
+    state: Option<StepState>,
+    problem: Option<&'a Problem>,
+    link: Option<String>,
+    steps: Vec<(&'a Step, StepState)>,
+}
+
+impl<'a> PartView<'a> {
+    fn new(site: &Site, progress: &'a Progress, index: u32, part: &'a Part) -> Self {
+        let (state, problem) = progress.of_part(index, part);
+        let pretix = &site.config.pretix;
+        let state_of =
+            |step| progress.get((index, step)).map_or(StepState::NotRun, |record| record.state);
+        Self {
+            part,
+            state: (!progress.is_empty()).then_some(state),
+            problem,
+            link: part
+                .control_page
+                .as_ref()
+                .map(|page| format!("{}event/{}/{page}", pretix.control_url(), pretix.organizer)),
+            steps: (0..).zip(&part.steps).map(|(number, step)| (step, state_of(number))).collect(),
+        }
+    }
+
+    fn rows(&self, minor: bool) -> Vec<&Row> {
+        self.part.rows().filter(|row| row.minor == minor).collect()
+    }
+
+    fn has_before(&self) -> bool {
+        self.part.rows().any(|row| !row.minor && row.before.is_some())
+    }
+
+    fn body(step: &Step) -> String {
+        if step.request.body.is_null() { String::new() } else { format!("{:#}", step.request.body) }
+    }
+}
+
+#[derive(Deserialize)]
+pub struct Paging {
+    page: Option<usize>,
+}
+
+pub async fn show(
+    Extract(site): Extract<Site>,
+    session: Session,
+    Path(id): Path<String>,
+    Query(paging): Query<Paging>,
+) -> Page {
+    page(&site, &session, &id, paging.page.unwrap_or(1), None).await
+}
+
+#[derive(Deserialize)]
+pub struct Decision {
+    digest: String,
+    verdict: Verdict,
+    #[serde(default)]
+    comment: String,
+}
+
+pub async fn decide(
+    Extract(site): Extract<Site>,
+    Path(id): Path<String>,
+    Posted(session, form): Posted<Decision>,
+) -> Page {
+    let store = site.store();
+    match store
+        .decide(&id, &form.digest, form.verdict, session.operator.actor(), &form.comment)
+        .await
+    {
+        Err(problem) if matches!(problem.code, Code::Conflict | Code::InvalidArgument) => {
+            page(&site, &session, &id, 1, Some((problem, form.comment))).await
+        }
+        decided => {
+            decided?;
+            let action = store
+                .wait(&id, Instant::now() + RUN_WAIT, |state| state != State::Executing)
+                .await?;
+            Ok(Redirect::to(&format!("/actions/{}", action.id)).into_response())
+        }
+    }
+}
+
+async fn page(
+    site: &Site,
+    session: &Session,
+    id: &str,
+    page: usize,
+    refusal: Option<(Problem, String)>,
+) -> Page {
+    let store = site.store();
+    let frame = Frame::new(site, session, "").await?;
+    let action = store.get(id).await?;
+    let plan = store.plan_or_none(&action).await?;
+    let progress = store.progress(&action.id).await?;
+    let mut timeline =
+        store.audit.records(&Filter { action: action.id.clone(), ..Filter::default() }, 50).await?;
+    timeline.reverse();
+    let pages = plan.parts.len().div_ceil(PARTS_PER_PAGE).max(1);
+    let page = page.clamp(1, pages);
+    let numbered = || (0..).zip(&plan.parts);
+    let view = |(index, part)| PartView::new(site, &progress, index, part);
+    let refusal = refusal.map(|(problem, comment)| (Failure::from(problem), comment));
+    let status = refusal.as_ref().map_or(StatusCode::OK, |(failure, _)| failure.status);
+    let page = ActionPage {
+        frame,
+        action: &action,
+        plan: &plan,
+        totals: plan.totals(),
+        parts: numbered()
+            .skip((page - 1) * PARTS_PER_PAGE)
+            .take(PARTS_PER_PAGE)
+            .map(view)
+            .collect(),
+        troubled: numbered()
+            .filter(|(index, part)| progress.of_part(*index, part).1.is_some())
+            .map(view)
+            .collect(),
+        done: progress.count_parts(&plan, StepState::Done),
+        page,
+        pages,
+        timeline,
+        refusal: refusal.map(|(failure, comment)| (failure.message, comment)),
+    };
+    Ok(render(status, &page))
+}

@@ -1,0 +1,73 @@
+//! The inbox and the history.
+
+use askama::Template;
+use axum::extract::{Query, State as Extract};
+use axum::http::StatusCode;
+use strum::VariantArray;
+
+use super::page::{Failure, Frame, Page, older_link, render};
+use super::session::Session;
+use super::{Site, wording};
+use crate::actions::{Action, HistoryFilter, State};
+
+const PAGE_ROWS: u32 = 50;
+
+#[derive(Template)]
+#[template(path = "inbox.html")]
+struct Inbox<'a> {
+    frame: Frame,
+    /// Each under its heading.
+    groups: Vec<(&'static str, Vec<&'a Action>)>,
+    public_url: &'a str,
+}
+
+pub async fn inbox(Extract(site): Extract<Site>, session: Session) -> Page {
+    let frame = Frame::new(&site, &session, "inbox").await?;
+    let actions = site.store().inbox().await?;
+    let group = |title, states: &[State]| {
+        (title, Vec::from_iter(actions.iter().filter(|action| states.contains(&action.state))))
+    };
+    let mut groups = vec![
+        group("Waiting for you", &[State::Pending]),
+        group("Check these in pretix", &[State::Unknown, State::Partial]),
+        group("Under way", &[State::Approved, State::Executing, State::Planning]),
+    ];
+    groups.retain(|(_, actions)| !actions.is_empty());
+    Ok(render(StatusCode::OK, &Inbox { frame, groups, public_url: &site.services.public_url }))
+}
+
+/// Open pages poll this, and reload their content when it changes.
+pub async fn pulse(Extract(site): Extract<Site>, _: Session) -> Result<String, Failure> {
+    Ok(site.store().pulse().await?)
+}
+
+#[derive(Template)]
+#[template(path = "history.html")]
+struct History {
+    frame: Frame,
+    filter: HistoryFilter,
+    is_filtered: bool,
+    actions: Vec<Action>,
+    older: Option<String>,
+}
+
+pub async fn history(
+    Extract(site): Extract<Site>,
+    session: Session,
+    Query(filter): Query<HistoryFilter>,
+) -> Page {
+    let frame = Frame::new(&site, &session, "history").await?;
+    let mut actions = site.store().history(&filter, PAGE_ROWS + 1).await?;
+    let filters = [
+        ("state", &*filter.state),
+        ("tool", &filter.tool),
+        ("event", &filter.event),
+        ("agent", &filter.agent),
+    ];
+    let older = actions
+        .get(PAGE_ROWS as usize)
+        .map(|next| older_link("/history", &filters, next.number + 1));
+    let is_filtered = filters.iter().any(|(_, value)| !value.is_empty());
+    actions.truncate(PAGE_ROWS as usize);
+    Ok(render(StatusCode::OK, &History { frame, filter, is_filtered, actions, older }))
+}

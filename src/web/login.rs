@@ -1,0 +1,122 @@
+//! Signing in and out, and setting a password through a one-time link.
+
+use std::net::SocketAddr;
+
+use askama::Template;
+use axum::Form;
+use axum::extract::{ConnectInfo, Path, Query, State};
+use axum::http::header::{RETRY_AFTER, SET_COOKIE};
+use axum::http::{HeaderMap, StatusCode};
+use axum::response::{IntoResponse, Redirect};
+use serde::Deserialize;
+
+use super::page::{Page, render};
+use super::session::{Posted, set_cookie};
+use super::{Site, guard};
+use crate::auth::{MIN_PASSWORD_CHARS, Operator, operators, sessions};
+use crate::clock;
+use crate::domain::{Code, count_of};
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Credentials {
+    username: String,
+    password: String,
+    next: String,
+}
+
+#[derive(Template)]
+#[template(path = "login.html")]
+struct LoginPage<'a> {
+    form: &'a Credentials,
+    error: Option<String>,
+    has_operators: bool,
+}
+
+#[derive(Template)]
+#[template(path = "setup.html")]
+struct SetupPage<'a> {
+    /// The name that the link was made for.
+    fixed_name: Option<String>,
+    typed_name: &'a str,
+    error: Option<String>,
+}
+
+pub async fn show(State(site): State<Site>, Query(form): Query<Credentials>) -> Page {
+    let has_operators = !operators::list(site.store().db()).await?.is_empty();
+    Ok(render(StatusCode::OK, &LoginPage { form: &form, error: None, has_operators }))
+}
+
+pub async fn sign_in(
+    State(site): State<Site>,
+    ConnectInfo(peer): ConnectInfo<SocketAddr>,
+    headers: HeaderMap,
+    Form(form): Form<Credentials>,
+) -> Page {
+    let again = |status, error| {
+        render(status, &LoginPage { form: &form, error: Some(error), has_operators: true })
+    };
+    let address = guard::client_address(peer.ip(), &headers, &site.config.http.trusted_proxies);
+    if let Err(wait) = site.throttle.attempt(&form.username, address, clock::now()) {
+        let error = format!(
+            "Too many attempts. Try again in {}.",
+            count_of(wait.as_secs().div_ceil(60), "minute")
+        );
+        return Ok((
+            [(RETRY_AFTER, wait.as_secs() + 1)],
+            again(StatusCode::TOO_MANY_REQUESTS, error),
+        )
+            .into_response());
+    }
+    let Some(operator) =
+        operators::sign_in(&site.store().audit, &form.username, &form.password).await?
+    else {
+        return Ok(again(
+            StatusCode::UNAUTHORIZED,
+            "The name or the password is wrong.".to_owned(),
+        ));
+    };
+    site.throttle.succeeded(&form.username, address);
+    enter(&site, &operator, &form.next).await
+}
+
+#[derive(Deserialize)]
+pub struct NoFields {}
+
+pub async fn sign_out(State(site): State<Site>, Posted(session, _): Posted<NoFields>) -> Page {
+    sessions::end(site.store().db(), &session.secret).await?;
+    Ok(([(SET_COOKIE, set_cookie(&site, None))], Redirect::to("/login")).into_response())
+}
+
+pub async fn show_setup(State(site): State<Site>, Path(link): Path<String>) -> Page {
+    let fixed_name = operators::find_link(site.store().db(), &link).await?.name;
+    Ok(render(StatusCode::OK, &SetupPage { fixed_name, typed_name: "", error: None }))
+}
+
+pub async fn set_up(
+    State(site): State<Site>,
+    Path(link): Path<String>,
+    Form(form): Form<Credentials>,
+) -> Page {
+    match operators::use_link(&site.store().audit, &link, &form.username, &form.password).await {
+        Err(problem) if matches!(problem.code, Code::InvalidArgument | Code::Conflict) => {
+            let fixed_name = operators::find_link(site.store().db(), &link).await?.name;
+            let page = SetupPage {
+                fixed_name,
+                typed_name: &form.username,
+                error: Some(problem.to_string()),
+            };
+            Ok(render(StatusCode::BAD_REQUEST, &page))
+        }
+        operator => enter(&site, &operator?, "/").await,
+    }
+}
+
+async fn enter(site: &Site, operator: &Operator, next: &str) -> Page {
+    let secret = sessions::start(site.store().db(), operator).await?;
+    let is_local = next.starts_with('/')
+        && !next.starts_with("//")
+        && next.bytes().all(|b| b.is_ascii_graphic() && b != b'\\');
+    let redirect = Redirect::to(if is_local { next } else { "/" });
+    Ok(([(SET_COOKIE, set_cookie(site, Some(&secret)))], redirect).into_response())
+}

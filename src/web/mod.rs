@@ -1,0 +1,77 @@
+//! The operators' pages. They are rendered on the server and work without JavaScript.
+
+mod action;
+mod assets;
+mod audit;
+mod guard;
+mod health;
+mod lists;
+mod login;
+mod page;
+mod session;
+mod wording;
+
+use std::sync::Arc;
+
+use axum::Router;
+use axum::extract::DefaultBodyLimit;
+use axum::middleware::{from_fn_with_state, map_response};
+use axum::routing::{get, post};
+use tower_http::catch_panic::CatchPanicLayer;
+
+pub use self::page::VisibleHtml;
+use crate::actions::Store;
+use crate::auth::Throttle;
+use crate::config::Config;
+use crate::tools::Services;
+
+const MOST_FORM_BYTES: usize = 64 * 1024;
+
+#[derive(Clone)]
+struct Site {
+    config: Arc<Config>,
+    services: Arc<Services>,
+    throttle: Arc<Throttle>,
+}
+
+impl Site {
+    fn store(&self) -> &Store {
+        &self.services.actions.store
+    }
+}
+
+/// The whole site, with `mcp` mounted behind the same Host check.
+pub fn router(config: &Arc<Config>, services: &Arc<Services>, mcp: Router) -> Router {
+    let site = Site {
+        config: Arc::clone(config),
+        services: Arc::clone(services),
+        throttle: Arc::default(),
+    };
+    let pages = Router::new()
+        .route("/", get(lists::inbox))
+        .route("/pulse", get(lists::pulse))
+        .route("/history", get(lists::history))
+        .route("/audit", get(audit::show))
+        .route("/actions/{id}", get(action::show).post(action::decide))
+        .route("/login", get(login::show).post(login::sign_in))
+        .route("/logout", post(login::sign_out))
+        .route("/setup/{link}", get(login::show_setup).post(login::set_up))
+        .route("/static/{name}", get(assets::serve))
+        .fallback(page::not_found)
+        .layer(DefaultBodyLimit::max(MOST_FORM_BYTES))
+        .layer(from_fn_with_state(site.clone(), guard::same_origin))
+        .with_state(site.clone());
+    // Probes come by container address, so they stand outside the Host check.
+    let probes =
+        Router::new().route("/healthz", get(health::live)).route("/readyz", get(health::ready));
+    pages
+        .merge(mcp)
+        .layer(from_fn_with_state(site.clone(), guard::known_host))
+        .merge(probes.with_state(site))
+        .layer(CatchPanicLayer::new())
+        .layer(map_response(guard::security_headers))
+}
+
+pub fn setup_url(public_url: &str, link: &str) -> String {
+    format!("{public_url}/setup/{link}")
+}

@@ -1,0 +1,86 @@
+//! States, people and times in an operator's words.
+
+use crate::actions::{State, StepState};
+use crate::clock::{self, Millis};
+
+pub fn state(state: State) -> &'static str {
+    match state {
+        State::Planning => "Being prepared",
+        State::Pending => "Waiting for approval",
+        State::Approved => "Approved, not run yet",
+        State::Executing => "Running",
+        State::Executed => "Executed",
+        State::Rejected => "Rejected",
+        State::Expired => "Expired",
+        State::Withdrawn => "Withdrawn",
+        State::Stale => "Stale",
+        State::Failed => "Failed",
+        State::Partial => "Partly executed",
+        State::Unknown => "Outcome unknown",
+    }
+}
+
+/// What the state means for pretix, unless the buttons say so.
+pub fn meaning(state: State) -> Option<&'static str> {
+    Some(match state {
+        State::Pending => return None,
+        State::Planning => "The server is still reading pretix to work out this change.",
+        State::Approved => {
+            "It runs when the agent executes it. Until then you can take the approval back."
+        }
+        State::Executing => "It is being applied in pretix now.",
+        State::Executed => "It was applied in pretix as shown.",
+        State::Rejected | State::Failed => "Nothing was changed.",
+        State::Expired => "Its time ran out. Nothing was changed.",
+        State::Withdrawn => "It is no longer asked for. Nothing was changed.",
+        State::Stale => "pretix no longer matched this preview, so nothing was changed.",
+        State::Partial => "Some of it was applied and some was not.",
+        State::Unknown => "It may or may not have been applied. It will not be sent again.",
+    })
+}
+
+pub fn step(state: StepState) -> &'static str {
+    match state {
+        StepState::NotRun => "Not run",
+        StepState::Sending => "Running",
+        StepState::Done => "Done",
+        StepState::Skipped => "Skipped",
+        StepState::Failed => "Failed",
+        StepState::Unknown => "Unknown",
+    }
+}
+
+/// `operator:ada` is "ada"; `agent:bot` is "agent bot".
+pub fn actor(actor: &str) -> String {
+    match actor.split_once(':') {
+        Some(("operator", name)) => name.to_owned(),
+        Some((role, name)) => format!("{role} {name}"),
+        None => format!("the {actor}"),
+    }
+}
+
+pub fn kind(kind: &str) -> String {
+    let mut words = kind.replace('_', " ");
+    if let Some(first) = words.get_mut(..1) {
+        first.make_ascii_uppercase();
+    }
+    words
+}
+
+/// In UTC; a script rewrites it in the browser's zone.
+pub fn moment(at: Millis) -> String {
+    at.timestamp().strftime("%-d %b %Y, %H:%M UTC").to_string()
+}
+
+pub fn seconds_left(until: Millis) -> u64 {
+    until.since(clock::now()).as_secs()
+}
+
+/// `static/app.js` keeps this current, in the same words.
+pub fn time_left(until: Millis) -> String {
+    match seconds_left(until) / 60 {
+        0 => "under a minute left".to_owned(),
+        minutes @ ..120 => format!("{minutes} min left"),
+        minutes => format!("{} h left", minutes / 60),
+    }
+}

@@ -1,0 +1,139 @@
+"""Who gets through to /mcp, and what they are offered."""
+
+import pytest
+
+from rig.shop import HTTP
+
+LIST = {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}
+
+
+def post(app, **headers):
+    headers = {name.replace("_", "-"): value for name, value in headers.items()}
+    return HTTP.post(app.agent.url, json=LIST, headers=app.agent.headers | headers)
+
+
+def test_only_a_known_bearer_token_gets_in(app):
+    for wrong in (
+        "",
+        "Bearer",
+        "Bearer x",
+        f"Basic {app.agent.token}",
+        f"Bearer {app.agent.token}x",
+    ):
+        answer = post(app, Authorization=wrong)
+        assert answer.status_code == 401
+        assert answer.headers["www-authenticate"].startswith("Bearer")
+    assert post(app, Authorization=f"bearer {app.agent.token}").status_code == 200
+    app.restart(MCP_BEARER_TOKEN="")
+    assert post(app).status_code == 401
+
+
+def test_a_revoked_agent_is_cut_off_and_its_proposals_lapse(app, live):
+    agent = app.another_agent("helper")
+    agent.call("cancel_order", event="live", code=live.add_order())
+    assert app.run("agent", "list").stdout.startswith("helper ")
+    app.run("agent", "revoke", "helper")
+    assert post(app, **agent.headers).status_code == 401
+    assert app.run("pending").stdout == "Nothing is waiting.\n"
+
+
+def test_host_and_origin_are_checked(app):
+    app.restart(
+        PUBLIC_URL="https://mcp.example",
+        MCP_ALLOWED_HOSTS="inner:8765",
+        MCP_ALLOWED_ORIGINS="https://chat.example",
+    )
+    hosts = ["mcp.example", "inner:8765", "localhost", "evil.example", "mcp.example.evil.example"]
+    assert [post(app, Host=host).status_code for host in hosts] == [200, 200, 200, 403, 403]
+    origins = ["https://mcp.example", "https://chat.example", "https://evil.example", "null"]
+    assert [post(app, Origin=origin).status_code for origin in origins] == [200, 200, 403, 403]
+    assert HTTP.get(f"{app.url}/login", headers={"Host": "evil.example"}).status_code == 403
+    assert HTTP.get(f"{app.url}/healthz", headers={"Host": "container"}).status_code == 200
+
+
+def test_browser_clients_get_cors(app):
+    app.restart(MCP_ALLOWED_ORIGINS="https://chat.example")
+    asking = {
+        "Access-Control-Request-Method": "POST",
+        "Access-Control-Request-Headers": "authorization",
+    }
+    allowed = HTTP.options(
+        app.agent.url, headers=asking | {"Origin": "https://chat.example"}
+    ).headers
+    assert allowed["access-control-allow-origin"] == "https://chat.example"
+    assert allowed["access-control-allow-headers"] == "authorization"
+    foreign = HTTP.options(
+        app.agent.url, headers=asking | {"Origin": "https://evil.example"}
+    ).headers
+    assert "access-control-allow-origin" not in foreign
+    refused = post(app, Origin="https://chat.example", Authorization="")
+    assert "www-authenticate" in refused.headers["access-control-expose-headers"]
+
+
+@pytest.mark.parametrize(
+    "accept", ["application/json", "*/*", "application/json, text/event-stream"]
+)
+def test_any_usual_accept_header_gets_stateless_json(app, accept):
+    answer = post(app, Accept=accept)
+    assert answer.headers["content-type"] == "application/json"
+    assert "mcp-session-id" not in answer.headers
+
+
+def test_calls_are_rate_limited_per_agent(app):
+    app.restart(RATE_LIMIT_PER_MINUTE="2")
+    answers = [post(app) for _ in range(3)]
+    assert [answer.status_code for answer in answers] == [200, 200, 429]
+    assert int(answers[2].headers["retry-after"]) > 0
+    assert post(app, **app.another_agent().headers).status_code == 200
+
+
+def test_every_tool_is_listed_in_order_with_all_annotations(app):
+    tools = app.agent.tools
+    assert list(tools) == sorted(tools)
+    for name, tool in tools.items():
+        hints = tool["annotations"]
+        assert set(hints) == {"readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint"}
+        assert hints["readOnlyHint"] == name.startswith(("get_", "list_", "search_"))
+    assert tools["refund_order"]["annotations"]["destructiveHint"]
+
+
+@pytest.mark.parametrize(
+    ("settings", "offered", "withheld"),
+    [
+        ({"MCP_CAPABILITIES": ""}, "get_order", "create_event"),
+        ({"MCP_CAPABILITIES": "read,write"}, "create_event", "refund_order"),
+        ({"MCP_TOOLSETS": "orders"}, "refund_order", "list_events"),
+        ({"MCP_TOOL_ALLOWLIST": "list_events"}, "list_events", "get_order"),
+    ],
+)
+def test_what_is_not_listed_cannot_be_called(app, settings, offered, withheld):
+    app.restart(**settings)
+    assert {offered, "get_pending_action"} <= set(app.agent.tools)
+    assert withheld not in app.agent.tools
+    app.refused("not_allowed", withheld)
+    assert [line.split()[0] for line in app.run("tools").stdout.splitlines()] == list(
+        app.agent.tools
+    )
+    assert app.audit()[-1]["event"] == "refused"
+
+
+def test_loose_arguments_are_read_and_wrong_ones_explained(app, draft):
+    loose = {
+        "event": " DRAFT ",
+        "name": "Pit",
+        "size": "30.0",
+        "items": f"[{draft.ticket}]",
+        "subevent": None,
+    }
+    quota = app.at_once("create_quota", **loose, dry_run="false")["created"]
+    assert draft.get(f"quotas/{quota['id']}/")["size"] == 30
+    assert app.refused("invalid_argument", "create_product", event="draft", name="x", price=5) == (
+        'invalid_argument: arguments: "price" is not known; the nearest name is default_price.\n'
+        "Retry: will not help\nNext: Correct the argument and call again."
+    )
+    assert "nearest is draft" in app.refused("not_found", "get_event", event="drafd")
+    assert "nearest is refund_order" in app.refused("not_found", "refund")
+    assert (
+        len(app.refused("invalid_argument", "search_orders", event="draft", status="x" * 9000))
+        < 300
+    )

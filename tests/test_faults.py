@@ -1,0 +1,219 @@
+"""Lost answers, odd answers and crashes never apply a step twice, nor pass for success."""
+
+import signal
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx2
+import pytest
+
+from rig.process import wait_for
+from support.proxy import Gate, answer_with, drop_answer, drop_request, pass_through
+
+ALWAYS = 1000
+
+
+class Refund:
+    """An approved refund of two steps: lower the total, then record the refund."""
+
+    def __init__(self, app, event, **arguments):
+        self.app, self.event, self.code = app, event, event.add_order()
+        self.id = app.approved("refund_order", event="live", code=self.code, amount=20, **arguments)
+
+    def start(self):
+        pool = ThreadPoolExecutor(1)
+        pool.submit(self.app.execute, self.id)
+        pool.shutdown(wait=False)
+
+    def fails(self, code):
+        return self.app.refused(code, "execute_pending_action", pending_action_id=self.id)
+
+    def in_pretix(self):
+        order = self.event.order(self.code)
+        return order["total"], [refund["amount"] for refund in order["refunds"]]
+
+    def assert_ran_once(self):
+        assert self.app.settled(self.id)["state"] == "executed"
+        assert self.in_pretix() == ("29.00", ["20.00"])
+
+
+@pytest.fixture
+def refund(app, live):
+    return Refund(app, live)
+
+
+def commit_then_502(exchange):
+    exchange.forward()
+    answer_with(502)(exchange)
+
+
+def commit_then_forget(exchange):
+    """What a 500 after the commit amounts to: the change stays, and pretix releases the key."""
+    exchange.forward(without="x-idempotency-key")
+    answer_with(500)(exchange)
+
+
+PASSING_FAULTS = {
+    "answer dropped after the commit": drop_answer,
+    "request dropped": drop_request,
+    "502 after the commit": commit_then_502,
+    "500 before the commit": answer_with(500),
+    "429": answer_with(429, Retry_After="1"),
+    "409": answer_with(409, b'{"detail": "Server was too busy."}'),
+}
+
+
+@pytest.mark.parametrize("fault", PASSING_FAULTS)
+def test_a_fault_at_each_step_still_gives_one_refund(app, refund, fault):
+    for step in ("/change/", "/refunds/"):
+        app.proxy.inject("POST", step, PASSING_FAULTS[fault])
+    assert app.execute(refund.id)["created"]["amount"] == "20.00"
+    refund.assert_ran_once()
+    assert len({write.key for write in app.proxy.writes}) == 2
+
+
+@pytest.mark.parametrize("step", ["/change/", "/refunds/"])
+@pytest.mark.parametrize("moment", ["before sending", "after sending"])
+def test_kill_9_around_a_request(app, refund, step, moment):
+    gate = Gate(before=drop_request if moment == "before sending" else drop_answer)
+    app.proxy.inject("POST", step, gate)
+    refund.start()
+    gate.await_request()
+    app.kill()
+    gate.open()
+    app.start()
+    refund.assert_ran_once()
+
+
+def test_kill_9_before_any_step_is_recorded(app, refund):
+    gate = app.proxy.inject("GET", "/orders/", Gate())
+    refund.start()
+    gate.await_request()
+    app.kill()
+    gate.open()
+    app.start()
+    refund.assert_ran_once()
+
+
+def test_kill_9_after_the_answer_and_before_recording_it(app, refund):
+    gate = app.proxy.inject("POST", "/refunds/", Gate(after=pass_through))
+    refund.start()
+    gate.await_request()
+    with app.database() as database:
+        database.execute("BEGIN IMMEDIATE")
+        gate.open()
+        time.sleep(0.3)
+        app.kill()
+        assert database.execute("SELECT state FROM steps WHERE step = 1").fetchone() == ("sending",)
+    app.start()
+    refund.assert_ran_once()
+
+
+def test_a_request_that_arrives_after_its_repeat_changes_nothing(app, refund):
+    gate = app.proxy.inject("POST", "/refunds/", Gate(after=drop_answer))
+    refund.start()
+    gate.await_request()
+    app.kill()
+    app.start()
+    refund.assert_ran_once()
+    gate.open()
+    refund.assert_ran_once()
+
+
+def test_a_request_given_up_on_cannot_arrive_late(app, live, refund):
+    gate = app.proxy.inject("POST", "/change/", Gate(after=drop_answer))
+    refund.start()
+    gate.await_request()
+    app.kill()
+    live.patch(f"orders/{refund.code}/", email="changed@example.org")
+    app.start()
+    assert app.settled(refund.id)["state"] == "stale"
+    gate.open()
+    assert refund.in_pretix() == ("49.00", [])
+
+
+def test_sigterm_finishes_the_step_in_flight_and_the_next_start_goes_on(app, refund):
+    gate = app.proxy.inject("POST", "/change/", Gate(after=pass_through))
+    refund.start()
+    gate.await_request()
+    app.process.send_signal(signal.SIGTERM)
+    wait_for("the stop", lambda: "stopping" in app.log.read_text())
+    gate.open()
+    assert app.process.wait(30) == 0
+    with app.database() as database:
+        assert database.execute("SELECT state FROM steps").fetchall() == [("done",)]
+    app.start()
+    refund.assert_ran_once()
+
+
+def test_a_client_that_hangs_up_does_not_stop_the_execution(app, refund):
+    gate = app.proxy.inject("POST", "/change/", Gate(after=pass_through))
+    params = {"name": "execute_pending_action", "arguments": {"pending_action_id": refund.id}}
+    message = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params}
+    with pytest.raises(httpx2.ReadTimeout):
+        httpx2.post(app.agent.url, json=message, headers=app.agent.headers, timeout=1)
+    gate.open()
+    refund.assert_ran_once()
+
+
+NOT_FROM_PRETIX = {
+    "redirect": answer_with(302, Location="/api/v1/version"),
+    "redirect that keeps the method": answer_with(307, Location="/api/v1/version"),
+    "page with 200": answer_with(200),
+    "page with 403": answer_with(403),
+    "page with 502": answer_with(502),
+}
+
+
+@pytest.mark.parametrize("answer", NOT_FROM_PRETIX)
+def test_a_redirect_or_a_web_page_is_not_success(app, refund, answer):
+    app.proxy.inject("POST", "/", NOT_FROM_PRETIX[answer], times=ALWAYS)
+    refund.fails("pretix_unavailable")
+    assert app.action(refund.id)["state"] == "failed"
+    assert refund.in_pretix() == ("49.00", [])
+    assert all(write.path.endswith("/change/") for write in app.proxy.writes)
+
+
+@pytest.mark.parametrize("answer", NOT_FROM_PRETIX)
+def test_nor_is_it_data(app, live, answer):
+    app.proxy.inject("GET", "/", NOT_FROM_PRETIX[answer], times=ALWAYS)
+    assert "Hello" not in app.refused("pretix_unavailable", "search_orders", event="live")
+
+
+def test_what_cannot_be_settled_is_unknown_and_is_not_sent_again(app, refund):
+    app.proxy.inject("POST", "/refunds/", commit_then_forget)
+    for _ in range(2):
+        assert "Do not repeat it" in refund.fails("unknown_outcome")
+    assert [step["state"] for step in app.action(refund.id)["steps"]] == ["done", "unknown"]
+    assert refund.in_pretix() == ("29.00", ["20.00"])
+
+
+def test_repeating_a_call_with_an_unknown_outcome_needs_approval(app, draft):
+    app.proxy.inject("POST", "/items/", commit_then_forget)
+    app.refused("unknown_outcome", "create_product", event="draft", name="Day pass")
+    app.propose("create_product", event="draft", name="Day pass")
+    assert draft.get("items/")["count"] == 2
+
+
+def test_a_field_change_is_settled_by_looking_at_it(app, draft):
+    app.proxy.inject("PATCH", "/items/", commit_then_forget)
+    result = app.at_once("update_product", event="draft", item_id=draft.ticket, default_price=10)
+    assert result["updated"]["default_price"] == "10.00"
+    assert len(app.proxy.writes) == 1
+
+
+def test_an_outage_does_not_use_up_the_approval(app, refund):
+    app.proxy.inject("GET", "/", answer_with(503), times=ALWAYS)
+    refund.fails("pretix_unavailable")
+    assert app.action(refund.id)["state"] == "approved"
+    app.proxy.faults.clear()
+    app.execute(refund.id)
+    refund.assert_ran_once()
+
+
+def test_a_refused_later_step_is_reported_as_partial(app, live):
+    # pretix refunds a bank transfer only when the payer's IBAN is on file.
+    refund = Refund(app, live, provider="original")
+    assert "Only 1 of 2 steps" in refund.fails("partial")
+    assert [step["state"] for step in app.action(refund.id)["steps"]] == ["done", "failed"]
+    assert refund.in_pretix() == ("29.00", [])
