@@ -117,7 +117,9 @@ def test_publishing_shows_all_that_agents_did_to_the_draft(app, draft):
         condition_min_count=5,
         benefit_discount_matching_percent=10,
     )
-    draft.post("questions/", question={"en": "Your PIN?"}, type="S", items=[draft.ticket])
+    draft.post(
+        "questions/", question={"en": "Your PIN?"}, type="S", identifier="pin", items=[draft.ticket]
+    )
     test_order = draft.add_order(testmode=True)
     preview = app.call("publish_event", event="draft")["preview"]
     for shown in [

@@ -53,7 +53,7 @@ Then ask your agent: "Refund 10 euros on the latest paid order of Harbour Confer
 
 def run(cleanup: ExitStack, port: int) -> None:
     folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory("-demo", dir=ROOT / ".dev")))
-    password, token = secrets.token_hex(6), secrets.token_hex(20)
+    password = secrets.token_hex(6)
     print("Starting pretix and seeding a shop…", flush=True)
     mailbox = Mailbox()
     mailbox.controller.start()
@@ -69,11 +69,11 @@ def run(cleanup: ExitStack, port: int) -> None:
         "PRETIX_BASE_URL": pretix.url,
         "PRETIX_API_TOKEN": organizer.service_token,
         "PRETIX_ORGANIZER": organizer.slug,
-        "MCP_BEARER_TOKEN": token,
         "MCP_CAPABILITIES": "read,write,write:high-risk",
     }
     server = Server(folder, port_near(port), settings)
     server.run("operator", "add", OPERATOR, "--password-stdin", stdin=password)
+    token = server.run("agent", "add", "assistant").stdout.strip()
     server.start()
     cleanup.callback(server.stop)
     demo_shop.propose(Client(server.url, token), orders)

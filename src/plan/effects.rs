@@ -20,10 +20,10 @@ pub enum Flow {
 impl Flow {
     pub fn label(self) -> &'static str {
         match self {
-            Self::Refund => "refunded",
-            Self::GiveAway => "given away at most",
-            Self::MarkedPaid => "counted as received",
-            Self::Canceled => "of sales cancelled",
+            Self::Refund => "refund",
+            Self::GiveAway => "give-away at most",
+            Self::MarkedPaid => "booked as paid",
+            Self::Canceled => "in cancelled sales",
             Self::OwedToBuyer => "left to pay back",
             Self::OwedByBuyer => "left to collect",
         }
@@ -75,7 +75,7 @@ impl<'a> Totals<'a> {
         totals
     }
 
-    /// Each sum with what it stands for, such as `("20.00 EUR", "refunded")`.
+    /// Each sum with what it stands for, such as `("20.00 EUR", "refund")`.
     pub fn money(&self) -> Vec<(String, &'static str)> {
         self.money.iter().map(|((flow, unit), sum)| (unit.show(*sum), flow.label())).collect()
     }

@@ -31,7 +31,9 @@ impl Search {
             PiiMode::Full => value.contains(&query),
             PiiMode::Redacted => {
                 let (have, want) = (words(&value), words(&query));
-                !want.is_empty() && have.windows(want.len()).any(|run| run == want)
+                value.contains(&query)
+                    && !want.is_empty()
+                    && have.windows(want.len()).any(|run| run == want)
             }
         }
     }

@@ -14,7 +14,7 @@ use super::session::{Posted, Session};
 use super::{Site, wording};
 use crate::actions::{Action, MAX_COMMENT_CHARS, Progress, State, StepState, Verdict};
 use crate::audit::{Filter, Record};
-use crate::domain::{Code, Problem};
+use crate::domain::{Code, Problem, Text};
 use crate::plan::{Part, Plan, Row, Step, Totals};
 
 const PARTS_PER_PAGE: usize = 100;
@@ -69,12 +69,11 @@ impl<'a> PartView<'a> {
         }
     }
 
-    fn rows(&self, minor: bool) -> Vec<&Row> {
-        self.part.rows().filter(|row| row.minor == minor).collect()
-    }
-
-    fn has_before(&self) -> bool {
-        self.part.rows().any(|row| !row.minor && row.before.is_some())
+    /// The rows that have a "before", each with it, and those that have none.
+    fn rows(&self) -> (Vec<(&Row, &Text)>, Vec<&Row>) {
+        let shown = || self.part.rows().filter(|row| !row.minor);
+        let changes = shown().filter_map(|row| Some((row, row.before.as_ref()?)));
+        (changes.collect(), shown().filter(|row| row.before.is_none()).collect())
     }
 
     fn body(step: &Step) -> String {

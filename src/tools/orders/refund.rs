@@ -127,7 +127,8 @@ pub async fn refund_order(cx: Context, args: RefundArgs) -> Result<Part> {
         // An underpaid order would turn pending, and the door would refuse its tickets.
         part = part
             .outcome("Order total", money(order.total), money(order.total - not_overpaid))
-            .step(lower_total(&event, &order, not_overpaid)?);
+            .step(lower_total(&event, &order, not_overpaid)?)
+            .irreversible("The credit stays on the order, and any invoice is reissued.");
     }
     payout.add_to(part, &event, &order)
 }
@@ -135,7 +136,7 @@ pub async fn refund_order(cx: Context, args: RefundArgs) -> Result<Part> {
 impl Payout<'_> {
     pub fn add_to(self, part: Part, event: &Event, order: &Found<Order>) -> Result<Part> {
         let fields = Fields::new(&event.locale)
-            .exact_money("amount", "Refund", Some(self.amount))
+            .technical("amount", String::from(self.amount))
             .personal("comment", "Comment", self.comment.filter(|comment| !comment.is_empty()))
             .technical("mark_canceled", self.mark_canceled);
         let (part, path, fields) = match (self.provider, self.payment) {

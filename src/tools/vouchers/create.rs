@@ -124,7 +124,9 @@ impl Terms {
             (Some(value), _) => read_value(event, mode, value)?,
             (None, PriceMode::Set | PriceMode::None) => Money::ZERO,
             (None, _) => {
-                return Err(Problem::invalid(format!("value: is required with price_mode {mode}.")));
+                return Err(Problem::invalid(format!(
+                    "value: is required with price_mode {mode}."
+                )));
             }
         };
         let uses = self.max_usages.unwrap_or(1);

@@ -85,7 +85,7 @@ impl Reach {
             PriceMode::Subtract | PriceMode::Percent => grant.value.is_positive(),
         };
         let unlocks = |(item, offer): &(&Item, _)| {
-            item.require_voucher || grant.shows_hidden && is_hidden(item, *offer)
+            if is_hidden(item, *offer) { grant.shows_hidden } else { item.require_voucher }
         };
         let unlocked: Vec<String> = self
             .offers()
