@@ -39,7 +39,7 @@ impl App {
     pub async fn open(config: Config) -> anyhow::Result<Self> {
         tools::check_names(&config.access)?;
         let actions = Actions {
-            store: Store { audit: open_audit(&config.storage).await?, ttl: config.approval_ttl },
+            store: Store::new(open_audit(&config.storage).await?, config.approval_ttl),
             policy: Policy { access: config.access.clone() },
             reader: Reader::new(&config.pretix)?,
         };

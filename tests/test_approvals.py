@@ -232,3 +232,13 @@ def test_slow_planning_answers_planning_and_goes_on(app, refund):
     assert result["status"] == "planning"
     gate.open()
     assert app.settled(result["pending_action_id"])["state"] == "pending"
+
+
+def test_calls_with_request_ids_of_their_own_all_run(app, draft):
+    with ThreadPoolExecutor(4) as pool:
+        list(
+            pool.map(
+                lambda key: app.at_once("create_voucher", event="draft", request_id=key), "abcd"
+            )
+        )
+    assert draft.get("vouchers/")["count"] == 4

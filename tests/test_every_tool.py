@@ -16,11 +16,11 @@ from support.world import EMAIL, NAME, SECRET, World
 
 
 @pytest.fixture(scope="module", params=["redacted", "full"])
-def world(request, tmp_path_factory, pretix):
+def world(request, tmp_path_factory, pretix, mailbox):
     organizer = Organizer(f"org{secrets.token_hex(4)}", "Harbour Events")
     app = App(tmp_path_factory.mktemp("sweep"), pretix, organizer, PII_MODE=request.param)
     app.start()
-    yield World(app, organizer_api(pretix.url, organizer.slug, organizer.owner_token))
+    yield World(app, organizer_api(pretix.url, organizer.slug, organizer.owner_token), mailbox)
     app.close()
 
 
@@ -96,13 +96,15 @@ def test_errors_of_pretix_do_not_pass_on_what_they_quote(world):
     assert_nothing_leaked(world, seen)
 
 
-def test_no_argument_leaves_the_organizer_or_the_allowlist(app, shop, organizer):
-    world, hidden = World(app, shop), Event(shop, "hidden", name={"en": "Zqhidden"})
+def test_no_argument_leaves_the_organizer_or_the_allowlist(app, shop, organizer, mailbox):
+    world, hidden = World(app, shop, mailbox), Event(shop, "hidden", name={"en": "Zqhidden"})
     foreign_order = hidden.order(hidden.add_order())
     foreign_ids = {"item_id": hidden.ticket, "position_id": foreign_order["positions"][0]["id"]}
     calls = {tool: next(sample(world)) for tool, sample in SAMPLES.items()}
     open_events = [event["slug"] for event in shop.all("events/") if event["slug"] != "hidden"]
-    app.restart(PRETIX_EVENT_ALLOWLIST=",".join([*open_events, "fest"]), RATE_LIMIT_PER_MINUTE="0")
+    app.restart(
+        PRETIX_EVENT_ALLOWLIST=",".join([*open_events, "fest", "copy"]), RATE_LIMIT_PER_MINUTE="0"
+    )
     app.proxy.paths.clear()
     escapes = [
         "../hidden",
@@ -129,9 +131,11 @@ def test_no_argument_leaves_the_organizer_or_the_allowlist(app, shop, organizer)
                 assert "Zqhidden" not in str(
                     app.call(tool, **arguments | preview_only | {name: escape})
                 )
+    inner = {"tool": "update_event", "arguments": {"event": "hidden", "name": "Mine"}}
+    app.refused("not_allowed", "propose_changes", title="x", changes=[inner])
     assert "hidden" not in [event["slug"] for event in app.call("list_events")["results"]]
     assert "hidden" not in app.refused("not_found", "get_event", event="fest")
     events = f"/api/v1/organizers/{organizer.slug}/events/"
     for path in {path.partition("?")[0] for path in app.proxy.paths}:
         assert path.startswith(events) and ".." not in path
-        assert path.removeprefix(events).split("/")[0] in ["", "fest", *open_events]
+        assert path.removeprefix(events).split("/")[0] in ["", "fest", "copy", *open_events]

@@ -217,3 +217,23 @@ def test_a_refused_later_step_is_reported_as_partial(app, live):
     assert "Only 1 of 2 steps" in refund.fails("partial")
     assert [step["state"] for step in app.action(refund.id)["steps"]] == ["done", "failed"]
     assert refund.in_pretix() == ("29.00", [])
+
+
+def test_a_refund_finished_by_hand_during_a_crash_is_not_made_again(app, live, refund):
+    gate = app.proxy.inject("POST", "/change/", Gate(before=drop_answer))
+    refund.start()
+    gate.await_request()
+    app.kill()
+    gate.open()
+    by_hand = {"state": "done", "source": "admin", "amount": "20.00", "provider": "manual"}
+    live.post(f"orders/{refund.code}/refunds/", **by_hand)
+    app.start()
+    assert app.settled(refund.id)["state"] == "partial"
+    assert refund.in_pretix() == ("29.00", ["20.00"])
+
+
+def test_a_gateway_that_refuses_the_question_does_not_make_a_write_failed(app, draft):
+    app.proxy.inject("POST", "/items/", drop_answer)
+    app.proxy.inject("GET", "idempotency_query", answer_with(403, b'{"message": "Forbidden"}'))
+    app.at_once("create_product", event="draft", name="Day pass")
+    assert draft.get("items/")["count"] == 2

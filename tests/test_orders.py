@@ -146,3 +146,30 @@ def test_orders_are_filtered_and_paged(app, live):
     first = app.call("search_orders", event="live", limit=2)
     assert (first["count"], first["total_matching"]) == (2, 3)
     assert codes(cursor=first["next_cursor"]) == [used]
+    assert app.call("search_orders", event="live", cursor="100")["total_matching"] == 3
+
+
+@pytest.mark.parametrize("status", ["n", "e"])
+def test_returning_a_part_payment_neither_discounts_the_order_nor_makes_it_paid(app, live, status):
+    code = live.add_order(paid=False)
+    live.post(f"orders/{code}/payments/", state="confirmed", amount="30.00", provider="manual")
+    if status == "e":
+        live.post(f"orders/{code}/mark_expired/")
+    refund(app, code, 30)
+    assert (live.order(code)["status"], live.order(code)["total"]) == (status, "49.00")
+
+
+def test_an_invoice_that_goes_out_by_itself_counts_as_mail(app, live, mailbox, address):
+    live.patch("settings/", invoice_generate="True")
+    own_recipient = {"transmission_email_other": True, "transmission_email_address": address}
+    code = live.add_order(
+        invoice_address={
+            "name": "Ada",
+            "transmission_type": "email",
+            "transmission_info": own_recipient,
+        }
+    )
+    before = len(mailbox.texts_to(address))
+    result = app.with_approval("cancel_order", event="live", code=code, send_email=False)
+    assert "Mail: 1 mail" in result["preview"]
+    assert len(mailbox.texts_to(address)) == before + 1

@@ -104,10 +104,12 @@ def test_the_inbox_updates_by_itself(app, refund, page):
 def test_an_approval_can_be_taken_back_and_a_rejection_carries_its_comment(app, refund, page):
     action = app.propose("refund_order", **refund)
     sign_in(page, f"{app.url}/actions/{action}")
+    page.get_by_label("Comment to the agent").fill("Go ahead.")
     press(page, "Approve")
     press(page, "Take back approval")
     expect(page.get_by_label("Comment to the agent")).to_be_visible()
     app.refused("not_approved", "execute_pending_action", pending_action_id=action)
+    assert "comment" not in app.action(action)
     page.get_by_label("Comment to the agent").fill("Ten at most.")
     press(page, "Reject")
     expect(page.get_by_text("Nothing was changed.")).to_be_visible()

@@ -86,6 +86,7 @@ def test_a_voucher_is_judged_by_what_it_gives_away(app, live, draft):
         price_mode="none", item=live.ticket, block_quota=True, max_usages=5
     )
     assert "access to Backstage" in reasons(price_mode="none", item=hidden)
+    assert "a discount" in reasons(item=live.ticket, value=49)
     assert reasons("draft") == ""
     tracking = app.at_once("create_voucher", event="live", price_mode="none")["created"]
     assert live.get(f"vouchers/{tracking['id']}/")["show_hidden_items"] is False
@@ -170,6 +171,24 @@ def test_what_pretix_would_refuse_costs_no_approval(app, shop, live):
             "create_product",
             {"event": "yen", "name": "x", "default_price": "10.50"},
             "decimals",
+        ),
+        (
+            "invalid_argument",
+            "set_event_plugins",
+            {"event": "live", "plugins": ["foo"]},
+            "not a plugin",
+        ),
+        (
+            "not_allowed",
+            "update_event_settings",
+            {"event": "live", "settings": {"payment_term_day": 1}},
+            "payment_term_days",
+        ),
+        (
+            "invalid_argument",
+            "update_event_settings",
+            {"event": "live", "settings": {"cancel_allow_user_until": "RELDATE/x"}},
+            "relative",
         ),
         ("invalid_argument", "create_quota", {"event": "series", "name": "x"}, "subevent"),
         (

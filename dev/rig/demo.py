@@ -11,7 +11,7 @@ from pathlib import Path
 from . import demo_shop
 from .client import Client
 from .mailbox import Mailbox
-from .organizer import Organizer
+from .organizer import EVENT_PERMISSIONS, SETTINGS_PERMISSIONS, Organizer
 from .pretix_server import PretixServer
 from .process import ROOT, free_port, is_listening
 from .server import Server
@@ -67,7 +67,7 @@ def run(cleanup: ExitStack, port: int) -> None:
     orders = demo_shop.seed(organizer_api(pretix.url, organizer.slug, organizer.owner_token))
     settings = {
         "PRETIX_BASE_URL": pretix.url,
-        "PRETIX_API_TOKEN": organizer.service_token,
+        "PRETIX_API_TOKEN": organizer.new_token(EVENT_PERMISSIONS + SETTINGS_PERMISSIONS),
         "PRETIX_ORGANIZER": organizer.slug,
         "MCP_CAPABILITIES": "read,write,write:high-risk",
     }

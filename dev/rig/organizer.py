@@ -18,6 +18,10 @@ EVENT_PERMISSIONS = [
 ]
 
 
+# Only for the payment_term_* and invoice_* settings.
+SETTINGS_PERMISSIONS = ["event.settings.payment:write", "event.settings.invoicing:write"]
+
+
 class Organizer:
     def __init__(self, slug: str, name: str) -> None:
         from django_scopes import scopes_disabled

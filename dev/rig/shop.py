@@ -83,6 +83,12 @@ class Event(Api):
         defaults = {"size": 1000, "variations": []}
         return int(self.post("quotas/", name=name, items=items, **defaults | fields)["id"])
 
+    def add_date(self, start: str = "2031-06-01T18:00:00Z", **fields: Any) -> int:
+        defaults = {"name": {"en": "Evening"}, "active": True, "meta_data": {}}
+        date = int(self.post("subevents/", date_from=start, **defaults | fields)["id"])
+        self.add_quota("Seats", [self.ticket], subevent=date)
+        return date
+
     def add_order(self, *, paid: bool = True, tickets: int = 1, **fields: Any) -> str:
         defaults = {
             "email": "ada@example.org",

@@ -101,6 +101,10 @@ impl Action {
         !self.plan_digest.is_empty()
     }
 
+    pub fn is_from_agent(&self) -> bool {
+        !crate::auth::Agent::is_stand_in(&self.agent_id)
+    }
+
     pub fn needed_approval(&self) -> bool {
         !self.why_ask.is_empty()
     }

@@ -41,8 +41,9 @@ impl Store {
                 "This is not the plan that you were shown. Read it again.",
             ));
         }
-        if !comment.trim().is_empty() {
-            action.comment = Some(comment.trim().to_owned());
+        // A comment belongs to one decision; running an approved action is not another.
+        if (action.state, verdict) != (State::Approved, Verdict::Run) {
+            action.comment = Some(comment.trim().to_owned()).filter(|comment| !comment.is_empty());
         }
         match (action.state, verdict) {
             (State::Pending, Verdict::Approve | Verdict::Run) => {

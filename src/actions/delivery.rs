@@ -19,6 +19,7 @@ use crate::pretix::{Answer, Method, Request};
 pub(super) const PATIENCE: Duration = Duration::from_secs(6 * 3600);
 /// A key that stays locked for longer belongs to a pretix worker that died.
 const LONGEST_REQUEST: Duration = Duration::from_secs(300);
+const GATEWAY_HICCUP: Duration = Duration::from_secs(20);
 const MOST_FAULTS: u32 = 4;
 
 pub(super) fn backoff(started: Instant) -> Duration {
@@ -44,8 +45,8 @@ pub(super) struct Delivery<'a> {
     pub key: &'a str,
     /// With its digest from just before the first attempt.
     pub witness: Option<(&'a Probe, &'a str)>,
-    /// To check again before a later attempt, if this is the first step of its part.
-    pub preconditions: Option<(&'a Action, &'a Part)>,
+    /// The step's place, whose checks are read again before a later attempt.
+    pub origin: (&'a Action, &'a Part, u32),
     /// Giving up would leave the action half done.
     pub is_patient: bool,
 }
@@ -111,9 +112,14 @@ impl Delivery<'_> {
     async fn wait_and_recheck(&self, pause: Duration) -> Option<Result<()>> {
         let started = Instant::now();
         self.runner.pause(pause).await.then_some(())?;
-        let Some((action, part)) = self.preconditions else { return Some(Ok(())) };
+        let (action, part, number) = self.origin;
         loop {
-            match self.runner.actions.verify(action, part, &mut Readings::default()).await {
+            match self
+                .runner
+                .actions
+                .verify_step(action, part, number, &mut Readings::default())
+                .await
+            {
                 Err(problem)
                     if problem.code == Code::PretixUnavailable && started.elapsed() < PATIENCE =>
                 {
@@ -166,7 +172,13 @@ impl Delivery<'_> {
     async fn recall(&self) -> Option<Finding> {
         Some(match self.runner.writer.recall(self.key).await? {
             Answer::Accepted(answer) => Finding::Settled(Outcome::Applied(answer)),
-            Answer::Refused(problem) => Finding::Settled(self.refused(problem).await),
+            // This may be a gateway refusing the question rather than pretix's stored answer.
+            Answer::Refused(problem) => match self.changed_witness().await {
+                Ok(None) if self.witness.is_some() => {
+                    Finding::Settled(Outcome::NotApplied(problem))
+                }
+                _ => Finding::AskAgain { until: GATEWAY_HICCUP },
+            },
             Answer::Busy => Finding::AskAgain { until: LONGEST_REQUEST },
             Answer::NotTaken { .. } | Answer::Doubtful { .. } => {
                 Finding::AskAgain { until: PATIENCE }

@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use serde_json::Value;
 use sqlx::types::Json;
 use tokio::time::Instant;
 
@@ -14,7 +13,6 @@ use super::{Action, Progress, Runner, State, StepRecord, StepState, marks};
 use crate::clock;
 use crate::domain::{Code, Problem, Result, token};
 use crate::plan::{IdSource, Part, Plan, Step};
-use crate::pretix::Request;
 
 /// An approval used in its last second may still run; one left over from an outage may not.
 const EXPIRY_GRACE: Duration = Duration::from_secs(60);
@@ -134,7 +132,7 @@ impl Execution<'_> {
     ) -> Result<StepState, Halt> {
         let in_flight = self.progress.get(place).cloned();
         let is_resumed = in_flight.is_some();
-        let (request, witness) = match self.prepare_patiently(place, part, step).await? {
+        let (step, witness) = match self.prepare_patiently(place, part, step).await? {
             Ok(prepared) => prepared,
             Err(problem) => {
                 let outcome = if is_resumed {
@@ -159,14 +157,14 @@ impl Execution<'_> {
         };
         let delivery = Delivery {
             runner: self.runner,
-            request: &request,
+            request: &step.request,
             key: record.idempotency_key.as_deref().unwrap_or_default(),
             witness: step.witness.as_ref().zip(record.witness.as_deref()),
-            preconditions: (place.1 == 0).then_some((self.action, part)),
+            origin: (self.action, part, place.1),
             is_patient: self.progress.has_applied_any(),
         };
         let outcome = delivery.run(is_resumed).await.ok_or(Halt::Stopped)?;
-        self.record(record, part, step, outcome).await
+        self.record(record, part, &step, outcome).await
     }
 
     /// Once the action is under way, an outage of pretix is waited out.
@@ -175,7 +173,7 @@ impl Execution<'_> {
         place: Place,
         part: &Part,
         step: &Step,
-    ) -> Result<Result<(Request, Option<String>)>, Halt> {
+    ) -> Result<Result<(Step, Option<String>)>, Halt> {
         let started = Instant::now();
         loop {
             match self.prepare(place, part, step).await {
@@ -193,29 +191,28 @@ impl Execution<'_> {
         }
     }
 
-    /// The request to send, and the digest of its witness. The first step checks the part.
+    /// The step as it is sent, and the digest of its witness.
     async fn prepare(
         &self,
         place: Place,
         part: &Part,
         step: &Step,
-    ) -> Result<(Request, Option<String>)> {
+    ) -> Result<(Step, Option<String>)> {
         let actions = &self.runner.actions;
-        let request = self.with_late_ids(place.0, step).await?;
+        let step = self.with_late_ids(place.0, step).await?;
         if self.progress.get(place).is_some() {
             // It may have been applied already, which would look like drift.
-            return Ok((request, None));
+            return Ok((step, None));
         }
         let mut readings = Readings::default();
-        if place.1 == 0 {
-            actions.verify(self.action, part, &mut readings).await?;
-        }
-        let Some(probe) = &step.witness else { return Ok((request, None)) };
-        Ok((request, Some(probe.digest(readings.of(&probe.source, &actions.reader).await?))))
+        actions.verify_step(self.action, part, place.1, &mut readings).await?;
+        let Some(probe) = &step.witness else { return Ok((step, None)) };
+        let witness = probe.digest(readings.of(&probe.source, &actions.reader).await?);
+        Ok((step, Some(witness)))
     }
 
-    async fn with_late_ids(&self, part: u32, step: &Step) -> Result<Request> {
-        let mut request = step.request.clone();
+    async fn with_late_ids(&self, part: u32, step: &Step) -> Result<Step> {
+        let mut ready = step.clone();
         let mut filled: Vec<(&str, u64)> = Vec::new();
         for late in &step.late_ids {
             let id = match &late.source {
@@ -239,13 +236,10 @@ impl Execution<'_> {
             let id = id.ok_or_else(|| {
                 Problem::not_found(format!("pretix lacks the object for: {}.", step.title))
             })?;
-            match request.body.get_mut(&late.slot) {
-                Some(field) => *field = Value::from(id),
-                None => request.path = request.path.fill(&late.slot, id),
-            }
+            ready.fill(&late.slot, id);
             filled.push((&late.slot, id));
         }
-        Ok(request)
+        Ok(ready)
     }
 
     async fn record(

@@ -9,6 +9,7 @@ mod progress;
 mod runner;
 mod store;
 mod submit;
+mod undo;
 mod verify;
 
 use std::time::Duration;

@@ -1,5 +1,7 @@
 //! Reading actions, and moving them from one state to the next.
 
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 use std::time::Duration;
 
 use serde::Deserialize;
@@ -20,6 +22,8 @@ pub struct Store {
     pub audit: Audit,
     /// How long a proposal can be approved, and then how long the approval can be used.
     pub ttl: Duration,
+    /// By digest. While a large plan runs, those who watch it need not parse it again.
+    plans_in_use: Arc<Mutex<HashMap<String, Weak<Plan>>>>,
 }
 
 /// An empty field matches everything.
@@ -71,6 +75,10 @@ fn no_such_action(id: &str) -> Problem {
 }
 
 impl Store {
+    pub fn new(audit: Audit, ttl: Duration) -> Self {
+        Self { audit, ttl, plans_in_use: Arc::default() }
+    }
+
     pub fn db(&self) -> &Db {
         &self.audit.db
     }
@@ -85,16 +93,23 @@ impl Store {
         if action.agent_id == agent_id { Ok(action) } else { Err(no_such_action(id)) }
     }
 
-    pub async fn plan(&self, action: &Action) -> Result<Plan> {
-        load_plan(self.db(), action).await
+    pub async fn plan(&self, action: &Action) -> Result<Arc<Plan>> {
+        let in_use = || self.plans_in_use.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(plan) = in_use().get(&action.plan_digest).and_then(Weak::upgrade) {
+            return Ok(plan);
+        }
+        let plan = Arc::new(load_plan(self.db(), action).await?);
+        in_use().retain(|_, plan| plan.strong_count() > 0);
+        in_use().insert(action.plan_digest.clone(), Arc::downgrade(&plan));
+        Ok(plan)
     }
 
     /// An action that has no plan yet reads as one without parts.
-    pub async fn plan_or_none(&self, action: &Action) -> Result<Plan> {
+    pub async fn plan_or_none(&self, action: &Action) -> Result<Arc<Plan>> {
         if action.has_plan() {
             return self.plan(action).await;
         }
-        Ok(Plan::together(action.headline.summary.clone(), Vec::new()))
+        Ok(Plan::together(action.headline.summary.clone(), Vec::new()).into())
     }
 
     /// Returns once `is_there` holds or the deadline passes, whichever process makes the change.

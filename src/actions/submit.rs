@@ -13,7 +13,7 @@ use crate::audit::{Kind, Tx};
 use crate::auth::Agent;
 use crate::clock;
 use crate::domain::{Code, EventSlug, Problem, Result, token};
-use crate::plan::Plan;
+use crate::plan::{MOST_PARTS, Plan};
 use crate::policy::{Circumstances, usage};
 
 const MOST_OPEN: i64 = 50;
@@ -81,6 +81,11 @@ impl Actions {
     }
 
     async fn propose(&self, plan: Plan) -> Result<Proposal> {
+        if plan.parts.len() > MOST_PARTS {
+            return Err(Problem::invalid(format!(
+                "One action takes at most {MOST_PARTS} changes; split the call."
+            )));
+        }
         plan.parts.iter().try_for_each(|part| self.policy.admits(part))?;
         let spared = plan.parts.iter().filter(|part| self.policy.spares_drafts(part));
         let mut drafts = HashSet::new();
@@ -244,6 +249,10 @@ async fn open_twin(
     query.push(OPEN).push(" AND agent_id = ").push_bind(&call.agent.id);
     query.push(" AND (call_digest = ").push_bind(&call.digest);
     query.push(" OR plan_digest != '' AND plan_digest = ").push_bind(plan_digest).push(")");
+    // A request_id of its own says that a call is meant to run beside its twin.
+    if call.request_id.is_some() {
+        query.push(" AND NOT (state = 'executing' AND why_ask = '[]')");
+    }
     Ok(query.build_query_as().fetch_optional(db).await?)
 }
 

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::{Action, Actions};
 use crate::domain::{Code, Problem, Result};
-use crate::plan::{Part, Plan, Source};
+use crate::plan::{Check, Part, Plan, Source};
 use crate::pretix::Reader;
 
 /// What has been read from pretix since the last write.
@@ -33,21 +33,9 @@ impl Actions {
         Ok(())
     }
 
-    pub(super) async fn verify(
-        &self,
-        action: &Action,
-        part: &Part,
-        readings: &mut Readings,
-    ) -> Result<()> {
+    async fn verify(&self, action: &Action, part: &Part, readings: &mut Readings) -> Result<()> {
         self.policy.admits(part)?;
-        let mut drifts = Vec::new();
-        for check in &part.checks {
-            drifts.extend(check.drift(readings.of(&check.source, &self.reader).await?));
-        }
-        if !drifts.is_empty() {
-            let cause = format!("Since the preview, {}.", drifts.join("; "));
-            return Err(Problem::new(Code::Stale, cause));
-        }
+        self.require(&part.checks, readings).await?;
         if action.needed_approval() {
             return Ok(());
         }
@@ -59,5 +47,31 @@ impl Actions {
             }
             None => Ok(()),
         }
+    }
+
+    /// All that must hold just before step `number` of the part is sent.
+    pub(super) async fn verify_step(
+        &self,
+        action: &Action,
+        part: &Part,
+        number: u32,
+        readings: &mut Readings,
+    ) -> Result<()> {
+        match part.steps.get(number as usize) {
+            Some(step) if number > 0 => self.require(&step.checks, readings).await,
+            _ => self.verify(action, part, readings).await,
+        }
+    }
+
+    async fn require(&self, checks: &[Check], readings: &mut Readings) -> Result<()> {
+        let mut drifts = Vec::new();
+        for check in checks {
+            drifts.extend(check.drift(readings.of(&check.source, &self.reader).await?));
+        }
+        if !drifts.is_empty() {
+            let cause = format!("Since the preview, {}.", drifts.join("; "));
+            return Err(Problem::new(Code::Stale, cause));
+        }
+        Ok(())
     }
 }

@@ -2,7 +2,7 @@
 
 use secrecy::{ExposeSecret, SecretString};
 
-use super::checked_name;
+use super::{Operator, checked_name};
 use crate::audit::{Actor, Audit, Entry, Kind};
 use crate::clock::{self, Millis};
 use crate::db::Db;
@@ -10,6 +10,7 @@ use crate::domain::{Problem, Result, token};
 
 const READY_MADE_NAME: &str = "default";
 const STDIO_NAME: &str = "stdio";
+const STAND_IN: &str = "operator-";
 
 #[derive(Debug, Clone, sqlx::FromRow)]
 pub struct Agent {
@@ -24,8 +25,21 @@ impl Agent {
         Self { id: STDIO_NAME.to_owned(), name: STDIO_NAME.to_owned() }
     }
 
+    /// Stands in for an operator who proposes something from a page.
+    pub fn standing_in_for(operator: &Operator) -> Self {
+        Self { id: format!("{STAND_IN}{}", operator.id), name: operator.name.clone() }
+    }
+
+    pub fn is_stand_in(id: &str) -> bool {
+        id.starts_with(STAND_IN)
+    }
+
     pub fn actor(&self) -> Actor<'_> {
-        Actor::Agent(&self.name)
+        if Self::is_stand_in(&self.id) {
+            Actor::Operator(&self.name)
+        } else {
+            Actor::Agent(&self.name)
+        }
     }
 }
 

@@ -80,5 +80,5 @@ pub async fn existing_store(source: &Source) -> Result<Store> {
             storage.state_db.display()
         );
     }
-    Ok(Store { audit: open_audit(&storage).await?, ttl: approval_ttl(source)? })
+    Ok(Store::new(open_audit(&storage).await?, approval_ttl(source)?))
 }

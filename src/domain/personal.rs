@@ -5,6 +5,8 @@ use std::ops::Add;
 
 use serde::{Deserialize, Serialize};
 
+use super::{Problem, Result};
+
 pub const MASK: &str = "[masked]";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, strum::EnumString, strum::VariantNames)]
@@ -27,6 +29,44 @@ impl Personal {
     /// For comparing, and for requests to pretix; never for a result.
     pub fn reveal(&self) -> &str {
         &self.0
+    }
+
+    /// The address in it, also from `Ada <ada@example.org>` and `mailto:` links.
+    pub fn as_email(&self) -> Result<Self> {
+        let text = self.0.trim();
+        let bracketed =
+            text.strip_suffix('>').and_then(|rest| rest.rsplit_once('<')).map(|(_, inner)| inner);
+        let address = bracketed.unwrap_or(text).trim_start_matches("mailto:");
+        let are_labels = |text: &str, is_allowed: fn(char) -> bool| {
+            text.split('.').all(|label| !label.is_empty() && label.chars().all(is_allowed))
+        };
+        let is_valid = address.len() <= 254
+            && address.split_once('@').is_some_and(|(local, domain)| {
+                are_labels(local, |c| {
+                    c.is_ascii_alphanumeric() || "!#$%&'*+/=?^_`{|}~-".contains(c)
+                }) && domain.contains('.')
+                    && are_labels(domain, |c| c.is_alphanumeric() || c == '-')
+            });
+        is_valid
+            .then(|| Self(address.to_owned()))
+            .ok_or_else(|| Problem::invalid("is not one valid email address."))
+    }
+
+    /// In the international form; without a country code pretix would have to guess.
+    pub fn as_phone(&self) -> Result<Self> {
+        let number: String = self
+            .0
+            .replace("(0)", "")
+            .chars()
+            .filter(|c| !c.is_whitespace() && !"'()-./".contains(*c))
+            .collect();
+        let digits = number.strip_prefix('+').or(number.strip_prefix("00"));
+        let digits = digits.filter(|digits| {
+            (7..=15).contains(&digits.len()) && digits.bytes().all(|b| b.is_ascii_digit())
+        });
+        digits.map(|digits| Self(format!("+{digits}"))).ok_or_else(|| {
+            Problem::invalid("must be a number with its country code, such as +49 30 123456.")
+        })
     }
 
     pub fn for_agent(&self, mode: PiiMode) -> Option<String> {
@@ -133,6 +173,22 @@ impl fmt::Debug for Text {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn contact_details_are_read_or_refused() {
+        let email =
+            |text: &str| Personal::from(text.to_owned()).as_email().ok().map(|email| email.0);
+        for text in [" ada@example.org", "Ada <ada@example.org>", "mailto:ada@example.org"] {
+            assert_eq!(email(text).as_deref(), Some("ada@example.org"));
+        }
+        for text in ["", "ada", "ada@example", "a@b.c, d@e.f", "a..b@c.d", "a@b.c\nBcc: d@e.f"] {
+            assert_eq!(email(text), None, "{text}");
+        }
+        let phone =
+            |text: &str| Personal::from(text.to_owned()).as_phone().ok().map(|phone| phone.0);
+        assert_eq!(phone("0049 (0)30 / 123-456").as_deref(), Some("+4930123456"));
+        assert_eq!(phone("030 123456"), None);
+    }
 
     #[test]
     fn a_personal_value_stays_masked_inside_a_sentence() {

@@ -76,6 +76,10 @@ impl When {
         self.read(zone, civil::time(23, 59, 59, 0))
     }
 
+    pub fn has_offset(&self) -> bool {
+        self.as_iso().is_ok_and(|text| text.parse::<Timestamp>().is_ok())
+    }
+
     fn read(&self, zone: &TimeZone, time_of_bare_date: civil::Time) -> Result<Timestamp> {
         let text = self.as_iso()?;
         let at = if let Ok(exact) = text.parse::<Timestamp>() {

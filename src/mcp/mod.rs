@@ -1,5 +1,6 @@
 //! The protocol edge. No rmcp type leaves this module.
 
+mod guides;
 mod handler;
 mod http;
 

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::domain::{Result, token};
 use crate::pretix::models::Resource;
-use crate::pretix::{Found, Path, Reader};
+use crate::pretix::{Found, Method, Path, Reader, Request};
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -97,6 +97,27 @@ impl Check {
 
     pub fn count(what: impl Into<String>, listing: &Path, count: usize) -> Self {
         Self::new(what, Source::Count(listing.clone()), &json!({"count": count}), ["count"])
+    }
+
+    /// Whether sending `request` would change what this rests on.
+    pub fn is_spoilt_by(&self, request: &Request) -> bool {
+        let (Source::Object(path) | Source::List(path) | Source::Count(path)) = &self.source;
+        let Some(below) = request.path.without_query().strip_prefix(path.without_query()) else {
+            return false;
+        };
+        let depth = below.matches('/').count();
+        let sets_a_field = || {
+            self.expected
+                .keys()
+                .any(|field| request.body.get(field.split('.').next().unwrap_or(field)).is_some())
+        };
+        match (&self.source, request.method) {
+            (Source::Object(_), Method::Patch) => depth == 0 && sets_a_field(),
+            (Source::Object(_), _) => depth == 0,
+            (Source::List(_), Method::Patch) => depth > 1 || sets_a_field(),
+            (Source::List(_), _) => true,
+            (Source::Count(_), _) => false,
+        }
     }
 
     /// What has changed, in words; `None` if nothing that matters has.

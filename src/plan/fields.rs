@@ -139,15 +139,21 @@ impl<'a> Fields<'a> {
         let (mut bodies, mut all_rows) = (Vec::new(), Vec::new());
         for (label, inner) in items {
             if let Some((body, rows)) = self.adopt(key, &label, inner) {
-                bodies.push(Value::Object(body));
+                bodies.extend((!body.is_empty()).then_some(Value::Object(body)));
                 all_rows.extend(rows);
             }
         }
-        if bodies.is_empty() { self } else { self.push(key, bodies.into(), all_rows) }
+        if all_rows.is_empty() { self } else { self.push(key, bodies.into(), all_rows) }
     }
 
     pub fn when(self, condition: bool, change: impl FnOnce(Self) -> Self) -> Self {
         if condition { change(self) } else { self }
+    }
+
+    /// For an entry that a list loses: it is shown, but not sent.
+    pub fn left_out(mut self) -> Self {
+        self.body.clear();
+        self
     }
 
     pub fn is_empty(&self) -> bool {
@@ -166,8 +172,7 @@ impl<'a> Fields<'a> {
         let (body, rows) = self.finish()?;
         if body.is_empty() {
             return Err(if saw_same {
-                Problem::conflict(format!("Nothing to change: {title} already has these values."))
-                    .next("No further call is needed.")
+                already_so(title)
             } else {
                 Problem::invalid("Nothing to change: give at least one field.")
             });
@@ -254,4 +259,9 @@ fn is_same(current: &Value, new: &Value) -> bool {
         }
         _ => current == new || time(current).is_some_and(|at| Some(at) == time(new)),
     }
+}
+
+pub fn already_so(title: &str) -> Problem {
+    Problem::conflict(format!("Nothing to change: {title} already has these values."))
+        .next("No further call is needed.")
 }

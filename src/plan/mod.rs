@@ -16,19 +16,22 @@ use serde::{Deserialize, Serialize};
 
 pub use self::check::{Check, Probe, Source, field_digest};
 pub use self::effects::{Flow, Totals};
-pub use self::fields::{Extras, Fields};
+pub use self::fields::{Extras, Fields, already_so};
 pub use self::part::{EventRef, Part, Row, Table, describe_change};
 pub use self::step::{IdSource, LateId, Mark, MarkKind, Step, Verb};
 pub use self::values::{Shown, name_in, show_list};
 use crate::domain::{Origin, Problem, Result, Text, token};
 
 const VERSION: u32 = 1;
+pub const MOST_PARTS: usize = 5000;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Plan {
     version: u32,
     /// One plain sentence.
     pub summary: Text,
+    /// The agent's name for it, which may say anything.
+    pub title: Option<String>,
     pub parts: Vec<Part>,
     /// A part that changed or fails is passed over, instead of stopping the rest.
     pub bulk: bool,
@@ -39,7 +42,14 @@ pub struct Plan {
 impl Plan {
     /// Parts that run only if all of them are still as previewed.
     pub fn together(summary: impl Into<Text>, parts: Vec<Part>) -> Self {
-        Self { version: VERSION, summary: summary.into(), parts, bulk: false, lists_results: false }
+        Self {
+            version: VERSION,
+            summary: summary.into(),
+            title: None,
+            parts,
+            bulk: false,
+            lists_results: false,
+        }
     }
 
     pub fn bulk(summary: impl Into<Text>, parts: Vec<Part>) -> Self {
@@ -48,6 +58,15 @@ impl Plan {
 
     pub fn listing_results(self) -> Self {
         Self { lists_results: true, ..self }
+    }
+
+    pub fn titled(self, title: String) -> Self {
+        Self { title: Some(title), ..self }
+    }
+
+    /// The first step that cannot be undone.
+    pub fn first_final_step(&self) -> Option<&Step> {
+        self.parts.iter().flat_map(|part| &part.steps).find(|step| step.previous.is_none())
     }
 
     /// Attributes the parts that no other tool has claimed.

@@ -6,7 +6,7 @@ use super::effects::Effects;
 use super::{Check, Fields, Flow, Probe, Step, Verb};
 use crate::domain::{Currency, EventSlug, Money, Origin, Personal, Result, Text};
 use crate::pretix::models::Resource;
-use crate::pretix::{Event, Found, Locale};
+use crate::pretix::{Event, Found, Locale, Path};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Part {
@@ -158,6 +158,13 @@ impl Part {
         self
     }
 
+    /// A step that must not run if `check` fails by the time the earlier ones are done.
+    /// As the first step, the part's own checks cover it.
+    pub fn later_step(self, mut step: Step, check: Check) -> Self {
+        step.checks.extend((!self.steps.is_empty()).then_some(check));
+        self.step(step)
+    }
+
     pub fn map_steps(mut self, change: impl Fn(Step) -> Step) -> Self {
         self.steps = self.steps.into_iter().map(change).collect();
         self
@@ -213,9 +220,21 @@ impl Part {
         self.facts.iter().chain(self.steps.iter().flat_map(|step| &step.rows))
     }
 
-    pub fn overlaps(&self, other: &Self) -> bool {
-        let targets = self.target.as_ref().zip(other.target.as_ref());
-        targets.is_some_and(|(a, b)| a.starts_with(b) || b.starts_with(a))
+    /// Whether running one would change the other's target, or make the other stale.
+    pub fn clashes_with(&self, other: &Self) -> bool {
+        self.disturbs(other) || other.disturbs(self)
+    }
+
+    fn disturbs(&self, other: &Self) -> bool {
+        let covers = |target: &String| match &other.target {
+            Some(theirs) => theirs.starts_with(target),
+            None => *target == Path::event(&other.event.slug).to_string(),
+        };
+        self.target.as_ref().is_some_and(covers)
+            || self
+                .steps
+                .iter()
+                .any(|step| other.checks.iter().any(|check| check.is_spoilt_by(&step.request)))
     }
 }
 
@@ -226,10 +245,10 @@ impl Row {
 }
 
 impl Fields<'_> {
-    pub fn create<T: Resource>(self, collection: &crate::pretix::Path, name: &str) -> Result<Step> {
+    pub fn create<T: Resource>(self, collection: &Path, name: &str) -> Result<Step> {
         let reported = self.reportable();
         let reported: Vec<&str> = reported.iter().map(String::as_str).collect();
-        Ok(Step::post(format!("Create {} “{name}”", T::NOUN), collection.clone(), self)?
+        Ok(Step::post(format!("Create {} “{}”", T::NOUN, name.trim()), collection.clone(), self)?
             .witnessed_by(Probe::count(collection))
             .reports(Verb::Created, T::NOUN, &reported))
     }
@@ -246,7 +265,14 @@ pub fn describe_change(title: &str, rows: &[Row]) -> Text {
                 + after.clone()
                 + "."
         }
-        [row] => format!("Change “{}” of {title}.", row.label).into(),
-        _ => format!("Make {} changes to {title}.", shown.len()).into(),
+        _ => {
+            let labels: Vec<String> =
+                shown.iter().take(4).map(|row| format!("“{}”", row.label)).collect();
+            let more = shown
+                .len()
+                .checked_sub(5)
+                .map_or(String::new(), |more| format!(" and {} more", more + 1));
+            format!("Change {}{more} of {title}.", labels.join(", ")).into()
+        }
     }
 }

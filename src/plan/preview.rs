@@ -27,6 +27,7 @@ impl Plan {
     fn lines(&self) -> impl Iterator<Item = Text> {
         let totals = self.totals();
         let mut head = vec![self.summary.clone()];
+        head.extend(self.title.iter().map(|title| format!("The agent's title: {title}").into()));
         head.extend(self.events().iter().map(|e| format!("Event: {} ({})", e.name, e.slug).into()));
         head.extend(totals.money().iter().map(|(sum, what)| format!("Money: {sum} {what}").into()));
         head.push(Text::from("Mail: ") + totals.mail());

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::{Fields, Probe, Row};
+use super::{Check, Fields, Probe, Row, Source};
 use crate::domain::Result;
 use crate::pretix::{Method, Path, Request};
 
@@ -25,6 +25,8 @@ pub struct Step {
     /// Something that the request changes. When pretix has no record of a request, this tells
     /// whether it took effect; without one, it is never sent twice.
     pub witness: Option<Probe>,
+    /// Read just before it is sent. The part's own checks are read only before its first step.
+    pub checks: Vec<Check>,
     pub report: Option<Report>,
     pub late_ids: Vec<LateId>,
     pub marks: Vec<Mark>,
@@ -85,6 +87,24 @@ impl Step {
         Ok(Self { rows, ..Self::new(title, Method::Post, path, body.into()) })
     }
 
+    /// One object for each of `values`, alike but for that field.
+    pub fn post_each(
+        title: impl Into<String>,
+        path: Path,
+        fields: Fields,
+        key: &str,
+        values: &[String],
+    ) -> Result<Self> {
+        let mut step = Self::post(title, path, fields.technical(key, values.join(", ")))?;
+        let copy = |value: &String| {
+            let mut object = step.request.body.clone();
+            object[key] = value.as_str().into();
+            object
+        };
+        step.request.body = values.iter().map(copy).collect();
+        Ok(step)
+    }
+
     pub fn delete(title: impl Into<String>, path: &Path) -> Self {
         Self::new(title, Method::Delete, path.clone(), Value::Null)
             .witnessed_by(Probe::object(path, &["id", "code"]))
@@ -102,6 +122,7 @@ impl Step {
             request: Request { method, path, body },
             rows: Vec::new(),
             witness: None,
+            checks: Vec::new(),
             report: None,
             late_ids: Vec::new(),
             marks: Vec::new(),
@@ -133,6 +154,41 @@ impl Step {
             report.known.insert(field.to_owned(), value.into());
         }
         self
+    }
+
+    /// Says in each row what it belongs to, where a part has several steps.
+    pub fn labelled(mut self, owner: &str) -> Self {
+        for row in &mut self.rows {
+            row.label = format!("{owner} · {}", row.label);
+        }
+        self
+    }
+
+    /// Puts an id that an earlier step gave in its place.
+    pub fn fill(&mut self, slot: &str, id: u64) {
+        if let Some(field) = self.request.body.get_mut(slot) {
+            *field = id.into();
+            return;
+        }
+        self.request.path = self.request.path.fill(slot, id);
+        if let Some(Probe { source: Source::Object(path), .. }) = &mut self.witness {
+            *path = path.fill(slot, id);
+        }
+    }
+
+    /// The change back to what the fields held before, if there is one.
+    pub fn reversed(&self) -> Option<Self> {
+        let swap = |row: &Row| Row {
+            before: Some(row.after.clone()),
+            after: row.before.clone().unwrap_or(row.after.clone()),
+            ..row.clone()
+        };
+        Some(Self {
+            request: Request { body: self.previous.clone()?.into(), ..self.request.clone() },
+            rows: self.rows.iter().map(swap).collect(),
+            previous: self.request.body.as_object().cloned(),
+            ..self.clone()
+        })
     }
 
     pub fn unreported(mut self) -> Self {

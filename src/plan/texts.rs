@@ -4,7 +4,7 @@ use serde_json::{Map, Value};
 
 use super::fields::NOT_SET;
 use super::{Fields, Row};
-use crate::domain::{Problem, Text, excerpt};
+use crate::domain::{Problem, Text};
 
 impl Fields<'_> {
     /// `value` is in the default language; the others come from `translations`.
@@ -19,12 +19,10 @@ impl Fields<'_> {
             }
             value => given.extend(value.map(|value| (locale.language.clone(), value))),
         }
-        for (language, fields) in self.extras.iter().flat_map(|extras| &extras.translations) {
+        for (language, fields) in self.extras.into_iter().flat_map(|extras| &extras.translations) {
             let Some(text) = fields.get(key) else { continue };
-            match locale.languages.iter().find(|known| known.eq_ignore_ascii_case(language)) {
-                Some(language) => given.push((language.clone(), text.clone())),
-                None => return self.refuse_language(language),
-            }
+            let language = self.keep("translations", locale.offered(language));
+            given.extend(language.map(|language| (language, text.clone())));
         }
         if given.is_empty() {
             return self;
@@ -73,14 +71,5 @@ impl Fields<'_> {
             Row { minor, ..Row::new(&label, self.current.map(|_| old), new) }
         };
         languages.into_iter().map(row).collect()
-    }
-
-    fn refuse_language(mut self, language: &str) -> Self {
-        let offered = self.locale.languages.join(", ");
-        let problem =
-            Problem::invalid(format!("the event offers {offered}, not {}.", excerpt(language)))
-                .next("Add the language to `locales` with update_event_settings, then call again.");
-        self.keep::<()>("translations", Err(problem));
-        self
     }
 }

@@ -34,10 +34,10 @@ fn collect(field: &str, value: &Value, messages: &mut Vec<(String, String)>) {
 /// pretix writes its own words in lower case, and sets values off by quotes or capitals.
 fn prose_only(message: &str) -> String {
     const QUOTES: [char; 4] = ['"', '\'', '“', '”'];
-    const OPENERS: [&str; 22] = [
+    const OPENERS: [&str; 23] = [
         "A", "An", "Cannot", "Ensure", "Enter", "Events", "External", "Full", "If", "Invalid",
-        "It", "No", "One", "Only", "Partial", "Please", "The", "There", "This", "Unknown", "We",
-        "You",
+        "It", "No", "One", "Only", "Partial", "Please", "Setting", "The", "There", "This",
+        "Unknown", "We", "You",
     ];
     let mut kept: Vec<&str> = Vec::new();
     let mut quoted = false;
@@ -58,8 +58,9 @@ fn prose_only(message: &str) -> String {
 fn is_plain(word: &str) -> bool {
     let is_lower = word.len() < 16 && word.bytes().all(|b| b.is_ascii_lowercase() || b == b'-');
     let is_digits = |text: &str| text.len() < 5 && text.bytes().all(|b| b.is_ascii_digit());
+    let is_permission = word.starts_with("event.settings.") && word.ends_with(":write");
     let (whole, cents) = word.split_once('.').unwrap_or((word, ""));
-    is_lower || (is_digits(whole) && is_digits(cents)) || word == "ID"
+    is_lower || (is_digits(whole) && is_digits(cents)) || word == "ID" || is_permission
 }
 
 #[cfg(test)]

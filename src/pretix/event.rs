@@ -98,11 +98,13 @@ impl Event {
 
     /// `listing` is the collection's path, with any filters.
     pub async fn all_in<T: Resource>(&self, listing: &Path) -> Result<Vec<Found<T>>> {
-        let found = |raw: Value| {
-            let model: T = self.locale.parse(raw.clone())?;
-            Ok(Found { path: self.collection::<T>().key(model.key()), model, raw })
-        };
-        self.reader.all(listing).await?.into_iter().map(found).collect()
+        self.reader.all(listing).await?.into_iter().map(|raw| self.found(raw)).collect()
+    }
+
+    /// A row of one of the event's collections.
+    pub fn found<T: Resource>(&self, raw: Value) -> Result<Found<T>> {
+        let model: T = self.locale.parse(raw.clone())?;
+        Ok(Found { path: self.collection::<T>().key(model.key()), model, raw })
     }
 
     pub fn lacks<T: Resource>(&self, key: impl std::fmt::Display) -> Problem {

@@ -45,6 +45,16 @@ impl Locale {
         })
     }
 
+    /// pretix's code for a language that the shop offers.
+    pub fn offered(&self, language: &str) -> Result<String> {
+        let found = self.languages.iter().find(|known| known.eq_ignore_ascii_case(language.trim()));
+        found.cloned().ok_or_else(|| {
+            Problem::invalid(format!("the event offers {} only.", self.languages.join(", "))).next(
+                "Use one of those, or add the language to `locales` with update_event_settings.",
+            )
+        })
+    }
+
     pub fn money(&self, amount: Money) -> String {
         self.currency.show(amount)
     }
@@ -69,18 +79,26 @@ impl Locale {
         }
     }
 
+    /// Leaves the default language's text in `value`, and moves the others to `translations`.
+    pub fn split_text(&self, key: &str, value: &mut Value, translations: &mut Translations) {
+        let Some(texts) = value.as_object() else { return };
+        for (language, text) in texts.iter().filter(|(language, _)| **language != self.language) {
+            if let Some(text) = text.as_str().filter(|text| !text.is_empty()) {
+                translations
+                    .entry(language.clone())
+                    .or_default()
+                    .insert(key.to_owned(), text.to_owned());
+            }
+        }
+        *value = self.pick(texts).into();
+    }
+
     fn localise_object(&self, object: &mut Map<String, Value>) {
         let mut translations = Translations::new();
         for (key, value) in object.iter_mut() {
             match value {
-                Value::Object(texts) if TRANSLATED.contains(&key.as_str()) => {
-                    for (language, text) in texts.iter().filter(|(l, _)| **l != self.language) {
-                        if let Some(text) = text.as_str().filter(|text| !text.is_empty()) {
-                            let fields = translations.entry(language.clone()).or_default();
-                            fields.insert(key.clone(), text.to_owned());
-                        }
-                    }
-                    *value = self.pick(texts).into();
+                Value::Object(_) if TRANSLATED.contains(&key.as_str()) => {
+                    self.split_text(key, value, &mut translations)
                 }
                 Value::String(text) if holds_time(key) => {
                     if let Ok(at) = text.parse() {

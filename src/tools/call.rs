@@ -20,7 +20,7 @@ use crate::domain::{Code, EventSlug, Problem, Result, token};
 use crate::plan::Plan;
 
 /// After this a write answers that it is still at work.
-const WORK_TIME: Duration = Duration::from_secs(40);
+pub(super) const WORK_TIME: Duration = Duration::from_secs(40);
 /// Clients give up at 60 s; `wait_seconds` may be 45.
 const CALL_TIME: Duration = Duration::from_millis(45_500);
 
@@ -79,7 +79,7 @@ async fn run(
     arguments: Value,
 ) -> Result<Value> {
     services.actions.policy.permits(&tool.origin)?;
-    let mut arguments = input::coerce(&tool.input_schema, arguments)?;
+    let mut arguments = tool.read_arguments(arguments)?;
     let options: WriteOptions = input::parse(arguments.clone())?;
     let cx = Context {
         services,

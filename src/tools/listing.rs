@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::context::Context;
-use crate::domain::{Problem, Result};
+use crate::domain::{EventSlug, Problem, Result};
+use crate::pretix::models::Resource;
 use crate::pretix::{Event, PAGE_SIZE, Path};
 
 const MOST_ROWS: usize = 200;
@@ -112,8 +113,17 @@ impl Context {
                 break;
             }
         }
+        if raw.is_empty() && offset > 0 {
+            total = self.reader().count(listing).await?;
+        }
         let rows = raw.into_iter().skip(offset % PAGE_SIZE).take(limit);
         Ok(Rows::new(rows.map(|row| event.locale.parse(row)).collect::<Result<_>>()?, total))
+    }
+
+    /// A whole collection of an event, as pretix's model shows it.
+    pub async fn list<T: Resource>(&self, slug: &EventSlug) -> Result<Rows<T>> {
+        let event = self.event(slug).await?;
+        self.page(&event, &event.collection::<T>()).await
     }
 
     /// The window's share of a list that is already in memory.

@@ -2,6 +2,7 @@
 
 mod approvals;
 mod catalog;
+mod door;
 mod events;
 mod orders;
 mod vouchers;
@@ -19,6 +20,7 @@ use std::sync::LazyLock;
 
 use anyhow::bail;
 
+pub use self::approvals::undo_as;
 pub use self::call::call;
 pub use self::context::Services;
 pub use self::tool::Tool;
@@ -47,6 +49,7 @@ static REGISTRY: LazyLock<Vec<Tool>> = LazyLock::new(|| {
         (Toolset::Catalog, catalog::tools()),
         (Toolset::Orders, orders::tools()),
         (Toolset::Vouchers, vouchers::tools()),
+        (Toolset::Door, door::tools()),
     ];
     let mut all = Vec::new();
     for (toolset, tools) in toolsets {

@@ -36,6 +36,7 @@ pub struct Tool {
     /// It reaches beyond pretix: to buyers, banks or the public.
     pub open_world: bool,
     pub(super) handler: Handler,
+    rearrange: fn(&mut Value),
 }
 
 pub trait Arguments: DeserializeOwned + JsonSchema + Send + 'static {}
@@ -122,6 +123,16 @@ impl Tool {
         self.also_taking(json!({"properties": {"clear": clear}}))
     }
 
+    /// For arguments that callers are known to put in the wrong place.
+    pub fn rearranging(self, rearrange: fn(&mut Value)) -> Self {
+        Self { rearrange, ..self }
+    }
+
+    pub(super) fn read_arguments(&self, mut arguments: Value) -> Result<Value> {
+        (self.rearrange)(&mut arguments);
+        input::coerce(&self.input_schema, arguments)
+    }
+
     pub(super) fn in_toolset(mut self, toolset: Toolset) -> Self {
         self.origin.toolset = toolset;
         self
@@ -149,6 +160,7 @@ impl Tool {
             idempotent: class == Class::Read,
             open_world: false,
             handler,
+            rearrange: |_| {},
         }
     }
 

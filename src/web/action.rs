@@ -10,12 +10,14 @@ use serde::Deserialize;
 use tokio::time::Instant;
 
 use super::page::{Failure, Frame, Page, render};
-use super::session::{Posted, Session};
+use super::session::{NoFields, Posted, Session};
 use super::{Site, wording};
 use crate::actions::{Action, MAX_COMMENT_CHARS, Progress, State, StepState, Verdict};
 use crate::audit::{Filter, Record};
+use crate::auth::Agent;
 use crate::domain::{Code, Problem, Text};
 use crate::plan::{Part, Plan, Row, Step, Totals};
+use crate::tools;
 
 const PARTS_PER_PAGE: usize = 100;
 /// More parts than this are folded to one line each.
@@ -118,12 +120,30 @@ pub async fn decide(
         }
         decided => {
             decided?;
-            let action = store
-                .wait(&id, Instant::now() + RUN_WAIT, |state| state != State::Executing)
-                .await?;
-            Ok(Redirect::to(&format!("/actions/{}", action.id)).into_response())
+            onward(&site, &id).await
         }
     }
+}
+
+pub async fn undo(
+    Extract(site): Extract<Site>,
+    Path(id): Path<String>,
+    Posted(session, _): Posted<NoFields>,
+) -> Page {
+    match tools::undo_as(&site.services.actions, Agent::standing_in_for(&session.operator), &id)
+        .await
+    {
+        Err(problem) if problem.code == Code::Conflict => {
+            page(&site, &session, &id, 1, Some((problem, String::new()))).await
+        }
+        reversal => onward(&site, &reversal?).await,
+    }
+}
+
+async fn onward(site: &Site, id: &str) -> Page {
+    let action =
+        site.store().wait(id, Instant::now() + RUN_WAIT, |state| state != State::Executing).await?;
+    Ok(Redirect::to(&format!("/actions/{}", action.id)).into_response())
 }
 
 async fn page(

@@ -11,7 +11,7 @@ use axum::response::{IntoResponse, Redirect};
 use serde::Deserialize;
 
 use super::page::{Page, render};
-use super::session::{Posted, set_cookie};
+use super::session::{NoFields, Posted, set_cookie};
 use super::{Site, guard};
 use crate::auth::{MIN_PASSWORD_CHARS, Operator, operators, sessions};
 use crate::clock;
@@ -79,9 +79,6 @@ pub async fn sign_in(
     site.throttle.succeeded(&form.username, address);
     enter(&site, &operator, &form.next).await
 }
-
-#[derive(Deserialize)]
-pub struct NoFields {}
 
 pub async fn sign_out(State(site): State<Site>, Posted(session, _): Posted<NoFields>) -> Page {
     sessions::end(site.store().db(), &session.secret).await?;

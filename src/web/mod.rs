@@ -53,12 +53,14 @@ pub fn router(config: &Arc<Config>, services: &Arc<Services>, mcp: Router) -> Ro
         .route("/history", get(lists::history))
         .route("/audit", get(audit::show))
         .route("/actions/{id}", get(action::show).post(action::decide))
+        .route("/actions/{id}/undo", post(action::undo))
         .route("/login", get(login::show).post(login::sign_in))
         .route("/logout", post(login::sign_out))
         .route("/setup/{link}", get(login::show_setup).post(login::set_up))
         .route("/static/{name}", get(assets::serve))
         .fallback(page::not_found)
         .layer(DefaultBodyLimit::max(MOST_FORM_BYTES))
+        .layer(map_response(page::dress_rejection))
         .layer(from_fn_with_state(site.clone(), guard::same_origin))
         .with_state(site.clone());
     // Probes come by container address, so they stand outside the Host check.

@@ -110,3 +110,19 @@ pub fn older_link(path: &str, filters: &[(&str, &str)], before: i64) -> String {
     query.extend_pairs(filters.iter().filter(|(_, value)| !value.is_empty()));
     format!("{path}?{}", query.append_pair("before", &before.to_string()).finish())
 }
+
+/// axum's own refusals, such as of a malformed query, are bare text.
+pub async fn dress_rejection(response: Response) -> Response {
+    let kind = response.headers().get(axum::http::header::CONTENT_TYPE);
+    let status = response.status();
+    if !status.is_client_error()
+        || kind.is_some_and(|kind| kind.as_bytes().starts_with(b"text/html"))
+    {
+        return response;
+    }
+    Failure {
+        status,
+        message: "This address or form is not one that the server understands.".to_owned(),
+    }
+    .into_response()
+}

@@ -37,7 +37,9 @@ impl FromRequestParts<Site> for Session {
                 return Ok(Self { operator, secret });
             }
         }
-        let wanted = parts.uri.path_and_query().map(|wanted| wanted.as_str());
+        // A form that was sent too late leads back to its action's page.
+        let wanted =
+            parts.uri.path_and_query().map(|wanted| wanted.as_str().trim_end_matches("/undo"));
         let login = match wanted.filter(|wanted| {
             *wanted != "/" && (parts.method.is_safe() || wanted.starts_with("/actions/"))
         }) {
@@ -53,6 +55,9 @@ impl FromRequestParts<Site> for Session {
 
 /// A form from a signed-in operator that carries the session's CSRF token.
 pub struct Posted<T>(pub Session, pub T);
+
+#[derive(Deserialize)]
+pub struct NoFields {}
 
 #[derive(Deserialize)]
 struct WithToken<T> {

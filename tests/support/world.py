@@ -12,8 +12,8 @@ NAME = f"{PERSONAL}name"
 
 
 class World:
-    def __init__(self, app, shop):
-        self.app, self.shop = app, shop
+    def __init__(self, app, shop, mailbox):
+        self.app, self.shop, self.mailbox = app, shop, mailbox
         self.live = Event(shop, "live")
         self.live.patch("settings/", locales=["en", "de"], invoice_generate="True")
         self.series = Event(shop, "series", has_subevents=True)
@@ -30,6 +30,9 @@ class World:
 
     def unique(self):
         return secrets.token_hex(4)
+
+    def ids(self, collection):
+        return {row["id"] for row in self.live.all(collection)}
 
     def draft(self, **fields):
         return Event(self.shop, f"draft{self.unique()}", live=False, **fields)

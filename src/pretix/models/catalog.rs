@@ -119,8 +119,6 @@ pub struct Quota {
     pub variations: Vec<Id>,
     pub subevent: Option<Id>,
     pub closed: bool,
-    pub available: Option<bool>,
-    pub available_number: Option<i64>,
 }
 
 resource!(Quota, "quota", name, "quotas", "list_quotas", "quotas/ID/");
@@ -136,7 +134,7 @@ pub struct Question {
     pub id: Id,
     pub question: String,
     #[serde(rename = "type")]
-    pub kind: String,
+    pub kind: QuestionType,
     pub required: bool,
     pub identifier: String,
     pub items: Vec<Id>,
@@ -146,6 +144,42 @@ pub struct Question {
     pub hidden: bool,
     pub ask_during_checkin: bool,
     pub translations: Option<Translations>,
+}
+
+/// S line, T text, N number, B yes/no, C one choice, M several, F file, D date, H time, W both, CC country, TEL phone.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema, strum::Display)]
+#[strum(serialize_all = "title_case")]
+pub enum QuestionType {
+    #[serde(rename = "S", alias = "string")]
+    OneLine,
+    #[serde(rename = "T", alias = "text")]
+    Text,
+    #[serde(rename = "N", alias = "number")]
+    Number,
+    #[serde(rename = "B", alias = "boolean")]
+    YesOrNo,
+    #[serde(rename = "C", alias = "choice")]
+    OneChoice,
+    #[serde(rename = "M", alias = "multiple_choice")]
+    SeveralChoices,
+    #[serde(rename = "F", alias = "file")]
+    File,
+    #[serde(rename = "D", alias = "date")]
+    Date,
+    #[serde(rename = "H", alias = "time")]
+    Time,
+    #[serde(rename = "W", alias = "datetime")]
+    DateAndTime,
+    #[serde(rename = "CC", alias = "country")]
+    Country,
+    #[serde(rename = "TEL", alias = "phone")]
+    Phone,
+}
+
+impl QuestionType {
+    pub fn has_options(self) -> bool {
+        matches!(self, Self::OneChoice | Self::SeveralChoices)
+    }
 }
 
 resource!(Question, "question", question, "questions", "list_questions", "questions/ID/");

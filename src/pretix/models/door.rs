@@ -1,8 +1,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::resource;
-use crate::domain::Id;
+use super::{Resource, resource};
+use crate::domain::{Id, Personal, Time};
 
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub struct CheckinList {
@@ -26,3 +26,35 @@ resource!(
     "list_checkin_lists",
     "checkinlists/ID/"
 );
+
+#[derive(Clone, Deserialize)]
+pub struct WaitingEntry {
+    pub id: Id,
+    pub created: Time,
+    pub priority: i64,
+    pub name: Personal,
+    pub email: Personal,
+    pub phone: Personal,
+    pub item: Id,
+    pub variation: Option<Id>,
+    pub subevent: Option<Id>,
+    pub voucher: Option<Id>,
+}
+
+impl Resource for WaitingEntry {
+    const COLLECTION: &'static str = "waitinglistentries";
+    const NOUN: &'static str = "waiting-list entry";
+    const LISTED_BY: &'static str = "list_waiting_list";
+
+    fn key(&self) -> String {
+        self.id.to_string()
+    }
+
+    fn name(&self) -> String {
+        format!("#{}", self.id)
+    }
+
+    fn control_page(&self) -> String {
+        "waitinglist/".to_owned()
+    }
+}

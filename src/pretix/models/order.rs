@@ -94,6 +94,23 @@ impl Order {
         payment.amount - self.refunds.iter().filter(own).map(|refund| refund.amount).sum()
     }
 
+    /// The tickets that `is_chosen` picks, and the add-ons that go with them.
+    pub fn tickets_with_addons(&self, is_chosen: impl Fn(&Position) -> bool) -> Vec<&Position> {
+        let chosen: Vec<Id> = self
+            .positions
+            .iter()
+            .filter(|ticket| is_chosen(ticket))
+            .map(|ticket| ticket.id)
+            .collect();
+        self.positions
+            .iter()
+            .filter(|ticket| {
+                chosen.contains(&ticket.addon_to.unwrap_or(ticket.id))
+                    || chosen.contains(&ticket.id)
+            })
+            .collect()
+    }
+
     pub fn awaits_approval(&self) -> bool {
         self.require_approval && self.status == OrderStatus::Pending
     }
@@ -138,6 +155,27 @@ pub struct InvoiceAddress {
     pub city: Personal,
     pub vat_id: Personal,
     pub country: Option<String>,
+    transmission_type: Option<String>,
+    transmission_info: Option<Transmission>,
+}
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(default)]
+struct Transmission {
+    transmission_email_address: Personal,
+}
+
+impl InvoiceAddress {
+    /// Where invoices go if not with the order's own mails.
+    pub fn own_recipient(&self) -> Option<Personal> {
+        match self.transmission_type.as_deref() {
+            None | Some("email") => {
+                Some(self.transmission_info.clone()?.transmission_email_address)
+                    .filter(|to| !to.is_empty())
+            }
+            Some(network) => Some(format!("the buyer's {network} address").into()),
+        }
+    }
 }
 
 #[derive(Clone, Deserialize)]
@@ -249,4 +287,21 @@ impl Refund {
     pub fn is_open(&self) -> bool {
         matches!(self.state.as_str(), "created" | "transit")
     }
+}
+
+#[derive(Clone, Deserialize)]
+pub struct Invoice {
+    pub number: String,
+    pub order: OrderCode,
+    pub date: String,
+    pub is_cancellation: bool,
+    pub refers: Option<String>,
+    pub invoice_to: Personal,
+    pub lines: Vec<InvoiceLine>,
+}
+
+#[derive(Clone, Deserialize)]
+pub struct InvoiceLine {
+    pub gross_value: Money,
+    pub tax_value: Money,
 }

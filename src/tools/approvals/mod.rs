@@ -1,8 +1,11 @@
 //! Following a proposal to its end.
 
+mod combine;
 mod execute;
 mod status;
+mod undo;
 
+pub use self::undo::undo_as;
 use super::prelude::*;
 
 pub fn tools() -> Vec<Tool> {
@@ -11,6 +14,8 @@ pub fn tools() -> Vec<Tool> {
         Tool::list("list_pending_actions", status::list),
         Tool::control("execute_pending_action", execute::execute).destructive().open_world(),
         Tool::control("withdraw_pending_action", execute::withdraw),
+        Tool::write("propose_changes", Class::Write, combine::propose).open_world(),
+        Tool::write("undo_action", Class::Write, undo::undo).idempotent(),
     ]
 }
 

@@ -1,5 +1,7 @@
 //! Whether there is room for more tickets, as far as reads can tell.
 
+use std::collections::BTreeMap;
+
 use crate::tools::prelude::*;
 
 /// A product, its variation and its date.
@@ -26,10 +28,13 @@ impl Availability {
             .parse(event.reader.get(&path).await?.ok_or_else(|| event.lacks::<Quota>(quota))?)
     }
 
+    pub fn sold(&self) -> i64 {
+        self.paid_orders + self.pending_orders
+    }
+
     /// Does not count the waiting list, since some of pretix's checks do not.
     fn room(&self) -> Option<i64> {
-        let taken =
-            self.paid_orders + self.pending_orders + self.blocking_vouchers + self.cart_positions;
+        let taken = self.sold() + self.blocking_vouchers + self.cart_positions;
         Some((self.total_size? - taken + self.exited_orders).max(0))
     }
 }
@@ -88,4 +93,32 @@ pub async fn date_of(event: &Event, id: Option<Id>) -> Result<Option<Found<Subev
         }
         _ => event.find_optional(id).await,
     }
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct QuotaStatus {
+    id: Id,
+    name: String,
+    subevent: Id,
+    /// Absent when unlimited, as is `available_number`.
+    size: Option<u64>,
+    available: bool,
+    available_number: Option<i64>,
+}
+
+/// The quotas of these dates, by date.
+pub async fn quota_statuses(event: &Event, dates: &[Id]) -> Result<BTreeMap<Id, Vec<QuotaStatus>>> {
+    let mut by_date = BTreeMap::<Id, Vec<QuotaStatus>>::new();
+    for dates in dates.chunks(50) {
+        let ids: Vec<String> = dates.iter().map(Id::to_string).collect();
+        let listing = event
+            .collection::<Quota>()
+            .with("subevent__in", ids.join(","))
+            .with("with_availability", true);
+        for row in event.reader.all(&listing).await? {
+            let status: QuotaStatus = event.locale.parse(row)?;
+            by_date.entry(status.subevent).or_default().push(status);
+        }
+    }
+    Ok(by_date)
 }

@@ -1,14 +1,20 @@
 //! What is on sale: products, quotas, categories, questions and discounts.
 
+mod addons;
 pub(super) mod availability;
+mod categories;
+mod discounts;
 mod products;
-mod quotas;
+mod questions;
+pub(super) mod quotas;
 mod variations;
 
 use super::prelude::*;
 
 pub fn tools() -> Vec<Tool> {
-    use Class::Guarded;
+    use Class::{Guarded, HighRisk};
+    const VARIATION_TEXTS: &[&str] = &["value", "description"];
+    const QUESTION_TEXTS: &[&str] = &["question", "help_text"];
     const TEXTS: &[&str] = &["name", "description"];
     vec![
         Tool::list("list_products", products::list),
@@ -25,7 +31,42 @@ pub fn tools() -> Vec<Tool> {
                 "available_until",
                 "max_per_order",
             ]),
+        Tool::write("delete_product", HighRisk, products::delete).idempotent(),
+        Tool::write("create_product_variation", Guarded, variations::create)
+            .additive()
+            .translating(VARIATION_TEXTS),
+        Tool::write("update_product_variation", Guarded, variations::update)
+            .idempotent()
+            .translating(VARIATION_TEXTS)
+            .clearing(&["default_price", "description", "available_from", "available_until"]),
+        Tool::write("set_product_addons", Guarded, addons::set).idempotent(),
+        Tool::list("list_quotas", quotas::list),
+        Tool::list("get_availability", quotas::availability),
         Tool::write("create_quota", Guarded, quotas::create).additive(),
+        Tool::write("update_quota", Guarded, quotas::update).idempotent(),
+        Tool::write("delete_quota", HighRisk, quotas::delete).idempotent(),
+        Tool::list("list_categories", categories::list),
+        Tool::write("create_category", Guarded, categories::create).additive().translating(TEXTS),
+        Tool::write("update_category", Guarded, categories::update)
+            .idempotent()
+            .translating(TEXTS)
+            .clearing(&["internal_name", "description"]),
+        Tool::write("delete_category", HighRisk, categories::delete).idempotent(),
+        Tool::list("list_questions", questions::list),
+        Tool::write("create_question", Guarded, questions::create)
+            .additive()
+            .translating(QUESTION_TEXTS),
+        Tool::write("update_question", Guarded, questions::update)
+            .idempotent()
+            .translating(QUESTION_TEXTS)
+            .clearing(&["help_text"]),
+        Tool::write("delete_question", HighRisk, questions::delete).idempotent(),
+        Tool::list("list_discounts", discounts::list),
+        Tool::write("create_discount", Guarded, discounts::create).additive(),
+        Tool::write("update_discount", Guarded, discounts::update)
+            .idempotent()
+            .clearing(&["available_from", "available_until"]),
+        Tool::write("delete_discount", HighRisk, discounts::delete).idempotent(),
     ]
 }
 

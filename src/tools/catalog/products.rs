@@ -158,3 +158,25 @@ pub async fn update(cx: Context, args: UpdateArgs) -> Result<Part> {
     });
     Part::update(&event, &item, fields)
 }
+
+/// Delete a product that nobody has ordered. Otherwise set active=false with update_product.
+#[derive(Deserialize, JsonSchema)]
+pub struct DeleteArgs {
+    event: EventSlug,
+    /// Product id.
+    item_id: Id,
+}
+
+pub async fn delete(cx: Context, args: DeleteArgs) -> Result<Part> {
+    let event = cx.event(&args.event).await?;
+    let item = event.find::<Item>(args.item_id).await?;
+    let orders = event.collection::<Order>().with("item", item.id);
+    if cx.reader().count(&orders).await? > 0 {
+        return Err(Problem::conflict("pretix keeps every product that was ever ordered.")
+            .next("Take it off sale with update_product(active: false) instead."));
+    }
+    Ok(Part::delete(&event, &item, &["name", "default_price"])
+        .check(Check::count("its orders", &orders, 0))
+        .fact("Price", event.locale.money(item.default_price))
+        .note("Vouchers for it and its waiting list go with it."))
+}

@@ -1,12 +1,86 @@
-use super::availability::date_of;
+use futures_util::{StreamExt, TryStreamExt, stream};
+use serde_json::Value;
+
+use super::availability::{Availability, date_of};
 use crate::tools::prelude::*;
 
+/// List an event's quotas: which products share how many seats. For what is left use get_availability.
 #[derive(Deserialize, JsonSchema)]
-struct Contents {
+pub struct ListArgs {
+    event: EventSlug,
+    /// Date id.
+    subevent: Option<Id>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct QuotaView {
+    #[serde(flatten)]
+    quota: Quota,
+    unlimited: bool,
+    item_names: Vec<String>,
+    subevent_name: Option<String>,
+}
+
+pub async fn list(cx: Context, args: ListArgs) -> Result<Rows<QuotaView>> {
+    let event = cx.event(&args.event).await?;
+    views(&event, quotas_of(&cx, &event, args.subevent).await?).await
+}
+
+/// See how many seats are left in each quota, and who holds the rest.
+#[derive(Deserialize, JsonSchema)]
+pub struct AvailabilityArgs {
+    event: EventSlug,
+    /// Only this quota.
+    quota_id: Option<Id>,
+    /// Date id.
+    subevent: Option<Id>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct AvailabilityView {
+    #[serde(flatten)]
+    quota: QuotaView,
+    #[serde(flatten)]
+    availability: Availability,
+}
+
+pub async fn availability(cx: Context, args: AvailabilityArgs) -> Result<Rows<AvailabilityView>> {
+    let event = &cx.event(&args.event).await?;
+    let quotas = match event.find_optional::<Quota>(args.quota_id).await? {
+        Some(quota) => cx.slice(vec![quota.model]),
+        None => quotas_of(&cx, event, args.subevent).await?,
+    };
+    let Rows { rows, total, .. } = views(event, quotas).await?;
+    let with_figures = |quota: QuotaView| async move {
+        Ok::<_, Problem>(AvailabilityView {
+            availability: Availability::of(event, quota.quota.id).await?,
+            quota,
+        })
+    };
+    Ok(Rows::new(stream::iter(rows).map(with_figures).buffered(4).try_collect().await?, total))
+}
+
+async fn quotas_of(cx: &Context, event: &Event, date: Option<Id>) -> Result<Rows<Quota>> {
+    event.find_optional::<Subevent>(date).await?;
+    cx.page(event, &event.collection::<Quota>().filter("subevent", date)).await
+}
+
+async fn views(event: &Event, quotas: Rows<Quota>) -> Result<Rows<QuotaView>> {
+    let names = event.names(quotas.rows.iter().map(|quota| quota.subevent).collect()).await?;
+    Ok(quotas.map(|quota| QuotaView {
+        unlimited: quota.size.is_none(),
+        item_names: names.products(&quota.items),
+        subevent_name: names.date_name(quota.subevent),
+        quota,
+    }))
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Contents {
     /// Product ids.
-    items: Option<Vec<Id>>,
+    pub items: Option<Vec<Id>>,
     /// Variation ids. Default: all of those products.
-    variations: Option<Vec<Id>>,
+    pub variations: Option<Vec<Id>>,
 }
 
 impl Contents {
@@ -15,19 +89,26 @@ impl Contents {
         if self.items.is_none() && self.variations.is_none() {
             return fields;
         }
-        let (mut items, mut chosen) =
-            (self.items.unwrap_or_default(), self.variations.unwrap_or_default());
+        let held = |key| Vec::<Id>::deserialize(fields.resulting(key)).unwrap_or_default();
+        let mut items = self.items.unwrap_or_else(|| {
+            let has_none = |id: &Id| {
+                products.iter().any(|product| product.id == *id && !product.has_variations)
+            };
+            held("items").into_iter().filter(has_none).collect()
+        });
+        let (mut chosen, kept) = (self.variations.unwrap_or_default(), held("variations"));
         for product in products {
             let own: Vec<Id> = product.variations.iter().map(|variation| variation.id).collect();
             if own.iter().any(|id| chosen.contains(id)) {
                 items.push(product.id);
             } else if items.contains(&product.id) {
-                chosen.extend(own);
+                let is_new = !own.iter().any(|id| kept.contains(id));
+                chosen.extend(own.into_iter().filter(|id| is_new || kept.contains(id)));
             }
         }
         let variations: Vec<&Variation> =
             products.iter().flat_map(|product| &product.variations).collect();
-        let has_none = chosen.is_empty();
+        let has_none = chosen.is_empty() && kept.is_empty();
         fields
             .references("items", "Products", Some(items), products)
             .references("variations", "Variations", Some(chosen), &variations)
@@ -35,12 +116,29 @@ impl Contents {
     }
 }
 
+pub fn new_quota<'a>(
+    event: &'a Event,
+    name: &str,
+    size: Option<u32>,
+    mut contents: Contents,
+    products: &[Found<Item>],
+) -> Fields<'a> {
+    contents.items.get_or_insert_default();
+    let fields = Fields::new(&event.locale).label("name", "Name", Some(name.to_owned())).put(
+        "size",
+        "Size",
+        size,
+        show_size(&size.into()),
+    );
+    contents.add_to(fields, products)
+}
+
 /// Add a quota: how many of some products can be sold. A product sells only while all its quotas have room.
 #[derive(Deserialize, JsonSchema)]
 pub struct CreateArgs {
     event: EventSlug,
     /// Internal name.
-    #[schemars(length(min = 1, max = 200))]
+    #[schemars(length(max = 200))]
     name: String,
     /// Capacity. Default: unlimited.
     size: Option<u32>,
@@ -50,18 +148,91 @@ pub struct CreateArgs {
     subevent: Option<Id>,
 }
 
-pub async fn create(cx: Context, mut args: CreateArgs) -> Result<Part> {
+pub async fn create(cx: Context, args: CreateArgs) -> Result<Part> {
     let event = cx.event(&args.event).await?;
     let (products, date) = tokio::try_join!(event.all::<Item>(), date_of(&event, args.subevent))?;
-    args.contents.items.get_or_insert_default();
-    let fields = cx
-        .fields(&event)
-        .label("name", "Name", Some(args.name.clone()))
-        .put("size", "Size", args.size, show_size(&args.size.into()))
-        .reference("subevent", "Date", args.subevent, date.as_slice());
-    Part::create::<Quota>(&event, args.name.trim(), args.contents.add_to(fields, &products))
+    let fields = new_quota(&event, &args.name, args.size, args.contents, &products).reference(
+        "subevent",
+        "Date",
+        args.subevent,
+        date.as_slice(),
+    );
+    Part::create::<Quota>(&event, &args.name, fields)
 }
 
-pub fn show_size(size: &serde_json::Value) -> String {
+/// Change a quota's size or its products. A list that you give replaces the old one.
+#[derive(Deserialize, JsonSchema)]
+pub struct UpdateArgs {
+    event: EventSlug,
+    /// Its id.
+    quota_id: Id,
+    /// Internal name.
+    #[schemars(length(max = 200))]
+    name: Option<String>,
+    /// Capacity.
+    size: Option<u32>,
+    /// Remove the limit.
+    #[serde(default)]
+    unlimited: bool,
+    #[serde(flatten)]
+    contents: Contents,
+    /// Date id.
+    subevent: Option<Id>,
+}
+
+pub async fn update(cx: Context, args: UpdateArgs) -> Result<Part> {
+    if args.unlimited && args.size.is_some() {
+        return Err(Problem::invalid("Give size or unlimited, not both."));
+    }
+    let event = cx.event(&args.event).await?;
+    let (quota, products) =
+        tokio::try_join!(event.find::<Quota>(args.quota_id), event.all::<Item>())?;
+    let (old_date, new_date) = tokio::try_join!(
+        event.find_optional::<Subevent>(quota.subevent),
+        event.find_optional(args.subevent)
+    )?;
+    let dates: Vec<_> = old_date.into_iter().chain(new_date).collect();
+    let size = args.size.map(Value::from).or(args.unlimited.then_some(Value::Null));
+    let fields = cx
+        .changes(&event, &quota)
+        .label("name", "Name", args.name)
+        .set("size", "Size", size, show_size);
+    let fields = args.contents.add_to(fields, &products).reference(
+        "subevent",
+        "Date",
+        args.subevent,
+        &dates,
+    );
+    let sold = Availability::of(&event, quota.id).await?.sold();
+    Ok(Part::update(&event, &quota, fields)?
+        .when(args.size.is_some_and(|size| i64::from(size) < sold), |part| {
+            part.note(format!("{sold} are sold already; those orders stay valid."))
+        }))
+}
+
+/// Delete a quota. Products left in no quota can no longer be bought; their orders stay.
+#[derive(Deserialize, JsonSchema)]
+pub struct DeleteArgs {
+    event: EventSlug,
+    /// Its id.
+    quota_id: Id,
+}
+
+pub async fn delete(cx: Context, args: DeleteArgs) -> Result<Part> {
+    let event = cx.event(&args.event).await?;
+    let quota = event.find::<Quota>(args.quota_id).await?;
+    let names = event.names(vec![quota.subevent]).await?;
+    Ok(Part::delete(&event, &quota, &["name", "size", "items", "subevent"])
+        .fact("Size", show_size(&quota.raw["size"]))
+        .fact("Products", show_list(names.products(&quota.items)))
+        .when(quota.subevent.is_some(), |part| {
+            part.fact("Date", names.date_name(quota.subevent).unwrap_or_default())
+        })
+        .note(
+            "Its products lose this limit, and cannot be bought unless they are in another quota.",
+        ))
+}
+
+fn show_size(size: &Value) -> String {
     size.as_u64().map_or("unlimited".to_owned(), |size| size.to_string())
 }

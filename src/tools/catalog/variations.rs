@@ -1,3 +1,4 @@
+use super::Offer;
 use crate::pretix::Translations;
 use crate::tools::prelude::*;
 
@@ -27,4 +28,61 @@ impl NewVariation {
             .technical("position", position);
         (format!("Variation {}", position + 1), fields)
     }
+}
+
+/// Add a variation to a product that has some already. It sells once update_quota puts it in a quota.
+#[derive(Deserialize, JsonSchema)]
+pub struct CreateArgs {
+    event: EventSlug,
+    /// Product id.
+    item_id: Id,
+    /// Its name.
+    #[schemars(length(max = 255))]
+    value: String,
+    #[serde(flatten)]
+    offer: Offer,
+}
+
+pub async fn create(cx: Context, args: CreateArgs) -> Result<Part> {
+    let event = cx.event(&args.event).await?;
+    let item = event.find::<Item>(args.item_id).await?;
+    if !item.has_variations {
+        return Err(Problem::conflict(format!(
+            "pretix cannot give {} its first variation.",
+            item.title()
+        ))
+        .next("Create a new product with `variations` instead."));
+    }
+    let mut offer = args.offer.new_one();
+    offer.position = offer.position.or(u32::try_from(item.variations.len()).ok());
+    let fields = offer.add_to(cx.fields(&event).name("value", "Name", Some(args.value.clone())));
+    let step = fields.create::<Variation>(&item.path.join("variations"), &args.value)?;
+    let part = Part::on(&event, &item, format!("{} of {}.", step.title, item.title()));
+    Ok(Part { target: None, ..part }.step(step))
+}
+
+/// Change one variation of a product. Orders already placed keep their price.
+#[derive(Deserialize, JsonSchema)]
+pub struct UpdateArgs {
+    event: EventSlug,
+    /// Product id.
+    item_id: Id,
+    /// Its id.
+    variation_id: Id,
+    /// Its name.
+    #[schemars(length(max = 255))]
+    value: Option<String>,
+    #[serde(flatten)]
+    offer: Offer,
+}
+
+pub async fn update(cx: Context, args: UpdateArgs) -> Result<Part> {
+    let event = cx.event(&args.event).await?;
+    let item = event.find::<Item>(args.item_id).await?;
+    let variation =
+        event.find_in::<Variation>(&item.path.join("variations"), args.variation_id).await?;
+    let fields =
+        args.offer.add_to(cx.changes(&event, &variation).name("value", "Name", args.value));
+    let part = Part::update(&event, &variation, fields)?.fact("Product", item.name.as_str());
+    Ok(Part { control_page: Some(event.control_page(&item.control_page())), ..part })
 }

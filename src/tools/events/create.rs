@@ -1,5 +1,6 @@
 use jiff::tz::TimeZone;
 
+use super::VenueAndSales;
 use super::settings::known_language;
 use crate::pretix::{Locale, Path};
 use crate::tools::prelude::*;
@@ -39,17 +40,13 @@ pub struct CreateArgs {
     date_to: Option<When>,
     /// Default EUR.
     currency: Option<Currency>,
-    /// Venue.
-    #[schemars(length(max = 200))]
-    location: Option<String>,
+    #[serde(flatten)]
+    venue: VenueAndSales,
     /// Such as Europe/Berlin. Default: that of the latest event.
     timezone: Option<String>,
     /// Default language. Default: en.
     locale: Option<String>,
-    /// Sales start.
-    presale_start: Option<When>,
-    /// Sales end.
-    presale_end: Option<When>,
+
     /// A series with many dates. Cannot be changed later.
     #[serde(default)]
     has_subevents: bool,
@@ -77,14 +74,10 @@ pub async fn create(cx: Context, args: CreateArgs) -> Result<Part> {
         .start("date_from", "Start", Some(args.date_from))
         .end("date_to", "End", args.date_to)
         .in_order("date_from", "date_to")
-        .text("location", "Location", args.location)
-        .start("presale_start", "Sales start", args.presale_start)
-        .end("presale_end", "Sales end", args.presale_end)
-        .in_order("presale_start", "presale_end")
         .plain("currency", "Currency", Some(locale.currency.to_string()))
         .plain("timezone", "Time zone", Some(event.timezone.clone()))
         .plain("has_subevents", "A series of dates", Some(args.has_subevents));
-    let create = fields.create::<EventDetails>(&Path::events(), &event.name)?;
+    let create = args.venue.add_to(fields).create::<EventDetails>(&Path::events(), &event.name)?;
     let languages = Fields::new(&locale)
         .plain("locale", "Default language", Some(locale.language.clone()))
         .plain("locales", "Languages", Some(locale.languages.clone()));

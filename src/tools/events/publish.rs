@@ -1,4 +1,5 @@
 use super::showcase::Showcase;
+use crate::pretix::Path;
 use crate::tools::prelude::*;
 
 /// Put an event on sale: set it live and leave test mode. The approver sees everything that will be
@@ -14,9 +15,8 @@ pub async fn publish(cx: Context, args: PublishArgs) -> Result<Part> {
         return Err(Problem::conflict(format!("Event {} is already on sale.", event.slug))
             .next("No further call is needed."));
     }
-    let test_listing = event.collection::<Order>().with("testmode", true);
     let (showcase, test_orders) =
-        tokio::try_join!(Showcase::load(&cx, &event), event.all_in::<Order>(&test_listing))?;
+        tokio::try_join!(Showcase::load(&cx, &event), TestOrders::of(&event))?;
     if showcase.quotas.is_empty() {
         return Err(Problem::conflict("pretix puts no event on sale that has no quota.")
             .next("Add one with create_quota, then call again."));
@@ -27,7 +27,7 @@ pub async fn publish(cx: Context, args: PublishArgs) -> Result<Part> {
         Some(false),
     );
     // Going live comes first: if pretix refuses it, no test order has been deleted.
-    let mut part = Part::update(&event, &event, fields)?
+    let part = Part::update(&event, &event, fields)?
         .map_steps(Step::without_undo)
         .saying(format!("Put “{}” on sale to the public.", event.name))
         .irreversible("Orders that buyers place from now on are real.")
@@ -36,36 +36,44 @@ pub async fn publish(cx: Context, args: PublishArgs) -> Result<Part> {
                 "No payment plugin is on. pretix will refuse unless manual payment is set up.",
             )
         });
-    part = showcase.describe(&event, part).check(Check::rows(
-        "the test orders",
-        &test_listing,
-        &test_orders,
-        &["code"],
-    ));
-    if test_orders.is_empty() {
-        return Ok(part);
+    Ok(test_orders.delete_in(&event, showcase.describe(&event, part)))
+}
+
+pub struct TestOrders(Vec<Found<Order>>);
+
+impl TestOrders {
+    fn listing(event: &Event) -> Path {
+        event.collection::<Order>().with("testmode", true)
     }
-    let row = |order: &Found<Order>| {
-        vec![
-            order.code.to_string().into(),
-            Text::from(&order.email),
-            event.locale.money(order.total).into(),
-        ]
-    };
-    for order in &test_orders {
-        let step = Step::delete(format!("Delete test order {}", order.code), &order.path);
-        part = part.step(
-            step.reports(Verb::Deleted, "test order", &[]).telling("code", order.code.to_string()),
-        );
+
+    pub async fn of(event: &Event) -> Result<Self> {
+        Ok(Self(event.all_in(&Self::listing(event)).await?))
     }
-    Ok(part
-        .table(Table::new(
-            "Test orders to delete",
-            &["Order", "Buyer", "Total"],
-            test_orders.iter().map(row).collect(),
-        ))
-        .irreversible(format!(
-            "Deletes {}, whose tickets would open the door.",
-            count_of(test_orders.len(), "test order")
-        )))
+
+    pub fn delete_in(self, event: &Event, part: Part) -> Part {
+        let Self(orders) = self;
+        let mut part =
+            part.check(Check::rows("the test orders", &Self::listing(event), &orders, &["code"]));
+        if orders.is_empty() {
+            return part;
+        }
+        let mut rows = Vec::new();
+        for order in &orders {
+            let step = Step::delete(format!("Delete test order {}", order.code), &order.path);
+            part = part.step(
+                step.reports(Verb::Deleted, "test order", &[])
+                    .telling("code", order.code.to_string()),
+            );
+            rows.push(vec![
+                order.code.to_string().into(),
+                Text::from(&order.email),
+                event.locale.money(order.total).into(),
+            ]);
+        }
+        part.table(Table::new("Test orders to delete", &["Order", "Buyer", "Total"], rows))
+            .irreversible(format!(
+                "Deletes {}, whose tickets would open the door.",
+                count_of(orders.len(), "test order")
+            ))
+    }
 }

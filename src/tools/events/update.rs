@@ -1,5 +1,18 @@
-use super::change_event;
+use super::{Occasion, change_event, warn_if_moved};
 use crate::tools::prelude::*;
+
+/// Change an event's name, times or venue. Buyers are not told.
+#[derive(Deserialize, JsonSchema)]
+pub struct UpdateArgs {
+    event: EventSlug,
+    #[serde(flatten)]
+    occasion: Occasion,
+}
+
+pub async fn update(cx: Context, args: UpdateArgs) -> Result<Part> {
+    let event = cx.event(&args.event).await?;
+    Ok(warn_if_moved(change_event(&event, args.occasion.add_to(cx.changes(&event, &event)))?))
+}
 
 /// Set an event's plugins to exactly this list; get_event shows the current one. A paid event needs
 /// a payment plugin, such as pretix.plugins.banktransfer, that a person has configured.
@@ -22,12 +35,18 @@ pub async fn set_plugins(cx: Context, args: PluginArgs) -> Result<Part> {
     };
     let (added, removed) =
         (missing_from(&plugins, &event.plugins), missing_from(&event.plugins, &plugins));
+    let is_unchecked = plugins
+        .iter()
+        .any(|plugin| !plugin.starts_with("pretix.") && !event.plugins.contains(plugin));
     let fields =
         cx.changes(&event, &event).plain("plugins", "Plugins", Some(plugins)).minor("plugins");
     Ok(change_event(&event, fields)?
         .saying(format!("Change the plugins of {}.", event.title()))
         .fact("Switched on", added)
-        .fact("Switched off", removed))
+        .fact("Switched off", removed)
+        .when(is_unchecked, |part| {
+            part.note("pretix refuses this unless each third-party plugin is installed.")
+        }))
 }
 
 /// The plugins that ship with pretix also answer to their short names.
@@ -53,7 +72,7 @@ fn module_name(given: &str, event: &Event) -> Result<String> {
     if BUILT_IN.contains(&short.as_str()) {
         Ok(format!("pretix.plugins.{short}"))
     } else if event.plugins.iter().any(|active| active == name)
-        || is_module && !name.starts_with("pretix.")
+        || is_module && name.contains(['_', '.']) && !name.starts_with("pretix.")
     {
         Ok(name.to_owned())
     } else {

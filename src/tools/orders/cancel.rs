@@ -79,8 +79,12 @@ pub const FREED_SEATS: &str =
     "Freed seats can be sold at once, and an invoice is cancelled for good.";
 
 pub fn require_cancelable(order: &Order) -> Result<()> {
-    if order.status == OrderStatus::Canceled || order.positions.is_empty() {
+    if order.status == OrderStatus::Canceled {
         return Err(Problem::conflict(format!("Order {} is cancelled already.", order.code)));
+    }
+    if order.positions.is_empty() {
+        return Err(Problem::conflict(format!("Order {} holds only a fee, and pretix cancels no order without tickets.", order.code))
+            .next("If the fee was paid, refund_order returns it. Otherwise a person must remove it in pretix."));
     }
     Ok(())
 }

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use super::cancel::{FREED_SEATS, require_cancelable};
-use super::{mail_flag, order_part, order_step};
+use super::{account_part, mail_flag, order_step, sending_invoices};
 use crate::tools::prelude::*;
 
 /// These have nobody to send money back through.
@@ -48,6 +48,7 @@ pub struct RefundArgs {
 }
 
 /// One refund, ready to become a step.
+#[derive(Default)]
 pub struct Payout<'a> {
     pub amount: Money,
     pub provider: Provider,
@@ -113,7 +114,7 @@ pub async fn refund_order(cx: Context, args: RefundArgs) -> Result<Part> {
         }
         other => ("", other.to_string()),
     };
-    let mut part = order_part(
+    let mut part = account_part(
         &event,
         &order,
         format!("Refund {} on order {}{sequel}.", money(amount), order.code),
@@ -121,14 +122,22 @@ pub async fn refund_order(cx: Context, args: RefundArgs) -> Result<Part> {
     .outcome("Paid and not refunded", money(order.held()), money(order.held() - amount))
     .outcome("Status", order.status.to_string(), status)
     .when(args.mark_canceled, |part| {
-        part.money(Flow::Canceled, order.total).irreversible(FREED_SEATS)
+        sending_invoices(part, &order)
+            .money(Flow::Canceled, order.total)
+            .money(Flow::OwedToBuyer, order.held() - amount)
+            .irreversible(FREED_SEATS)
     });
-    if not_overpaid.is_positive() && !args.mark_canceled && !args.mark_pending {
+    // Lowering an unpaid order's total would be a discount, and could even make it paid.
+    if order.status == OrderStatus::Paid
+        && not_overpaid.is_positive()
+        && !args.mark_canceled
+        && !args.mark_pending
+    {
         // An underpaid order would turn pending, and the door would refuse its tickets.
-        part = part
-            .outcome("Order total", money(order.total), money(order.total - not_overpaid))
+        part = sending_invoices(part, &order).outcome("Order total", money(order.total), money(order.total - not_overpaid))
             .step(lower_total(&event, &order, not_overpaid)?)
-            .irreversible("The credit stays on the order, and any invoice is reissued.");
+            .irreversible("The credit stays on the order, and any invoice is reissued.")
+ .when(provider == Provider::Original, |part| part.note("If the provider refuses, the credit stays; a manual refund of the same amount then completes it."));
     }
     payout.add_to(part, &event, &order)
 }
@@ -173,7 +182,14 @@ impl Payout<'_> {
         .witnessed_by(Probe::object(&order.path, &["refunds.local_id"]))
         .reports(Verb::Created, "refund", &["local_id", "state", "amount", "provider"])
         .telling("order", order.code.to_string());
-        Ok(part.step(step).money(Flow::Refund, self.amount))
+        // After an interruption, a person may have finished the job by hand.
+        let planned = part.effects.money.iter().filter(|(flow, ..)| *flow == Flow::Refund).count();
+        let refunds = Check::count(
+            format!("the refunds of order {}", order.code),
+            &order.path.join("refunds"),
+            order.refunds.len() + planned,
+        );
+        Ok(part.later_step(step, refunds).money(Flow::Refund, self.amount))
     }
 }
 

@@ -71,22 +71,33 @@ pub async fn create(cx: Context, args: CreateArgs) -> Result<Part> {
     if chosen.is_none() {
         return Ok(part.step(step));
     }
-    if may_probe_codes(&cx, &event, &code).await? && cx.reader().count(&same_code).await? > 0 {
-        return Err(Problem::conflict("code: a voucher with this code exists already.")
-            .next("Choose another code."));
-    }
+    require_free(&cx, &event, std::slice::from_ref(&code)).await?;
     Ok(part
         .targeting(collection.join("code").key(&code))
         .check(Check::count("the use of this code", &same_code, 0))
         .step(step))
 }
 
-/// Telling that a code is taken is a search for it, which a dry run must not be.
-pub async fn may_probe_codes(cx: &Context, event: &Event, code: &str) -> Result<bool> {
-    if cx.dry_run {
-        return Ok(cx.pii_mode() == PiiMode::Full);
+/// Telling that a code is taken is a search for it. So while codes are masked, a dry run does not
+/// tell, and a long list is left for pretix to refuse.
+pub async fn require_free(cx: &Context, event: &Event, codes: &[String]) -> Result<()> {
+    const MOST_PROBED: usize = 20;
+    if codes.len() > MOST_PROBED || cx.dry_run && cx.pii_mode() == PiiMode::Redacted {
+        return Ok(());
     }
-    Ok(cx.search(event, "voucher code", Some(&code.to_owned().into())).await?.is_some())
+    for code in codes {
+        cx.search(event, "voucher code", Some(&code.clone().into())).await?;
+        if cx.reader().count(&event.collection::<Voucher>().with("code", code)).await? > 0 {
+            let cause = Text::from("A voucher with the code ")
+                + &Personal::from(code.clone())
+                + " exists already.";
+            let place = codes.iter().position(|known| known == code).filter(|_| codes.len() > 1);
+            return Err(Problem::conflict(cause)
+                .at(place.map_or("code".into(), |index| format!("codes[{index}]")))
+                .next("Choose another code."));
+        }
+    }
+    Ok(())
 }
 
 pub fn random_code() -> Result<String> {

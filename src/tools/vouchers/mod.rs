@@ -1,5 +1,7 @@
 //! Vouchers, judged by what they give away.
 
+mod batch;
+mod change;
 mod create;
 mod list;
 mod reach;
@@ -7,8 +9,17 @@ mod reach;
 use super::prelude::*;
 
 pub fn tools() -> Vec<Tool> {
+    use Class::{Guarded, HighRisk, Write};
     vec![
         Tool::list("list_vouchers", list::list),
-        Tool::write("create_voucher", Class::Write, create::create).additive(),
+        Tool::write("create_voucher", Write, create::create).additive(),
+        Tool::write("create_vouchers_batch", Guarded, batch::create).additive(),
+        Tool::write("update_voucher", Guarded, change::update).idempotent().clearing(&[
+            "valid_until",
+            "tag",
+            "comment",
+        ]),
+        Tool::write("disable_voucher", Guarded, change::disable).idempotent(),
+        Tool::write("delete_voucher", HighRisk, change::delete).idempotent(),
     ]
 }

@@ -78,10 +78,10 @@ impl Reach {
             .flat_map(|(item, offer)| dates().map(move |date| item.price(offer, date)));
         let most = prices.map(|price| grant.mode.saving(grant.value, price, &event.locale)).max();
         let most = most.unwrap_or_default().times(grant.uses);
-        // Without a product, it also applies to dearer ones that are added later.
+        // A price set to today's becomes a discount at the next rise.
         let may_discount = match grant.mode {
             PriceMode::None => false,
-            PriceMode::Set => most.is_positive() || self.item.is_none(),
+            PriceMode::Set => true,
             PriceMode::Subtract | PriceMode::Percent => grant.value.is_positive(),
         };
         let unlocks = |(item, offer): &(&Item, _)| {

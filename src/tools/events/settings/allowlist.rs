@@ -185,14 +185,16 @@ pub fn find(key: &str) -> Result<(&'static str, Kind)> {
     let wanted = key.trim().to_ascii_lowercase();
     all().find(|(known, _)| *known == wanted).ok_or_else(|| {
         let routing = ["payment", "mail", "smtp", "invoice", "contact"];
-        if routing.iter().any(|word| wanted.contains(word)) {
+        let meant = nearest(&wanted, all().map(|(known, _)| known)).unwrap_or_default();
+        let is_typo = wanted.len() < 80 && strsim::levenshtein(&wanted, meant) <= 2;
+        if !is_typo && routing.iter().any(|word| wanted.contains(word)) {
             return Problem::not_allowed(format!(
                 "The setting {} is closed to agents: no approval can change where money or mail goes.",
                 excerpt(key)
             ))
             .next("Ask the organiser to change it in pretix.");
         }
-        let meant = nearest(&wanted, all().map(|(known, _)| known)).unwrap_or_default();
+
         Problem::not_allowed(format!("{} is not a setting open to agents; the nearest is {meant}.", excerpt(key)))
             .next("get_event_settings lists the open ones.")
     })

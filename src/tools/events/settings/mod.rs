@@ -9,6 +9,46 @@ use crate::pretix::{Locale, Translations};
 use crate::tools::input;
 use crate::tools::prelude::*;
 
+/// Read the shop settings that are open to agents. Use it to find a key for update_event_settings.
+#[derive(Deserialize, JsonSchema)]
+pub struct GetArgs {
+    event: EventSlug,
+    /// Default: all.
+    keys: Option<Vec<String>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Settings {
+    /// Texts in the other languages.
+    translations: Option<Translations>,
+    #[serde(flatten)]
+    values: Map<String, Value>,
+}
+
+pub async fn get(cx: Context, args: GetArgs) -> Result<Settings> {
+    let wanted: Vec<_> = match args.keys.filter(|keys| !keys.is_empty()) {
+        Some(keys) => keys.iter().map(|key| allowlist::find(key)).collect::<Result<_>>()?,
+        None => allowlist::all().collect(),
+    };
+    let event = cx.event(&args.event).await?;
+    let (mut values, mut translations) = (Map::new(), Translations::new());
+    for (key, kind) in wanted {
+        let mut value = event.settings[key].clone();
+        match (kind, value.as_str().map(str::parse)) {
+            (Kind::Text, _) => event.locale.split_text(key, &mut value, &mut translations),
+            (Kind::Deadline, Some(Ok(at))) => value = Time::local(at, &event.locale.zone).into(),
+            _ => {}
+        }
+        values.insert(key.to_owned(), value);
+    }
+    Ok(Settings { translations: (!translations.is_empty()).then_some(translations), values })
+}
+
+/// The settings that may hold a time.
+pub(super) fn deadlines() -> impl Iterator<Item = &'static str> {
+    allowlist::all().filter(|(_, kind)| matches!(kind, Kind::Deadline)).map(|(key, _)| key)
+}
+
 /// Change shop settings: texts, languages, waiting list, checkout questions, deadlines,
 /// cancellation rules. get_event_settings lists the keys. Payment and mail routing are always refused.
 #[derive(Deserialize, JsonSchema)]
@@ -47,6 +87,14 @@ pub async fn update(cx: Context, args: UpdateArgs) -> Result<Part> {
     let mut part =
         Part::new(&event, describe_change(&title, &step.rows)).targeting(&path).check(check);
     part.control_page = Some(event.control_page("settings/"));
+    // No read tells whether the token has these.
+    for (start, permission) in [("payment_", "payment"), ("invoice_", "invoicing")] {
+        if keys.iter().any(|key| key.starts_with(start)) {
+            part = part.note(format!(
+                "pretix refuses this unless the API token has event.settings.{permission}:write."
+            ));
+        }
+    }
     Ok(part.step(step.marking(MarkKind::Setting, keys)))
 }
 
@@ -156,7 +204,7 @@ fn set<'a>(
         Kind::Colour => fields.plain(key, label, Some(colour(&text()?)?)),
         Kind::Deadline => match text()? {
             relative if relative.starts_with("RELDATE/") => {
-                fields.plain(key, label, Some(relative))
+                fields.plain(key, label, Some(relative_date(relative)?))
             }
             when if key == "ticket_download_date" => fields.start(key, label, Some(When(when))),
             when => fields.end(key, label, Some(When(when))),
@@ -190,6 +238,27 @@ fn choose(choices: &[&str], given: &str) -> Result<String> {
 
 pub(super) fn known_language(given: &str) -> Result<String> {
     choose(LANGUAGES, &given.replace('_', "-"))
+}
+
+/// `RELDATE/days/time or -/base/` and `RELDATE/minutes/count/base/`, either perhaps with `after`.
+fn relative_date(text: String) -> Result<String> {
+    const BASES: [&str; 5] =
+        ["date_from", "date_to", "date_admission", "presale_start", "presale_end"];
+    let is_count = |text: &str| text.parse::<u16>().is_ok();
+    let is_valid = match text.split('/').collect::<Vec<_>>()[..] {
+        [_, "minutes", count, base, "" | "after"] => is_count(count) && BASES.contains(&base),
+        [_, days, time, base, "" | "after"] => {
+            is_count(days)
+                && BASES.contains(&base)
+                && (time == "-" || time.parse::<jiff::civil::Time>().is_ok())
+        }
+        _ => false,
+    };
+    is_valid.then_some(text).ok_or_else(|| {
+        Problem::invalid(
+            "is a time, or relative like RELDATE/3/18:00:00/date_from/ for three days before.",
+        )
+    })
 }
 
 fn colour(given: &str) -> Result<String> {

@@ -1,0 +1,155 @@
+use crate::tools::prelude::*;
+
+/// List an event's automatic discounts, such as group discounts. For codes use list_vouchers.
+#[derive(Deserialize, JsonSchema)]
+pub struct ListArgs {
+    event: EventSlug,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct DiscountView {
+    #[serde(flatten)]
+    discount: Discount,
+    rule: String,
+}
+
+pub async fn list(cx: Context, args: ListArgs) -> Result<Rows<DiscountView>> {
+    let event = cx.event(&args.event).await?;
+    let listing = event.collection::<Discount>();
+    let (discounts, names) =
+        tokio::try_join!(cx.page::<Discount>(&event, &listing), event.names(Vec::new()))?;
+    Ok(discounts
+        .map(|discount| DiscountView { rule: discount.describe(&names, &event.locale), discount }))
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Rule {
+    /// How much off.
+    percent: Option<Amount>,
+    /// From this many tickets.
+    #[schemars(range(min = 1))]
+    min_count: Option<u32>,
+    /// Or from this value.
+    min_value: Option<Amount>,
+    /// Only the cheapest n of each min_count.
+    #[schemars(range(min = 1))]
+    cheapest: Option<u32>,
+    /// Product ids; [] is all.
+    items: Option<Vec<Id>>,
+    /// Start.
+    available_from: Option<When>,
+    /// End.
+    available_until: Option<When>,
+    /// In force.
+    active: Option<bool>,
+}
+
+impl Rule {
+    fn add_to<'a>(
+        self,
+        fields: Fields<'a>,
+        name: Option<String>,
+        items: &[Found<Item>],
+    ) -> Result<Fields<'a>> {
+        const CHEAPEST: &str = "benefit_only_apply_to_cheapest_n_matches";
+        if self.min_count.is_some() && self.min_value.is_some() {
+            return Err(Problem::invalid("Give min_count or min_value, not both."));
+        }
+        // pretix takes one condition, so setting one takes the other away.
+        let min_count = self.min_count.or(self.min_value.as_ref().map(|_| 0));
+        let min_value = self.min_value.or(self.min_count.map(|_| Amount("0".to_owned())));
+        let cheapest = self
+            .cheapest
+            .map(Into::into)
+            .or((min_count == Some(0)).then_some(serde_json::Value::Null));
+        let fields = fields
+            .label("internal_name", "Name", name)
+            .percent("benefit_discount_matching_percent", "Discount", self.percent)
+            .plain("condition_min_count", "From this many tickets", min_count)
+            .money("condition_min_value", "From this value", min_value)
+            .plain(CHEAPEST, "Only on the cheapest", cheapest)
+            .plain(
+                "condition_all_products",
+                "For all products",
+                self.items.as_ref().map(Vec::is_empty),
+            )
+            .references("condition_limit_products", "Products", self.items, items)
+            .start("available_from", "From", self.available_from)
+            .end("available_until", "Until", self.available_until)
+            .in_order("available_from", "available_until")
+            .plain("active", "Active", self.active);
+        let by_count =
+            fields.resulting("condition_min_count").as_u64().is_some_and(|count| count > 0);
+        if !by_count && !fields.resulting(CHEAPEST).is_null() {
+            return Err(Problem::invalid("cheapest: needs min_count."));
+        }
+        if !by_count && fields.resulting("condition_min_value") == "0.00" {
+            return Err(Problem::invalid("min_value: must be more than zero."));
+        }
+        Ok(fields)
+    }
+}
+
+/// Add a discount that the shop applies by itself, such as 10 % off from five tickets. Needs percent.
+#[derive(Deserialize, JsonSchema)]
+pub struct CreateArgs {
+    event: EventSlug,
+    /// Internal name.
+    #[schemars(length(max = 255))]
+    name: String,
+    #[serde(flatten)]
+    rule: Rule,
+}
+
+pub async fn create(cx: Context, CreateArgs { event, name, mut rule }: CreateArgs) -> Result<Part> {
+    if rule.percent.is_none() {
+        return Err(Problem::invalid("percent: is required."));
+    }
+    let event = cx.event(&event).await?;
+    rule.min_count = rule.min_count.or(rule.min_value.is_none().then_some(1));
+    rule.items.get_or_insert_default();
+    rule.active.get_or_insert(true);
+    let fields = rule.add_to(cx.fields(&event), Some(name.clone()), &event.all().await?)?;
+    Part::create::<Discount>(&event, &name, fields)
+}
+
+/// Change an automatic discount, or pause it with active=false. Orders already placed keep theirs.
+#[derive(Deserialize, JsonSchema)]
+pub struct UpdateArgs {
+    event: EventSlug,
+    /// Its id.
+    discount_id: Id,
+    /// Internal name.
+    #[schemars(length(max = 255))]
+    name: Option<String>,
+    #[serde(flatten)]
+    rule: Rule,
+}
+
+pub async fn update(cx: Context, args: UpdateArgs) -> Result<Part> {
+    let event = cx.event(&args.event).await?;
+    let (discount, items) =
+        tokio::try_join!(event.find::<Discount>(args.discount_id), event.all())?;
+    Part::update(
+        &event,
+        &discount,
+        args.rule.add_to(cx.changes(&event, &discount), args.name, &items)?,
+    )
+}
+
+/// Delete an automatic discount that no order has used. Otherwise pause it with update_discount.
+#[derive(Deserialize, JsonSchema)]
+pub struct DeleteArgs {
+    event: EventSlug,
+    /// Its id.
+    discount_id: Id,
+}
+
+pub async fn delete(cx: Context, args: DeleteArgs) -> Result<Part> {
+    let event = cx.event(&args.event).await?;
+    let (discount, names) =
+        tokio::try_join!(event.find::<Discount>(args.discount_id), event.names(Vec::new()))?;
+    let watched = ["internal_name", "benefit_discount_matching_percent"];
+    Ok(Part::delete(&event, &discount, &watched)
+        .fact("Rule", discount.describe(&names, &event.locale)))
+}

@@ -1,0 +1,231 @@
+use jiff::tz::TimeZone;
+use jiff::{SignedDuration, Timestamp};
+use serde_json::{Map, Value};
+
+use super::VenueAndSales;
+use super::create::{as_draft, free_slug};
+use super::settings::{Labels, deadlines};
+use crate::pretix::Path;
+use crate::tools::prelude::*;
+
+/// The times that a product, a variation or a discount can have.
+const TIMES: [(&str, &str); 6] = [
+    ("available_from", "Available from"),
+    ("available_until", "Available until"),
+    ("validity_fixed_from", "Tickets valid from"),
+    ("validity_fixed_until", "Tickets valid until"),
+    ("subevent_date_from", "For dates from"),
+    ("subevent_date_until", "For dates until"),
+];
+
+/// Copy an event as a new draft, such as for next year. Its end, sales period, product, discount and
+/// cancellation deadlines move with the start. Orders, vouchers and a series' dates are not copied.
+#[derive(Deserialize, JsonSchema)]
+pub struct CloneArgs {
+    /// Slug of the event to copy.
+    source_event: EventSlug,
+    /// Slug for the copy.
+    event: EventSlug,
+    /// Its name.
+    #[schemars(length(max = 200))]
+    name: String,
+    /// Its start.
+    date_from: When,
+    /// End.
+    date_to: Option<When>,
+    #[serde(flatten)]
+    venue: VenueAndSales,
+}
+
+/// Moves times on the wall clock, so that 10:00 stays 10:00 in another season.
+struct Shift<'a> {
+    zone: &'a TimeZone,
+    by: SignedDuration,
+}
+
+impl Shift<'_> {
+    fn apply(&self, time: &Value) -> Option<Timestamp> {
+        let local = self.zone.to_datetime(time.as_str()?.parse().ok()?);
+        self.zone.to_timestamp(local.checked_add(self.by).ok()?).ok()
+    }
+
+    /// The change that moves these times of a copied object; `None` if it has none.
+    fn step(
+        &self,
+        source: &Event,
+        title: &str,
+        raw: &Value,
+        times: &[(&str, &str)],
+        path: &Path,
+    ) -> Result<Option<Step>> {
+        let moved = |fields, (key, label): &(&str, &str)| {
+            Fields::time(fields, key, label, self.apply(&raw[key]))
+        };
+        let fields = times.iter().fold(Fields::new(&source.locale).changing(raw), moved);
+        if fields.is_empty() {
+            return Ok(None);
+        }
+        Ok(Some(fields.update("", title, path)?.0.unreported().without_undo().labelled(title)))
+    }
+}
+
+pub async fn clone(cx: Context, args: CloneArgs) -> Result<Part> {
+    let source = cx.event(&args.source_event).await?;
+    let slug = free_slug(&cx, &args.event).await?;
+    let (zone, raw) = (&source.locale.zone, &source.raw);
+    let start = args.date_from.start(zone).map_err(|problem| problem.at("date_from"))?;
+    let shift = Shift {
+        zone,
+        by: zone.to_datetime(start).duration_since(zone.to_datetime(source.date_from.at)),
+    };
+    let or_shifted = |given: Option<When>, key| {
+        given.or_else(|| shift.apply(&raw[key]).map(|at| When(at.to_string())))
+    };
+    let keeps_location = args.venue.location.is_none() && raw["location"].is_object();
+    let venue = VenueAndSales {
+        presale_start: or_shifted(args.venue.presale_start, "presale_start"),
+        presale_end: or_shifted(args.venue.presale_end, "presale_end"),
+        ..args.venue
+    };
+    let event = EventRef::new(&slug, args.name.trim(), &source.locale);
+    let fields = as_draft(cx.fields(&source), &slug)
+        .name("name", "Name", Some(args.name))
+        .time("date_from", "Start", Some(start))
+        .end("date_to", "End", or_shifted(args.date_to, "date_to"))
+        .in_order("date_from", "date_to")
+        .time("date_admission", "Doors open", shift.apply(&raw["date_admission"]))
+        .technical("currency", source.currency.to_string())
+        .technical("timezone", source.timezone.as_str())
+        .technical("has_subevents", source.has_subevents);
+    let fields = venue.add_to(fields);
+    let keeps_location = keeps_location && fields.resulting("location").is_null();
+    let fields = fields.when(keeps_location, |fields| {
+        let fields = fields.put(
+            "location",
+            "Location",
+            raw["location"].clone(),
+            Shown::plain(&raw["location"]),
+        );
+        fields
+            .technical("geo_lat", raw["geo_lat"].clone())
+            .technical("geo_lon", raw["geo_lon"].clone())
+    });
+    let copy = fields
+        .create::<EventDetails>(&source.path.join("clone"), &event.name)?
+        .witnessed_by(Probe::count(&Path::events()))
+        .marking(MarkKind::ClonedFrom, [source.slug.to_string()]);
+    let summary = format!("Copy “{}” to a new draft, “{}”.", source.name, event.name);
+    let has_last_day = source.settings["payment_term_last"]
+        .as_str()
+        .is_some_and(|day| !day.starts_with("RELDATE"));
+    let part = Part::new(event, summary).targeting(Path::event(&slug)).step(copy).when(
+        has_last_day,
+        |part| {
+            part.note(
+                "The last day for payments is copied unmoved; a person must change it in pretix.",
+            )
+        },
+    );
+    move_deadlines(part, &source, &shift, &Path::event(&slug)).await
+}
+
+/// pretix leaves these in the old year.
+async fn move_deadlines(
+    mut part: Part,
+    source: &Event,
+    shift: &Shift<'_>,
+    copy: &Path,
+) -> Result<Part> {
+    let (items, discounts, labels) =
+        tokio::try_join!(source.all::<Item>(), source.all::<Discount>(), Labels::of(source))?;
+    let raw_items: Vec<&Value> = items.iter().map(|item| &item.raw).collect();
+    let product = copy.join("items").join("{product}");
+    for item in &items {
+        let item_id = twin(
+            "{product}",
+            copy.join("items"),
+            &item.raw,
+            &raw_items,
+            &["name", "position", "default_price"],
+        );
+        let step = shift.step(source, &item.title(), &item.raw, &TIMES, &product)?;
+        part.steps.extend(step.map(|step| Step { late_ids: vec![item_id.clone()], ..step }));
+        let variations: Vec<&Value> =
+            item.raw["variations"].as_array().into_iter().flatten().collect();
+        for (variation, raw) in item.variations.iter().zip(&variations) {
+            let listing = product.join("variations");
+            let step = shift.step(
+                source,
+                &variation.title(),
+                raw,
+                &TIMES,
+                &listing.join("{variation}"),
+            )?;
+            let variation_id =
+                twin("{variation}", listing, raw, &variations, &["value", "position"]);
+            part.steps.extend(
+                step.map(|step| Step { late_ids: vec![item_id.clone(), variation_id], ..step }),
+            );
+        }
+    }
+    let raw_discounts: Vec<&Value> = discounts.iter().map(|discount| &discount.raw).collect();
+    for discount in &discounts {
+        let listing = copy.join("discounts");
+        let step = shift.step(
+            source,
+            &discount.title(),
+            &discount.raw,
+            &TIMES,
+            &listing.join("{discount}"),
+        )?;
+        let id = twin(
+            "{discount}",
+            listing,
+            &discount.raw,
+            &raw_discounts,
+            &["internal_name", "position"],
+        );
+        part.steps.extend(step.map(|step| Step { late_ids: vec![id], ..step }));
+    }
+    let labels: Vec<(&str, String)> = deadlines().map(|key| (key, labels.get(key))).collect();
+    let times: Vec<(&str, &str)> =
+        labels.iter().map(|(key, label)| (*key, label.as_str())).collect();
+    part.steps.extend(shift.step(
+        source,
+        "settings",
+        &source.settings,
+        &times,
+        &copy.join("settings"),
+    )?);
+    let watched = [
+        &TIMES.map(|(key, _)| key)[..],
+        &["name", "internal_name", "position", "default_price", "variations"],
+    ]
+    .concat();
+    Ok(part
+        .check(Check::rows("the source's products", &source.collection::<Item>(), &items, &watched))
+        .check(Check::rows(
+            "the source's discounts",
+            &source.collection::<Discount>(),
+            &discounts,
+            &watched,
+        )))
+}
+
+/// Finds the copy of `original`, whose id pretix has yet to give.
+fn twin(slot: &str, listing: Path, original: &Value, siblings: &[&Value], by: &[&str]) -> LateId {
+    let is_earlier_alike = |other: &&&Value| {
+        by.iter().all(|key| other[key] == original[key])
+            && other["id"].as_u64() < original["id"].as_u64()
+    };
+    let like: Map<String, Value> =
+        by.iter().map(|key| ((*key).to_owned(), original[key].clone())).collect();
+    LateId {
+        slot: slot.to_owned(),
+        source: IdSource::Row {
+            listing,
+            like,
+            nth: siblings.iter().filter(is_earlier_alike).count(),
+        },
+    }
+}

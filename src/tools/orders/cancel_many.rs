@@ -1,0 +1,225 @@
+use std::collections::HashSet;
+
+use super::cancel::{FREED_SEATS, cancel_whole};
+use super::change::{cancel_fields, with_new_total};
+use super::refund::{Payout, Provider, can_send_back};
+use super::{describe_tickets, order_part, order_step, yes};
+use crate::pretix::{PAGE_SIZE, Path};
+use crate::tools::prelude::*;
+
+#[derive(Clone, Copy, Default, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Refunds {
+    #[default]
+    #[serde(alias = "false", alias = "no")]
+    None,
+    #[serde(alias = "true", alias = "yes")]
+    Manual,
+    Original,
+}
+
+/// Cancel up to 5,000 orders with one approval: named ones, or every ticket of one date, where a mixed
+/// order keeps its other dates. Runs in the background; an order that changed is skipped and reported.
+#[derive(Deserialize, JsonSchema)]
+pub struct CancelArgs {
+    event: EventSlug,
+    /// The orders.
+    #[serde(default)]
+    #[schemars(length(max = 5000))]
+    codes: Vec<OrderCode>,
+    /// Or a date id.
+    subevent: Option<Id>,
+    /// Default none. manual records refunds for a person to send; original has pretix send what it can.
+    refund: Option<Refunds>,
+    /// Mail the buyers.
+    #[serde(default = "yes")]
+    send_email: bool,
+}
+
+struct Canceller<'a> {
+    event: &'a Event,
+    names: Names,
+    date: Option<Id>,
+    refunds: Refunds,
+    send_email: bool,
+    parts: Vec<Part>,
+    tickets: usize,
+}
+
+pub async fn cancel_orders(cx: Context, args: CancelArgs) -> Result<Plan> {
+    if args.codes.is_empty() == args.subevent.is_none() {
+        return Err(Problem::invalid("Give codes or subevent: one of the two."));
+    }
+    let event = cx.event(&args.event).await?;
+    let date = event.find_optional::<Subevent>(args.subevent).await?;
+    let mut canceller = Canceller {
+        event: &event,
+        names: Names::new(event.all().await?, &event.all().await?),
+        date: args.subevent,
+        refunds: args.refund.unwrap_or_default(),
+        send_email: args.send_email,
+        parts: Vec::new(),
+        tickets: 0,
+    };
+    let mut notes = Vec::new();
+    if let Some(date) = &date {
+        canceller.whole_date(date).await?;
+        notes.extend(date.active.then(|| {
+            "The date stays on sale until it is deactivated; later orders are not cancelled."
+                .to_owned()
+        }));
+    } else {
+        let passed_over = canceller.named(&args.codes).await?;
+        notes.extend((passed_over > 0).then(|| {
+            format!("Left out as cancelled already: {}.", count_of(passed_over, "order"))
+        }));
+    }
+    let Canceller { mut parts, tickets, .. } = canceller;
+    let first = parts.first_mut().ok_or_else(|| {
+        Problem::conflict("There is no ticket left to cancel.").next("No further call is needed.")
+    })?;
+    first.effects.notes.extend(notes);
+    let of_date = date.map_or(String::new(), |date| format!(" for {}", date.name()));
+    let summary = format!(
+        "Cancel {} in {}{of_date}.",
+        count_of(tickets, "ticket"),
+        count_of(parts.len(), "order")
+    );
+    Ok(Plan::bulk(summary, parts))
+}
+
+impl Canceller<'_> {
+    async fn whole_date(&mut self, date: &Subevent) -> Result<()> {
+        let (reader, listing) =
+            (&self.event.reader, self.event.collection::<Order>().with("subevent", date.id));
+        let open = reader
+            .count(&listing)
+            .await?
+            .saturating_sub(reader.count(&listing.with("status", "c")).await?);
+        if open > MOST_PARTS {
+            return Err(Problem::invalid(format!(
+                "This date has {open} orders; one action takes at most {MOST_PARTS}."
+            ))
+            .next("Cancel them in portions with `codes`."));
+        }
+        self.scan(&listing, |_| true).await
+    }
+
+    /// Returns how many were cancelled already.
+    async fn named(&mut self, codes: &[OrderCode]) -> Result<usize> {
+        let mut missing: HashSet<&OrderCode> = codes.iter().collect();
+        let (wanted, listing) = (missing.len(), self.event.collection::<Order>());
+        // A page of orders takes about as long as five single ones.
+        if self.event.reader.count(&listing).await? / PAGE_SIZE * 5 < wanted {
+            self.scan(&listing, |order| missing.remove(&order.code)).await?;
+        }
+        for code in codes.iter().filter(|code| missing.remove(code)).collect::<Vec<_>>() {
+            self.add(&self.event.order(code).await?)?;
+        }
+        Ok(wanted - self.parts.len())
+    }
+
+    /// A page at a time: thousands of orders as pretix sends them would fill the memory.
+    async fn scan(
+        &mut self,
+        listing: &Path,
+        mut is_wanted: impl FnMut(&Order) -> bool,
+    ) -> Result<()> {
+        let mut seen = HashSet::new();
+        for number in 1.. {
+            let page = self.event.reader.page(listing, number).await?;
+            for raw in page.results {
+                let order = self.event.found::<Order>(raw)?;
+                if seen.insert(order.code.clone()) && is_wanted(&order) {
+                    self.add(&order)?;
+                }
+            }
+            if number * PAGE_SIZE >= page.count {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, order: &Found<Order>) -> Result<()> {
+        let event = self.event;
+        let tickets = order.tickets_with_addons(|ticket| {
+            self.date.is_none_or(|date| ticket.subevent == Some(date))
+        });
+        if order.status == OrderStatus::Canceled || tickets.is_empty() {
+            return Ok(());
+        }
+        // Whoever let an order lapse expects no more mail about it.
+        let send_email = self.send_email && order.status != OrderStatus::Expired;
+        let (part, total) = if tickets.len() == order.positions.len() {
+            (cancel_whole(event, &self.names, order, Money::ZERO, send_email, None)?, Money::ZERO)
+        } else {
+            let worth: Money = tickets.iter().map(|ticket| ticket.price).sum();
+            let kept = order
+                .positions
+                .iter()
+                .filter(|ticket| tickets.iter().all(|gone| gone.id != ticket.id));
+            let summary = format!(
+                "Cancel {} of the {} tickets in order {}.",
+                tickets.len(),
+                order.positions.len(),
+                order.code
+            );
+            let part = order_part(event, order, summary)
+                .outcome(
+                    "Tickets",
+                    describe_tickets(&self.names, &order.positions),
+                    describe_tickets(&self.names, kept),
+                )
+                .step(order_step(
+                    order,
+                    "Cancel tickets of",
+                    "change",
+                    cancel_fields(event, &tickets, send_email),
+                )?)
+                .money(Flow::Canceled, worth)
+                .when(send_email, |part| part.mail_to(&order.email))
+                .irreversible(FREED_SEATS);
+            (with_new_total(part, event, order, order.total - worth), order.total - worth)
+        };
+        self.tickets += tickets.len();
+        let part = self.pay_back(part, order, (order.held() - total).min(order.held()))?;
+        self.parts.push(part);
+        Ok(())
+    }
+
+    fn pay_back(&self, mut part: Part, order: &Found<Order>, mut owed: Money) -> Result<Part> {
+        if !owed.is_positive() {
+            return Ok(part);
+        }
+        if self.refunds == Refunds::None {
+            return Ok(part
+                .money(Flow::OwedToBuyer, owed)
+                .note("This refunds nothing; the money must be paid back separately."));
+        }
+        part = part.fact("Refund", self.event.locale.money(owed));
+        // Whether a bank transfer can be sent back does not show, and a refusal would leave no refund at all.
+        let sendable = |payment: &&Payment| {
+            self.refunds == Refunds::Original
+                && can_send_back(payment)
+                && payment.provider != "banktransfer"
+        };
+        for payment in order.payments.iter().filter(sendable) {
+            let amount = owed.min(order.refundable_from(payment));
+            if amount.is_positive() {
+                part = Payout {
+                    amount,
+                    provider: Provider::Original,
+                    payment: Some(payment),
+                    ..Payout::default()
+                }
+                .add_to(part, self.event, order)?;
+                owed = owed - amount;
+            }
+        }
+        if !owed.is_positive() {
+            return Ok(part);
+        }
+        Payout { amount: owed, ..Payout::default() }.add_to(part, self.event, order)
+    }
+}

@@ -1,0 +1,183 @@
+//! An order's contact details, comment and link.
+
+use serde_json::Value;
+
+use super::{about_order, invoices, yes};
+use crate::tools::prelude::*;
+
+/// Correct an order's contact details or invoice address. A new email also renews the order link and
+/// the barcodes and mails the new link; a new invoice address reissues the invoice.
+#[derive(Deserialize, JsonSchema)]
+pub struct UpdateArgs {
+    event: EventSlug,
+    code: OrderCode,
+    /// The buyer's address.
+    email: Option<Personal>,
+    /// Starting with +.
+    phone: Option<Personal>,
+    /// Language of its mails.
+    locale: Option<String>,
+    /// Only the parts that change.
+    invoice_address: Option<Address>,
+    /// Tickets work while unpaid.
+    valid_if_pending: Option<bool>,
+    /// On a new email, void the old link.
+    #[serde(default = "yes")]
+    renew_link: bool,
+    /// On a new email, mail the link.
+    #[serde(default = "yes")]
+    send_email: bool,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Address {
+    name: Option<Personal>,
+    company: Option<Personal>,
+    street: Option<Personal>,
+    zipcode: Option<Personal>,
+    city: Option<Personal>,
+    /// Two letters.
+    country: Option<String>,
+    vat_id: Option<Personal>,
+}
+
+pub async fn update(cx: Context, args: UpdateArgs) -> Result<Part> {
+    let event = cx.event(&args.event).await?;
+    let order = event.order(&args.code).await?;
+    let email = args
+        .email
+        .map(|email| email.as_email())
+        .transpose()
+        .map_err(|problem| problem.at("email"))?;
+    let phone = args
+        .phone
+        .map(|phone| phone.as_phone())
+        .transpose()
+        .map_err(|problem| problem.at("phone"))?;
+    let language = args
+        .locale
+        .map(|language| event.locale.offered(&language))
+        .transpose()
+        .map_err(|problem| problem.at("locale"))?;
+    let address = args
+        .invoice_address
+        .map(|address| address.fields(&event, &order.raw["invoice_address"]))
+        .transpose()?;
+    let address = address.filter(|address| !address.is_empty());
+    let has_new_address = address.is_some();
+    let mut fields = cx
+        .changes(&event, &order)
+        .personal("email", "Email", email.clone())
+        .personal("phone", "Phone", phone)
+        .plain("locale", "Language", language)
+        .plain("valid_if_pending", "Valid while unpaid", args.valid_if_pending);
+    if let Some(address) = address {
+        fields = fields.object("invoice_address", "Invoice", address);
+    }
+    // pretix does not take an address back in the form in which it shows one.
+    let mut part = change_order(&event, &order, fields)?
+        .when(has_new_address, |part| part.map_steps(Step::without_undo));
+    if has_new_address && let Some(invoice) = invoices::current(&event, &order).await? {
+        part = invoices::reissue_in(part, &event, &order, &invoice)?;
+    }
+    let Some(email) = email else { return Ok(part) };
+    if args.renew_link {
+        let step = Step::post(
+            "Renew the order link and barcodes",
+            order.path.join("regenerate_secrets"),
+            Fields::new(&event.locale),
+        )?;
+        part = part
+            .step(step.witnessed_by(Probe::object(&order.path, &["secret"])))
+            .irreversible("The old order link and the old barcodes stop working.");
+    }
+    if args.send_email { mail_link(part, &event, &order, &email) } else { Ok(part) }
+}
+
+impl Address {
+    fn fields<'a>(self, event: &'a Event, current: &'a Value) -> Result<Fields<'a>> {
+        let country = self.country.map(|code| code.trim().to_ascii_uppercase());
+        if country
+            .as_ref()
+            .is_some_and(|code| code.len() != 2 || !code.bytes().all(|b| b.is_ascii_uppercase()))
+        {
+            return Err(Problem::invalid(
+                "invoice_address.country: is a two-letter code such as DE.",
+            ));
+        }
+        let is_business = self.company.as_ref().map(|company| !company.is_empty());
+        let keeps_vat_id = self.vat_id.is_none() && current["vat_id_validated"] == true;
+        let fields = Fields::new(&event.locale)
+            .changing(current)
+            .personal("name", "Name", self.name)
+            .personal("company", "Company", self.company)
+            .personal("street", "Street", self.street)
+            .personal("zipcode", "Postcode", self.zipcode)
+            .personal("city", "City", self.city)
+            .plain("country", "Country", country)
+            .personal("vat_id", "VAT ID", self.vat_id)
+            .plain("is_business", "Business", is_business);
+        // pretix would otherwise forget that it has checked the VAT ID.
+        let is_sent = !fields.is_empty();
+        Ok(fields
+            .when(is_sent && keeps_vat_id, |fields| fields.technical("vat_id_validated", true)))
+    }
+}
+
+/// Add an internal note to an order. It is appended to those already there; buyers never see it.
+#[derive(Deserialize, JsonSchema)]
+pub struct CommentArgs {
+    event: EventSlug,
+    code: OrderCode,
+    /// The note.
+    #[schemars(length(min = 1, max = 5000))]
+    comment: String,
+}
+
+pub async fn add_comment(cx: Context, args: CommentArgs) -> Result<Part> {
+    let event = cx.event(&args.event).await?;
+    let order = event.order(&args.code).await?;
+    let comment = format!("{}\n{}", order.comment.reveal(), args.comment.trim()).trim().to_owned();
+    let fields = cx.changes(&event, &order).personal("comment", "Comment", Some(comment.into()));
+    Ok(change_order(&event, &order, fields)?
+        .saying(format!("Add a comment to order {}.", order.code)))
+}
+
+/// Mail the buyer the link to their order and tickets again. Beyond three a day per order it needs approval.
+#[derive(Deserialize, JsonSchema)]
+pub struct ResendArgs {
+    event: EventSlug,
+    code: OrderCode,
+}
+
+pub async fn resend(cx: Context, args: ResendArgs) -> Result<Part> {
+    let event = cx.event(&args.event).await?;
+    let order = event.order(&args.code).await?;
+    if order.email.is_empty() {
+        return Err(Problem::conflict(format!("Order {} has no email address.", order.code))
+            .next("Set one with update_order."));
+    }
+    let part = about_order(&event, &order, format!("Mail the link to order {} again.", order.code));
+    let mut part =
+        mail_link(part.check(Check::fields(&order, &["email"])), &event, &order, &order.email)?;
+    part.effects.resends = Some(order.path.to_string());
+    Ok(part.map_steps(|step| {
+        step.reports(Verb::Created, "mail", &[]).telling("order", order.code.to_string())
+    }))
+}
+
+/// A mail leaves no trace that the API shows, so this step has no witness.
+pub fn mail_link(part: Part, event: &Event, order: &Found<Order>, to: &Personal) -> Result<Part> {
+    let step = Step::post(
+        format!("Mail the link to order {}", order.code),
+        order.path.join("resend_link"),
+        Fields::new(&event.locale),
+    )?;
+    Ok(part.step(step).mail_to(to))
+}
+
+fn change_order(event: &Event, order: &Found<Order>, fields: Fields) -> Result<Part> {
+    let part = Part::update(event, order, fields)?
+        .map_steps(|step| step.telling("code", order.code.to_string()));
+    Ok(super::with_buyer(part, order))
+}

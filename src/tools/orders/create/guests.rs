@@ -1,0 +1,140 @@
+//! Turns the rows of a guest list, which name products and dates in words, into orders.
+
+use super::NewOrder;
+use super::sheet::{Column, Row};
+use crate::tools::input;
+use crate::tools::orders::pricing::{PriceList, Wish};
+use crate::tools::prelude::*;
+
+pub fn order(
+    event: &Event,
+    prices: &PriceList,
+    default_item: Option<Id>,
+    row: &Row,
+) -> Result<NewOrder> {
+    let cell = |column| row.cells.get(&column).map(String::as_str);
+    let personal = |column| cell(column).map(|text| Personal::from(text.to_owned()));
+    let parts: Vec<&str> =
+        [Column::FirstName, Column::LastName].into_iter().filter_map(cell).collect();
+    let (item, variation) =
+        product(prices, default_item, cell(Column::Product), cell(Column::Variation))?;
+    Ok(NewOrder {
+        name: personal(Column::Name).or((!parts.is_empty()).then(|| parts.join(" ").into())),
+        email: personal(Column::Email),
+        phone: personal(Column::Phone),
+        company: personal(Column::Company),
+        comment: personal(Column::Comment),
+        locale: cell(Column::Language).map(language),
+        quantity: cell(Column::Quantity).map(quantity).transpose()?,
+        wish: Wish {
+            item,
+            variation,
+            subevent: cell(Column::Date)
+                .map(|text| date(event, prices, text))
+                .transpose()?
+                .flatten(),
+            price: cell(Column::Price).map(|text| Amount(text.to_owned())),
+        },
+        tickets: Vec::new(),
+    })
+}
+
+fn quantity(text: &str) -> Result<u32> {
+    let schema = serde_json::json!({"type": "integer", "minimum": 1, "maximum": 100});
+    // "+1" may mean one ticket or two.
+    let number = if text.starts_with('+') { String::new() } else { text.replace(',', ".") };
+    input::parse(input::coerce_at("quantity", &schema, number.into())?)
+}
+
+fn language(text: &str) -> String {
+    match text.to_lowercase().as_str() {
+        "english" | "englisch" => "en".to_owned(),
+        "german" | "deutsch" => "de".to_owned(),
+        code => code.to_owned(),
+    }
+}
+
+/// By id, or by its name in any language.
+fn is_called(
+    text: &str,
+    id: Id,
+    name: &str,
+    translations: &Option<crate::pretix::Translations>,
+    field: &str,
+) -> bool {
+    let plain = |name: &str| name.to_lowercase().split_whitespace().collect::<Vec<_>>().join(" ");
+    let translated =
+        translations.iter().flat_map(|all| all.values()).filter_map(|fields| fields.get(field));
+    text == id.to_string()
+        || translated.map(String::as_str).chain([name]).any(|name| plain(name) == plain(text))
+}
+
+fn product(
+    prices: &PriceList,
+    default: Option<Id>,
+    item: Option<&str>,
+    variation: Option<&str>,
+) -> Result<(Option<Id>, Option<Id>)> {
+    let items = &prices.names.items;
+    let named = item.map(|text| {
+        let fitting = items
+            .iter()
+            .filter(|item| is_called(text, item.id, &item.name, &item.translations, "name"));
+        only(
+            "product",
+            fitting.map(|item| item.id).collect(),
+            items.iter().map(|item| item.name.clone()),
+        )
+    });
+    let item = named.transpose()?;
+    let Some(text) = variation else { return Ok((item, None)) };
+    let owners = items.iter().filter(|product| item.or(default).is_none_or(|id| id == product.id));
+    let choices: Vec<&Variation> = owners.flat_map(|product| &product.variations).collect();
+    let fitting = choices
+        .iter()
+        .filter(|choice| is_called(text, choice.id, &choice.value, &choice.translations, "value"));
+    Ok((
+        item,
+        Some(only(
+            "variation",
+            fitting.map(|choice| choice.id).collect(),
+            choices.iter().map(|choice| choice.value.clone()),
+        )?),
+    ))
+}
+
+/// By id, by its start, or by its day. In an event that is no series, the column is only a remark.
+fn date(event: &Event, prices: &PriceList, text: &str) -> Result<Option<Id>> {
+    if !event.has_subevents {
+        return Ok(None);
+    }
+    if let Some(date) = prices.dates.iter().find(|date| date.key() == text) {
+        return Ok(Some(date.id));
+    }
+    let (when, zone) = (When(text.to_owned()), &event.locale.zone);
+    let span = when.start(zone).and_then(|start| Ok(start..=when.end(zone)?));
+    let span = span.map_err(|_| {
+        Problem::invalid("date: write it like 2027-03-25 or 25.3.2027 19:00, or give its id.")
+    })?;
+    let fitting = prices.dates.iter().filter(|date| span.contains(&date.date_from.at));
+    only(
+        "date",
+        fitting.map(|date| date.id).collect(),
+        prices.dates.iter().map(|date| date.date_from.wall_clock()),
+    )
+    .map(Some)
+}
+
+fn only(column: &str, fitting: Vec<Id>, known: impl Iterator<Item = String>) -> Result<Id> {
+    match fitting[..] {
+        [only] => Ok(only),
+        [] => Err(Problem::invalid(format!(
+            "{column}: the event has no such one. It has: {}.",
+            show_list(known.take(15))
+        ))),
+        _ => Err(Problem::invalid(format!(
+            "{column}: fits several; give one of the ids {}.",
+            show_list(fitting.iter().map(Id::to_string))
+        ))),
+    }
+}

@@ -1,0 +1,56 @@
+use std::collections::BTreeSet;
+
+use super::create::{Terms, checked_code, random_code, require_free};
+use crate::tools::prelude::*;
+
+/// Create up to 1,000 vouchers on the same terms, all or none, and return their codes. Give them a tag.
+#[derive(Deserialize, JsonSchema)]
+pub struct BatchArgs {
+    event: EventSlug,
+    /// How many random codes.
+    #[schemars(range(min = 1, max = 1000))]
+    count: Option<u32>,
+    /// Or your own codes.
+    #[serde(default)]
+    #[schemars(length(max = 1000))]
+    codes: Vec<String>,
+    #[serde(flatten)]
+    terms: Terms,
+}
+
+pub async fn create(cx: Context, args: BatchArgs) -> Result<Plan> {
+    let event = cx.event(&args.event).await?;
+    let codes: Vec<String> = match (args.count, args.codes.is_empty()) {
+        (Some(count), true) => (0..count).map(|_| random_code()).collect::<Result<_>>()?,
+        (count, false) if count.is_none_or(|count| count as usize == args.codes.len()) => {
+            own_codes(&args.codes)?
+        }
+        _ => return Err(Problem::invalid("Give count or codes: one of the two.")),
+    };
+    let (part, fields) = args.terms.prepare(&event, codes.len()).await?;
+    if !args.codes.is_empty() {
+        require_free(&cx, &event, &codes).await?;
+    }
+    let collection = event.collection::<Voucher>();
+    let title = format!("Create {}", count_of(codes.len(), "voucher"));
+    let step = Step::post_each(title, collection.join("batch_create"), fields, "code", &codes)?
+        .witnessed_by(Probe::count(&collection.filter("code", codes.first())))
+        .reports(Verb::Created, Voucher::NOUN, &["id", "code"])
+        .marking(MarkKind::VoucherCode, codes.iter().cloned());
+    let part = part.when(!args.codes.is_empty(), |part| part.fact("Codes", show_list(codes)));
+    Ok(Plan::from(part.step(step)).listing_results())
+}
+
+/// Codes that differ only in case would make pretix fail with a 500.
+fn own_codes(given: &[String]) -> Result<Vec<String>> {
+    let mut seen = BTreeSet::new();
+    let check = |(index, code): (usize, &String)| {
+        let code =
+            checked_code(code).map_err(|problem| problem.at(format_args!("codes[{index}]")))?;
+        let is_new = seen.insert(code.clone());
+        is_new.then_some(code).ok_or_else(|| {
+            Problem::invalid(format!("codes[{index}]: comes twice; case does not count."))
+        })
+    };
+    given.iter().enumerate().map(check).collect()
+}

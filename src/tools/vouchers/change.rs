@@ -1,0 +1,151 @@
+use std::time::Duration;
+
+use super::create::read_value;
+use super::reach::{Grant, Reach};
+use crate::clock;
+use crate::tools::prelude::*;
+
+/// Change a voucher's discount, uses or end. To stop it use disable_voucher.
+#[derive(Deserialize, JsonSchema)]
+pub struct UpdateArgs {
+    event: EventSlug,
+    /// Its id.
+    voucher_id: Id,
+    /// As in create_voucher.
+    price_mode: Option<PriceMode>,
+    /// Amount or percentage.
+    value: Option<Amount>,
+    /// Tickets in all.
+    #[schemars(range(min = 1))]
+    max_usages: Option<u32>,
+    /// When it lapses.
+    valid_until: Option<When>,
+    /// Groups vouchers.
+    #[schemars(length(max = 255))]
+    tag: Option<String>,
+    /// Internal note; replaces the old one.
+    comment: Option<Personal>,
+}
+
+pub async fn update(cx: Context, args: UpdateArgs) -> Result<Part> {
+    let event = cx.event(&args.event).await?;
+    let voucher = event.find::<Voucher>(args.voucher_id).await?;
+    let terms = &voucher.terms;
+    let (mode, old_value) =
+        (args.price_mode.unwrap_or(terms.price_mode), terms.value.unwrap_or_default());
+    let value = match &args.value {
+        Some(value) => read_value(&event, mode, value)?,
+        None if mode == terms.price_mode || mode == PriceMode::None => old_value,
+        None => return Err(Problem::invalid("value: is required with a new price_mode.")),
+    };
+    let uses = args.max_usages.map_or(terms.max_usages, u64::from);
+    if uses < terms.redeemed {
+        return Err(Problem::invalid(format!(
+            "max_usages: it has been used {} already.",
+            count_of(terms.redeemed, "time")
+        )));
+    }
+    let mut fields = cx.changes(&event, &voucher);
+    if (mode, value) != (terms.price_mode, old_value) {
+        let before = terms.price_mode.describe(old_value, &event.locale);
+        fields = fields
+            .replace(
+                "price_mode",
+                "Discount",
+                mode.to_string(),
+                Some(before.into()),
+                mode.describe(value, &event.locale),
+            )
+            .plain("value", "value", Some(String::from(value)))
+            .minor("value");
+    }
+    let fields = fields
+        .plain("max_usages", "Uses", args.max_usages)
+        .end("valid_until", "Valid until", args.valid_until)
+        .words("tag", "Tag", args.tag)
+        .personal("comment", "Comment", args.comment);
+    let changes_terms = ["price_mode", "max_usages", "valid_until"]
+        .iter()
+        .any(|key| *fields.resulting(key) != voucher.raw[key])
+        || value != old_value;
+    let reach = reach_of(&event, terms).await?;
+    let part = about(Part::update(&event, &voucher, fields)?, &event, &voucher, &reach);
+    let grant = Grant {
+        mode,
+        value,
+        uses: uses - terms.redeemed,
+        blocks_quota: terms.block_quota,
+        shows_hidden: terms.show_hidden_items,
+    };
+    Ok(part.when(changes_terms, |part| {
+        reach.assess(
+            &event,
+            &grant,
+            part.check(Check::fields(&voucher, &["price_mode", "value", "max_usages"])),
+        )
+    }))
+}
+
+/// Stop a voucher from being redeemed, such as a leaked one. Orders already placed keep their discount.
+#[derive(Deserialize, JsonSchema)]
+pub struct DisableArgs {
+    event: EventSlug,
+    /// Its id.
+    voucher_id: Id,
+}
+
+pub async fn disable(cx: Context, args: DisableArgs) -> Result<Part> {
+    let event = cx.event(&args.event).await?;
+    let voucher = event.find::<Voucher>(args.voucher_id).await?;
+    if voucher.terms.valid_until.as_ref().is_some_and(|end| end.at <= clock::now().timestamp()) {
+        return Err(Problem::conflict(format!("The {} has lapsed already.", voucher.title()))
+            .next("No further call is needed."));
+    }
+    // Capping its uses would not hold: `redeemed` falls when an order is cancelled.
+    // The end lies a little back, in case pretix's clock is behind.
+    let end = When(clock::now().minus(Duration::from_secs(300)).rfc3339());
+    let part = Part::update(
+        &event,
+        &voucher,
+        cx.changes(&event, &voucher).end("valid_until", "Valid until", Some(end)),
+    )?;
+    Ok(about(part, &event, &voucher, &reach_of(&event, &voucher.terms).await?)
+        .saying(format!("Stop {} from being redeemed.", voucher.title())))
+}
+
+/// Delete a voucher that was never used. For a used one use disable_voucher.
+#[derive(Deserialize, JsonSchema)]
+pub struct DeleteArgs {
+    event: EventSlug,
+    /// Its id.
+    voucher_id: Id,
+}
+
+pub async fn delete(cx: Context, args: DeleteArgs) -> Result<Part> {
+    let event = cx.event(&args.event).await?;
+    let voucher = event.find::<Voucher>(args.voucher_id).await?;
+    let uses = event.collection::<Position>().with("voucher", voucher.terms.id);
+    if voucher.terms.redeemed > 0 || cx.reader().count(&uses).await? > 0 {
+        return Err(Problem::conflict("pretix keeps every voucher that was ever used.")
+            .next("Stop it with disable_voucher instead."));
+    }
+    Ok(about(
+        Part::delete(&event, &voucher, &["redeemed", "code"]),
+        &event,
+        &voucher,
+        &reach_of(&event, &voucher.terms).await?,
+    ))
+}
+
+async fn reach_of(event: &Event, terms: &VoucherTerms) -> Result<Reach> {
+    Reach::of(event, terms.item, terms.variation, terms.quota, terms.subevent).await
+}
+
+/// What lets a person recognise it.
+fn about(part: Part, event: &Event, voucher: &Voucher, reach: &Reach) -> Part {
+    let terms = &voucher.terms;
+    let discount = terms.price_mode.describe(terms.value.unwrap_or_default(), &event.locale);
+    part.fact("Code", &voucher.code)
+        .fact("So far", format!("{discount}, for {}", reach.describe()))
+        .fact("Used", format!("{} of {}", terms.redeemed, count_of(terms.max_usages, "time")))
+}
