@@ -68,3 +68,19 @@ def test_a_dry_run_does_not_tell_whether_a_code_exists(app, draft):
     assert str(taken).replace("TAKEN", "OTHER") == str(free)
     app.refused("conflict", "create_voucher", event="draft", code="taken")
     assert app.audit()[-1]["event"] == "searched"
+
+
+def test_a_dry_run_does_not_tell_whether_a_guess_is_right(app, live):
+    code = live.add_order(invoice_address={"name": "Ada Example"})
+    ticket = live.order(code)["positions"][0]["id"]
+
+    def answers(name, email):
+        order = {"code": code, "email": email, "invoice_address": {"name": name}}
+        return [
+            app.call("update_order", event="live", dry_run=True, **order),
+            app.call(
+                "edit_attendee", event="live", dry_run=True, position_id=ticket, attendee_name=name
+            ),
+        ]
+
+    assert answers("Ada Example", "ada@example.org") == answers("Bo Wrong", "bo@example.org")

@@ -212,3 +212,28 @@ def test_what_pretix_would_refuse_costs_no_approval(app, shop, live):
     ]:
         assert cause in app.refused(code, tool, **arguments), tool
     assert app.call("list_pending_actions")["results"] == []
+
+
+def test_the_fourth_resend_of_an_order_in_a_day_waits(app, live, mailbox, address):
+    resend = {"event": "live", "code": live.add_order(email=address)}
+    for _ in range(3):
+        app.at_once("resend_order_email", **resend)
+    assert app.another_agent().call("resend_order_email", **resend)["status"] == "awaiting_approval"
+    assert len(mailbox.texts_to(address)) == 3
+
+
+def test_what_pretix_keeps_is_not_proposed_for_deletion(app, live):
+    voucher = live.post("vouchers/")
+    code = live.add_order(positions=[{"item": live.ticket, "voucher": voucher["code"]}])
+    only_ticket = live.order(code)["positions"][0]["id"]
+    for tool, arguments, advice in [
+        ("delete_event", {}, "unpublish_event"),
+        ("delete_product", {"item_id": live.ticket}, "update_product"),
+        ("delete_tax_rule", {"tax_rule_id": live.vat}, "update_product"),
+        ("delete_voucher", {"voucher_id": voucher["id"]}, "disable_voucher"),
+        ("create_product_variation", {"item_id": live.ticket, "value": "x"}, "new product"),
+    ]:
+        assert advice in app.refused("conflict", tool, event="live", **arguments)
+    assert "cancel_order" in app.refused(
+        "invalid_argument", "change_order", event="live", code=code, cancel=only_ticket
+    )

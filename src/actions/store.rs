@@ -66,7 +66,11 @@ pub(super) async fn load_plan(db: impl SqliteExecutor<'_>, action: &Action) -> R
     let query = sqlx::query_scalar("SELECT plan FROM plans WHERE action_id = ?").bind(&action.id);
     let json: Option<String> = query.fetch_optional(db).await?;
     let json = json.ok_or_else(|| action.placed(Problem::conflict("It has no plan.")))?;
-    Plan::thaw(&json, &action.plan_digest)
+    // Thousands of parts take long enough to hold other requests up.
+    let digest = action.plan_digest.clone();
+    tokio::task::spawn_blocking(move || Plan::thaw(&json, &digest))
+        .await
+        .map_err(Problem::internal)?
 }
 
 fn no_such_action(id: &str) -> Problem {

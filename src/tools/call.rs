@@ -16,13 +16,14 @@ use super::{find, input, schema};
 use crate::actions::Call;
 use crate::audit::{Entry, Kind};
 use crate::auth::Agent;
-use crate::domain::{Code, EventSlug, Problem, Result, token};
+use crate::domain::{Class, Code, EventSlug, Problem, Result, Toolset, token};
 use crate::plan::Plan;
 
 /// After this a write answers that it is still at work.
 pub(super) const WORK_TIME: Duration = Duration::from_secs(40);
-/// Clients give up at 60 s; `wait_seconds` may be 45.
-const CALL_TIME: Duration = Duration::from_millis(45_500);
+const READ_TIME: Duration = Duration::from_secs(44);
+/// For calls that keep deadlines of their own. Clients give up at 60 s.
+const LAST_RESORT: Duration = Duration::from_secs(55);
 
 #[derive(Deserialize, JsonSchema)]
 pub struct WriteOptions {
@@ -61,8 +62,11 @@ pub async fn call(
         }
         result
     });
-    let Ok(finished) = tokio::time::timeout(CALL_TIME, &mut task).await else {
-        if matches!(tool.handler, Handler::Answer(_)) {
+    let is_read = tool.origin.class == Class::Read && tool.origin.toolset != Toolset::Approvals;
+    let Ok(finished) =
+        tokio::time::timeout(if is_read { READ_TIME } else { LAST_RESORT }, &mut task).await
+    else {
+        if is_read {
             task.abort();
         }
         return Err(too_slow());

@@ -45,6 +45,17 @@ pub async fn same_origin(State(site): State<Site>, request: Request, next: Next)
     Failure::forbidden("This form was sent from another site.").into_response()
 }
 
+/// A request that is turned away may leave its body unread, after which the connection is
+/// dropped. Unless told so, the client or proxy would lose its next request on it.
+pub async fn announce_close(request: Request, next: Next) -> Response {
+    let has_body = !request.method().is_safe();
+    let mut response = next.run(request).await;
+    if has_body && !response.status().is_success() {
+        response.headers_mut().insert(header::CONNECTION, HeaderValue::from_static("close"));
+    }
+    response
+}
+
 pub async fn security_headers(mut response: Response) -> Response {
     for (name, value) in [
         (header::CONTENT_SECURITY_POLICY, CSP),

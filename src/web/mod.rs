@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 use axum::Router;
 use axum::extract::DefaultBodyLimit;
-use axum::middleware::{from_fn_with_state, map_response};
+use axum::middleware::{from_fn, from_fn_with_state, map_response};
 use axum::routing::{get, post};
 use tower_http::catch_panic::CatchPanicLayer;
 
@@ -71,6 +71,7 @@ pub fn router(config: &Arc<Config>, services: &Arc<Services>, mcp: Router) -> Ro
         .layer(from_fn_with_state(site.clone(), guard::known_host))
         .merge(probes.with_state(site))
         .layer(CatchPanicLayer::new())
+        .layer(from_fn(guard::announce_close))
         .layer(map_response(guard::security_headers))
 }
 

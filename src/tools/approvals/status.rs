@@ -9,7 +9,8 @@ use crate::tools::prelude::*;
 
 /// A longer plan lists only the steps that went wrong.
 const ALL_STEPS_UP_TO: usize = 50;
-const LONGEST_WAIT: u64 = 45;
+/// Leaves time to answer within 45 s.
+const LONGEST_WAIT: u64 = 43;
 
 /// See where one of your actions stands: its state, the approver's comment, the result and each
 /// step's outcome. Use it to wait for a decision. Changes nothing.

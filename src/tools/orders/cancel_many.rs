@@ -127,7 +127,9 @@ impl Canceller<'_> {
     ) -> Result<()> {
         let mut seen = HashSet::new();
         for number in 1.. {
-            let page = self.event.reader.page(listing, number).await?;
+            // Oldest first, so that a new order does not shift the pages.
+            let page =
+                self.event.reader.page(&listing.with("ordering", "datetime"), number).await?;
             for raw in page.results {
                 let order = self.event.found::<Order>(raw)?;
                 if seen.insert(order.code.clone()) && is_wanted(&order) {

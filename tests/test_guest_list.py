@@ -1,0 +1,91 @@
+"""Guest lists as people keep them."""
+
+import pytest
+
+from rig.shop import Event
+
+SAMPLE = (
+    "Name,Email,Quantity,Product\n"
+    "Zoë Müller,zoe@example.org,2,Regular ticket\n"
+    '"Lee, Ada",ada@example.org,1,Press\n'
+    "Bo Berg,,1,Regular ticket\n"
+)
+ORDERS = [
+    ("zoe@example.org", [("Zoë Müller", "ticket")] * 2),
+    ("ada@example.org", [("Lee, Ada", "press")]),
+    (None, [("Bo Berg", "ticket")]),
+]
+GERMAN = (
+    "\ufeffGästeliste Sommerfest;;;;\r\n;;;;\r\n"
+    "VORNAME;Name;E-Mail-Adresse;Anzahl;Ticketart;Tisch\r\n"
+    "Zoë;Müller;zoe@example.org;2,0;regular TICKET;4\r\n;;;;\r\n"
+    ";Lee, Ada; ada@example.org ;;Presse;\r\n"
+    "Bo;Berg;-;1;Regular ticket;\r\n"
+)
+VARIANTS = {
+    "plain": SAMPLE,
+    "semicolons": SAMPLE.replace(",", ";").replace("Lee; ", "Lee, "),
+    "pasted from a spreadsheet": SAMPLE.replace(",", "\t").replace('"Lee\t Ada"', "Lee, Ada"),
+    "BOM and CRLF": "\ufeff" + SAMPLE.replace("\n", "\r\n"),
+    "title and empty rows": "Guests, summer 2031\n\n" + SAMPLE.replace("\n", "\n,,,\n\n"),
+    "upper-case headers": SAMPLE.replace(
+        "Name,Email,Quantity,Product", "NAME, E-MAIL, QTY, PRODUCT"
+    ),
+    "German": GERMAN,
+}
+
+
+def test_every_ordinary_variant_gives_the_same_orders(app, draft):
+    press = draft.post("items/", name={"en": "Press", "de": "Presse"}, default_price="0.00")["id"]
+    draft.add_quota("Press", [press])
+    kinds = {draft.ticket: "ticket", press: "press"}
+    for variant, text in VARIANTS.items():
+        argument = "orders" if variant == "plain" else "guest_list"
+        result = app.at_once("create_order", event="draft", **{argument: text})
+        orders = [draft.order(created["code"]) for created in result["created"]["results"]]
+        held = [
+            (o["email"], [(p["attendee_name"], kinds[p["item"]]) for p in o["positions"]])
+            for o in orders
+        ]
+        assert held == ORDERS, variant
+        assert {(o["testmode"], o["status"], o["total"]) for o in orders} == {(True, "p", "0.00")}
+        assert ("not used: Tisch" in result["preview"]) == (variant == "German")
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [
+        ("Bo;bo@example;1;;1.6.2031", "row 3: email: is not one valid"),
+        ("Bo;;two;;1.6.2031", "row 3: quantity: must be a whole number"),
+        ("Bo;;1;VIP;1.6.2031", "row 3: product: the event has no such one. It has: Regular ticket"),
+        ("Bo;;1;;01/06/2031", "row 3: date: write it like"),
+        ("Bo;;1;;2.6.2031", "row 3: date: fits several"),
+        ("Bo;;1;;", "row 3: names no date"),
+    ],
+)
+def test_a_doubtful_row_is_named_and_nothing_is_created(app, shop, rows, cause):
+    series = Event(shop, "series", has_subevents=True, live=False)
+    for start in ("2031-06-01T18:00Z", "2031-06-02T13:00Z", "2031-06-02T18:00Z"):
+        series.add_date(start)
+    text = f"Name;Mail;Anzahl;Produkt;Termin\nAda;;1;;2.6.2031 15:00\n{rows}"
+    assert cause in app.refused("invalid_argument", "create_order", event="series", guest_list=text)
+    assert app.proxy.writes == []
+
+
+def test_a_list_that_does_not_fit_the_quota_is_refused_whole(app, draft):
+    draft.patch(f"quotas/{draft.quota}/", size=2)
+    error = app.refused("conflict", "create_order", event="draft", guest_list="Name\nAda\nBo\nCy")
+    assert "room for 2, not 3" in error
+
+
+def test_a_box_office_sale_costs_what_the_shop_would_charge(app, live):
+    on_top = live.post(
+        "taxrules/", name={"en": "Sales tax"}, rate="10.00", price_includes_tax=False
+    )["id"]
+    item = live.add_product("Net", "20.00", tax_rule=on_top, require_approval=True)
+    for payment, expected in [("paid", ("p", "22.00", False)), ("pending", ("n", "22.00", True))]:
+        result = app.with_approval(
+            "create_order", event="live", orders=[{"item": item}], payment=payment
+        )
+        order = live.order(result["created"]["results"][0]["code"])
+        assert (order["status"], order["total"], order["require_approval"]) == expected
