@@ -57,6 +57,7 @@ def test_every_ordinary_variant_gives_the_same_orders(app, draft):
     [
         ("Bo;bo@example;1;;1.6.2031", "row 3: email: is not one valid"),
         ("Bo;;two;;1.6.2031", "row 3: quantity: must be a whole number"),
+        ("Bo;;n/a;;1.6.2031", "row 3: quantity: must be a whole number"),
         ("Bo;;1;VIP;1.6.2031", "row 3: product: the event has no such one. It has: Regular ticket"),
         ("Bo;;1;;01/06/2031", "row 3: date: write it like"),
         ("Bo;;1;;2.6.2031", "row 3: date: fits several"),

@@ -179,7 +179,8 @@ pub struct Amount(pub String);
 
 impl Amount {
     pub fn money(&self, currency: &Currency) -> Result<Money> {
-        let unit_error = format!("is not in {currency}, the event's currency");
+        let unit_error =
+            format!("is not in {currency}, the event's currency, or has words around it");
         self.read(|sign| currency.is_written(sign), &unit_error, currency.places())
     }
 

@@ -196,9 +196,9 @@ fn columns(header: &[String]) -> Result<Vec<Option<Column>>> {
     Ok(columns.iter().map(rename).collect())
 }
 
-/// The line below a Markdown table's header.
+/// The line below a Markdown table's header, or the end of a code fence.
 fn is_rule(cells: &[String]) -> bool {
-    cells.iter().all(|cell| cell.chars().all(|c| matches!(c, '-' | ':')))
+    cells.iter().all(|cell| cell.chars().all(|c| matches!(c, '-' | ':' | '`')))
 }
 
 fn row(line: usize, cells: &[String], columns: &[Option<Column>], earlier: &[Row]) -> Result<Row> {
@@ -207,16 +207,24 @@ fn row(line: usize, cells: &[String], columns: &[Option<Column>], earlier: &[Row
             "has more cells than the header; put quotes around a value that holds the separator.",
         ));
     }
-    let is_blank = |cell: &str| {
-        matches!(cell.to_lowercase().as_str(), "" | "-" | "–" | "n/a" | "#n/a" | "null")
+    // Where a number is missing, the default would be a guess.
+    let is_blank = |column: Option<Column>, cell: &str| match column {
+        Some(Column::Quantity | Column::Price) => cell.is_empty(),
+        _ => matches!(cell.to_lowercase().as_str(), "" | "-" | "–" | "n/a" | "#n/a" | "null"),
     };
-    let filled = columns.iter().zip(cells).filter(|(_, cell)| !is_blank(cell));
+    let filled = columns.iter().zip(cells).filter(|(column, cell)| !is_blank(**column, cell));
     let named: BTreeMap<Column, String> =
         filled.filter_map(|(column, cell)| Some(((*column)?, cell.clone()))).collect();
     if named.iter().any(|(column, cell)| *column != Column::Comment && cell.contains('\n')) {
         return Err(Problem::invalid(
             "has a cell that runs over several lines; a quote may be left open.",
         ));
+    }
+    if named
+        .iter()
+        .any(|(column, cell)| *column != Column::Comment && cell.contains(char::is_control))
+    {
+        return Err(Problem::invalid("has a cell with a tab or another control character."));
     }
     let is_sum = |cell: &String| {
         matches!(
@@ -258,6 +266,7 @@ mod tests {
         for (text, expected) in [
             ("Ada,ada@example.org", "has no header row"),
             ("Name,Email", "has a header, but no guests"),
+            ("Name,Email\n\u{1b}[32mAda,a@b.c", "row 2: has a cell with a tab or another control"),
             ("Name,Email,E-Mail\nAda,a@b.c,", "row 1: \"E-Mail\" is a second column"),
             ("Guests\n\nName,Email\n\n\nLee, Ada,a@b.c", "row 6: has more cells"),
             ("Name;Anzahl\nAda;1\n;2", "row 3: has neither"),
@@ -276,6 +285,7 @@ mod tests {
         let expected = [BTreeMap::from([(Column::Name, "Lee, Ada".to_owned())])];
         assert_eq!(cells("Name\nLee, Ada"), expected);
         assert_eq!(cells("| Name | Table |\n|:--|---|\n| Lee, Ada | 4 |"), expected);
+        assert_eq!(cells("```csv\nName\nLee, Ada\n```"), expected);
         assert_eq!(read("Name,Table\nAda,4").unwrap().ignored, ["Table"]);
     }
 
