@@ -12,7 +12,7 @@ use crate::actions::{Actions, Runner, Store};
 use crate::audit::Audit;
 use crate::auth::operators;
 use crate::config::{Config, StorageConfig};
-use crate::policy::Policy;
+
 use crate::pretix::Reader;
 use crate::tools::{self, Services};
 use crate::{db, mcp, web};
@@ -37,10 +37,10 @@ pub async fn open_audit(storage: &StorageConfig) -> anyhow::Result<Audit> {
 
 impl App {
     pub async fn open(config: Config) -> anyhow::Result<Self> {
-        tools::check_names(&config.access)?;
         let actions = Actions {
+            policy: tools::policy(&config.access)?,
             store: Store::new(open_audit(&config.storage).await?, config.approval_ttl),
-            policy: Policy { access: config.access.clone() },
+
             reader: Reader::new(&config.pretix)?,
         };
         let services = Services {

@@ -50,7 +50,7 @@ def test_operators_are_added_listed_reset_and_removed(app):
         ).is_redirect
 
     link = re.search(r"http\S+", app.run("operator", "add", "ada").stdout)[0]
-    assert app.run("operator", "list").stdout == "ada  (no password yet)\n"
+    assert app.run("operator", "list").stdout == "ada  admin  (no password yet)\n"
     assert not signs_in("")
     assert HTTP.post(link, data={"password": "short"}).status_code == 400
     assert HTTP.post(link, data={"password": PASSWORD}).is_redirect and signs_in(PASSWORD)

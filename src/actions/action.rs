@@ -65,6 +65,10 @@ pub struct Action {
     pub headline: Json<Headline>,
     pub agent_reason: Option<String>,
     pub why_ask: Json<Vec<String>>,
+    /// How many different people, if it needs approval at all.
+    pub approvals_needed: u8,
+    pub first_approver: Option<String>,
+    pub rules: Json<Vec<String>>,
     pub decided_by: Option<String>,
     pub comment: Option<String>,
     pub problem: Option<Json<Problem>>,

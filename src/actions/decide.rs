@@ -1,9 +1,10 @@
 //! What people and agents can do to a waiting action.
 
+use super::pause::refuse_if_paused;
 use super::store::{OPEN, load, select, transition};
 use super::{Action, State, Store};
 use crate::audit::{Actor, Kind, Tx};
-use crate::auth::Agent;
+use crate::auth::{Agent, agents};
 use crate::clock;
 use crate::domain::{Code, Problem, Result, token};
 
@@ -45,6 +46,17 @@ impl Store {
         if (action.state, verdict) != (State::Approved, Verdict::Run) {
             action.comment = Some(comment.trim().to_owned()).filter(|comment| !comment.is_empty());
         }
+        if (action.state, action.approvals_needed) == (State::Pending, 2)
+            && matches!(verdict, Verdict::Approve | Verdict::Run)
+        {
+            require_another_person(&action, actor)?;
+            if action.first_approver.is_none() {
+                action.first_approver = Some(actor.to_string());
+                advance(&mut tx, &mut action, State::Pending, Kind::FirstApproval, actor).await?;
+                return tx.commit().await;
+            }
+        }
+        let has_approval = action.state == State::Approved || action.first_approver.is_some();
         match (action.state, verdict) {
             (State::Pending, Verdict::Approve | Verdict::Run) => {
                 action.decided_by = Some(actor.to_string());
@@ -56,8 +68,8 @@ impl Store {
                 action.decided_by = Some(actor.to_string());
                 advance(&mut tx, &mut action, State::Rejected, Kind::Rejected, actor).await?;
             }
-            (State::Approved, Verdict::TakeBack) => {
-                action.decided_by = None;
+            (State::Pending | State::Approved, Verdict::TakeBack) if has_approval => {
+                (action.decided_by, action.first_approver) = (None, None);
                 advance(&mut tx, &mut action, State::Pending, Kind::ApprovalTakenBack, actor)
                     .await?;
             }
@@ -107,13 +119,14 @@ impl Store {
         tx.commit().await
     }
 
-    /// Withdraws all that a revoked agent has waiting.
-    pub async fn void_all(&self, agent: &Agent) -> Result<()> {
+    /// Revokes its token, and withdraws all that it has waiting.
+    pub async fn revoke_agent(&self, name: &str, actor: Actor<'_>) -> Result<()> {
         let mut tx = self.audit.begin().await?;
+        let id = agents::revoke(&mut tx, actor, name).await?;
         let mut query = select("*");
-        query.push(OPEN).push(" AND state != 'executing' AND agent_id = ").push_bind(&agent.id);
+        query.push(OPEN).push(" AND state != 'executing' AND agent_id = ").push_bind(id);
         for mut action in query.build_query_as::<Action>().fetch_all(tx.db()).await? {
-            advance(&mut tx, &mut action, State::Withdrawn, Kind::Withdrawn, Actor::Shell).await?;
+            advance(&mut tx, &mut action, State::Withdrawn, Kind::Withdrawn, actor).await?;
         }
         tx.commit().await
     }
@@ -138,6 +151,19 @@ impl Store {
     }
 }
 
+/// Anyone with the shell could be both people, so it counts as neither.
+fn require_another_person(action: &Action, actor: Actor<'_>) -> Result<()> {
+    match actor {
+        Actor::Operator(_) if action.first_approver != Some(actor.to_string()) => Ok(()),
+        Actor::Operator(_) => Err(Problem::conflict(
+            "You have approved it already; the second approval must be someone else's.",
+        )),
+        _ => Err(Problem::conflict(
+            "It needs two different people, who approve in the browser; the shell does not count.",
+        )),
+    }
+}
+
 async fn advance(
     tx: &mut Tx<'_>,
     action: &mut Action,
@@ -145,6 +171,9 @@ async fn advance(
     kind: Kind,
     actor: Actor<'_>,
 ) -> Result<()> {
+    if to == State::Executing {
+        refuse_if_paused(tx.db()).await?;
+    }
     let from = std::mem::replace(&mut action.state, to);
     action.problem = None;
     transition(tx, from, action, kind, actor).await

@@ -9,8 +9,8 @@ use std::time::Duration;
 use serde_json::Value;
 use tokio::time::Instant;
 
-use super::verify::Readings;
-use super::{Action, Runner};
+use super::Runner;
+use super::verify::{Readings, Verifier};
 use crate::domain::{Code, Problem, Result, Text};
 use crate::plan::{Part, Probe, field_digest};
 use crate::pretix::{Answer, Method, Request};
@@ -46,7 +46,7 @@ pub(super) struct Delivery<'a> {
     /// With its digest from just before the first attempt.
     pub witness: Option<(&'a Probe, &'a str)>,
     /// The step's place, whose checks are read again before a later attempt.
-    pub origin: (&'a Action, &'a Part, u32),
+    pub origin: (&'a Verifier<'a>, &'a Part, u32),
     /// Giving up would leave the action half done.
     pub is_patient: bool,
 }
@@ -111,21 +111,16 @@ impl Delivery<'_> {
     /// Time passes before another attempt, and pretix may change meanwhile.
     async fn wait_and_recheck(&self, pause: Duration) -> Option<Result<()>> {
         let started = Instant::now();
-        self.runner.pause(pause).await.then_some(())?;
-        let (action, part, number) = self.origin;
+        self.runner.rest(pause).await.then_some(())?;
+        let (verifier, part, number) = self.origin;
         loop {
-            match self
-                .runner
-                .actions
-                .verify_step(action, part, number, &mut Readings::default())
-                .await
-            {
+            match verifier.step(part, number, &mut Readings::default()).await {
                 Err(problem)
                     if problem.code == Code::PretixUnavailable && started.elapsed() < PATIENCE =>
                 {
-                    self.runner.pause(backoff(started)).await.then_some(())?;
+                    self.runner.rest(backoff(started)).await.then_some(())?;
                 }
-                verified => return Some(verified),
+                verified => return self.runner.may_send().await.then_some(verified),
             }
         }
     }
@@ -140,7 +135,7 @@ impl Delivery<'_> {
                     return Some(Finding::Settled(Outcome::unknown(cause)));
                 }
                 Finding::AskAgain { .. } => {
-                    self.runner.pause(backoff(started)).await.then_some(())?
+                    self.runner.rest(backoff(started)).await.then_some(())?
                 }
                 finding => return Some(finding),
             }

@@ -8,7 +8,7 @@ use tokio::time::Instant;
 use super::delivery::{Delivery, Outcome, PATIENCE, backoff};
 use super::progress::{Place, StepResult};
 use super::store::conclude;
-use super::verify::Readings;
+use super::verify::{Readings, Verifier};
 use super::{Action, Progress, Runner, State, StepRecord, StepState, marks};
 use crate::clock;
 use crate::domain::{Code, Problem, Result, token};
@@ -19,7 +19,7 @@ const EXPIRY_GRACE: Duration = Duration::from_secs(60);
 
 /// Why an execution ends before its steps say how.
 enum Halt {
-    /// The runner was stopped; the next one carries on.
+    /// The runner was stopped or writes are paused; it carries on later.
     Stopped,
     /// Nothing has been sent.
     NotStarted(Problem),
@@ -36,6 +36,7 @@ impl From<Problem> for Halt {
 struct Execution<'a> {
     runner: &'a Runner,
     action: &'a Action,
+    verifier: Verifier<'a>,
     progress: Progress,
 }
 
@@ -45,8 +46,23 @@ pub(super) async fn execute(runner: &Runner, id: &str) -> Result<()> {
     if action.state != State::Executing {
         return Ok(());
     }
-    let mut execution = Execution { runner, action: &action, progress: store.progress(id).await? };
-    let (state, problem) = match execution.run().await {
+    let progress = store.progress(id).await?;
+    let ended = match store.plan(&action).await {
+        Ok(plan) => {
+            Execution {
+                runner,
+                action: &action,
+                verifier: runner.actions.verifier(&action, &plan),
+                progress,
+            }
+            .run(&plan)
+            .await
+        }
+        Err(problem) if problem.code == Code::Internal => Err(Halt::Broken(problem)),
+        Err(problem) if progress.is_empty() => Err(Halt::NotStarted(problem)),
+        Err(problem) => Ok((State::Unknown, Some(problem))),
+    };
+    let (state, problem) = match ended {
         Ok(conclusion) => conclusion,
         Err(Halt::Stopped) => return Ok(()),
         Err(Halt::Broken(problem)) => return Err(problem),
@@ -64,21 +80,13 @@ pub(super) async fn execute(runner: &Runner, id: &str) -> Result<()> {
 }
 
 impl Execution<'_> {
-    async fn run(&mut self) -> Result<(State, Option<Problem>), Halt> {
-        let actions = &self.runner.actions;
-        let plan = match actions.store.plan(self.action).await {
-            Err(problem) if problem.code == Code::Internal => return Err(problem.into()),
-            Err(problem) if !self.progress.is_empty() => {
-                return Ok((State::Unknown, Some(problem)));
-            }
-            plan => plan.map_err(Halt::NotStarted)?,
-        };
+    async fn run(&mut self, plan: &Plan) -> Result<(State, Option<Problem>), Halt> {
         if self.progress.is_empty() {
             if clock::now().since(self.action.expires_at) > EXPIRY_GRACE {
                 return Err(Halt::NotStarted(Problem::new(Code::Expired, "")));
             }
             if !plan.bulk && plan.parts.len() > 1 {
-                actions.verify_all(self.action, &plan).await.map_err(Halt::NotStarted)?;
+                self.verifier.all().await.map_err(Halt::NotStarted)?;
             }
         }
         for (index, part) in (0..).zip(&plan.parts) {
@@ -87,13 +95,13 @@ impl Execution<'_> {
                 StepState::NotRun | StepState::Sending
             ) {
                 let took = self.run_part(index, part).await?;
-                self.pace(&plan, took).await;
+                self.pace(plan, took).await;
             }
             if !plan.bulk && self.progress.of_part(index, part).0 != StepState::Done {
                 break;
             }
         }
-        Ok(self.progress.conclusion(&plan))
+        Ok(self.progress.conclusion(plan))
     }
 
     /// Leaves pretix room for its shop during a long action.
@@ -101,7 +109,7 @@ impl Execution<'_> {
         if plan.parts.len() > 10 {
             let hosted_pause =
                 Duration::from_secs(self.runner.is_hosted.into()).saturating_sub(took);
-            self.runner.pause(hosted_pause.max(took / 5)).await;
+            self.runner.rest(hosted_pause.max(took / 5)).await;
         }
     }
 
@@ -114,7 +122,7 @@ impl Execution<'_> {
             if self.progress.get(place).is_some_and(|record| record.state == StepState::Done) {
                 continue;
             }
-            if self.runner.stop.is_cancelled() {
+            if !self.runner.may_send().await {
                 return Err(Halt::Stopped);
             }
             if self.run_step(place, part, step).await? != StepState::Done {
@@ -160,7 +168,7 @@ impl Execution<'_> {
             request: &step.request,
             key: record.idempotency_key.as_deref().unwrap_or_default(),
             witness: step.witness.as_ref().zip(record.witness.as_deref()),
-            origin: (self.action, part, place.1),
+            origin: (&self.verifier, part, place.1),
             is_patient: self.progress.has_applied_any(),
         };
         let outcome = delivery.run(is_resumed).await.ok_or(Halt::Stopped)?;
@@ -182,7 +190,7 @@ impl Execution<'_> {
                         return Err(Halt::NotStarted(problem));
                     } else if started.elapsed() > PATIENCE {
                         return Ok(Err(problem));
-                    } else if !self.runner.pause(backoff(started)).await {
+                    } else if !self.runner.rest(backoff(started)).await {
                         return Err(Halt::Stopped);
                     }
                 }
@@ -205,7 +213,7 @@ impl Execution<'_> {
             return Ok((step, None));
         }
         let mut readings = Readings::default();
-        actions.verify_step(self.action, part, place.1, &mut readings).await?;
+        self.verifier.step(part, place.1, &mut readings).await?;
         let Some(probe) = &step.witness else { return Ok((step, None)) };
         let witness = probe.digest(readings.of(&probe.source, &actions.reader).await?);
         Ok((step, Some(witness)))

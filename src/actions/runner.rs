@@ -57,7 +57,7 @@ impl Runner {
     pub async fn run(self) {
         let (this, started) = (Arc::new(self), clock::now());
         while this.lock.try_lock().is_err() {
-            if !this.pause(POLL).await {
+            if !this.rest(POLL).await {
                 return;
             }
         }
@@ -67,19 +67,24 @@ impl Runner {
         while !this.stop.is_cancelled() {
             // Database errors are logged where they arise, and the next round tries again.
             if this.round(&mut running).await.is_err() {
-                this.pause(PAUSE_AFTER_ERROR).await;
+                this.rest(PAUSE_AFTER_ERROR).await;
             }
             tokio::select! {
                 _ = changes.changed() => {}
-                _ = this.pause(POLL) => {}
+                _ = this.rest(POLL) => {}
             }
         }
         futures_util::future::join_all(running.into_values()).await;
     }
 
     /// False if the runner was stopped first.
-    pub(super) async fn pause(&self, span: Duration) -> bool {
+    pub(super) async fn rest(&self, span: Duration) -> bool {
         self.stop.run_until_cancelled(tokio::time::sleep(span)).await.is_some()
+    }
+
+    /// False while writes are paused, or if that cannot be told.
+    pub(super) async fn may_send(&self) -> bool {
+        !self.stop.is_cancelled() && matches!(self.actions.store.paused_by().await, Ok(None))
     }
 
     /// Within an event, one part at a time is checked and changed. Turns come in order.
@@ -95,14 +100,15 @@ impl Runner {
         running.retain(|_, task| !task.is_finished());
         let store = &self.actions.store;
         let ids = sqlx::query_scalar(
-            "SELECT id FROM actions WHERE state = 'executing' ORDER BY updated_at",
+            "SELECT id FROM actions WHERE state = 'executing' AND NOT EXISTS (SELECT * FROM pause)
+             ORDER BY updated_at",
         );
         for id in ids.fetch_all(store.db()).await? {
             running.entry(id).or_insert_with_key(|id: &String| {
                 let (this, id) = (Arc::clone(self), id.clone());
                 tokio::spawn(async move {
                     if executor::execute(&this, &id).await.is_err() {
-                        this.pause(PAUSE_AFTER_ERROR).await;
+                        this.rest(PAUSE_AFTER_ERROR).await;
                     }
                 })
             });

@@ -44,7 +44,7 @@ pub(super) fn select(columns: &'static str) -> QueryBuilder<Sqlite> {
         "SELECT {columns} FROM (
            SELECT rowid AS number, id, agent_id, agent_name, tool, event, call_digest, plan_digest,
              headline, agent_reason, why_ask, decided_by, comment, problem, created_at, updated_at,
-             expires_at, state AS stored_state,
+             expires_at, approvals_needed, first_approver, rules, state AS stored_state,
              iif(state IN ('pending', 'approved') AND expires_at <= "
     ));
     query.push_bind(clock::now()).push(", 'expired', state) AS state FROM actions) WHERE true");
@@ -210,7 +210,8 @@ pub(super) async fn transition(
 ) -> Result<()> {
     let moved = sqlx::query(
         "UPDATE actions SET state = ?, event = ?, plan_digest = ?, headline = ?, why_ask = ?,
-           decided_by = ?, comment = ?, problem = ?, expires_at = ?, updated_at = ?
+           decided_by = ?, comment = ?, problem = ?, expires_at = ?, updated_at = ?,
+           approvals_needed = ?, first_approver = ?, rules = ?
          WHERE id = ? AND state = ?",
     )
     .bind(action.state)
@@ -223,6 +224,9 @@ pub(super) async fn transition(
     .bind(action.stored_problem().map(Json))
     .bind(action.expires_at)
     .bind(clock::now())
+    .bind(action.approvals_needed)
+    .bind(&action.first_approver)
+    .bind(Json(&*action.rules))
     .bind(&action.id)
     .bind(from)
     .execute(tx.db())

@@ -1,12 +1,13 @@
 //! Taking a write call in: repeats, policy, and the first state.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use sqlx::SqliteConnection;
 use sqlx::types::Json;
 use tokio::time::Instant;
 
+use super::pause::refuse_if_paused;
 use super::store::{OPEN, conclude, load, load_plan, select, transition};
 use super::{Action, Actions, Headline, State};
 use crate::audit::{Kind, Tx};
@@ -14,7 +15,8 @@ use crate::auth::Agent;
 use crate::clock;
 use crate::domain::{Code, EventSlug, Problem, Result, token};
 use crate::plan::{MOST_PARTS, Plan};
-use crate::policy::{Circumstances, usage};
+use crate::policy::usage::{self, Meter};
+use crate::policy::{Case, Circumstances, Decision};
 
 const MOST_OPEN: i64 = 50;
 
@@ -50,8 +52,8 @@ impl Actions {
             return Ok(id);
         }
         drop(tx);
-        let this = Arc::clone(self);
-        let mut proposing = Box::pin(async move { this.propose(planning.await?).await });
+        let (this, agent) = (Arc::clone(self), call.agent.clone());
+        let mut proposing = Box::pin(async move { this.propose(&agent, planning.await?).await });
         if let Ok(proposal) = tokio::time::timeout_at(deadline, &mut proposing).await {
             return match proposal {
                 Ok(proposal) => self.admit(&call, proposal).await,
@@ -74,20 +76,21 @@ impl Actions {
 
     /// Why the plan would wait for a person. Stores nothing.
     pub async fn assess(&self, agent: &Agent, plan: Plan) -> Result<(Plan, Vec<String>)> {
-        let Proposal { plan, drafts } = self.propose(plan).await?;
+        let Proposal { plan, drafts } = self.propose(agent, plan).await?;
         let mut db = self.store.db().acquire().await?;
-        let reasons = self.reasons_to_ask(&mut db, agent, &plan, drafts).await?;
-        Ok((plan, reasons))
+        let (decision, _) =
+            judge(&mut db, agent, &self.policy.case(&plan, &agent.name)?, drafts).await?;
+        Ok((plan, decision.reasons))
     }
 
-    async fn propose(&self, plan: Plan) -> Result<Proposal> {
+    async fn propose(&self, agent: &Agent, plan: Plan) -> Result<Proposal> {
         if plan.parts.len() > MOST_PARTS {
             return Err(Problem::invalid(format!(
                 "One action takes at most {MOST_PARTS} changes; split the call."
             )));
         }
-        plan.parts.iter().try_for_each(|part| self.policy.admits(part))?;
-        let spared = plan.parts.iter().filter(|part| self.policy.spares_drafts(part));
+        let case = self.policy.case(&plan, &agent.name)?;
+        let spared = plan.parts.iter().filter(|part| case.spares_drafts(part));
         let mut drafts = HashSet::new();
         for slug in spared.map(|part| &part.event.slug).collect::<HashSet<_>>() {
             if !self.reader.is_real(slug).await? {
@@ -95,21 +98,6 @@ impl Actions {
             }
         }
         Ok(Proposal { plan, drafts })
-    }
-
-    async fn reasons_to_ask(
-        &self,
-        db: &mut SqliteConnection,
-        agent: &Agent,
-        plan: &Plan,
-        drafts: HashSet<EventSlug>,
-    ) -> Result<Vec<String>> {
-        let mut circumstances = Circumstances { drafts, ..Default::default() };
-        for meter in usage::demand(plan).into_keys() {
-            let used = usage::used(db, &agent.id, &meter).await?;
-            circumstances.used.insert(meter, used);
-        }
-        Ok(self.policy.reasons_to_ask(plan, &circumstances))
     }
 
     async fn admit(&self, call: &Call, proposal: Proposal) -> Result<String> {
@@ -156,7 +144,9 @@ impl Actions {
         mut action: Action,
         Proposal { plan, drafts }: Proposal,
     ) -> Result<String> {
-        let mut reasons = self.reasons_to_ask(tx.db(), &call.agent, &plan, drafts).await?;
+        let case = self.policy.case(&plan, &call.agent.name)?;
+        let (Decision { mut reasons, approvals, rules }, demand) =
+            judge(tx.db(), &call.agent, &case, drafts).await?;
         if let Some(id) = unknown_twin(tx.db(), call).await? {
             reasons
                 .push(format!("The same call was made as action {id}, whose outcome is unknown."));
@@ -172,13 +162,16 @@ impl Actions {
         }
         action.plan_digest = digest;
         action.headline = Json(Headline::from(&plan));
-        action.why_ask = Json(reasons);
+        (action.why_ask, action.approvals_needed, action.rules) =
+            (Json(reasons), approvals, Json(rules));
         action.expires_at = clock::now().plus(self.store.ttl);
         if action.needed_approval() {
             refuse_if_crowded(tx.db(), &call.agent).await?;
             action.state = State::Pending;
         } else {
-            for (meter, amount) in usage::demand(&plan) {
+            refuse_if_paused(tx.db()).await?;
+            // In the transaction that read the meters, so that parallel calls cannot overspend.
+            for (meter, amount) in demand {
                 usage::spend(tx.db(), &call.agent.id, (&meter, amount), Some(&action.id)).await?;
             }
             action.state = State::Executing;
@@ -190,6 +183,21 @@ impl Actions {
     async fn by_request_id(&self, call: &Call) -> Result<Option<String>> {
         by_request_id(&mut *self.store.db().acquire().await?, call).await
     }
+}
+
+/// The decision, and what running the plan unasked would use.
+async fn judge(
+    db: &mut SqliteConnection,
+    agent: &Agent,
+    case: &Case<'_>,
+    drafts: HashSet<EventSlug>,
+) -> Result<(Decision, BTreeMap<Meter, i64>)> {
+    let demand = case.demand(&drafts);
+    let mut circumstances = Circumstances { drafts, ..Default::default() };
+    for meter in demand.keys() {
+        circumstances.used.insert(meter.clone(), usage::used(db, &agent.id, meter).await?);
+    }
+    Ok((case.decide(&circumstances), demand))
 }
 
 async fn insert(tx: &mut Tx<'_>, call: &Call) -> Result<Action> {

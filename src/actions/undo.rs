@@ -2,8 +2,11 @@
 
 use super::verify::Readings;
 use super::{Action, Actions, State};
-use crate::domain::{Problem, Result, Text};
+use crate::domain::{Origin, Problem, Result, Text};
 use crate::plan::{Check, Part, Plan, Source};
+
+/// The facts that say what was changed, and so hold for the reverse too.
+const IDENTIFYING: [&str; 3] = ["Buyer", "Code", "Product"];
 
 impl Actions {
     /// Each part keeps its tool and class, so the same policy applies to it.
@@ -25,7 +28,16 @@ impl Actions {
         for (index, part) in (0..).zip(&plan.parts) {
             self.policy.admits(part)?;
             let mut reverse = Part {
-                origin: part.origin.clone(),
+                origin: part.origin.clone().map(|origin| Origin {
+                    tool: part.undone_by.clone().unwrap_or(origin.tool),
+                    ..origin
+                }),
+                facts: part
+                    .facts
+                    .iter()
+                    .filter(|fact| IDENTIFYING.contains(&fact.label.as_str()))
+                    .cloned()
+                    .collect(),
                 target: part.target.clone(),
                 control_page: part.control_page.clone(),
                 ..Part::new(part.event.clone(), Text::from("Undo: ") + part.summary.clone())

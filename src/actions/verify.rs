@@ -1,4 +1,4 @@
-//! Just before a part runs: is pretix still as previewed, and does policy still agree?
+//! Just before a step runs: is pretix still as previewed, and does policy still agree?
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::{Action, Actions};
 use crate::domain::{Code, Problem, Result};
 use crate::plan::{Check, Part, Plan, Source};
+use crate::policy::Case;
 use crate::pretix::Reader;
 
 /// What has been read from pretix since the last write.
@@ -23,55 +24,73 @@ impl Readings {
     }
 }
 
+pub struct Verifier<'a> {
+    reader: &'a Reader,
+    action: &'a Action,
+    plan: &'a Plan,
+    /// As today's policy sees the plan.
+    case: Result<Case<'a>>,
+}
+
 impl Actions {
+    pub fn verifier<'a>(&'a self, action: &'a Action, plan: &'a Plan) -> Verifier<'a> {
+        Verifier {
+            reader: &self.reader,
+            action,
+            plan,
+            case: self.policy.case(plan, &action.agent_name),
+        }
+    }
+}
+
+impl Verifier<'_> {
     /// Fails with [`Code::Stale`] if any part has drifted. Changes nothing.
-    pub async fn verify_all(&self, action: &Action, plan: &Plan) -> Result<()> {
+    pub async fn all(&self) -> Result<()> {
         let mut readings = Readings::default();
-        for part in &plan.parts {
-            self.verify(action, part, &mut readings).await?;
+        for part in &self.plan.parts {
+            self.part(part, &mut readings).await?;
         }
         Ok(())
     }
 
-    async fn verify(&self, action: &Action, part: &Part, readings: &mut Readings) -> Result<()> {
-        self.policy.admits(part)?;
-        self.require(&part.checks, readings).await?;
-        if action.needed_approval() {
-            return Ok(());
-        }
-        let is_draft =
-            self.policy.spares_drafts(part) && !self.reader.is_real(&part.event.slug).await?;
-        match self.policy.reason_for(part, is_draft) {
-            Some(reason) => {
-                Err(Problem::new(Code::Stale, format!("It now needs approval. {reason}")))
-            }
-            None => Ok(()),
-        }
-    }
-
     /// All that must hold just before step `number` of the part is sent.
-    pub(super) async fn verify_step(
+    pub(super) async fn step(
         &self,
-        action: &Action,
         part: &Part,
         number: u32,
         readings: &mut Readings,
     ) -> Result<()> {
         match part.steps.get(number as usize) {
             Some(step) if number > 0 => self.require(&step.checks, readings).await,
-            _ => self.verify(action, part, readings).await,
+            _ => self.part(part, readings).await,
         }
+    }
+
+    async fn part(&self, part: &Part, readings: &mut Readings) -> Result<()> {
+        let case = self.case.as_ref().map_err(Problem::clone)?;
+        self.require(&part.checks, readings).await?;
+        let reason = if self.action.needed_approval() {
+            (case.approvals() > self.action.approvals_needed)
+                .then(|| "The policy asks two people.".to_owned())
+        } else {
+            case.reason_for(
+                part,
+                case.spares_drafts(part) && !self.reader.is_real(&part.event.slug).await?,
+            )
+        };
+        reason.map_or(Ok(()), |reason| {
+            Err(Problem::new(Code::Stale, format!("It now needs approval. {reason}")))
+        })
     }
 
     async fn require(&self, checks: &[Check], readings: &mut Readings) -> Result<()> {
         let mut drifts = Vec::new();
         for check in checks {
-            drifts.extend(check.drift(readings.of(&check.source, &self.reader).await?));
+            drifts.extend(check.drift(readings.of(&check.source, self.reader).await?));
         }
-        if !drifts.is_empty() {
-            let cause = format!("Since the preview, {}.", drifts.join("; "));
-            return Err(Problem::new(Code::Stale, cause));
+        if drifts.is_empty() {
+            return Ok(());
         }
-        Ok(())
+        Err(Problem::new(Code::Stale, format!("Since the preview, {}.", drifts.join("; "))))
     }
 }

@@ -22,6 +22,7 @@ use crate::domain::{Result, token};
 #[strum(serialize_all = "snake_case")]
 pub enum Kind {
     Proposed,
+    FirstApproval,
     Approved,
     ApprovalTakenBack,
     Rejected,
@@ -36,6 +37,8 @@ pub enum Kind {
     Unknown,
     Refused,
     Searched,
+    Paused,
+    Resumed,
     SignedIn,
     SignInFailed,
     OperatorChanged,

@@ -1,33 +1,43 @@
 //! Agents and their bearer tokens.
 
+use std::num::NonZeroU16;
+use std::time::Duration;
+
 use secrecy::{ExposeSecret, SecretString};
+use sqlx::types::Json;
 
 use super::{Operator, checked_name};
-use crate::audit::{Actor, Audit, Entry, Kind};
+use crate::audit::{Actor, Audit, Entry, Kind, Tx};
 use crate::clock::{self, Millis};
 use crate::db::Db;
-use crate::domain::{Problem, Result, token};
+use crate::domain::{Limits, Problem, Result, token};
 
 const READY_MADE_NAME: &str = "default";
 const STDIO_NAME: &str = "stdio";
 const STAND_IN: &str = "operator-";
 
-#[derive(Debug, Clone, sqlx::FromRow)]
+#[derive(Debug, Clone)]
 pub struct Agent {
     /// Stands for one credential: a new token never inherits an old one's approvals.
     pub id: String,
     pub name: String,
+    /// Within those of the server.
+    pub limits: Limits,
 }
 
 impl Agent {
     /// The process at the other end of standard input and output.
     pub fn stdio() -> Self {
-        Self { id: STDIO_NAME.to_owned(), name: STDIO_NAME.to_owned() }
+        Self { id: STDIO_NAME.to_owned(), name: STDIO_NAME.to_owned(), limits: Limits::default() }
     }
 
     /// Stands in for an operator who proposes something from a page.
     pub fn standing_in_for(operator: &Operator) -> Self {
-        Self { id: format!("{STAND_IN}{}", operator.id), name: operator.name.clone() }
+        Self {
+            id: format!("{STAND_IN}{}", operator.id),
+            name: operator.name.clone(),
+            limits: Limits::default(),
+        }
     }
 
     pub fn is_stand_in(id: &str) -> bool {
@@ -52,16 +62,51 @@ pub async fn authenticate(
     let hash = token::digest(bearer);
     if ready_made.is_some_and(|known| token::same_secret(known.expose_secret(), bearer)) {
         let id = format!("token-{}", hash.get(..16).unwrap_or_default());
-        return Ok(Some(Agent { id, name: READY_MADE_NAME.to_owned() }));
+        return Ok(Some(Agent { id, name: READY_MADE_NAME.to_owned(), limits: Limits::default() }));
     }
-    Ok(sqlx::query_as("SELECT id, name FROM agents WHERE token_hash = ? AND revoked_at IS NULL")
-        .bind(hash)
-        .fetch_optional(db)
-        .await?)
+    let now = clock::now();
+    let found: Option<Listed> =
+        sqlx::query_as("SELECT * FROM agents WHERE token_hash = ? AND revoked_at IS NULL")
+            .bind(hash)
+            .fetch_optional(db)
+            .await?;
+    let Some(agent) = found.filter(|agent| !agent.has_expired()) else { return Ok(None) };
+    // A write for every call would slow every call.
+    if agent.last_used_at.is_none_or(|at| now.since(at) > Duration::from_secs(60)) {
+        sqlx::query("UPDATE agents SET last_used_at = ? WHERE id = ?")
+            .bind(now)
+            .bind(&agent.id)
+            .execute(db)
+            .await?;
+    }
+    Ok(Some(Agent { id: agent.id, name: agent.name, limits: agent.limits }))
+}
+
+#[derive(sqlx::FromRow)]
+pub struct Listed {
+    id: String,
+    pub name: String,
+    #[sqlx(json)]
+    pub limits: Limits,
+    pub expires_at: Option<Millis>,
+    /// To the minute.
+    pub last_used_at: Option<Millis>,
+}
+
+impl Listed {
+    pub fn has_expired(&self) -> bool {
+        self.expires_at.is_some_and(|at| at <= clock::now())
+    }
 }
 
 /// Returns the token, which is stored only as a digest.
-pub async fn add(audit: &Audit, name: &str) -> Result<String> {
+pub async fn add(
+    audit: &Audit,
+    actor: Actor<'_>,
+    name: &str,
+    limits: &Limits,
+    days: Option<NonZeroU16>,
+) -> Result<String> {
     let name = checked_name(name)?;
     let taken = || Problem::conflict(format!("The agent name {name} is taken."));
     if [READY_MADE_NAME, STDIO_NAME].iter().any(|reserved| reserved.eq_ignore_ascii_case(name)) {
@@ -69,39 +114,45 @@ pub async fn add(audit: &Audit, name: &str) -> Result<String> {
     }
     let bearer = format!("pmcp_{}", token::random_secret()?);
     let mut tx = audit.begin().await?;
-    let added = sqlx::query("INSERT OR IGNORE INTO agents VALUES (?, ?, ?, ?, NULL)")
-        .bind(token::random_code(16)?)
-        .bind(name)
-        .bind(token::digest(&bearer))
-        .bind(clock::now())
-        .execute(tx.db())
-        .await?;
+    let added = sqlx::query(
+        "INSERT OR IGNORE INTO agents (id, name, token_hash, created_at, limits, expires_at)
+         VALUES (?, ?, ?, ?, ?, ?)",
+    )
+    .bind(token::random_code(16)?)
+    .bind(name)
+    .bind(token::digest(&bearer))
+    .bind(clock::now())
+    .bind(Json(limits))
+    .bind(days.map(|days| clock::now().plus(clock::DAY * days.get().into())))
+    .execute(tx.db())
+    .await?;
     if added.rows_affected() == 0 {
         return Err(taken());
     }
-    tx.record(Entry::new(Kind::AgentChanged, Actor::Shell, &format!("Added {name}."))).await?;
+    tx.record(Entry::new(
+        Kind::AgentChanged,
+        actor,
+        &format!("Added {name}: {}.", limits.describe()),
+    ))
+    .await?;
     tx.commit().await?;
     Ok(bearer)
 }
 
-pub async fn list(db: &Db) -> Result<Vec<(String, Millis)>> {
-    Ok(sqlx::query_as("SELECT name, created_at FROM agents WHERE revoked_at IS NULL ORDER BY name")
+pub async fn list(db: &Db) -> Result<Vec<Listed>> {
+    Ok(sqlx::query_as("SELECT * FROM agents WHERE revoked_at IS NULL ORDER BY name")
         .fetch_all(db)
         .await?)
 }
 
-pub async fn revoke(audit: &Audit, name: &str) -> Result<Agent> {
-    let mut tx = audit.begin().await?;
-    let agent: Option<Agent> = sqlx::query_as(
-        "UPDATE agents SET revoked_at = ? WHERE name = ? AND revoked_at IS NULL RETURNING id, name",
-    )
-    .bind(clock::now())
-    .bind(name.trim())
-    .fetch_optional(tx.db())
-    .await?;
+/// Returns the agent's id.
+pub async fn revoke(tx: &mut Tx<'_>, actor: Actor<'_>, name: &str) -> Result<String> {
+    let revoked = sqlx::query_as(
+        "UPDATE agents SET revoked_at = ? WHERE name = ? AND revoked_at IS NULL RETURNING *",
+    );
+    let agent: Option<Listed> =
+        revoked.bind(clock::now()).bind(name.trim()).fetch_optional(tx.db()).await?;
     let agent = agent.ok_or_else(|| Problem::not_found(format!("There is no agent {name}.")))?;
-    let detail = format!("Revoked {}.", agent.name);
-    tx.record(Entry::new(Kind::AgentChanged, Actor::Shell, &detail)).await?;
-    tx.commit().await?;
-    Ok(agent)
+    tx.record(Entry::new(Kind::AgentChanged, actor, &format!("Revoked {}.", agent.name))).await?;
+    Ok(agent.id)
 }

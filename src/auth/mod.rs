@@ -7,7 +7,7 @@ pub mod sessions;
 mod throttle;
 
 pub use agents::Agent;
-pub use operators::Operator;
+pub use operators::{Operator, Role};
 pub use password::MIN_PASSWORD_CHARS;
 pub use throttle::Throttle;
 

@@ -6,10 +6,23 @@ use crate::clock::{self, DAY};
 use crate::db::Db;
 use crate::domain::{Problem, Result, token};
 
-#[derive(Debug, Clone, sqlx::FromRow)]
+/// Each may do all that the one before may.
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, sqlx::Type, strum::Display, clap::ValueEnum,
+)]
+#[sqlx(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Role {
+    Viewer,
+    Approver,
+    Admin,
+}
+
+#[derive(Clone, sqlx::FromRow)]
 pub struct Operator {
     pub id: i64,
     pub name: String,
+    pub role: Role,
 }
 
 impl Operator {
@@ -24,20 +37,25 @@ pub struct SetupLink {
     pub name: Option<String>,
 }
 
-/// Each name, and whether it has a password.
-pub async fn list(db: &Db) -> Result<Vec<(String, bool)>> {
-    Ok(sqlx::query_as("SELECT name, password_hash IS NOT NULL FROM operators ORDER BY name")
+/// Each name and role, and whether it has a password.
+pub async fn list(db: &Db) -> Result<Vec<(String, Role, bool)>> {
+    Ok(sqlx::query_as("SELECT name, role, password_hash IS NOT NULL FROM operators ORDER BY name")
         .fetch_all(db)
         .await?)
 }
 
 /// Without a password, returns the token of a set-up link.
-pub async fn add(audit: &Audit, name: &str, password: Option<&str>) -> Result<Option<String>> {
+pub async fn add(
+    audit: &Audit,
+    name: &str,
+    role: Role,
+    password: Option<&str>,
+) -> Result<Option<String>> {
     let hash = hash_if_given(password).await?;
     let mut tx = audit.begin().await?;
-    let operator = insert(&mut tx, name).await?;
+    let operator = insert(&mut tx, name, role).await?;
     let link = set_credential(&mut tx, &operator, hash).await?;
-    commit(tx, Actor::Shell, &format!("Added {}.", operator.name)).await?;
+    commit(tx, Actor::Shell, &format!("Added {} as {role}.", operator.name)).await?;
     Ok(link)
 }
 
@@ -49,6 +67,17 @@ pub async fn reset(audit: &Audit, name: &str, password: Option<&str>) -> Result<
     let link = set_credential(&mut tx, &operator, hash).await?;
     commit(tx, Actor::Shell, &format!("Reset the password of {}.", operator.name)).await?;
     Ok(link)
+}
+
+pub async fn set_role(audit: &Audit, name: &str, role: Role) -> Result<()> {
+    let mut tx = audit.begin().await?;
+    let operator = named(&mut tx, name).await?;
+    sqlx::query("UPDATE operators SET role = ? WHERE id = ?")
+        .bind(role)
+        .bind(operator.id)
+        .execute(tx.db())
+        .await?;
+    commit(tx, Actor::Shell, &format!("Made {} {role}.", operator.name)).await
 }
 
 pub async fn remove(audit: &Audit, name: &str) -> Result<()> {
@@ -94,7 +123,7 @@ pub async fn use_link(audit: &Audit, link: &str, name: &str, password: &str) -> 
     let mut tx = audit.begin().await?;
     let operator = match find_link(tx.db(), link).await?.name {
         Some(name) => named(&mut tx, &name).await?,
-        None => insert(&mut tx, name).await?,
+        None => insert(&mut tx, name, Role::Admin).await?,
     };
     set_credential(&mut tx, &operator, Some(hash)).await?;
     commit(tx, operator.actor(), "Set a password through a set-up link.").await?;
@@ -102,12 +131,13 @@ pub async fn use_link(audit: &Audit, link: &str, name: &str, password: &str) -> 
 }
 
 pub async fn sign_in(audit: &Audit, name: &str, password: &str) -> Result<Option<Operator>> {
-    let found: Option<(i64, String, Option<String>)> =
-        sqlx::query_as("SELECT id, name, password_hash FROM operators WHERE name = ?")
+    let found: Option<(i64, String, Role, Option<String>)> =
+        sqlx::query_as("SELECT id, name, role, password_hash FROM operators WHERE name = ?")
             .bind(name.trim())
             .fetch_optional(&audit.db)
             .await?;
-    let (operator, hash) = found.map(|(id, name, hash)| (Operator { id, name }, hash)).unzip();
+    let (operator, hash) =
+        found.map(|(id, name, role, hash)| (Operator { id, name, role }, hash)).unzip();
     let is_right = password::verify(password, hash.flatten()).await?;
     // An unknown name is not recorded: it is often a password in the wrong field.
     let actor = operator.as_ref().map_or(Actor::Server, Operator::actor);
@@ -124,17 +154,18 @@ async fn hash_if_given(password: Option<&str>) -> Result<Option<String>> {
 }
 
 async fn named(tx: &mut Tx<'_>, name: &str) -> Result<Operator> {
-    let found = sqlx::query_as("SELECT id, name FROM operators WHERE name = ?").bind(name.trim());
+    let found =
+        sqlx::query_as("SELECT id, name, role FROM operators WHERE name = ?").bind(name.trim());
     let found = found.fetch_optional(tx.db()).await?;
     found.ok_or_else(|| Problem::not_found(format!("There is no operator {name}.")))
 }
 
-async fn insert(tx: &mut Tx<'_>, name: &str) -> Result<Operator> {
+async fn insert(tx: &mut Tx<'_>, name: &str, role: Role) -> Result<Operator> {
     let name = checked_name(name)?;
     let added = sqlx::query_as(
-        "INSERT OR IGNORE INTO operators (name, created_at) VALUES (?, ?) RETURNING id, name",
+        "INSERT OR IGNORE INTO operators (name, role, created_at) VALUES (?, ?, ?) RETURNING *",
     );
-    let added = added.bind(name).bind(clock::now()).fetch_optional(tx.db()).await?;
+    let added = added.bind(name).bind(role).bind(clock::now()).fetch_optional(tx.db()).await?;
     added.ok_or_else(|| Problem::conflict(format!("The operator name {name} is taken.")))
 }
 

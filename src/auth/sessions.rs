@@ -24,7 +24,7 @@ pub async fn start(db: &Db, operator: &Operator) -> Result<String> {
 
 pub async fn find(db: &Db, secret: &str) -> Result<Option<Operator>> {
     let operator = sqlx::query_as(
-        "SELECT id, name FROM sessions JOIN operators ON id = operator_id
+        "SELECT id, name, role FROM sessions JOIN operators ON id = operator_id
          WHERE token_hash = ? AND expires_at > ?",
     );
     Ok(operator.bind(token::digest(secret)).bind(clock::now()).fetch_optional(db).await?)

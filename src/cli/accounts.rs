@@ -1,19 +1,31 @@
 //! `operator` and `agent`.
 
+use std::num::NonZeroU16;
+
 use anyhow::Result;
 use clap::{Args, Subcommand};
 
 use super::decide::existing_store;
 use super::say;
 use crate::app::open_audit;
-use crate::auth::{agents, operators};
+use crate::audit::Actor;
+use crate::auth::{Role, agents, operators};
+use crate::clock::Millis;
 use crate::config::{HttpConfig, Source, StorageConfig};
+use crate::domain::{Capability, EventSlug, Limits, Toolset};
 use crate::web::setup_url;
 
 #[derive(Subcommand)]
 pub enum OperatorCommand {
     /// Add an operator; without a password, print a one-time set-up link
-    Add(Account),
+    Add {
+        #[command(flatten)]
+        account: Account,
+        #[arg(long, value_enum, default_value = "admin")]
+        role: Role,
+    },
+    /// Change what an operator may do
+    Role { name: String, role: Role },
     /// List the operators
     List,
     /// Remove an operator and end their sessions
@@ -33,7 +45,21 @@ pub struct Account {
 #[derive(Subcommand)]
 pub enum AgentCommand {
     /// Add an agent and print its token, once
-    Add { name: String },
+    Add {
+        name: String,
+        /// Of read, write, write:high-risk [default: all that the server grants]
+        #[arg(long, value_delimiter = ',')]
+        capabilities: Vec<Capability>,
+        /// Such as orders,door [default: all]
+        #[arg(long, value_delimiter = ',')]
+        toolsets: Vec<Toolset>,
+        /// Event slugs [default: all]
+        #[arg(long, value_delimiter = ',')]
+        events: Vec<EventSlug>,
+        /// Days until the token expires [default: never]
+        #[arg(long)]
+        days: Option<NonZeroU16>,
+    },
     /// List the agents
     List,
     /// Revoke an agent's token and withdraw its open actions
@@ -49,12 +75,16 @@ pub async fn operator(source: &Source, command: OperatorCommand) -> Result<()> {
         })
     };
     match command {
-        OperatorCommand::Add(account) => {
+        OperatorCommand::Role { name, role } => {
+            operators::set_role(&existing_store(source).await?.audit, &name, role).await?;
+            say(format!("{name} is {role}"))
+        }
+        OperatorCommand::Add { account, role } => {
             let audit = open_audit(&StorageConfig::read(source)).await?;
             report(
                 "added",
                 &account.name,
-                operators::add(&audit, &account.name, account.password()?.as_deref()).await?,
+                operators::add(&audit, &account.name, role, account.password()?.as_deref()).await?,
             )
         }
         OperatorCommand::Reset(account) => {
@@ -71,8 +101,8 @@ pub async fn operator(source: &Source, command: OperatorCommand) -> Result<()> {
         }
         OperatorCommand::List => {
             let all = operators::list(existing_store(source).await?.db()).await?;
-            all.into_iter().try_for_each(|(name, is_set)| {
-                say(if is_set { name } else { name + "  (no password yet)" })
+            all.into_iter().try_for_each(|(name, role, is_set)| {
+                say(format!("{name}  {role}{}", if is_set { "" } else { "  (no password yet)" }))
             })
         }
     }
@@ -80,22 +110,35 @@ pub async fn operator(source: &Source, command: OperatorCommand) -> Result<()> {
 
 pub async fn agent(source: &Source, command: AgentCommand) -> Result<()> {
     match command {
-        AgentCommand::Add { name } => {
-            let token =
-                agents::add(&open_audit(&StorageConfig::read(source)).await?, &name).await?;
+        AgentCommand::Add { name, capabilities, toolsets, events, days } => {
+            let audit = open_audit(&StorageConfig::read(source)).await?;
+            let token = agents::add(
+                &audit,
+                Actor::Shell,
+                &name,
+                &Limits { capabilities, toolsets, events },
+                days,
+            )
+            .await?;
             eprintln!("added {}; its token is shown only this once", name.trim());
             say(token)
         }
         AgentCommand::List => {
             let all = agents::list(existing_store(source).await?.db()).await?;
-            all.into_iter()
-                .try_for_each(|(name, added)| say(format!("{name}  added {}", added.rfc3339())))
+            all.into_iter().try_for_each(|agent| {
+                let when = |at: Option<Millis>| at.map_or("never".to_owned(), Millis::rfc3339);
+                say(format!(
+                    "{}  {}  last used {}  expires {}",
+                    agent.name,
+                    agent.limits.describe(),
+                    when(agent.last_used_at),
+                    when(agent.expires_at)
+                ))
+            })
         }
         AgentCommand::Revoke { name } => {
-            let store = existing_store(source).await?;
-            let agent = agents::revoke(&store.audit, &name).await?;
-            store.void_all(&agent).await?;
-            say(format!("revoked {}", agent.name))
+            existing_store(source).await?.revoke_agent(&name, Actor::Shell).await?;
+            say(format!("revoked {name}"))
         }
     }
 }

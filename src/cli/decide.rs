@@ -65,6 +65,11 @@ pub async fn reject(source: &Source, id: &str, reason: &str) -> Result<()> {
     ))
 }
 
+pub async fn set_paused(source: &Source, is_paused: bool) -> Result<()> {
+    existing_store(source).await?.set_paused(is_paused, Actor::Shell).await?;
+    say(if is_paused { "paused" } else { "resumed" })
+}
+
 async fn decide(store: &Store, id: &str, verdict: Verdict, comment: &str) -> Result<String> {
     let action = store.get(id).await?;
     store.decide(&action.id, &action.plan_digest, verdict, Actor::Shell, comment).await?;

@@ -6,7 +6,7 @@ use super::say;
 use crate::app::App;
 use crate::auth::{agents, operators};
 use crate::config::{Config, Source};
-use crate::domain::{Capability, Code, EventSlug};
+use crate::domain::{Capability, Code, EventSlug, Limits};
 use crate::pretix::{Path, Reader};
 
 /// A collection, the permission to read it if one is needed, and the permission to write to it.
@@ -65,7 +65,7 @@ async fn check_site(report: &mut Report, app: &App) -> Result<()> {
             "Run `pretix-mcp agent add NAME`, or set MCP_BEARER_TOKEN.",
         )?;
     }
-    if operators::list(db).await?.iter().all(|(_, has_password)| !has_password) {
+    if operators::list(db).await?.iter().all(|(.., has_password)| !has_password) {
         report.warn(
             "No operator can sign in.",
             "Run `pretix-mcp operator add NAME`, or open the link that `serve` prints.",
@@ -80,6 +80,12 @@ async fn check_site(report: &mut Report, app: &App) -> Result<()> {
     if config.http.is_https() && config.http.trusted_proxies.is_empty() {
         let remedy = "Set TRUSTED_PROXIES to its address, or all visitors share one sign-in limit.";
         report.warn("A proxy is in front, but TRUSTED_PROXIES is unset.", remedy)?;
+    }
+    if app.store().paused_by().await?.is_some() {
+        report.warn(
+            "Changes are paused.",
+            "Run `pretix-mcp resume` once agents may change pretix again.",
+        )?;
     }
     if !can_write(config) {
         report.warn(
@@ -116,7 +122,7 @@ async fn check_pretix(report: &mut Report, app: &App) -> Result<()> {
     };
     let slugs: Vec<EventSlug> =
         events.iter().filter_map(|event| event["slug"].as_str()?.parse().ok()).collect();
-    for missing in config.access.events.iter().filter(|allowed| !slugs.contains(allowed)) {
+    for missing in config.access.ceiling.events.iter().filter(|allowed| !slugs.contains(allowed)) {
         let finding =
             format!("PRETIX_EVENT_ALLOWLIST names {missing}, which the token cannot see.");
         report.warn(&finding, "Check its spelling and case, and the team's events; ignore this if it is yet to be created.")?;
@@ -127,7 +133,10 @@ async fn check_pretix(report: &mut Report, app: &App) -> Result<()> {
             "If agents should, give its team organizer.events:create.",
         )?;
     }
-    match slugs.iter().find(|slug| config.access.allows_event(slug)) {
+    match slugs
+        .iter()
+        .find(|slug| app.services.actions.policy.allows_event(slug, &Limits::default()))
+    {
         Some(slug) => check_permissions(report, reader, slug, can_write(config)).await,
         None => report.warn(
             "There is no event to check the token's permissions on.",
@@ -164,5 +173,5 @@ async fn check_permissions(
 }
 
 fn can_write(config: &Config) -> bool {
-    config.access.capabilities.iter().any(|capability| *capability != Capability::Read)
+    config.access.ceiling.capabilities.iter().any(|capability| *capability != Capability::Read)
 }

@@ -59,6 +59,10 @@ enum Command {
         #[arg(long, value_name = "TEXT")]
         reason: Option<String>,
     },
+    /// Stop all changes to pretix at once
+    Pause,
+    /// Let changes go on
+    Resume,
     /// List the tools that this configuration exposes
     Tools {
         /// Print the reference of all tools instead
@@ -111,6 +115,8 @@ async fn run(cli: Cli) -> Result<()> {
         }
         Command::Tools { markdown: false } => tools::list(&source),
         Command::Tools { markdown: true } => say(tools::reference().trim_end()),
+        Command::Pause => decide::set_paused(&source, true).await,
+        Command::Resume => decide::set_paused(&source, false).await,
         Command::Doctor => doctor::run(&source).await,
         Command::Operator(command) => accounts::operator(&source, command).await,
         Command::Agent(command) => accounts::agent(&source, command).await,

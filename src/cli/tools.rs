@@ -6,19 +6,21 @@ use strum::VariantNames;
 
 use super::say;
 use crate::config::{AccessConfig, Source};
-use crate::domain::{Class, Toolset};
-use crate::policy::Policy;
+use crate::domain::{Class, Limits, Toolset};
+use crate::policy::Rule;
 use crate::tools::{self, Tool};
 
 /// Described once, in the introduction.
 const SHARED: [&str; 5] = ["dry_run", "reason", "request_id", "limit", "cursor"];
 
 pub fn list(source: &Source) -> Result<()> {
-    let policy = Policy { access: AccessConfig::read(source)? };
-    tools::check_names(&policy.access)?;
-    for tool in tools::exposed(&policy) {
+    let policy = tools::policy(&AccessConfig::read(source)?)?;
+    for tool in tools::exposed(&policy, &Limits::default()) {
+        let is_ruled =
+            |rule: &Rule| rule.tools.is_empty() || rule.tools.contains(&tool.origin.tool);
         let how = match tool.origin.class {
             Class::Read => "reads",
+            _ if policy.file.rules.iter().any(is_ruled) => "as POLICY_FILE says",
             _ if policy.access.auto_approve.contains(&tool.origin.tool) => {
                 "runs at once (MCP_AUTO_APPROVE)"
             }

@@ -12,8 +12,8 @@ use tracing::level_filters::LevelFilter;
 use url::Url;
 
 pub use self::http::HttpConfig;
-pub use self::source::Source;
-use crate::domain::{Capability, EventSlug, PiiMode, Toolset, excerpt};
+pub use self::source::{Source, read_text};
+use crate::domain::{Capability, EventSlug, Limits, PiiMode, excerpt};
 
 pub struct Config {
     pub pretix: PretixConfig,
@@ -36,14 +36,14 @@ pub struct PretixConfig {
     pub host_header: Option<String>,
 }
 
-/// What agents may do at most. An empty list of events, toolsets or tools means all.
+/// What agents may do at most.
 #[derive(Clone)]
 pub struct AccessConfig {
-    pub capabilities: Vec<Capability>,
-    pub events: Vec<EventSlug>,
-    pub toolsets: Vec<Toolset>,
+    pub ceiling: Limits,
+    /// Empty means all.
     pub tools: Vec<String>,
     pub auto_approve: Vec<String>,
+    pub policy_file: Option<PathBuf>,
 }
 
 pub struct StorageConfig {
@@ -64,10 +64,6 @@ impl Config {
             bail!(
                 "MCP_BEARER_TOKEN: must differ from PRETIX_API_TOKEN, which agents must not have"
             );
-        }
-        // Ignoring it would leave its rules unenforced without anyone knowing.
-        if source.text("POLICY_FILE").is_some() {
-            bail!("POLICY_FILE: this version has no policy files; use MCP_AUTO_APPROVE");
         }
         Ok(Self {
             pretix,
@@ -124,16 +120,15 @@ impl AccessConfig {
             capabilities.push(Capability::Read);
         }
         Ok(Self {
-            capabilities,
-            events: source.list("PRETIX_EVENT_ALLOWLIST")?,
-            toolsets: source.choices("MCP_TOOLSETS")?,
+            ceiling: Limits {
+                capabilities,
+                events: source.list("PRETIX_EVENT_ALLOWLIST")?,
+                toolsets: source.choices("MCP_TOOLSETS")?,
+            },
+            policy_file: source.text("POLICY_FILE").map(Into::into),
             tools: source.list("MCP_TOOL_ALLOWLIST")?,
             auto_approve: source.list("MCP_AUTO_APPROVE")?,
         })
-    }
-
-    pub fn allows_event(&self, slug: &EventSlug) -> bool {
-        self.events.is_empty() || self.events.contains(slug)
     }
 }
 
@@ -227,7 +222,6 @@ mod tests {
             ("MCP_CAPABILITIES", "read,admin", None),
             ("MCP_TOOLSETS", "oders", None),
             ("PII_MODE", "none", None),
-            ("POLICY_FILE", "policy.toml", None),
             ("APPROVAL_TTL_SECONDS", "0", None),
             ("RATE_LIMIT_PER_MINUTE", "-1", None),
             ("LOG_LEVEL", "loud", None),

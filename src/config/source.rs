@@ -135,7 +135,7 @@ fn choose<T: FromStr + VariantNames>(key: &str, text: &str) -> Result<T> {
 }
 
 /// Reads a file as any editor may have saved it.
-fn read_text(path: &Path) -> Result<String> {
+pub fn read_text(path: &Path) -> Result<String> {
     let bytes = std::fs::read(path)?;
     let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
         let units: Vec<u16> = rest.as_chunks().0.iter().copied().map(unit).collect();

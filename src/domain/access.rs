@@ -3,7 +3,12 @@
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantNames};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Display, EnumString, VariantNames)]
+use super::{EventSlug, Problem, Result};
+
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, Display, EnumString, VariantNames, Serialize, Deserialize,
+)]
+#[serde(rename_all = "snake_case")]
 #[strum(ascii_case_insensitive)]
 pub enum Capability {
     #[strum(serialize = "read")]
@@ -66,4 +71,53 @@ pub struct Origin {
     pub tool: String,
     pub toolset: Toolset,
     pub class: Class,
+}
+
+/// What a server or an agent is held to. An empty list sets no limit.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Limits {
+    pub capabilities: Vec<Capability>,
+    pub toolsets: Vec<Toolset>,
+    pub events: Vec<EventSlug>,
+}
+
+impl Limits {
+    /// `whose` limits these are, for the error.
+    pub fn permit(&self, Origin { tool, toolset, class }: &Origin, whose: &str) -> Result<()> {
+        let has =
+            |capability| self.capabilities.is_empty() || self.capabilities.contains(&capability);
+        let is_follow_up = *toolset == Toolset::Approvals;
+        // Whoever can propose anything must be able to follow it up.
+        let may_follow_up = *class == Class::Read || has(Capability::HighRisk);
+        if !(has(class.needs()) || is_follow_up && may_follow_up) {
+            return Err(Problem::not_allowed(format!(
+                "{tool} needs the capability {}, which {whose} does not grant.",
+                class.needs()
+            )));
+        }
+        if !is_follow_up && !self.toolsets.is_empty() && !self.toolsets.contains(toolset) {
+            return Err(Problem::not_allowed(format!(
+                "{tool} is in the toolset {toolset}, which {whose} does not offer."
+            )));
+        }
+        Ok(())
+    }
+
+    /// "read, write · orders · all events".
+    pub fn describe(&self) -> String {
+        fn list(items: &[impl ToString], all: &str) -> String {
+            if items.is_empty() {
+                all.to_owned()
+            } else {
+                items.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")
+            }
+        }
+        [
+            list(&self.capabilities, "all capabilities"),
+            list(&self.toolsets, "all toolsets"),
+            list(&self.events, "all events"),
+        ]
+        .join(" · ")
+    }
 }

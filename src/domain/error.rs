@@ -19,6 +19,7 @@ pub enum Code {
     /// The object is not in a state that permits the change.
     Conflict,
     LimitReached,
+    Paused,
     NotApproved,
     Rejected,
     Expired,
@@ -35,7 +36,11 @@ impl Code {
     pub fn retry_helps(self) -> bool {
         matches!(
             self,
-            Self::LimitReached | Self::NotApproved | Self::PretixUnavailable | Self::Internal
+            Self::LimitReached
+                | Self::Paused
+                | Self::NotApproved
+                | Self::PretixUnavailable
+                | Self::Internal
         )
     }
 
@@ -46,6 +51,7 @@ impl Code {
             Self::NotAllowed => "Tell the organiser; only they can do or permit this.",
             Self::Conflict => "Read the object again and choose a change that fits its state.",
             Self::LimitReached => "Wait, then call again.",
+            Self::Paused => "Tell the organiser, and call again once they have resumed changes.",
             Self::NotApproved => "Wait with get_pending_action(wait_seconds: 45), then execute.",
             Self::Rejected => "Do not propose the same again unless the organiser asks for it.",
             Self::Expired | Self::Withdrawn => "Propose it again if it is still wanted.",

@@ -9,7 +9,7 @@ mod time;
 pub mod token;
 mod words;
 
-pub use access::{Capability, Class, Origin, Toolset};
+pub use access::{Capability, Class, Limits, Origin, Toolset};
 pub use error::{Code, Problem, Result};
 pub use ids::{EventSlug, Id, OrderCode};
 pub use money::{Amount, Currency, Money};

@@ -36,6 +36,10 @@ impl Money {
         )
     }
 
+    pub fn hundredths(self) -> i64 {
+        self.times(100).0.ceil().try_into().unwrap_or(i64::MAX)
+    }
+
     /// "19 %".
     pub fn as_percent(self) -> String {
         format!("{} %", self.0.normalize())

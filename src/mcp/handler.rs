@@ -1,6 +1,7 @@
 //! Answers MCP requests from the registry.
 
-use std::sync::{Arc, OnceLock};
+use std::collections::HashMap;
+use std::sync::{Arc, LazyLock};
 
 use axum::http::request::Parts;
 use rmcp::model::{
@@ -21,17 +22,19 @@ use crate::tools::{self, Services};
 /// How long a client may keep a list. Lists change only with a restart.
 const LIST_TTL_MS: u64 = 60_000;
 
+static DEFINITIONS: LazyLock<HashMap<&str, Tool>> =
+    LazyLock::new(|| tools::all().iter().map(|tool| (tool.name, definition(tool))).collect());
+
 #[derive(Clone)]
 pub struct Handler {
     services: Arc<Services>,
     /// Over HTTP each request names its own agent.
     only_agent: Option<Agent>,
-    listed: Arc<OnceLock<Vec<Tool>>>,
 }
 
 impl Handler {
     pub fn new(services: &Arc<Services>, only_agent: Option<Agent>) -> Self {
-        Self { services: Arc::clone(services), only_agent, listed: Arc::default() }
+        Self { services: Arc::clone(services), only_agent }
     }
 
     fn agent(&self, context: &RequestContext<RoleServer>) -> Result<Agent, ErrorData> {
@@ -57,14 +60,15 @@ impl ServerHandler for Handler {
     async fn list_tools(
         &self,
         _: Option<PaginatedRequestParams>,
-        _: RequestContext<RoleServer>,
+        context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let listed = self.listed.get_or_init(|| {
-            tools::exposed(&self.services.actions.policy).map(definition).collect()
-        });
-        Ok(ListToolsResult::with_all_items(listed.clone())
-            .with_ttl_ms(LIST_TTL_MS)
-            .with_cache_scope(CacheScope::Private))
+        let agent = self.agent(&context)?;
+        let exposed = tools::exposed(&self.services.actions.policy, &agent.limits);
+        Ok(ListToolsResult::with_all_items(
+            exposed.filter_map(|tool| DEFINITIONS.get(tool.name).cloned()).collect(),
+        )
+        .with_ttl_ms(LIST_TTL_MS)
+        .with_cache_scope(CacheScope::Private))
     }
 
     async fn list_prompts(

@@ -25,6 +25,8 @@ pub struct Part {
     pub checks: Vec<Check>,
     pub steps: Vec<Step>,
     pub effects: Effects,
+    /// The tool that reversing it amounts to, if that is another one.
+    pub undone_by: Option<String>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -103,6 +105,7 @@ impl Part {
             checks: Vec::new(),
             steps: Vec::new(),
             effects: Effects::default(),
+            undone_by: None,
         }
     }
 

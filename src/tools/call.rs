@@ -82,7 +82,7 @@ async fn run(
     agent: Agent,
     arguments: Value,
 ) -> Result<Value> {
-    services.actions.policy.permits(&tool.origin)?;
+    services.actions.policy.permits(&tool.origin, &agent.limits)?;
     let mut arguments = tool.read_arguments(arguments)?;
     let options: WriteOptions = input::parse(arguments.clone())?;
     let cx = Context {

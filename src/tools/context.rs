@@ -42,9 +42,17 @@ impl Context {
         self.services.pii_mode
     }
 
+    pub fn allows_event(&self, slug: &EventSlug) -> bool {
+        self.services.actions.policy.allows_event(slug, &self.agent.limits)
+    }
+
+    pub fn allowed_event(&self, slug: &EventSlug) -> Result<EventSlug> {
+        self.services.actions.policy.allowed_event(slug, &self.agent.limits)
+    }
+
     /// The only way to an event, so the allowlist binds every tool.
     pub async fn event(&self, slug: &EventSlug) -> Result<Event> {
-        let slug = self.services.actions.policy.allowed_event(slug)?;
+        let slug = self.allowed_event(slug)?;
         if let Some(event) = Event::load(self.reader(), &slug).await? {
             return Ok(event);
         }
@@ -66,7 +74,7 @@ impl Context {
     pub async fn event_slugs(&self) -> Result<Vec<EventSlug>> {
         let events = self.reader().all(&Path::events()).await?;
         let slugs = events.iter().filter_map(|event| event["slug"].as_str()?.parse().ok());
-        Ok(slugs.filter(|slug| self.services.actions.policy.access.allows_event(slug)).collect())
+        Ok(slugs.filter(|slug| self.allows_event(slug)).collect())
     }
 
     /// A personal value as this agent may see it.

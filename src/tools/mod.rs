@@ -25,8 +25,8 @@ pub use self::call::call;
 pub use self::context::Services;
 pub use self::tool::Tool;
 use crate::config::AccessConfig;
-use crate::domain::{Problem, Result, Toolset, excerpt, nearest};
-use crate::policy::Policy;
+use crate::domain::{Class, Limits, Problem, Result, Toolset, excerpt, nearest};
+use crate::policy::{Policy, PolicyFile};
 
 /// What every tool file needs.
 mod prelude {
@@ -64,8 +64,8 @@ pub fn all() -> &'static [Tool] {
     &REGISTRY
 }
 
-pub fn exposed(policy: &Policy) -> impl Iterator<Item = &'static Tool> {
-    all().iter().filter(|tool| policy.permits(&tool.origin).is_ok())
+pub fn exposed(policy: &Policy, agent: &Limits) -> impl Iterator<Item = &'static Tool> {
+    all().iter().filter(|tool| policy.permits(&tool.origin, agent).is_ok())
 }
 
 fn find(name: &str) -> Result<&'static Tool> {
@@ -76,8 +76,9 @@ fn find(name: &str) -> Result<&'static Tool> {
     })
 }
 
-/// A misspelt name would silently hide a tool, or leave it waiting for approval.
-pub fn check_names(access: &AccessConfig) -> anyhow::Result<()> {
+/// The policy that these settings describe. A misspelt tool would silently go unguarded or hidden,
+/// so each name is checked.
+pub fn policy(access: &AccessConfig) -> anyhow::Result<Policy> {
     for (setting, names) in
         [("MCP_TOOL_ALLOWLIST", &access.tools), ("MCP_AUTO_APPROVE", &access.auto_approve)]
     {
@@ -85,7 +86,22 @@ pub fn check_names(access: &AccessConfig) -> anyhow::Result<()> {
             bail!("{setting}: {problem}");
         }
     }
-    Ok(())
+    Ok(Policy {
+        file: PolicyFile::load(access.policy_file.as_deref(), check_ruled_tool)?,
+        access: access.clone(),
+    })
+}
+
+fn check_ruled_tool(name: &str) -> Result<()> {
+    match &find(name)?.origin {
+        origin if origin.class == Class::Read => {
+            Err(Problem::invalid(format!("{name} only reads, and rules are for changes.")))
+        }
+        origin if origin.toolset == Toolset::Approvals => Err(Problem::invalid(format!(
+            "{name} is judged by the tools that it stands for; name those."
+        ))),
+        _ => Ok(()),
+    }
 }
 
 #[cfg(test)]

@@ -9,7 +9,7 @@ use super::context::Context;
 use super::listing::Rows;
 use crate::audit::{Entry, Kind};
 use crate::domain::{Code, Personal, PiiMode, Problem, Result};
-use crate::policy::usage::{self, Meter};
+use crate::policy::usage::{self, Meter, SEARCHES_AN_HOUR};
 use crate::pretix::{Event, Path};
 
 const MOST_CANDIDATES: usize = 2000;
@@ -71,8 +71,13 @@ impl Context {
         let mut tx = self.store().audit.begin().await?;
         if self.pii_mode() == PiiMode::Redacted {
             let meter = Meter::Search;
-            if usage::used(tx.db(), &self.agent.id, &meter).await? >= meter.limit() {
-                return Err(Problem::new(Code::LimitReached, meter.exceeded()));
+            if usage::used(tx.db(), &self.agent.id, &meter).await? >= SEARCHES_AN_HOUR {
+                return Err(Problem::new(
+                    Code::LimitReached,
+                    format!(
+                        "An agent may search by a person or a code {SEARCHES_AN_HOUR} times an hour."
+                    ),
+                ));
             }
             usage::spend(tx.db(), &self.agent.id, (&meter, 1), None).await?;
         }

@@ -10,10 +10,10 @@ use serde::Deserialize;
 use tokio::time::Instant;
 
 use super::page::{Failure, Frame, Page, render};
-use super::session::{NoFields, Posted, Session};
+use super::session::{Approver, NoFields, Posted, Session};
 use super::{Site, wording};
 use crate::actions::{Action, MAX_COMMENT_CHARS, Progress, State, StepState, Verdict};
-use crate::audit::{Filter, Record};
+use crate::audit::{Actor, Filter, Record};
 use crate::auth::Agent;
 use crate::domain::{Code, Problem, Text};
 use crate::plan::{Part, Plan, Row, Step, Totals};
@@ -42,6 +42,12 @@ struct ActionPage<'a> {
     timeline: Vec<Record>,
     /// Why the last click did nothing, with the comment that was typed.
     refusal: Option<(String, String)>,
+}
+
+impl ActionPage<'_> {
+    fn has_my_approval(&self) -> bool {
+        self.action.first_approver == Some(Actor::Operator(&self.frame.operator).to_string())
+    }
 }
 
 struct PartView<'a> {
@@ -108,15 +114,17 @@ pub struct Decision {
 pub async fn decide(
     Extract(site): Extract<Site>,
     Path(id): Path<String>,
-    Posted(session, form): Posted<Decision>,
+    Posted(session, form): Posted<Decision, Approver>,
 ) -> Page {
     let store = site.store();
     match store
         .decide(&id, &form.digest, form.verdict, session.operator.actor(), &form.comment)
         .await
     {
-        Err(problem) if matches!(problem.code, Code::Conflict | Code::InvalidArgument) => {
-            page(&site, &session, &id, 1, Some((problem, form.comment))).await
+        Err(problem)
+            if matches!(problem.code, Code::Conflict | Code::InvalidArgument | Code::Paused) =>
+        {
+            page(&site, &session.anyone(), &id, 1, Some((problem, form.comment))).await
         }
         decided => {
             decided?;
@@ -128,13 +136,13 @@ pub async fn decide(
 pub async fn undo(
     Extract(site): Extract<Site>,
     Path(id): Path<String>,
-    Posted(session, _): Posted<NoFields>,
+    Posted(session, _): Posted<NoFields, Approver>,
 ) -> Page {
     match tools::undo_as(&site.services.actions, Agent::standing_in_for(&session.operator), &id)
         .await
     {
-        Err(problem) if problem.code == Code::Conflict => {
-            page(&site, &session, &id, 1, Some((problem, String::new()))).await
+        Err(problem) if matches!(problem.code, Code::Conflict | Code::Paused) => {
+            page(&site, &session.anyone(), &id, 1, Some((problem, String::new()))).await
         }
         reversal => onward(&site, &reversal?).await,
     }

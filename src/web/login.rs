@@ -11,7 +11,7 @@ use axum::response::{IntoResponse, Redirect};
 use serde::Deserialize;
 
 use super::page::{Page, render};
-use super::session::{NoFields, Posted, set_cookie};
+use super::session::{NoFields, Posted, Viewer, set_cookie};
 use super::{Site, guard};
 use crate::auth::{MIN_PASSWORD_CHARS, Operator, operators, sessions};
 use crate::clock;
@@ -80,7 +80,10 @@ pub async fn sign_in(
     enter(&site, &operator, &form.next).await
 }
 
-pub async fn sign_out(State(site): State<Site>, Posted(session, _): Posted<NoFields>) -> Page {
+pub async fn sign_out(
+    State(site): State<Site>,
+    Posted(session, _): Posted<NoFields, Viewer>,
+) -> Page {
     sessions::end(site.store().db(), &session.secret).await?;
     Ok(([(SET_COOKIE, set_cookie(&site, None))], Redirect::to("/login")).into_response())
 }

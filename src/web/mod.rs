@@ -1,6 +1,7 @@
 //! The operators' pages. They are rendered on the server and work without JavaScript.
 
 mod action;
+mod agents;
 mod assets;
 mod audit;
 mod guard;
@@ -8,6 +9,7 @@ mod health;
 mod lists;
 mod login;
 mod page;
+mod policy;
 mod session;
 mod wording;
 
@@ -54,6 +56,11 @@ pub fn router(config: &Arc<Config>, services: &Arc<Services>, mcp: Router) -> Ro
         .route("/audit", get(audit::show))
         .route("/actions/{id}", get(action::show).post(action::decide))
         .route("/actions/{id}/undo", post(action::undo))
+        .route("/agents", get(agents::show).post(agents::add))
+        .route("/agents/revoke", post(agents::revoke))
+        .route("/policy", get(policy::show))
+        .route("/pause", post(policy::pause))
+        .route("/resume", post(policy::resume))
         .route("/login", get(login::show).post(login::sign_in))
         .route("/logout", post(login::sign_out))
         .route("/setup/{link}", get(login::show_setup).post(login::set_up))

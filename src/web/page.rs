@@ -9,6 +9,7 @@ use axum::response::{IntoResponse, Response};
 
 use super::Site;
 use super::session::Session;
+use crate::auth::Role;
 use crate::domain::{Code, Problem, visible};
 
 /// The escaper of every template (see `askama.toml`), so no page can forget it.
@@ -25,6 +26,9 @@ impl Escaper for VisibleHtml {
 pub struct Frame {
     pub section: &'static str,
     pub operator: String,
+    pub may_decide: bool,
+    pub is_admin: bool,
+    pub paused_by: Option<String>,
     pub csrf: String,
     pub waiting: i64,
     pub pulse: String,
@@ -43,6 +47,9 @@ impl Frame {
             csrf: session.csrf_token(),
             pulse: site.store().pulse().await?,
             waiting: site.store().count_pending().await?,
+            paused_by: site.store().paused_by().await?,
+            may_decide: session.operator.role >= Role::Approver,
+            is_admin: session.operator.role == Role::Admin,
         })
     }
 }

@@ -1,5 +1,7 @@
 //! Extractors: a handler that takes one of these cannot forget to authenticate.
 
+use std::marker::PhantomData;
+
 use axum::Form;
 use axum::extract::{FromRequest, FromRequestParts, Request};
 use axum::http::header::COOKIE;
@@ -11,21 +13,47 @@ use serde::de::DeserializeOwned;
 
 use super::Site;
 use super::page::Failure;
-use crate::auth::{Operator, sessions};
+use crate::auth::{Operator, Role, sessions};
 use crate::domain::token;
 
-pub struct Session {
-    pub operator: Operator,
-    pub secret: String,
+/// The least role that a handler asks for.
+pub trait Needs: Send {
+    const ROLE: Role;
 }
 
-impl Session {
+pub struct Viewer;
+pub struct Approver;
+pub struct Admin;
+
+impl Needs for Viewer {
+    const ROLE: Role = Role::Viewer;
+}
+
+impl Needs for Approver {
+    const ROLE: Role = Role::Approver;
+}
+
+impl Needs for Admin {
+    const ROLE: Role = Role::Admin;
+}
+
+pub struct Session<R = Viewer> {
+    pub operator: Operator,
+    pub secret: String,
+    needs: PhantomData<R>,
+}
+
+impl<R> Session<R> {
+    pub fn anyone(self) -> Session {
+        Session { operator: self.operator, secret: self.secret, needs: PhantomData }
+    }
+
     pub fn csrf_token(&self) -> String {
         sessions::csrf_token(&self.secret)
     }
 }
 
-impl FromRequestParts<Site> for Session {
+impl<R: Needs> FromRequestParts<Site> for Session<R> {
     type Rejection = Response;
 
     async fn from_request_parts(parts: &mut Parts, site: &Site) -> Result<Self, Response> {
@@ -34,7 +62,15 @@ impl FromRequestParts<Site> for Session {
             if let Some(operator) =
                 operator.map_err(|problem| Failure::from(problem).into_response())?
             {
-                return Ok(Self { operator, secret });
+                if operator.role < R::ROLE {
+                    return Err(Failure::forbidden(&format!(
+                        "This needs the role {}; yours is {}.",
+                        R::ROLE,
+                        operator.role
+                    ))
+                    .into_response());
+                }
+                return Ok(Self { operator, secret, needs: PhantomData });
             }
         }
         // A form that was sent too late leads back to its action's page.
@@ -54,7 +90,7 @@ impl FromRequestParts<Site> for Session {
 }
 
 /// A form from a signed-in operator that carries the session's CSRF token.
-pub struct Posted<T>(pub Session, pub T);
+pub struct Posted<T, R>(pub Session<R>, pub T);
 
 #[derive(Deserialize)]
 pub struct NoFields {}
@@ -67,7 +103,7 @@ struct WithToken<T> {
     fields: T,
 }
 
-impl<T: DeserializeOwned> FromRequest<Site> for Posted<T> {
+impl<T: DeserializeOwned, R: Needs> FromRequest<Site> for Posted<T, R> {
     type Rejection = Response;
 
     async fn from_request(request: Request, site: &Site) -> Result<Self, Response> {

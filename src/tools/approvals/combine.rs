@@ -57,7 +57,7 @@ async fn plan_of(cx: &Context, change: Change) -> Result<Plan> {
     if tool.origin.toolset == Toolset::Approvals {
         return Err(Problem::invalid(format!("{} cannot be part of another action.", tool.name)));
     }
-    cx.services.actions.policy.permits(&tool.origin)?;
+    cx.services.actions.policy.permits(&tool.origin, &cx.agent.limits)?;
     let arguments = tool.read_arguments(change.arguments.into())?;
     if arguments["dry_run"] == true {
         return Err(Problem::invalid("dry_run: belongs to the whole proposal."));

@@ -16,7 +16,7 @@ pub async fn execute(cx: Context, args: ExecuteArgs) -> Result<Outcome> {
     let action = store.get_own(&cx.agent.id, &args.pending_action_id.0).await?;
     if cx.dry_run && action.state.is_waiting() {
         let plan = store.plan(&action).await?;
-        let verified = cx.services.actions.verify_all(&action, &plan).await;
+        let verified = cx.services.actions.verifier(&action, &plan).all().await;
         verified.map_err(|problem| {
             problem.at(format_args!(
                 "Action {} is still {}, but would not run",

@@ -98,7 +98,7 @@ pub(super) fn as_draft<'a>(fields: Fields<'a>, slug: &EventSlug) -> Fields<'a> {
 }
 
 pub(super) async fn free_slug(cx: &Context, wanted: &EventSlug) -> Result<EventSlug> {
-    let slug = cx.services.actions.policy.allowed_event(wanted)?;
+    let slug = cx.allowed_event(wanted)?;
     if RESERVED_SLUGS.contains(&slug.as_str()) {
         return Err(Problem::invalid(format!("event: pretix reserves the slug {slug}.")));
     }

@@ -14,8 +14,8 @@ pub struct ListArgs {
 pub async fn list(cx: Context, args: ListArgs) -> Result<Rows<EventDetails>> {
     let listing = Path::events().with("ordering", "-date_from").filter("live", args.live);
     let mut events = cx.reader().all(&listing).await?;
-    let access = &cx.services.actions.policy.access;
-    events.retain(|event| slug_of(event).is_some_and(|slug| access.allows_event(&slug)));
+
+    events.retain(|event| slug_of(event).is_some_and(|slug| cx.allows_event(&slug)));
     let Rows { rows, total, .. } = cx.slice(events);
     let localised = stream::iter(rows).map(|event| localise(&cx, event)).buffered(4);
     Ok(Rows::new(localised.try_collect().await?, total))

@@ -109,6 +109,8 @@ pub async fn disable(cx: Context, args: DisableArgs) -> Result<Part> {
         &voucher,
         cx.changes(&event, &voucher).end("valid_until", "Valid until", Some(end)),
     )?;
+    // Whoever may stop vouchers unasked may not therefore start them again.
+    let part = Part { undone_by: Some("update_voucher".to_owned()), ..part };
     Ok(about(part, &event, &voucher, &reach_of(&event, &voucher.terms).await?)
         .saying(format!("Stop {} from being redeemed.", voucher.title())))
 }

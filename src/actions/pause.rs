@@ -1,0 +1,39 @@
+//! The switch that stops all writes.
+
+use sqlx::SqliteExecutor;
+
+use super::Store;
+use crate::audit::{Actor, Entry, Kind};
+use crate::domain::{Code, Problem, Result};
+
+async fn paused_by(db: impl SqliteExecutor<'_>) -> Result<Option<String>> {
+    Ok(sqlx::query_scalar("SELECT paused_by FROM pause").fetch_optional(db).await?)
+}
+
+pub(super) async fn refuse_if_paused(db: impl SqliteExecutor<'_>) -> Result<()> {
+    match paused_by(db).await? {
+        Some(_) => Err(Problem::new(Code::Paused, "A person has paused all changes to pretix.")),
+        None => Ok(()),
+    }
+}
+
+impl Store {
+    pub async fn paused_by(&self) -> Result<Option<String>> {
+        paused_by(self.db()).await
+    }
+
+    pub async fn set_paused(&self, is_paused: bool, actor: Actor<'_>) -> Result<()> {
+        let mut tx = self.audit.begin().await?;
+        let (switch, kind) = match is_paused {
+            true => (
+                sqlx::query("INSERT OR IGNORE INTO pause VALUES (1, ?)").bind(actor.to_string()),
+                Kind::Paused,
+            ),
+            false => (sqlx::query("DELETE FROM pause"), Kind::Resumed),
+        };
+        if switch.execute(tx.db()).await?.rows_affected() > 0 {
+            tx.record(Entry::new(kind, actor, "")).await?;
+        }
+        tx.commit().await
+    }
+}

@@ -1,0 +1,112 @@
+//! Agents and their tokens.
+
+use std::collections::HashMap;
+
+use askama::Template;
+use axum::extract::State;
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Redirect};
+use serde::Deserialize;
+use strum::VariantNames;
+
+use super::page::{Frame, Page, render};
+use super::session::{Admin, Posted, Session};
+use super::{Site, wording};
+use crate::auth::agents::{self, Listed};
+use crate::domain::{Capability, Code, Limits, Problem, Result, Toolset};
+
+#[derive(Template)]
+#[template(path = "agents.html")]
+struct AgentsPage<'a> {
+    frame: Frame,
+    site: &'a Site,
+    agents: Vec<Listed>,
+    form: NewAgent,
+    /// The new agent's token, or why there is none.
+    added: Option<Result<String>>,
+}
+
+/// Each ticked capability and toolset is a field of its own.
+#[derive(Default, Deserialize)]
+pub struct NewAgent {
+    name: String,
+    slugs: String,
+    days: String,
+    #[serde(flatten)]
+    ticked: HashMap<String, String>,
+}
+
+impl NewAgent {
+    fn has(&self, choice: &str) -> bool {
+        self.ticked.contains_key(choice)
+    }
+
+    fn ticked<T: std::str::FromStr + VariantNames>(&self, what: &str) -> Result<Vec<T>> {
+        let chosen: Vec<T> = T::VARIANTS
+            .iter()
+            .filter(|name| self.has(name))
+            .filter_map(|name| name.parse().ok())
+            .collect();
+        // An empty list would mean all of them.
+        if chosen.is_empty() {
+            Err(Problem::invalid(format!("Tick at least one {what}.")))
+        } else {
+            Ok(chosen)
+        }
+    }
+
+    async fn add(&self, site: &Site, session: &Session) -> Result<String> {
+        let slugs = self.slugs.split([',', ' ']).filter(|slug| !slug.is_empty());
+        let events = slugs.map(|slug| {
+            slug.parse().map_err(|cause| Problem::invalid(format!("Events: {cause}.")))
+        });
+        let limits = Limits {
+            capabilities: self.ticked("capability")?,
+            toolsets: self.ticked("toolset")?,
+            events: events.collect::<Result<_>>()?,
+        };
+        let days =
+            Some(self.days.trim()).filter(|days| !days.is_empty()).map(str::parse).transpose();
+        let days =
+            days.map_err(|_| Problem::invalid("Days must be a whole number from 1 to 65535."))?;
+        agents::add(&site.store().audit, session.operator.actor(), &self.name, &limits, days).await
+    }
+}
+
+pub async fn show(State(site): State<Site>, session: Session<Admin>) -> Page {
+    page(&site, &session.anyone(), None).await
+}
+
+pub async fn add(State(site): State<Site>, Posted(session, form): Posted<NewAgent, Admin>) -> Page {
+    let session = session.anyone();
+    match form.add(&site, &session).await {
+        Err(problem) if problem.code == Code::Internal => Err(problem.into()),
+        added => page(&site, &session, Some((form, added))).await,
+    }
+}
+
+#[derive(Deserialize)]
+pub struct Named {
+    name: String,
+}
+
+pub async fn revoke(State(site): State<Site>, Posted(session, form): Posted<Named, Admin>) -> Page {
+    site.store().revoke_agent(&form.name, session.operator.actor()).await?;
+    Ok(Redirect::to("/agents").into_response())
+}
+
+async fn page(site: &Site, session: &Session, sent: Option<(NewAgent, Result<String>)>) -> Page {
+    let (form, added) = sent.unzip();
+    let is_refused = matches!(added, Some(Err(_)));
+    let form = form.filter(|_| is_refused).unwrap_or_else(|| {
+        let ticked = Toolset::VARIANTS
+            .iter()
+            .chain(&["read"])
+            .map(|name| ((*name).to_owned(), String::new()));
+        NewAgent { ticked: ticked.collect(), ..NewAgent::default() }
+    });
+    let frame = Frame::new(site, session, "agents").await?;
+    let page =
+        AgentsPage { frame, site, agents: agents::list(site.store().db()).await?, form, added };
+    Ok(render(if is_refused { StatusCode::BAD_REQUEST } else { StatusCode::OK }, &page))
+}
