@@ -85,7 +85,7 @@ impl Execution<'_> {
             if clock::now().since(self.action.expires_at) > EXPIRY_GRACE {
                 return Err(Halt::NotStarted(Problem::new(Code::Expired, "")));
             }
-            if !plan.bulk && plan.parts.len() > 1 {
+            if plan.parts.len() > 1 {
                 self.verifier.all().await.map_err(Halt::NotStarted)?;
             }
         }
@@ -97,7 +97,7 @@ impl Execution<'_> {
                 let took = self.run_part(index, part).await?;
                 self.pace(plan, took).await;
             }
-            if !plan.bulk && self.progress.of_part(index, part).0 != StepState::Done {
+            if !part.skippable && self.progress.of_part(index, part).0 != StepState::Done {
                 break;
             }
         }
@@ -171,7 +171,13 @@ impl Execution<'_> {
             origin: (&self.verifier, part, place.1),
             is_patient: self.progress.has_applied_any(),
         };
-        let outcome = delivery.run(is_resumed).await.ok_or(Halt::Stopped)?;
+        let mut outcome = delivery.run(is_resumed).await.ok_or(Halt::Stopped)?;
+        if let (Outcome::Applied(answer), Some(probe), true) =
+            (&mut outcome, &step.witness, step.answers_stale)
+            && let Ok(current) = probe.source.read(&self.runner.actions.reader).await
+        {
+            *answer = current;
+        }
         self.record(record, part, &step, outcome).await
     }
 

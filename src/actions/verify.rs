@@ -44,10 +44,11 @@ impl Actions {
 }
 
 impl Verifier<'_> {
-    /// Fails with [`Code::Stale`] if any part has drifted. Changes nothing.
+    /// Fails with [`Code::Stale`] if a part that cannot be skipped has drifted. Changes nothing.
     pub async fn all(&self) -> Result<()> {
         let mut readings = Readings::default();
-        for part in &self.plan.parts {
+        self.case.as_ref().map_err(Problem::clone)?;
+        for part in self.plan.parts.iter().filter(|part| !part.skippable) {
             self.part(part, &mut readings).await?;
         }
         Ok(())

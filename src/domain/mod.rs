@@ -1,6 +1,7 @@
 //! Values that every other module shares.
 
 mod access;
+mod country;
 mod error;
 mod ids;
 mod money;
@@ -10,6 +11,7 @@ pub mod token;
 mod words;
 
 pub use access::{Capability, Class, Limits, Origin, Toolset};
+pub use country::country_code;
 pub use error::{Code, Problem, Result};
 pub use ids::{EventSlug, Id, OrderCode};
 pub use money::{Amount, Currency, Money};

@@ -68,19 +68,19 @@ pub struct When(pub String);
 impl When {
     /// A bare date means the start of that day.
     pub fn start(&self, zone: &TimeZone) -> Result<Timestamp> {
-        self.read(zone, civil::Time::midnight())
+        self.on_day_at(zone, civil::Time::midnight())
     }
 
     /// A bare date includes that day.
     pub fn end(&self, zone: &TimeZone) -> Result<Timestamp> {
-        self.read(zone, civil::time(23, 59, 59, 0))
+        self.on_day_at(zone, civil::time(23, 59, 59, 0))
     }
 
     pub fn has_offset(&self) -> bool {
         self.as_iso().is_ok_and(|text| text.parse::<Timestamp>().is_ok())
     }
 
-    fn read(&self, zone: &TimeZone, time_of_bare_date: civil::Time) -> Result<Timestamp> {
+    pub fn on_day_at(&self, zone: &TimeZone, time_of_bare_date: civil::Time) -> Result<Timestamp> {
         let text = self.as_iso()?;
         let at = if let Ok(exact) = text.parse::<Timestamp>() {
             exact

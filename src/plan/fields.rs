@@ -25,8 +25,8 @@ pub struct Fields<'a> {
     pub(super) current: Option<&'a Value>,
     pub(super) body: Map<String, Value>,
     pub(super) rows: Vec<Row>,
-    /// Whether an argument was given but changes nothing.
-    saw_same: bool,
+    /// The fields that were asked for, even if they change nothing.
+    pub(super) given: Vec<String>,
     /// Fields that must not come back in the result.
     hidden: Vec<String>,
     problem: Option<Problem>,
@@ -40,7 +40,7 @@ impl<'a> Fields<'a> {
             current: None,
             body: Map::new(),
             rows: Vec::new(),
-            saw_same: false,
+            given: Vec::new(),
             hidden: Vec::new(),
             problem: None,
         }
@@ -67,9 +67,10 @@ impl<'a> Fields<'a> {
         let Some(value) = self.given_or_cleared(key, value.map(Into::into), Value::Null) else {
             return self;
         };
+        self.given.push(key.to_owned());
         let current = self.current.map(|current| &current[key]);
         if current.is_some_and(|current| is_same(current, &value)) {
-            return self.unchanged();
+            return self;
         }
         let show = |value: &Value| match show(value) {
             text if text.is_empty() => NOT_SET.into(),
@@ -167,7 +168,7 @@ impl<'a> Fields<'a> {
 
     /// A PATCH, and the check that its fields still hold what the preview shows.
     pub fn update(self, noun: &str, title: &str, path: &Path) -> Result<(Step, Check)> {
-        let (saw_same, reported) = (self.saw_same, self.reportable());
+        let (saw_same, reported) = (!self.given.is_empty(), self.reportable());
         let current = self.current.unwrap_or(&Value::Null);
         let (body, rows) = self.finish()?;
         if body.is_empty() {
@@ -218,11 +219,6 @@ impl<'a> Fields<'a> {
     /// The value, or `None` after noting the problem.
     pub(super) fn keep<T>(&mut self, key: &str, result: Result<T>) -> Option<T> {
         result.map_err(|problem| self.problem.get_or_insert(problem.at(key))).ok()
-    }
-
-    pub(super) fn unchanged(mut self) -> Self {
-        self.saw_same = true;
-        self
     }
 
     pub(super) fn push(mut self, key: &str, value: Value, rows: Vec<Row>) -> Self {

@@ -33,8 +33,7 @@ pub struct Plan {
     /// The agent's name for it, which may say anything.
     pub title: Option<String>,
     pub parts: Vec<Part>,
-    /// A part that changed or fails is passed over, instead of stopping the rest.
-    pub bulk: bool,
+
     /// Results are `{count, results}` even when there is only one.
     pub lists_results: bool,
 }
@@ -42,18 +41,17 @@ pub struct Plan {
 impl Plan {
     /// Parts that run only if all of them are still as previewed.
     pub fn together(summary: impl Into<Text>, parts: Vec<Part>) -> Self {
-        Self {
-            version: VERSION,
-            summary: summary.into(),
-            title: None,
-            parts,
-            bulk: false,
-            lists_results: false,
-        }
+        Self { version: VERSION, summary: summary.into(), title: None, parts, lists_results: false }
     }
 
+    /// Parts that each stand alone.
     pub fn bulk(summary: impl Into<Text>, parts: Vec<Part>) -> Self {
-        Self { bulk: true, ..Self::together(summary, parts).listing_results() }
+        let parts = parts.into_iter().map(|part| Part { skippable: true, ..part });
+        Self::together(summary, parts.collect()).listing_results()
+    }
+
+    pub fn is_bulk(&self) -> bool {
+        self.parts.iter().any(|part| part.skippable)
     }
 
     pub fn listing_results(self) -> Self {

@@ -25,6 +25,8 @@ pub struct Part {
     pub checks: Vec<Check>,
     pub steps: Vec<Step>,
     pub effects: Effects,
+    /// If it has changed or fails, it is passed over instead of stopping the rest.
+    pub skippable: bool,
     /// The tool that reversing it amounts to, if that is another one.
     pub undone_by: Option<String>,
 }
@@ -105,6 +107,7 @@ impl Part {
             checks: Vec::new(),
             steps: Vec::new(),
             effects: Effects::default(),
+            skippable: false,
             undone_by: None,
         }
     }

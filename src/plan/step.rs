@@ -27,6 +27,8 @@ pub struct Step {
     pub witness: Option<Probe>,
     /// Read just before it is sent. The part's own checks are read only before its first step.
     pub checks: Vec<Check>,
+    /// pretix answers with the old values, so the result is read from the witness afterwards.
+    pub answers_stale: bool,
     pub report: Option<Report>,
     pub late_ids: Vec<LateId>,
     pub marks: Vec<Mark>,
@@ -123,6 +125,7 @@ impl Step {
             rows: Vec::new(),
             witness: None,
             checks: Vec::new(),
+            answers_stale: false,
             report: None,
             late_ids: Vec::new(),
             marks: Vec::new(),

@@ -31,7 +31,8 @@ impl Fields<'_> {
         texts.retain(|_, text| *text != "");
         let rows = self.language_rows(label, before, &texts);
         if rows.iter().all(|row| row.minor) {
-            return self.unchanged();
+            self.given.push(key.to_owned());
+            return self;
         }
         // pretix takes an empty map, but not null, for every translated field.
         self.push(key, texts.into(), rows)

@@ -135,6 +135,20 @@ impl Fields<'_> {
         self
     }
 
+    /// When the time in `leader` moves to another day, moves this one as far, unless it is given.
+    pub fn following(self, leader: &str, key: &str, label: &str) -> Self {
+        let zone = &self.locale.zone;
+        let local = |value: &Value| as_time(value).map(|at| zone.to_datetime(at));
+        let moved = self.current.filter(|_| !self.given.iter().any(|given| given == key)).and_then(
+            |current| {
+                let (from, to) = (local(&current[leader])?, local(self.body.get(leader)?)?);
+                let shifted = local(&current[key])?.checked_add(to.duration_since(from)).ok()?;
+                zone.to_timestamp(shifted).ok().filter(|_| from.date() != to.date())
+            },
+        );
+        if moved.is_some() { self.time(key, label, moved) } else { self }
+    }
+
     /// Refuses a new time that has passed already.
     pub fn in_future(mut self, key: &str) -> Self {
         if let Some(past) =

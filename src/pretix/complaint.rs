@@ -34,10 +34,10 @@ fn collect(field: &str, value: &Value, messages: &mut Vec<(String, String)>) {
 /// pretix writes its own words in lower case, and sets values off by quotes or capitals.
 fn prose_only(message: &str) -> String {
     const QUOTES: [char; 4] = ['"', '\'', '“', '”'];
-    const OPENERS: [&str; 23] = [
-        "A", "An", "Cannot", "Ensure", "Enter", "Events", "External", "Full", "If", "Invalid",
-        "It", "No", "One", "Only", "Partial", "Please", "Setting", "The", "There", "This",
-        "Unknown", "We", "You",
+    const OPENERS: &[&str] = &[
+        "A", "An", "Cannot", "Date", "Datetime", "Time", "Use", "Consider", "Ensure", "Enter",
+        "Events", "External", "Full", "If", "Invalid", "It", "No", "One", "Only", "Partial",
+        "Please", "Setting", "The", "There", "This", "Unknown", "We", "You",
     ];
     let mut kept: Vec<&str> = Vec::new();
     let mut quoted = false;

@@ -79,7 +79,7 @@ impl Outcome {
     /// An error if the action has ended without running, or half done.
     pub async fn of(cx: &Context, action: &Action) -> Result<Self> {
         let plan = cx.store().plan_or_none(action).await?;
-        let is_bulk_partial = action.state == State::Partial && plan.bulk;
+        let is_bulk_partial = action.state == State::Partial && plan.is_bulk();
         if let Some(failure) = action.failure().filter(|_| !is_bulk_partial) {
             return Err(failure);
         }
@@ -145,7 +145,7 @@ impl Tally {
     /// `None` for an action that is one change.
     pub fn of(plan: &Plan, progress: &Progress) -> Option<Self> {
         let count = |state| progress.count_parts(plan, state);
-        (plan.bulk || plan.parts.len() > 1).then(|| Self {
+        (plan.is_bulk() || plan.parts.len() > 1).then(|| Self {
             total: plan.parts.len(),
             done: count(StepState::Done),
             skipped: count(StepState::Skipped),

@@ -21,7 +21,7 @@ use crate::tools;
 
 const PARTS_PER_PAGE: usize = 100;
 /// More parts than this are folded to one line each.
-const UNFOLDED_PARTS: usize = 8;
+const UNFOLDED_PARTS: usize = 4;
 /// Most actions finish within this, so the next page already shows the outcome.
 const RUN_WAIT: Duration = Duration::from_secs(5);
 

@@ -196,6 +196,8 @@ pub struct Position {
     pub company: Personal,
     pub country: Option<String>,
     pub blocked: Option<Vec<String>>,
+    pub valid_from: Option<Time>,
+    pub valid_until: Option<Time>,
     pub answers: Vec<QuestionAnswer>,
     pub checkins: Vec<Checkin>,
 }

@@ -6,7 +6,8 @@ use crate::tools::prelude::*;
 use crate::tools::{call, find, input};
 
 /// Bundle several independent write calls into one action with one approval, which it needs if any of
-/// them does. If one is stale, none runs. No call can use what another creates.
+/// them does. If one is stale, none runs, but single orders of a bulk call are only skipped.
+/// No call can use what another creates.
 #[derive(Deserialize, JsonSchema)]
 pub struct ProposeArgs {
     /// What they are for.

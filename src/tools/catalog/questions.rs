@@ -188,7 +188,15 @@ pub async fn update(cx: Context, mut args: UpdateArgs) -> Result<Part> {
         .details
         .add_to(cx.changes(&event, &question), args.question, args.kind, &items)
         .plain("hidden", "Hidden", args.hidden);
-    let Some(choices) = choices else { return Part::update(&event, &question, fields) };
+    // No read tells whether there are answers.
+    let is_retyped =
+        args.kind.is_some_and(|kind| kind != question.kind && kind != QuestionType::Text);
+    let warn = |part: Part| {
+        part.when(is_retyped, |part| {
+            part.note("pretix refuses a new kind of answer that existing answers do not fit.")
+        })
+    };
+    let Some(choices) = choices else { return Part::update(&event, &question, fields).map(warn) };
     let part = if fields.is_empty() {
         Part::on(&event, &question, "")
     } else {
@@ -198,7 +206,7 @@ pub async fn update(cx: Context, mut args: UpdateArgs) -> Result<Part> {
     if part.steps.is_empty() {
         return Err(already_so(&question.title()));
     }
-    Ok(part.saying(format!("Change {} and its choices.", question.title())))
+    Ok(warn(part).saying(format!("Change {} and its choices.", question.title())))
 }
 
 fn replace_choices(

@@ -71,6 +71,7 @@ impl Ticket {
             .max_by_key(|scan| scan.datetime.at);
         let may_enter = list.allow_multiple_entries
             || last.is_none_or(|scan| scan.direction == "exit" && list.allow_entry_after_exit);
+        let now = crate::clock::now().timestamp();
         Some(match () {
             _ if order.status != OrderStatus::Paid && !may_be_unpaid => {
                 format!("its order is {}", order.status)
@@ -81,6 +82,12 @@ impl Ticket {
             }
             _ if list.subevent.is_some_and(|date| Some(date) != position.subevent) => {
                 "it is for another date".to_owned()
+            }
+            _ if position.valid_from.as_ref().is_some_and(|start| now < start.at) => {
+                "it is not valid yet".to_owned()
+            }
+            _ if position.valid_until.as_ref().is_some_and(|end| end.at < now) => {
+                "it is no longer valid".to_owned()
             }
             _ if !may_enter => "it is checked in already".to_owned(),
             _ => return None,

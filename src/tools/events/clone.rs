@@ -29,7 +29,7 @@ pub struct CloneArgs {
     /// Its name.
     #[schemars(length(max = 200))]
     name: String,
-    /// Its start.
+    /// Its start. A bare date keeps the time of day.
     date_from: When,
     /// End.
     date_to: Option<When>,
@@ -73,7 +73,10 @@ pub async fn clone(cx: Context, args: CloneArgs) -> Result<Part> {
     let source = cx.event(&args.source_event).await?;
     let slug = free_slug(&cx, &args.event).await?;
     let (zone, raw) = (&source.locale.zone, &source.raw);
-    let start = args.date_from.start(zone).map_err(|problem| problem.at("date_from"))?;
+    let start = args
+        .date_from
+        .on_day_at(zone, zone.to_datetime(source.date_from.at).time())
+        .map_err(|problem| problem.at("date_from"))?;
     let shift = Shift {
         zone,
         by: zone.to_datetime(start).duration_since(zone.to_datetime(source.date_from.at)),
@@ -98,13 +101,18 @@ pub async fn clone(cx: Context, args: CloneArgs) -> Result<Part> {
         .technical("timezone", source.timezone.as_str())
         .technical("has_subevents", source.has_subevents);
     let fields = venue.add_to(fields);
-    let keeps_location = keeps_location && fields.resulting("location").is_null();
+    let mut location = raw["location"].as_object().cloned().unwrap_or_default();
+    location.extend(fields.resulting("location").as_object().cloned().unwrap_or_default());
+    let lacks_names = raw["name"].as_object().is_some_and(|old| {
+        old.keys().any(|language| fields.resulting("name").get(language).is_none())
+    });
     let fields = fields.when(keeps_location, |fields| {
-        let fields = fields.put(
+        let location = Value::Object(location);
+        let fields = fields.minor("location").put(
             "location",
             "Location",
-            raw["location"].clone(),
-            Shown::plain(&raw["location"]),
+            location.clone(),
+            Shown::plain(&location),
         );
         fields
             .technical("geo_lat", raw["geo_lat"].clone())
@@ -118,7 +126,7 @@ pub async fn clone(cx: Context, args: CloneArgs) -> Result<Part> {
     let has_last_day = source.settings["payment_term_last"]
         .as_str()
         .is_some_and(|day| !day.starts_with("RELDATE"));
-    let part = Part::new(event, summary).targeting(Path::event(&slug)).step(copy).when(
+    let part = Part::new(event, summary).targeting(Path::event(&slug)).step(copy).when(lacks_names, |part| part.note("The source has its name in more languages; give `translations` to name the copy in them.")).when(
         has_last_day,
         |part| {
             part.note(

@@ -93,7 +93,9 @@ pub async fn update(cx: Context, args: UpdateArgs) -> Result<Part> {
     let fields =
         args.occasion.add_to(cx.changes(&event, &date)).plain("active", "On sale", args.active);
     let fields = with_prices(fields, &event, &items, &args.item_prices)?;
-    Ok(warn_if_moved(Part::update(&event, &date, fields)?))
+    let answers_stale = !args.item_prices.is_empty();
+    Ok(warn_if_moved(Part::update(&event, &date, fields)?)
+        .map_steps(|step| Step { answers_stale, ..step }))
 }
 
 /// pretix replaces the whole list, so the date's other prices are sent again.
@@ -114,6 +116,15 @@ pub fn with_prices<'a>(
         let item = item.ok_or_else(|| event.lacks::<Item>(excerpt(key)).at("item_prices"))?;
         let price =
             (!amount.0.trim().is_empty()).then(|| amount.money(&event.currency)).transpose();
+        if matches!(price, Ok(Some(_)))
+            && item.variations.iter().any(|variation| variation.default_price.is_some())
+        {
+            return Err(Problem::invalid(format!(
+                "item_prices: the variations of {} have prices of their own, which would win.",
+                item.title()
+            ))
+            .next("Leave it out; a person can set variations' prices for a date in pretix."));
+        }
         wanted.insert(item.id, price.map_err(|problem| problem.at("item_prices"))?);
     }
     let entries = items.iter().filter_map(|item| {

@@ -60,7 +60,7 @@ struct Occasion {
     /// Its name.
     #[schemars(length(max = 200))]
     name: Option<String>,
-    /// Start.
+    /// Start. On a new day, end and doors follow.
     date_from: Option<When>,
     /// End.
     date_to: Option<When>,
@@ -89,8 +89,10 @@ impl Occasion {
             .name("name", "Name", self.name)
             .start("date_from", "Start", self.date_from)
             .end("date_to", "End", self.date_to)
+            .following("date_from", "date_to", "End")
             .in_order("date_from", "date_to")
             .start("date_admission", "Doors open", self.date_admission)
+            .following("date_from", "date_admission", "Doors open")
             .plain("is_public", "Listed publicly", self.is_public);
         self.venue.add_to(fields)
     }

@@ -99,6 +99,11 @@ fn one_date(
         &format!("{}, {}", args.name.trim(), event.locale.time(start)),
         fields,
     )?;
+    let is_shared =
+        args.venue.presale_end.is_some() && (args.dates.len() > 1 || args.weeks > Some(1));
+    let part = part.when(is_shared, |part| {
+        part.note("Sales for all these dates end at one moment, not before each date.")
+    });
     if args.quota_size.is_none() && args.quota_items.is_none() {
         return Ok(part.note("Nothing can be bought for these dates until each has a quota."));
     }

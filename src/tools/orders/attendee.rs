@@ -84,8 +84,6 @@ fn name_parts<'a>(
     whole: Option<Personal>,
     parts: BTreeMap<String, Personal>,
 ) -> Result<Fields<'a>> {
-    const KNOWN: [&str; 6] =
-        ["salutation", "title", "given_name", "middle_name", "family_name", "full_name"];
     let mut fields = Fields::new(&event.locale);
     let before = Some(Text::from(&ticket.attendee_name))
         .filter(|_| !ticket.attendee_name.is_empty())
@@ -100,17 +98,14 @@ fn name_parts<'a>(
         }
         (None, false) => {}
     }
-    if let Some(key) = parts.keys().find(|key| !KNOWN.contains(&key.as_str())) {
-        return Err(Problem::invalid(format!(
-            "attendee_name_parts: {} is not one of {}.",
-            excerpt(key),
-            KNOWN.join(", ")
-        )));
-    }
+    // pretix ignores a part that the name's scheme lacks.
     let current = ticket.raw["attendee_name_parts"].as_object().cloned().unwrap_or_default();
-    if current.contains_key("_legacy") {
-        return Err(Problem::conflict("This name is not stored in parts.")
-            .next("Give the whole attendee_name instead."));
+    if parts.keys().any(|key| key.starts_with('_') || !current.contains_key(key)) {
+        let known = show_list(current.keys().filter(|key| !key.starts_with('_')).cloned());
+        return Err(Problem::invalid(format!(
+            "attendee_name_parts: this name has these parts: {known}."
+        ))
+        .next("Use those, or give the whole attendee_name."));
     }
     let stored = |key: &str| Personal::from(current.get(key).map(Shown::plain));
     for key in current.keys().filter(|key| !parts.contains_key(*key)) {
@@ -207,6 +202,13 @@ impl NewAnswer {
             QuestionType::Date if text.parse::<jiff::civil::Date>().is_err() => {
                 return Err(refuse("a date such as 2027-03-25"));
             }
+            QuestionType::Time if text.parse::<jiff::civil::Time>().is_err() => {
+                return Err(refuse("a time such as 19:00"));
+            }
+            QuestionType::DateAndTime if text.parse::<jiff::Timestamp>().is_err() => {
+                return Err(refuse("a time with its offset, such as 2027-03-25T19:00+01:00"));
+            }
+            QuestionType::Country => country_code(text)?,
             QuestionType::File if text != "file:keep" => {
                 return Err(refuse("a file, which only the buyer can upload"));
             }

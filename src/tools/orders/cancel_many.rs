@@ -65,13 +65,16 @@ pub async fn cancel_orders(cx: Context, args: CancelArgs) -> Result<Plan> {
     if let Some(date) = &date {
         canceller.whole_date(date).await?;
         notes.extend(date.active.then(|| {
-            "The date stays on sale until it is deactivated; later orders are not cancelled."
+            "Orders placed after this preview are not cancelled; the date should be taken off sale."
                 .to_owned()
         }));
     } else {
         let passed_over = canceller.named(&args.codes).await?;
         notes.extend((passed_over > 0).then(|| {
-            format!("Left out as cancelled already: {}.", count_of(passed_over, "order"))
+            format!(
+                "Left out, having no ticket left to cancel: {}. They get no refund here.",
+                count_of(passed_over, "order")
+            )
         }));
     }
     let Canceller { mut parts, tickets, .. } = canceller;
@@ -173,19 +176,20 @@ impl Canceller<'_> {
                     describe_tickets(&self.names, &order.positions),
                     describe_tickets(&self.names, kept),
                 )
-                .step(order_step(
-                    order,
-                    "Cancel tickets of",
-                    "change",
-                    cancel_fields(event, &tickets, send_email),
-                )?)
                 .money(Flow::Canceled, worth)
                 .when(send_email, |part| part.mail_to(&order.email))
                 .irreversible(FREED_SEATS);
-            (with_new_total(part, event, order, order.total - worth), order.total - worth)
+            let (part, fields, total) = with_new_total(
+                part,
+                cancel_fields(event, &tickets, send_email),
+                event,
+                order,
+                order.total - worth,
+            );
+            (part.step(order_step(order, "Cancel tickets of", "change", fields)?), total)
         };
         self.tickets += tickets.len();
-        let part = self.pay_back(part, order, (order.held() - total).min(order.held()))?;
+        let part = self.pay_back(part, order, order.held() - total)?;
         self.parts.push(part);
         Ok(())
     }
@@ -222,6 +226,9 @@ impl Canceller<'_> {
         if !owed.is_positive() {
             return Ok(part);
         }
+        let part = part.when(self.refunds == Refunds::Original, |part| {
+            part.note("Bank transfers and cash are not sent back through their provider here.")
+        });
         Payout { amount: owed, ..Payout::default() }.add_to(part, self.event, order)
     }
 }

@@ -1,10 +1,11 @@
 use super::pricing::{PriceList, Wish};
+use super::refund::adjustment;
 use super::{describe_tickets, mail_flag, order_part, order_step, wrong_state, yes};
 use crate::tools::catalog::availability::{Seat, require_room};
 use crate::tools::prelude::*;
 
-/// Upgrade tickets, move them to another date, add some or cancel single ones. A new product costs its
-/// list price unless you give one. No money moves: the preview shows the new balance.
+/// Upgrade tickets, move them to another date, add some or cancel single ones. A new product or date costs its
+/// list price unless you give one; a discounted ticket moves at its price. No money moves: the preview shows the new balance.
 #[derive(Deserialize, JsonSchema)]
 pub struct ChangeArgs {
     event: EventSlug,
@@ -95,12 +96,11 @@ pub async fn change(cx: Context, args: ChangeArgs) -> Result<Part> {
                     "none",
                 )
             });
-    let due = draft.total - order.held();
+    let (part, fields, total) = with_new_total(part, fields, &event, &order, draft.total);
+    let due = total - order.held();
     let turns_pending =
-        order.status == OrderStatus::Paid && due.is_positive() && draft.total > order.total;
-    let mut part = with_new_total(part, &event, &order, draft.total)
-        .money(Flow::OwedByBuyer, due)
-        .money(Flow::OwedToBuyer, -due);
+        order.status == OrderStatus::Paid && due.is_positive() && total > order.total;
+    let mut part = part.money(Flow::OwedByBuyer, due).money(Flow::OwedToBuyer, -due);
     if turns_pending {
         let stays_valid = args.keep_valid || order.valid_if_pending;
         let status = if stays_valid {
@@ -132,9 +132,36 @@ pub async fn change(cx: Context, args: ChangeArgs) -> Result<Part> {
         }))
 }
 
-pub fn with_new_total(part: Part, event: &Event, order: &Order, total: Money) -> Part {
-    part.outcome("Order total", event.locale.money(order.total), event.locale.money(total))
+/// Shows what a change does to the order's total, and returns that total. An earlier credit that
+/// would take it below zero is taken back as far as needed.
+pub fn with_new_total<'a>(
+    mut part: Part,
+    mut fields: Fields<'a>,
+    event: &'a Event,
+    order: &Order,
+    mut total: Money,
+) -> (Part, Fields<'a>, Money) {
+    if total < Money::ZERO {
+        let rule = order
+            .fees
+            .iter()
+            .find(|fee| fee.value < Money::ZERO)
+            .and_then(|credit| credit.tax_rule);
+        fields = fields.objects("create_fees", [adjustment(event, order, -total, rule)]);
+        part = part.note(
+            "An earlier refund exceeds the price of what remains, so the total becomes zero.",
+        );
+        total = Money::ZERO;
+    }
+    let is_unpaid = matches!(order.status, OrderStatus::Pending | OrderStatus::Expired)
+        && !order.require_approval;
+    let part = part
+        .outcome("Order total", event.locale.money(order.total), event.locale.money(total))
         .fact("Paid so far", event.locale.money(order.held()))
+        .when(is_unpaid && total < order.total && total <= order.held(), |part| {
+            part.outcome("Status", order.status.to_string(), "paid")
+        });
+    (part, fields, total)
 }
 
 /// The request that cancels these tickets. pretix cancels add-ons with their ticket.
@@ -215,8 +242,8 @@ impl<'a> Draft<'a> {
 
     fn alter(&mut self, ticket: &Position, wish: &Wish) -> Result<(String, Fields<'a>)> {
         let (event, old) = (self.event, ticket.seat());
-        let keeps_product =
-            wish.variation.is_none() && wish.item.is_none_or(|item| item == ticket.item);
+        let keeps_product = wish.variation.is_none_or(|id| Some(id) == ticket.variation)
+            && wish.item.is_none_or(|item| item == ticket.item);
         let (item, variation) = if keeps_product {
             (Some(ticket.item), ticket.variation)
         } else {
@@ -227,10 +254,13 @@ impl<'a> Draft<'a> {
         let mut price = ticket.price;
         if (item.unwrap_or(ticket.item), variation, date) != old {
             let (item, seat) = self.prices.seat(event, item, variation, date)?;
-            // pretix would keep the old price and tax rule. A discount survives a move at the same list price.
-            if item.id != ticket.item
-                || self.prices.gross(event, seat) != self.prices.gross(event, old)
-            {
+            // pretix would keep the old price and tax rule. A discount survives a mere move.
+            if !keeps_product {
+                let parent =
+                    self.order.positions.iter().find(|parent| Some(parent.id) == ticket.addon_to);
+                price =
+                    self.prices.price_under(event, item, seat, parent.map(|parent| parent.item))?;
+            } else if ticket.price == self.prices.gross(event, old) {
                 price = self.prices.gross(event, seat);
             }
             let tax_rule = item
@@ -273,21 +303,7 @@ impl<'a> Draft<'a> {
         let parent = addon_to.map(|id| self.ticket(id, canceled)).transpose()?;
         let date = wish.subevent.or(parent.and_then(|parent| parent.subevent));
         let (item, seat) = self.prices.seat(event, wish.item, wish.variation, date)?;
-        let offers = parent
-            .and_then(|parent| self.prices.names.item(parent.item))
-            .map_or(&[][..], |product| &product.addons);
-        let offer = offers.iter().find(|offer| Some(offer.addon_category) == item.category);
-        if offer.is_none() && (parent.is_some() || self.prices.is_addon(item)) {
-            return Err(Problem::invalid(format!(
-                "{} goes only with a ticket that offers it as an add-on; check addon_to.",
-                item.title()
-            )));
-        }
-        let usual = if offer.is_some_and(|offer| offer.price_included) {
-            Money::ZERO
-        } else {
-            self.prices.gross(event, seat)
-        };
+        let usual = self.prices.price_under(event, item, seat, parent.map(|parent| parent.item))?;
         let price = wish.price.as_ref().map_or(Ok(usual), |price| price.money(&event.currency))?;
         self.total = self.total + price;
         self.taken.push((seat, 1));

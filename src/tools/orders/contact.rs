@@ -44,11 +44,14 @@ struct Address {
 pub async fn update(cx: Context, args: UpdateArgs) -> Result<Part> {
     let event = cx.event(&args.event).await?;
     let order = event.order(&args.code).await?;
+    let was_given = args.email.is_some();
     let email = args
         .email
         .map(|email| email.as_email())
         .transpose()
         .map_err(|problem| problem.at("email"))?;
+    let email = unless_same(&cx, &event, &order, email).await?;
+    let is_only_same_email = was_given && email.is_none();
     let phone = args
         .phone
         .map(|phone| phone.as_phone())
@@ -74,6 +77,9 @@ pub async fn update(cx: Context, args: UpdateArgs) -> Result<Part> {
     if let Some(address) = address {
         fields = fields.object("invoice_address", "Invoice", address);
     }
+    if is_only_same_email && fields.is_empty() {
+        return Err(already_so(&order.title()));
+    }
     // pretix does not take an address back in the form in which it shows one.
     let mut part = change_order(&event, &order, fields)?
         .when(has_new_address, |part| part.map_steps(Step::without_undo));
@@ -94,17 +100,29 @@ pub async fn update(cx: Context, args: UpdateArgs) -> Result<Part> {
     if args.send_email { mail_link(part, &event, &order, &email) } else { Ok(part) }
 }
 
+/// The address that the order has already must not void its barcodes. Telling so confirms a guess,
+/// which counts as a search and which a dry run does not do.
+async fn unless_same(
+    cx: &Context,
+    event: &Event,
+    order: &Order,
+    email: Option<Personal>,
+) -> Result<Option<Personal>> {
+    if cx.dry_run && cx.pii_mode() == PiiMode::Redacted {
+        return Ok(email);
+    }
+    cx.search(event, "email", email.as_ref()).await?;
+    Ok(email.filter(|email| !email.reveal().eq_ignore_ascii_case(order.email.reveal())))
+}
+
 impl Address {
     fn fields<'a>(self, event: &'a Event, current: &'a Value) -> Result<Fields<'a>> {
-        let country = self.country.map(|code| code.trim().to_ascii_uppercase());
-        if country
-            .as_ref()
-            .is_some_and(|code| code.len() != 2 || !code.bytes().all(|b| b.is_ascii_uppercase()))
-        {
-            return Err(Problem::invalid(
-                "invoice_address.country: is a two-letter code such as DE.",
-            ));
-        }
+        let country = self
+            .country
+            .as_deref()
+            .map(country_code)
+            .transpose()
+            .map_err(|problem| problem.at("invoice_address.country"))?;
         let is_business = self.company.as_ref().map(|company| !company.is_empty());
         let keeps_vat_id = self.vat_id.is_none() && current["vat_id_validated"] == true;
         let fields = Fields::new(&event.locale)

@@ -110,8 +110,12 @@ fn wrong_state(order: &Order, needed: &str) -> Problem {
 
 /// "2 × Regular ticket, 1 × Workshop".
 fn describe_tickets<'a>(names: &Names, tickets: impl IntoIterator<Item = &'a Position>) -> String {
+    tally(tickets.into_iter().map(|ticket| names.ticket(ticket)))
+}
+
+fn tally(products: impl IntoIterator<Item = String>) -> String {
     let mut counts: Vec<(String, usize)> = Vec::new();
-    for name in tickets.into_iter().map(|ticket| names.ticket(ticket)) {
+    for name in products {
         match counts.iter_mut().find(|(known, _)| *known == name) {
             Some((_, count)) => *count += 1,
             None => counts.push((name, 1)),

@@ -62,6 +62,32 @@ impl PriceList {
                 .map_or(Money::ZERO, |tax| price.share(tax.rate, Money::HUNDRED, &event.currency))
     }
 
+    /// The price of `seat`, as an add-on to a ticket for `parent` if there is one.
+    /// Refuses an add-on without a ticket that offers it, and the reverse.
+    pub fn price_under(
+        &self,
+        event: &Event,
+        item: &Item,
+        seat: Seat,
+        parent: Option<Id>,
+    ) -> Result<Money> {
+        let offers = parent
+            .and_then(|parent| self.names.item(parent))
+            .map_or(&[][..], |product| &product.addons);
+        match offers.iter().find(|offer| Some(offer.addon_category) == item.category) {
+            Some(offer) if offer.price_included => Ok(Money::ZERO),
+            None if parent.is_some() => Err(Problem::invalid(format!(
+                "{} is not among the add-ons of its ticket.",
+                item.title()
+            ))),
+            None if self.is_addon(item) => Err(Problem::invalid(format!(
+                "{} is an add-on, and needs a ticket to belong to.",
+                item.title()
+            ))),
+            _ => Ok(self.gross(event, seat)),
+        }
+    }
+
     pub fn is_addon(&self, item: &Item) -> bool {
         self.categories
             .iter()

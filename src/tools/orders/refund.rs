@@ -248,16 +248,32 @@ fn lower_total(event: &Event, order: &Found<Order>, by: Money) -> Result<Step> {
         (left, base) = (left - share, base - sum);
         (rule, share)
     });
-    let is_german = order.locale.as_deref().is_some_and(|language| language.starts_with("de"));
-    let fees = shares.filter(|(_, share)| share.is_positive()).map(|(rule, share)| {
-        let fee = Fields::new(&event.locale)
-            .technical("fee_type", "other")
-            .technical("value", String::from(-share))
-            .technical("description", if is_german { "Erstattung" } else { "Refund" })
-            .technical("tax_rule", rule.map(|id| id.0));
-        ("Credit".to_owned(), fee)
-    });
+    let fees = shares
+        .filter(|(_, share)| share.is_positive())
+        .map(|(rule, share)| adjustment(event, order, -share, rule));
     let fields =
         mail_flag(event, false).technical("reissue_invoice", true).objects("create_fees", fees);
     order_step(order, "Lower the total of", "change", fields)
+}
+
+/// A fee that moves the order's total by `value`. pretix fails with a 500 without a description.
+pub fn adjustment<'a>(
+    event: &'a Event,
+    order: &Order,
+    value: Money,
+    tax_rule: Option<Id>,
+) -> (String, Fields<'a>) {
+    let is_german = order.locale.as_deref().is_some_and(|language| language.starts_with("de"));
+    let description = match (value.is_positive(), is_german) {
+        (false, false) => "Refund",
+        (false, true) => "Erstattung",
+        (true, false) => "Correction of a refund",
+        (true, true) => "Korrektur einer Erstattung",
+    };
+    let fee = Fields::new(&event.locale)
+        .technical("fee_type", "other")
+        .technical("value", String::from(value))
+        .technical("description", description)
+        .technical("tax_rule", tax_rule.map(|id| id.0));
+    ("Adjustment".to_owned(), fee)
 }

@@ -6,7 +6,7 @@ mod sheet;
 use serde_json::Value;
 
 use super::pricing::{PriceList, Wish};
-use super::{mail_flag, yes};
+use super::{mail_flag, tally, yes};
 use crate::tools::catalog::availability::{Seat, require_room};
 use crate::tools::input;
 use crate::tools::prelude::*;
@@ -169,6 +169,7 @@ fn only_ticket(prices: &PriceList) -> Option<Id> {
 #[derive(Default)]
 struct Basket<'a> {
     positions: Vec<(String, Fields<'a>)>,
+    products: Vec<String>,
     total: Money,
     list_total: Money,
     needs_approval: bool,
@@ -199,7 +200,7 @@ impl<'a> Issuer<'a> {
             (quantity, true) => vec![NewTicket::default(); quantity.unwrap_or(1) as usize],
             (None, false) => order.tickets,
         };
-        let count = count_of(tickets.len(), "ticket");
+
         let basket = self.basket(tickets, &order.wish.or(&self.defaults), name.as_ref())?;
         let is_paid = self.settlement != Settlement::Pending;
         let provider =
@@ -230,18 +231,22 @@ impl<'a> Issuer<'a> {
             .reports(Verb::Created, Order::NOUN, &["code", "status", "total", "testmode"]);
         let buyer =
             name.as_ref().or(email.as_ref()).map_or("a guest without a name".into(), Text::from);
-        let part = Part::new(event, Text::from(format!("{count} for ")) + buyer + ".")
-            .check(Check::fields(event, &["testmode"]))
-            .step(step)
-            .money(Flow::GiveAway, basket.list_total - basket.total)
-            .money(if is_paid { Flow::MarkedPaid } else { Flow::OwedByBuyer }, basket.total)
-            .when(send_email, |part| part.mail_to(&email.unwrap_or_default()))
-            .when(basket.needs_approval && is_paid, |part| {
-                part.note("This skips the approval that the product asks for in the shop.")
-            })
-            .when(!event.testmode, |part| {
-                part.irreversible("A real order can be cancelled, but not deleted.")
-            });
+        let recipient = email.unwrap_or_default();
+        let part =
+            Part::new(event, Text::from(format!("{} for ", tally(basket.products))) + buyer + ".")
+                .check(Check::fields(event, &["testmode"]))
+                .step(step)
+                .money(Flow::GiveAway, basket.list_total - basket.total)
+                .money(if is_paid { Flow::MarkedPaid } else { Flow::OwedByBuyer }, basket.total)
+                .when(send_email, |part| part.mail_to(&recipient))
+                // A payment is confirmed in a mail of its own.
+                .when(send_email && provider == Some("manual"), |part| part.mail_to(&recipient))
+                .when(basket.needs_approval && is_paid, |part| {
+                    part.note("This skips the approval that the product asks for in the shop.")
+                })
+                .when(!event.testmode, |part| {
+                    part.irreversible("A real order can be cancelled, but not deleted.")
+                });
         Ok(Part { control_page: Some(event.control_page("orders/")), ..part })
     }
 
@@ -255,7 +260,10 @@ impl<'a> Issuer<'a> {
         for (number, ticket) in (1u32..).zip(tickets) {
             let wish = ticket.wish.or(defaults);
             let (item, seat) = self.prices.seat(event, wish.item, wish.variation, wish.subevent)?;
-            let list_price = self.prices.gross(event, seat);
+            let is_addon = self.prices.is_addon(item);
+            let owner = parent.filter(|_| is_addon);
+            let list_price =
+                self.prices.price_under(event, item, seat, owner.map(|(_, product)| product))?;
             let given = wish
                 .price
                 .map(|price| price.money(&event.currency))
@@ -270,14 +278,7 @@ impl<'a> Issuer<'a> {
                 Settlement::Complimentary => Money::ZERO,
                 _ => given.unwrap_or(list_price),
             };
-            let is_addon = self.prices.is_addon(item);
-            if is_addon && parent.is_none() {
-                return Err(Problem::invalid(format!(
-                    "{} is an add-on; list it in `tickets` after its ticket.",
-                    item.title()
-                )));
-            }
-            parent = if is_addon { parent } else { Some(number) };
+            parent = if is_addon { parent } else { Some((number, item.id)) };
             let fields = self
                 .prices
                 .put_seat(Fields::new(&event.locale), "Product", seat, None)
@@ -286,11 +287,13 @@ impl<'a> Issuer<'a> {
                 .personal("attendee_name", "Attendee", ticket.name.clone().or(buyer.cloned()))
                 .when(ticket.name.is_none(), |fields| fields.minor("attendee_name"))
                 .technical("positionid", number)
-                .technical("addon_to", parent.filter(|_| is_addon));
+                .technical("addon_to", owner.map(|(number, _)| number))
+                .minor("item");
             basket.positions.push((format!("Ticket {number}"), fields));
             (basket.total, basket.list_total) =
                 (basket.total + price, basket.list_total + list_price);
             basket.needs_approval |= item.require_approval;
+            basket.products.push(self.prices.names.seat(seat));
             self.seats.push((seat, 1));
         }
         Ok(basket)

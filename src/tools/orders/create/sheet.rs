@@ -55,7 +55,18 @@ const HEADERS: [(Column, &[&str]); 13] = [
     (
         Column::Quantity,
         &[
-            "quantity", "qty", "count", "tickets", "seats", "anzahl", "menge", "karten", "plätze",
+            "quantity",
+            "qty",
+            "count",
+            "tickets",
+            "seats",
+            "anzahl",
+            "anzahltickets",
+            "anzahlkarten",
+            "numberoftickets",
+            "menge",
+            "karten",
+            "plätze",
             "personen",
         ],
     ),
@@ -187,6 +198,18 @@ fn columns(header: &[String]) -> Result<Vec<Option<Column>>> {
             )));
         }
     }
+    // Passing such a column over would issue too few tickets.
+    let may_count = |name: &&String| {
+        ["anzahl", "quantity", "qty", "number of", "no. of", "plus", "+1", "begleit"]
+            .iter()
+            .any(|word| name.to_lowercase().contains(word))
+    };
+    if let Some(name) = header.iter().filter(|name| column(name).is_none()).find(may_count) {
+        return Err(Problem::invalid(format!(
+            "{} may count tickets; name it Quantity if it does, or remove it.",
+            excerpt(name)
+        )));
+    }
     // Beside "Vorname", "Name" is the last name.
     let has = |wanted| columns.contains(&Some(wanted));
     let is_last_name = has(Column::FirstName) && !has(Column::LastName);
@@ -266,6 +289,7 @@ mod tests {
         for (text, expected) in [
             ("Ada,ada@example.org", "has no header row"),
             ("Name,Email", "has a header, but no guests"),
+            ("Name,Plus one\nAda,1", "row 1: \"Plus one\" may count tickets"),
             ("Name,Email\n\u{1b}[32mAda,a@b.c", "row 2: has a cell with a tab or another control"),
             ("Name,Email,E-Mail\nAda,a@b.c,", "row 1: \"E-Mail\" is a second column"),
             ("Guests\n\nName,Email\n\n\nLee, Ada,a@b.c", "row 6: has more cells"),
