@@ -228,6 +228,8 @@ LEAST_ROLE = {
     ("POST", "/actions/{id}/undo"): "approver",
     ("POST", "/pause"): "approver",
     ("POST", "/resume"): "admin",
+    ("GET", "/oauth/authorize"): "admin",
+    ("POST", "/oauth/authorize"): "admin",
     ("GET", "/agents"): "admin",
     ("POST", "/agents"): "admin",
     ("POST", "/agents/revoke"): "admin",

@@ -1,4 +1,4 @@
-"""Chromium, from the system or else from Playwright's own download."""
+"""The system's Chromium, or the one that `CHROMIUM` names."""
 
 import os
 import shutil

@@ -3,12 +3,13 @@
 use std::num::NonZeroU16;
 use std::time::Duration;
 
-use secrecy::{ExposeSecret, SecretString};
+use secrecy::ExposeSecret;
 use sqlx::types::Json;
 
 use super::{Operator, checked_name};
 use crate::audit::{Actor, Audit, Entry, Kind, Tx};
 use crate::clock::{self, Millis};
+use crate::config::Config;
 use crate::db::Db;
 use crate::domain::{Limits, Problem, Result, token};
 
@@ -53,23 +54,27 @@ impl Agent {
     }
 }
 
-/// `ready_made` is `MCP_BEARER_TOKEN`.
-pub async fn authenticate(
-    db: &Db,
-    ready_made: Option<&SecretString>,
-    bearer: &str,
-) -> Result<Option<Agent>> {
+pub async fn authenticate(db: &Db, config: &Config, bearer: &str) -> Result<Option<Agent>> {
     let hash = token::digest(bearer);
-    if ready_made.is_some_and(|known| token::same_secret(known.expose_secret(), bearer)) {
+    if config
+        .bearer_token
+        .as_ref()
+        .is_some_and(|known| token::same_secret(known.expose_secret(), bearer))
+    {
         let id = format!("token-{}", hash.get(..16).unwrap_or_default());
         return Ok(Some(Agent { id, name: READY_MADE_NAME.to_owned(), limits: Limits::default() }));
     }
     let now = clock::now();
-    let found: Option<Listed> =
-        sqlx::query_as("SELECT * FROM agents WHERE token_hash = ? AND revoked_at IS NULL")
-            .bind(hash)
-            .fetch_optional(db)
-            .await?;
+    let found: Option<Listed> = sqlx::query_as(
+        "SELECT * FROM agents WHERE revoked_at IS NULL AND (token_hash = ?1 OR id = (
+           SELECT agent_id FROM oauth_tokens t JOIN oauth_grants USING (agent_id)
+           WHERE t.token_hash = ?1 AND kind = 'access' AND t.expires_at > ?2 AND resource = ?3))",
+    )
+    .bind(hash)
+    .bind(now)
+    .bind(config.http.mcp_url())
+    .fetch_optional(db)
+    .await?;
     let Some(agent) = found.filter(|agent| !agent.has_expired()) else { return Ok(None) };
     // A write for every call would slow every call.
     if agent.last_used_at.is_none_or(|at| now.since(at) > Duration::from_secs(60)) {
@@ -107,18 +112,43 @@ pub async fn add(
     limits: &Limits,
     days: Option<NonZeroU16>,
 ) -> Result<String> {
+    let mut tx = audit.begin().await?;
+    let (_, bearer) = insert(&mut tx, actor, name, limits, days).await?;
+    tx.commit().await?;
+    Ok(bearer)
+}
+
+/// A name for an OAuth client. The suffix keeps it from passing for an agent that a rule names.
+pub async fn free_name(db: &Db, claimed: &str) -> Result<String> {
+    let claimed: String = claimed.chars().take(40).collect();
+    let base = format!("{} via OAuth", checked_name(&claimed).unwrap_or("Client"));
+    let taken = list(db).await?;
+    let mut names =
+        std::iter::once(base.clone()).chain((2..).map(|number: u64| format!("{base} {number}")));
+    Ok(names
+        .find(|name| taken.iter().all(|agent| !agent.name.eq_ignore_ascii_case(name)))
+        .unwrap_or_default())
+}
+
+/// Returns the agent's id and its token.
+pub async fn insert(
+    tx: &mut Tx<'_>,
+    actor: Actor<'_>,
+    name: &str,
+    limits: &Limits,
+    days: Option<NonZeroU16>,
+) -> Result<(String, String)> {
     let name = checked_name(name)?;
     let taken = || Problem::conflict(format!("The agent name {name} is taken."));
     if [READY_MADE_NAME, STDIO_NAME].iter().any(|reserved| reserved.eq_ignore_ascii_case(name)) {
         return Err(taken());
     }
-    let bearer = format!("pmcp_{}", token::random_secret()?);
-    let mut tx = audit.begin().await?;
+    let (id, bearer) = (token::random_code(16)?, format!("pmcp_{}", token::random_secret()?));
     let added = sqlx::query(
         "INSERT OR IGNORE INTO agents (id, name, token_hash, created_at, limits, expires_at)
          VALUES (?, ?, ?, ?, ?, ?)",
     )
-    .bind(token::random_code(16)?)
+    .bind(&id)
     .bind(name)
     .bind(token::digest(&bearer))
     .bind(clock::now())
@@ -135,8 +165,7 @@ pub async fn add(
         &format!("Added {name}: {}.", limits.describe()),
     ))
     .await?;
-    tx.commit().await?;
-    Ok(bearer)
+    Ok((id, bearer))
 }
 
 pub async fn list(db: &Db) -> Result<Vec<Listed>> {

@@ -61,8 +61,8 @@ async fn check_site(report: &mut Report, app: &App) -> Result<()> {
     let (config, db) = (&app.config, app.store().db());
     if config.bearer_token.is_none() && agents::list(db).await?.is_empty() {
         report.warn(
-            "No agent can connect over HTTP.",
-            "Run `pretix-mcp agent add NAME`, or set MCP_BEARER_TOKEN.",
+            "No agent has access yet.",
+            "Connect one by OAuth, run `pretix-mcp agent add NAME`, or set MCP_BEARER_TOKEN.",
         )?;
     }
     if operators::list(db).await?.iter().all(|(.., has_password)| !has_password) {

@@ -64,6 +64,11 @@ impl HttpConfig {
         Ok(SocketAddr::new(ip, port.map_or(8765, Into::into)))
     }
 
+    /// The MCP endpoint, which is also the OAuth resource.
+    pub fn mcp_url(&self) -> String {
+        format!("{}/mcp", self.public_url)
+    }
+
     pub fn is_https(&self) -> bool {
         self.public_url.starts_with("https:")
     }

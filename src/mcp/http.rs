@@ -61,17 +61,11 @@ async fn serve(State(endpoint): State<Arc<Endpoint>>, mut request: Request) -> R
         return refusal(StatusCode::FORBIDDEN, "This Origin is not in MCP_ALLOWED_ORIGINS.");
     }
     let Some(bearer) = bearer(request.headers()) else {
-        return unauthorised("Bearer realm=\"pretix-mcp\"");
+        return unauthorised(config, "");
     };
-    let agent = match agents::authenticate(
-        services.actions.store.db(),
-        config.bearer_token.as_ref(),
-        bearer,
-    )
-    .await
-    {
+    let agent = match agents::authenticate(services.actions.store.db(), config, bearer).await {
         Ok(Some(agent)) => agent,
-        Ok(None) => return unauthorised("Bearer realm=\"pretix-mcp\", error=\"invalid_token\""),
+        Ok(None) => return unauthorised(config, ", error=\"invalid_token\""),
         Err(_) => return refusal(StatusCode::SERVICE_UNAVAILABLE, "The database cannot be read."),
     };
     if let Some(limiter) = limiter
@@ -99,7 +93,9 @@ fn bearer(headers: &HeaderMap) -> Option<&str> {
     scheme.eq_ignore_ascii_case("bearer").then(|| token.trim())
 }
 
-fn unauthorised(challenge: &'static str) -> Response {
+fn unauthorised(config: &Config, error: &str) -> Response {
+    let metadata = format!("{}/.well-known/oauth-protected-resource/mcp", config.http.public_url);
+    let challenge = format!("Bearer resource_metadata=\"{metadata}\"{error}");
     let refusal =
         refusal(StatusCode::UNAUTHORIZED, "Send an agent's token as `Authorization: Bearer …`.");
     ([(WWW_AUTHENTICATE, challenge)], refusal).into_response()

@@ -1,6 +1,7 @@
 //! Agents and their tokens.
 
 use std::collections::HashMap;
+use std::num::NonZeroU16;
 
 use askama::Template;
 use axum::extract::State;
@@ -29,15 +30,15 @@ struct AgentsPage<'a> {
 /// Each ticked capability and toolset is a field of its own.
 #[derive(Default, Deserialize)]
 pub struct NewAgent {
-    name: String,
-    slugs: String,
-    days: String,
+    pub name: String,
+    pub slugs: String,
+    pub days: String,
     #[serde(flatten)]
     ticked: HashMap<String, String>,
 }
 
 impl NewAgent {
-    fn has(&self, choice: &str) -> bool {
+    pub fn has(&self, choice: &str) -> bool {
         self.ticked.contains_key(choice)
     }
 
@@ -55,21 +56,31 @@ impl NewAgent {
         }
     }
 
-    async fn add(&self, site: &Site, session: &Session) -> Result<String> {
+    pub fn limits(&self) -> Result<Limits> {
         let slugs = self.slugs.split([',', ' ']).filter(|slug| !slug.is_empty());
         let events = slugs.map(|slug| {
             slug.parse().map_err(|cause| Problem::invalid(format!("Events: {cause}.")))
         });
-        let limits = Limits {
+        Ok(Limits {
             capabilities: self.ticked("capability")?,
             toolsets: self.ticked("toolset")?,
             events: events.collect::<Result<_>>()?,
-        };
+        })
+    }
+
+    pub fn days(&self) -> Result<Option<NonZeroU16>> {
         let days =
             Some(self.days.trim()).filter(|days| !days.is_empty()).map(str::parse).transpose();
-        let days =
-            days.map_err(|_| Problem::invalid("Days must be a whole number from 1 to 65535."))?;
-        agents::add(&site.store().audit, session.operator.actor(), &self.name, &limits, days).await
+        days.map_err(|_| Problem::invalid("Days must be a whole number from 1 to 65535."))
+    }
+
+    /// Reading only, in every toolset.
+    pub fn suggested(name: String) -> Self {
+        let ticked = Toolset::VARIANTS
+            .iter()
+            .chain(&["read"])
+            .map(|name| ((*name).to_owned(), String::new()));
+        Self { name, ticked: ticked.collect(), ..Self::default() }
     }
 }
 
@@ -79,7 +90,17 @@ pub async fn show(State(site): State<Site>, session: Session<Admin>) -> Page {
 
 pub async fn add(State(site): State<Site>, Posted(session, form): Posted<NewAgent, Admin>) -> Page {
     let session = session.anyone();
-    match form.add(&site, &session).await {
+    let added = async {
+        agents::add(
+            &site.store().audit,
+            session.operator.actor(),
+            &form.name,
+            &form.limits()?,
+            form.days()?,
+        )
+        .await
+    };
+    match added.await {
         Err(problem) if problem.code == Code::Internal => Err(problem.into()),
         added => page(&site, &session, Some((form, added))).await,
     }
@@ -98,13 +119,7 @@ pub async fn revoke(State(site): State<Site>, Posted(session, form): Posted<Name
 async fn page(site: &Site, session: &Session, sent: Option<(NewAgent, Result<String>)>) -> Page {
     let (form, added) = sent.unzip();
     let is_refused = matches!(added, Some(Err(_)));
-    let form = form.filter(|_| is_refused).unwrap_or_else(|| {
-        let ticked = Toolset::VARIANTS
-            .iter()
-            .chain(&["read"])
-            .map(|name| ((*name).to_owned(), String::new()));
-        NewAgent { ticked: ticked.collect(), ..NewAgent::default() }
-    });
+    let form = form.filter(|_| is_refused).unwrap_or_else(|| NewAgent::suggested(String::new()));
     let frame = Frame::new(site, session, "agents").await?;
     let page =
         AgentsPage { frame, site, agents: agents::list(site.store().db()).await?, form, added };

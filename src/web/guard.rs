@@ -3,7 +3,7 @@
 use std::net::IpAddr;
 
 use axum::extract::{Request, State};
-use axum::http::header::{self, HeaderName};
+use axum::http::header;
 use axum::http::uri::Authority;
 use axum::http::{HeaderMap, HeaderValue, StatusCode};
 use axum::middleware::Next;
@@ -63,7 +63,6 @@ pub async fn security_headers(mut response: Response) -> Response {
         (header::X_FRAME_OPTIONS, "DENY"),
         (header::REFERRER_POLICY, "same-origin"),
         (header::CACHE_CONTROL, "no-store"),
-        (HeaderName::from_static("cross-origin-opener-policy"), "same-origin"),
     ] {
         response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
     }
@@ -95,7 +94,7 @@ mod tests {
     fn only_a_trusted_proxy_is_believed() {
         let forwarded = HeaderValue::from_static("192.0.2.66, 192.0.2.7");
         let headers =
-            HeaderMap::from_iter([(HeaderName::from_static("x-forwarded-for"), forwarded)]);
+            HeaderMap::from_iter([(header::HeaderName::from_static("x-forwarded-for"), forwarded)]);
         let peer = IpAddr::from([127, 0, 0, 1]);
         assert_eq!(client_address(peer, &headers, &[]), peer);
         assert_eq!(client_address(peer, &headers, &[peer.into()]), IpAddr::from([192, 0, 2, 7]));

@@ -8,6 +8,7 @@ mod guard;
 mod health;
 mod lists;
 mod login;
+mod oauth;
 mod page;
 mod policy;
 mod session;
@@ -61,6 +62,7 @@ pub fn router(config: &Arc<Config>, services: &Arc<Services>, mcp: Router) -> Ro
         .route("/policy", get(policy::show))
         .route("/pause", post(policy::pause))
         .route("/resume", post(policy::resume))
+        .route("/oauth/authorize", get(oauth::consent::show).post(oauth::consent::decide))
         .route("/login", get(login::show).post(login::sign_in))
         .route("/logout", post(login::sign_out))
         .route("/setup/{link}", get(login::show_setup).post(login::set_up))
@@ -75,6 +77,7 @@ pub fn router(config: &Arc<Config>, services: &Arc<Services>, mcp: Router) -> Ro
         Router::new().route("/healthz", get(health::live)).route("/readyz", get(health::ready));
     pages
         .merge(mcp)
+        .merge(oauth::router(site.clone()))
         .layer(from_fn_with_state(site.clone(), guard::known_host))
         .merge(probes.with_state(site))
         .layer(CatchPanicLayer::new())
