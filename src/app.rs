@@ -15,7 +15,7 @@ use crate::config::{Config, StorageConfig};
 
 use crate::pretix::Reader;
 use crate::tools::{self, Services};
-use crate::{db, mcp, web};
+use crate::{db, mcp, notify, web};
 
 /// Below the 30 s after which orchestrators commonly kill a process.
 const SHUTDOWN_TIME: Duration = Duration::from_secs(25);
@@ -93,6 +93,7 @@ impl App {
         }
         let ended = tokio::select! {
             signal = shutdown_signal() => signal.map_err(Into::into),
+            () = notify::run(&self.config, self.store()), if http.is_some() => Ok(()),
             ended = mcp::serve_stdio(&self.services), if transport == Transport::Stdio => ended,
         };
         tracing::info!("stopping after the steps in flight");

@@ -9,6 +9,7 @@ mod app;
 mod mcp;
 mod web;
 
+mod notify;
 mod tools;
 
 mod actions;

@@ -5,6 +5,7 @@ mod decide;
 mod delivery;
 mod executor;
 pub mod marks;
+mod outbox;
 mod pause;
 mod progress;
 mod runner;

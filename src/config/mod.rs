@@ -1,6 +1,7 @@
 //! Settings. Every error starts with the name of the setting at fault.
 
 mod http;
+mod notify;
 mod source;
 
 use std::path::PathBuf;
@@ -12,6 +13,7 @@ use tracing::level_filters::LevelFilter;
 use url::Url;
 
 pub use self::http::HttpConfig;
+pub use self::notify::ChannelConfig;
 pub use self::source::{Source, read_text};
 use crate::domain::{Capability, EventSlug, Limits, PiiMode, excerpt};
 
@@ -20,6 +22,7 @@ pub struct Config {
     pub http: HttpConfig,
     pub access: AccessConfig,
     pub storage: StorageConfig,
+    pub channels: Vec<ChannelConfig>,
     pub bearer_token: Option<SecretString>,
     pub pii_mode: PiiMode,
     pub approval_ttl: Duration,
@@ -70,6 +73,7 @@ impl Config {
             http: HttpConfig::read(source)?,
             access: AccessConfig::read(source)?,
             storage: StorageConfig::read(source),
+            channels: ChannelConfig::read_all(source)?,
             bearer_token,
             pii_mode: source.choice("PII_MODE")?.unwrap_or(PiiMode::Redacted),
             approval_ttl: approval_ttl(source)?,
@@ -225,6 +229,10 @@ mod tests {
             ("APPROVAL_TTL_SECONDS", "0", None),
             ("RATE_LIMIT_PER_MINUTE", "-1", None),
             ("LOG_LEVEL", "loud", None),
+            ("SMTP_URL", "mail.example.org", None),
+            ("MAIL_FROM", "nobody", None),
+            ("NOTIFY_EMAIL", "ops@example.org", Some("SMTP_URL")),
+            ("NOTIFY_NTFY_URL", "topic", None),
         ] {
             let error = format!("{:#}", read(&[(key, value)]).err().expect(key));
             assert!(error.starts_with(&format!("{}:", named.unwrap_or(key))), "{key}: {error}");

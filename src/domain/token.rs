@@ -20,7 +20,11 @@ pub fn random_secret() -> Result<String> {
 
 /// SHA-256, in hex.
 pub fn digest(data: impl AsRef<[u8]>) -> String {
-    let nibbles = Sha256::digest(data).into_iter().flat_map(|byte| [byte >> 4, byte & 15]);
+    hex(&Sha256::digest(data))
+}
+
+pub fn hex(bytes: &[u8]) -> String {
+    let nibbles = bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]);
     nibbles.filter_map(|nibble| char::from_digit(nibble.into(), 16)).collect()
 }
 

@@ -35,9 +35,9 @@ class Exchange(BaseHTTPRequestHandler):
         proxy.paths.append(self.path)
         if self.command not in ("GET", "OPTIONS"):
             key = self.headers.get("X-Idempotency-Key")
-            proxy.writes.append(
-                Write(self.command, self.path, json.loads(self.body or "null"), key)
-            )
+            is_json = self.headers.get("Content-Type") == "application/json"
+            body = json.loads(self.body) if is_json else None
+            proxy.writes.append(Write(self.command, self.path, body, key))
         with suppress(BrokenPipeError, ConnectionResetError):
             (proxy.take_fault(self.command, self.path) or pass_through)(self)
 

@@ -1,0 +1,64 @@
+//! Tells operators that actions wait.
+//!
+//! The outbox is the pending actions that a channel has not yet taken. So a notice survives a
+//! restart, is retried while it matters, and lapses once its action is decided.
+
+mod channel;
+mod notice;
+
+use std::time::Duration;
+
+use self::notice::Notice;
+use crate::actions::Store;
+use crate::config::{ChannelConfig, Config};
+
+/// Proposals that arrive within this of the first share its notice.
+const GATHER: Duration = Duration::from_secs(3);
+/// Between two notices on one channel.
+const QUIET: Duration = Duration::from_secs(30);
+const LONGEST_RETRY: Duration = Duration::from_secs(300);
+
+/// Runs until it is dropped. A channel that is down holds up no other.
+pub async fn run(config: &Config, store: &Store) {
+    let channels =
+        config.channels.iter().map(|channel| serve(channel, store, &config.http.public_url));
+    futures_util::future::join_all(channels).await;
+    std::future::pending().await
+}
+
+async fn serve(channel: &ChannelConfig, store: &Store, public_url: &str) {
+    let mut retry = GATHER;
+    loop {
+        let rest = match round(channel, store, public_url).await {
+            Ok(has_sent) => {
+                retry = GATHER;
+                if has_sent { QUIET } else { Duration::from_secs(1) }
+            }
+            Err(error) => {
+                tracing::warn!(
+                    "notification by {} failed, and will be retried: {error:#}",
+                    channel::name(channel)
+                );
+                let next = (retry * 2).min(LONGEST_RETRY);
+                std::mem::replace(&mut retry, next)
+            }
+        };
+        tokio::time::sleep(rest).await;
+    }
+}
+
+async fn round(channel: &ChannelConfig, store: &Store, public_url: &str) -> anyhow::Result<bool> {
+    let name = channel::name(channel);
+    if store.unannounced(name).await?.is_empty() {
+        return Ok(false);
+    }
+    tokio::time::sleep(GATHER).await;
+    let actions = store.unannounced(name).await?;
+    if actions.is_empty() {
+        return Ok(false);
+    }
+    let notice = Notice::of(&actions, public_url);
+    channel::send(channel, &notice).await?;
+    store.mark_announced(name, &notice.action_ids).await?;
+    Ok(true)
+}
