@@ -47,7 +47,7 @@ def test_500_orders_are_cancelled_in_the_background_across_a_crash(app, organize
     gate.open()
     app.start()
 
-    app.at_once("update_product", event="series", item_id=series.ticket, default_price=50)
+    app.with_approval("update_product", event="series", item_id=series.ticket, default_price=50)
     assert app.action(action)["state"] == "executing", (
         "a small change does not wait for the large one"
     )
