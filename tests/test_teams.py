@@ -216,7 +216,15 @@ def test_an_admin_adds_and_revokes_an_agent_in_the_browser(app, live, page):
 
 
 ROLES = ["viewer", "approver", "admin"]
-OPEN_ROUTES = {"/login", "/setup/{link}", "/static/{name}", "/healthz", "/readyz"}
+OPEN_ROUTES = {
+    "/login",
+    "/login/{provider}",
+    "/login/{provider}/callback",
+    "/setup/{link}",
+    "/static/{name}",
+    "/healthz",
+    "/readyz",
+}
 LEAST_ROLE = {
     ("GET", "/"): "viewer",
     ("GET", "/pulse"): "viewer",

@@ -60,6 +60,8 @@ pub struct Action {
     pub agent_name: String,
     pub tool: String,
     pub event: String,
+    /// All that it touches.
+    pub events: Json<Vec<String>>,
     pub state: State,
     pub plan_digest: String,
     pub headline: Json<Headline>,

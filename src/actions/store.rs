@@ -44,10 +44,23 @@ pub(super) fn select(columns: &'static str) -> QueryBuilder<Sqlite> {
         "SELECT {columns} FROM (
            SELECT rowid AS number, id, agent_id, agent_name, tool, event, call_digest, plan_digest,
              headline, agent_reason, why_ask, decided_by, comment, problem, created_at, updated_at,
-             expires_at, approvals_needed, first_approver, rules, state AS stored_state,
+             expires_at, approvals_needed, first_approver, rules, events, state AS stored_state,
              iif(state IN ('pending', 'approved') AND expires_at <= "
     ));
     query.push_bind(clock::now()).push(", 'expired', state) AS state FROM actions) WHERE true");
+    query
+}
+
+/// The events that someone is confined to, if they are.
+pub type Scope<'a> = Option<&'a [String]>;
+
+/// A [`select`] of the actions that touch no event outside `scope`.
+fn select_within(columns: &'static str, scope: Scope) -> QueryBuilder<Sqlite> {
+    let mut query = select(columns);
+    if let Some(slugs) = scope {
+        query.push(" AND NOT EXISTS (SELECT * FROM json_each(events) WHERE value NOT IN");
+        query.push(" (SELECT value FROM json_each(").push_bind(Json(slugs)).push(")))");
+    }
     query
 }
 
@@ -135,26 +148,31 @@ impl Store {
     }
 
     /// What is open, oldest first, and what lately ended in a way that a person should look at.
-    pub async fn inbox(&self) -> Result<Vec<Action>> {
-        let mut query = select("*");
+    pub async fn inbox(&self, scope: Scope<'_>) -> Result<Vec<Action>> {
+        let mut query = select_within("*", scope);
         query.push(OPEN).push(" ORDER BY number");
         let mut actions: Vec<Action> = query.build_query_as().fetch_all(self.db()).await?;
-        let mut query = select("*");
+        let mut query = select_within("*", scope);
         query.push(" AND stored_state IN ('unknown', 'partial') AND updated_at > ");
         query.push_bind(clock::now().minus(7 * clock::DAY)).push(" ORDER BY number DESC LIMIT 50");
         actions.extend(query.build_query_as().fetch_all(self.db()).await?);
         Ok(actions)
     }
 
-    pub async fn count_pending(&self) -> Result<i64> {
-        let mut query = select("count(*)");
+    pub async fn count_pending(&self, scope: Scope<'_>) -> Result<i64> {
+        let mut query = select_within("count(*)", scope);
         query.push(OPEN).push(" AND state = 'pending'");
         Ok(query.build_query_scalar().fetch_one(self.db()).await?)
     }
 
     /// Newest first.
-    pub async fn history(&self, filter: &HistoryFilter, limit: u32) -> Result<Vec<Action>> {
-        let mut query = select("*");
+    pub async fn history(
+        &self,
+        scope: Scope<'_>,
+        filter: &HistoryFilter,
+        limit: u32,
+    ) -> Result<Vec<Action>> {
+        let mut query = select_within("*", scope);
         query.push(" AND number < ").push_bind(filter.before.unwrap_or(i64::MAX));
         for (column, value) in [
             ("state", &filter.state),
@@ -211,7 +229,7 @@ pub(super) async fn transition(
     let moved = sqlx::query(
         "UPDATE actions SET state = ?, event = ?, plan_digest = ?, headline = ?, why_ask = ?,
            decided_by = ?, comment = ?, problem = ?, expires_at = ?, updated_at = ?,
-           approvals_needed = ?, first_approver = ?, rules = ?
+           approvals_needed = ?, first_approver = ?, rules = ?, events = ?
          WHERE id = ? AND state = ?",
     )
     .bind(action.state)
@@ -227,6 +245,7 @@ pub(super) async fn transition(
     .bind(action.approvals_needed)
     .bind(&action.first_approver)
     .bind(Json(&*action.rules))
+    .bind(Json(&*action.events))
     .bind(&action.id)
     .bind(from)
     .execute(tx.db())

@@ -160,6 +160,7 @@ impl Actions {
         if let Some(part) = plan.parts.first() {
             action.event = part.event.slug.to_string();
         }
+        action.events = Json(plan.events().iter().map(|event| event.slug.to_string()).collect());
         action.plan_digest = digest;
         action.headline = Json(Headline::from(&plan));
         (action.why_ask, action.approvals_needed, action.rules) =
@@ -206,8 +207,8 @@ async fn insert(tx: &mut Tx<'_>, call: &Call) -> Result<Action> {
         Headline { summary: format!("Preparing {}.", call.tool).into(), ..Default::default() };
     sqlx::query(
         "INSERT INTO actions (id, agent_id, agent_name, tool, event, state, call_digest, plan_digest,
-           headline, agent_reason, why_ask, created_at, updated_at, expires_at)
-         VALUES (?1, ?2, ?3, ?4, ?5, 'planning', ?6, '', ?7, ?8, '[]', ?9, ?9, ?9)",
+           headline, agent_reason, why_ask, created_at, updated_at, expires_at, events)
+         VALUES (?1, ?2, ?3, ?4, ?5, 'planning', ?6, '', ?7, ?8, '[]', ?9, ?9, ?9, json_array(?5))",
     )
     .bind(&id)
     .bind(&call.agent.id)

@@ -5,6 +5,7 @@ pub mod oauth;
 pub mod operators;
 mod password;
 pub mod sessions;
+pub mod sign_in;
 mod throttle;
 
 pub use agents::Agent;

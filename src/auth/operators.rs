@@ -1,5 +1,10 @@
 //! Operator accounts, and the one-time links that set their passwords.
 
+use std::collections::BTreeMap;
+
+use sqlx::types::Json;
+
+use super::sign_in::Identity;
 use super::{checked_name, password};
 use crate::audit::{Actor, Audit, Entry, Kind, Tx};
 use crate::clock::{self, DAY};
@@ -8,8 +13,20 @@ use crate::domain::{Problem, Result, token};
 
 /// Each may do all that the one before may.
 #[derive(
-    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, sqlx::Type, strum::Display, clap::ValueEnum,
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    sqlx::Type,
+    strum::Display,
+    clap::ValueEnum,
+    serde::Serialize,
+    serde::Deserialize,
 )]
+#[serde(rename_all = "snake_case")]
 #[sqlx(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Role {
@@ -23,9 +40,24 @@ pub struct Operator {
     pub id: i64,
     pub name: String,
     pub role: Role,
+    /// Set if a provider vouches for them.
+    pub subject: Option<String>,
+    /// If they are confined to some events, their role on each.
+    events: Option<Json<BTreeMap<String, Role>>>,
 }
 
 impl Operator {
+    /// Their least role on these events; `None` if they may not see one of them.
+    pub fn role_on(&self, slugs: &[String]) -> Option<Role> {
+        let Some(own) = &self.events else { return Some(self.role) };
+        slugs.iter().map(|slug| own.get(slug).map(|role| self.role.min(*role))).min()?
+    }
+
+    /// The events that they are confined to.
+    pub fn scope(&self) -> Option<Vec<String>> {
+        self.events.as_ref().map(|own| own.keys().cloned().collect())
+    }
+
     pub fn actor(&self) -> Actor<'_> {
         Actor::Operator(&self.name)
     }
@@ -37,9 +69,9 @@ pub struct SetupLink {
     pub name: Option<String>,
 }
 
-/// Each name and role, and whether it has a password.
+/// Each name and role, and whether it can sign in.
 pub async fn list(db: &Db) -> Result<Vec<(String, Role, bool)>> {
-    Ok(sqlx::query_as("SELECT name, role, password_hash IS NOT NULL FROM operators ORDER BY name")
+    Ok(sqlx::query_as("SELECT name, role, coalesce(password_hash, subject) IS NOT NULL FROM operators ORDER BY name")
         .fetch_all(db)
         .await?)
 }
@@ -90,12 +122,15 @@ pub async fn remove(audit: &Audit, name: &str) -> Result<()> {
 /// While there is no operator, the token of a link that creates the first. Earlier ones lapse.
 pub async fn first_link(audit: &Audit) -> Result<Option<String>> {
     let mut tx = audit.begin().await?;
-    let operators: i64 =
-        sqlx::query_scalar("SELECT count(*) FROM operators").fetch_one(tx.db()).await?;
+    let operators: i64 = sqlx::query_scalar(
+        "SELECT count(*) FROM operators WHERE subject IS NULL OR role = 'admin'",
+    )
+    .fetch_one(tx.db())
+    .await?;
     if operators > 0 {
         return Ok(None);
     }
-    sqlx::query("DELETE FROM setup_links").execute(tx.db()).await?;
+    sqlx::query("DELETE FROM setup_links WHERE operator_id IS NULL").execute(tx.db()).await?;
     let link = new_link(&mut tx, None).await?;
     tx.commit().await?;
     Ok(Some(link))
@@ -131,19 +166,44 @@ pub async fn use_link(audit: &Audit, link: &str, name: &str, password: &str) -> 
 }
 
 pub async fn sign_in(audit: &Audit, name: &str, password: &str) -> Result<Option<Operator>> {
-    let found: Option<(i64, String, Role, Option<String>)> =
-        sqlx::query_as("SELECT id, name, role, password_hash FROM operators WHERE name = ?")
-            .bind(name.trim())
-            .fetch_optional(&audit.db)
-            .await?;
-    let (operator, hash) =
-        found.map(|(id, name, role, hash)| (Operator { id, name, role }, hash)).unzip();
+    #[derive(sqlx::FromRow)]
+    struct Account {
+        #[sqlx(flatten)]
+        operator: Operator,
+        password_hash: Option<String>,
+    }
+    let found = sqlx::query_as("SELECT * FROM operators WHERE name = ?").bind(name.trim());
+    let found: Option<Account> = found.fetch_optional(&audit.db).await?;
+    let (operator, hash) = found.map(|account| (account.operator, account.password_hash)).unzip();
     let is_right = password::verify(password, hash.flatten()).await?;
     // An unknown name is not recorded: it is often a password in the wrong field.
     let actor = operator.as_ref().map_or(Actor::Server, Operator::actor);
     let kind = if is_right { Kind::SignedIn } else { Kind::SignInFailed };
     audit.record(Entry::new(kind, actor, "")).await?;
     Ok(operator.filter(|_| is_right))
+}
+
+/// Signs in someone whom a provider vouches for. Their rights are renewed; their name stays.
+pub async fn admit(audit: &Audit, identity: &Identity) -> Result<Operator> {
+    let mut tx = audit.begin().await?;
+    let admitted = sqlx::query_as(
+        "INSERT INTO operators (name, subject, role, events, created_at) VALUES (?, ?, ?, ?, ?)
+         ON CONFLICT (subject) DO UPDATE SET role = excluded.role, events = excluded.events
+         ON CONFLICT DO NOTHING RETURNING *",
+    );
+    let admitted = admitted
+        .bind(&identity.name)
+        .bind(&identity.subject)
+        .bind(identity.role)
+        .bind(identity.events.as_ref().map(Json));
+    let operator: Option<Operator> = admitted.bind(clock::now()).fetch_optional(tx.db()).await?;
+    let operator = operator.ok_or_else(|| {
+        Problem::conflict("Another account has your name; an administrator can remove it.")
+    })?;
+    tx.record(Entry::new(Kind::SignedIn, operator.actor(), &format!("As {}.", operator.role)))
+        .await?;
+    tx.commit().await?;
+    Ok(operator)
 }
 
 async fn hash_if_given(password: Option<&str>) -> Result<Option<String>> {
@@ -154,8 +214,7 @@ async fn hash_if_given(password: Option<&str>) -> Result<Option<String>> {
 }
 
 async fn named(tx: &mut Tx<'_>, name: &str) -> Result<Operator> {
-    let found =
-        sqlx::query_as("SELECT id, name, role FROM operators WHERE name = ?").bind(name.trim());
+    let found = sqlx::query_as("SELECT * FROM operators WHERE name = ?").bind(name.trim());
     let found = found.fetch_optional(tx.db()).await?;
     found.ok_or_else(|| Problem::not_found(format!("There is no operator {name}.")))
 }

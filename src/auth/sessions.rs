@@ -7,7 +7,10 @@ use crate::clock;
 use crate::db::Db;
 use crate::domain::{Result, token};
 
-pub const LIFETIME: Duration = Duration::from_secs(7 * 24 * 3600);
+/// A provider's word is taken only at sign-in, so it is not relied on for long.
+pub fn lifetime(operator: &Operator) -> Duration {
+    if operator.subject.is_some() { 12 * clock::HOUR } else { 7 * clock::DAY }
+}
 
 /// Returns the cookie's value.
 pub async fn start(db: &Db, operator: &Operator) -> Result<String> {
@@ -16,7 +19,7 @@ pub async fn start(db: &Db, operator: &Operator) -> Result<String> {
     sqlx::query("INSERT INTO sessions VALUES (?, ?, ?)")
         .bind(token::digest(&secret))
         .bind(operator.id)
-        .bind(now.plus(LIFETIME))
+        .bind(now.plus(lifetime(operator)))
         .execute(db)
         .await?;
     Ok(secret)
@@ -24,7 +27,7 @@ pub async fn start(db: &Db, operator: &Operator) -> Result<String> {
 
 pub async fn find(db: &Db, secret: &str) -> Result<Option<Operator>> {
     let operator = sqlx::query_as(
-        "SELECT id, name, role FROM sessions JOIN operators ON id = operator_id
+        "SELECT operators.* FROM sessions JOIN operators ON id = operator_id
          WHERE token_hash = ? AND expires_at > ?",
     );
     Ok(operator.bind(token::digest(secret)).bind(clock::now()).fetch_optional(db).await?)

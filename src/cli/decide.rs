@@ -14,7 +14,7 @@ use crate::domain::PiiMode;
 
 pub async fn pending(source: &Source) -> Result<()> {
     let store = existing_store(source).await?;
-    let mut actions = store.inbox().await?;
+    let mut actions = store.inbox(None).await?;
     actions.retain(|action| action.state.is_waiting());
     if actions.is_empty() {
         return say("Nothing is waiting.");

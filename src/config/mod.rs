@@ -2,6 +2,7 @@
 
 mod http;
 mod notify;
+mod sign_in;
 mod source;
 
 use std::path::PathBuf;
@@ -14,6 +15,7 @@ use url::Url;
 
 pub use self::http::HttpConfig;
 pub use self::notify::ChannelConfig;
+pub use self::sign_in::{OauthApp, OidcConfig, SignInConfig};
 pub use self::source::{Source, read_text};
 use crate::domain::{Capability, EventSlug, Limits, PiiMode, excerpt};
 
@@ -22,6 +24,7 @@ pub struct Config {
     pub http: HttpConfig,
     pub access: AccessConfig,
     pub storage: StorageConfig,
+    pub sign_in: SignInConfig,
     pub channels: Vec<ChannelConfig>,
     pub bearer_token: Option<SecretString>,
     pub pii_mode: PiiMode,
@@ -73,6 +76,7 @@ impl Config {
             http: HttpConfig::read(source)?,
             access: AccessConfig::read(source)?,
             storage: StorageConfig::read(source),
+            sign_in: SignInConfig::read(source)?,
             channels: ChannelConfig::read_all(source)?,
             bearer_token,
             pii_mode: source.choice("PII_MODE")?.unwrap_or(PiiMode::Redacted),
@@ -107,12 +111,12 @@ impl PretixConfig {
         })
     }
 
-    /// pretix's back office as a browser reaches it, which a container name does not tell.
-    pub fn control_url(&self) -> String {
+    /// pretix as a browser reaches it, which a container name does not tell.
+    pub fn browser_url(&self) -> String {
         match &self.host_header {
-            Some(host) if host.contains(':') => format!("http://{host}/control/"),
-            Some(host) => format!("https://{host}/control/"),
-            None => format!("{}/control/", self.base_url),
+            Some(host) if host.contains(':') => format!("http://{host}"),
+            Some(host) => format!("https://{host}"),
+            None => self.base_url.clone(),
         }
     }
 }
@@ -229,6 +233,8 @@ mod tests {
             ("APPROVAL_TTL_SECONDS", "0", None),
             ("RATE_LIMIT_PER_MINUTE", "-1", None),
             ("LOG_LEVEL", "loud", None),
+            ("OIDC_ISSUER", "https://id.example", Some("OIDC_CLIENT_ID")),
+            ("PRETIX_OAUTH_CLIENT_ID", "id", Some("PRETIX_OAUTH_CLIENT_SECRET")),
             ("SMTP_URL", "mail.example.org", None),
             ("MAIL_FROM", "nobody", None),
             ("NOTIFY_EMAIL", "ops@example.org", Some("SMTP_URL")),

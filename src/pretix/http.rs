@@ -25,7 +25,11 @@ pub struct Reply {
 
 impl Http {
     pub fn new(config: &PretixConfig) -> anyhow::Result<Self> {
-        let mut token = HeaderValue::from_str(&format!("Token {}", config.token.expose_secret()))?;
+        Self::authorised(config, &format!("Token {}", config.token.expose_secret()))
+    }
+
+    pub fn authorised(config: &PretixConfig, authorization: &str) -> anyhow::Result<Self> {
+        let mut token = HeaderValue::from_str(authorization)?;
         token.set_sensitive(true);
         let mut headers = HeaderMap::new();
         headers.insert(header::AUTHORIZATION, token);

@@ -33,6 +33,11 @@ impl Reader {
         Ok(Self(Arc::new(Http::new(config)?)))
     }
 
+    /// Reads with a person's own OAuth token.
+    pub fn as_user(config: &PretixConfig, access_token: &str) -> anyhow::Result<Self> {
+        Ok(Self(Arc::new(Http::authorised(config, &format!("Bearer {access_token}"))?)))
+    }
+
     /// `None` when there is no such object.
     pub async fn get(&self, path: &Path) -> Result<Option<Value>> {
         fetch(|| self.0.request(Method::GET, path)).await

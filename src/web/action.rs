@@ -14,7 +14,7 @@ use super::session::{Approver, NoFields, Posted, Session};
 use super::{Site, wording};
 use crate::actions::{Action, MAX_COMMENT_CHARS, Progress, State, StepState, Verdict};
 use crate::audit::{Actor, Filter, Record};
-use crate::auth::Agent;
+use crate::auth::{Agent, Role};
 use crate::domain::{Code, Problem, Text};
 use crate::plan::{Part, Plan, Row, Step, Totals};
 use crate::tools;
@@ -69,10 +69,9 @@ impl<'a> PartView<'a> {
             part,
             state: (!progress.is_empty()).then_some(state),
             problem,
-            link: part
-                .control_page
-                .as_ref()
-                .map(|page| format!("{}event/{}/{page}", pretix.control_url(), pretix.organizer)),
+            link: part.control_page.as_ref().map(|page| {
+                format!("{}/control/event/{}/{page}", pretix.browser_url(), pretix.organizer)
+            }),
             steps: (0..).zip(&part.steps).map(|(number, step)| (step, state_of(number))).collect(),
         }
     }
@@ -117,6 +116,7 @@ pub async fn decide(
     Posted(session, form): Posted<Decision, Approver>,
 ) -> Page {
     let store = site.store();
+    session.role_on(&store.get(&id).await?)?;
     match store
         .decide(&id, &form.digest, form.verdict, session.operator.actor(), &form.comment)
         .await
@@ -138,6 +138,7 @@ pub async fn undo(
     Path(id): Path<String>,
     Posted(session, _): Posted<NoFields, Approver>,
 ) -> Page {
+    session.role_on(&site.store().get(&id).await?)?;
     match tools::undo_as(&site.services.actions, Agent::standing_in_for(&session.operator), &id)
         .await
     {
@@ -162,8 +163,9 @@ async fn page(
     refusal: Option<(Problem, String)>,
 ) -> Page {
     let store = site.store();
-    let frame = Frame::new(site, session, "").await?;
+    let mut frame = Frame::new(site, session, "").await?;
     let action = store.get(id).await?;
+    frame.may_decide = session.role_on(&action)? >= Role::Approver;
     let plan = store.plan_or_none(&action).await?;
     let progress = store.progress(&action.id).await?;
     let mut timeline =

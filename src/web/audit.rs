@@ -27,6 +27,7 @@ pub async fn show(
     session: Session,
     Query(filter): Query<Filter>,
 ) -> Page {
+    session.require_all_events()?;
     let frame = Frame::new(&site, &session, "audit").await?;
     let mut records = site.store().audit.records(&filter, PAGE_ROWS + 1).await?;
     let Filter { kind, actor, action, tool, event, .. } = &filter;

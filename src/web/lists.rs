@@ -23,7 +23,7 @@ struct Inbox<'a> {
 
 pub async fn inbox(Extract(site): Extract<Site>, session: Session) -> Page {
     let frame = Frame::new(&site, &session, "inbox").await?;
-    let actions = site.store().inbox().await?;
+    let actions = site.store().inbox(session.operator.scope().as_deref()).await?;
     let group = |title, states: &[State]| {
         (title, Vec::from_iter(actions.iter().filter(|action| states.contains(&action.state))))
     };
@@ -57,7 +57,8 @@ pub async fn history(
     Query(filter): Query<HistoryFilter>,
 ) -> Page {
     let frame = Frame::new(&site, &session, "history").await?;
-    let mut actions = site.store().history(&filter, PAGE_ROWS + 1).await?;
+    let mut actions =
+        site.store().history(session.operator.scope().as_deref(), &filter, PAGE_ROWS + 1).await?;
     let filters = [
         ("state", &*filter.state),
         ("tool", &filter.tool),

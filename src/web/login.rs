@@ -1,6 +1,7 @@
 //! Signing in and out, and setting a password through a one-time link.
 
 use std::net::SocketAddr;
+use std::time::Duration;
 
 use askama::Template;
 use axum::Form;
@@ -11,7 +12,7 @@ use axum::response::{IntoResponse, Redirect};
 use serde::Deserialize;
 
 use super::page::{Page, render};
-use super::session::{NoFields, Posted, Viewer, set_cookie};
+use super::session::{NoFields, Posted, SESSION_COOKIE, Viewer, cookie};
 use super::{Site, guard};
 use crate::auth::{MIN_PASSWORD_CHARS, Operator, operators, sessions};
 use crate::clock;
@@ -28,6 +29,7 @@ pub struct Credentials {
 #[derive(Template)]
 #[template(path = "login.html")]
 struct LoginPage<'a> {
+    site: &'a Site,
     form: &'a Credentials,
     error: Option<String>,
     has_operators: bool,
@@ -44,7 +46,7 @@ struct SetupPage<'a> {
 
 pub async fn show(State(site): State<Site>, Query(form): Query<Credentials>) -> Page {
     let has_operators = !operators::list(site.store().db()).await?.is_empty();
-    Ok(render(StatusCode::OK, &LoginPage { form: &form, error: None, has_operators }))
+    Ok(render(StatusCode::OK, &LoginPage { site: &site, form: &form, error: None, has_operators }))
 }
 
 pub async fn sign_in(
@@ -54,7 +56,10 @@ pub async fn sign_in(
     Form(form): Form<Credentials>,
 ) -> Page {
     let again = |status, error| {
-        render(status, &LoginPage { form: &form, error: Some(error), has_operators: true })
+        render(
+            status,
+            &LoginPage { site: &site, form: &form, error: Some(error), has_operators: true },
+        )
     };
     let address = guard::client_address(peer.ip(), &headers, &site.config.http.trusted_proxies);
     if let Err(wait) = site.throttle.attempt(&form.username, address, clock::now()) {
@@ -85,7 +90,8 @@ pub async fn sign_out(
     Posted(session, _): Posted<NoFields, Viewer>,
 ) -> Page {
     sessions::end(site.store().db(), &session.secret).await?;
-    Ok(([(SET_COOKIE, set_cookie(&site, None))], Redirect::to("/login")).into_response())
+    Ok(([(SET_COOKIE, cookie(&site, SESSION_COOKIE, "", Duration::ZERO))], Redirect::to("/login"))
+        .into_response())
 }
 
 pub async fn show_setup(State(site): State<Site>, Path(link): Path<String>) -> Page {
@@ -112,11 +118,15 @@ pub async fn set_up(
     }
 }
 
-async fn enter(site: &Site, operator: &Operator, next: &str) -> Page {
+pub async fn enter(site: &Site, operator: &Operator, next: &str) -> Page {
     let secret = sessions::start(site.store().db(), operator).await?;
     let is_local = next.starts_with('/')
         && !next.starts_with("//")
         && next.bytes().all(|b| b.is_ascii_graphic() && b != b'\\');
     let redirect = Redirect::to(if is_local { next } else { "/" });
-    Ok(([(SET_COOKIE, set_cookie(site, Some(&secret)))], redirect).into_response())
+    Ok((
+        [(SET_COOKIE, cookie(site, SESSION_COOKIE, &secret, sessions::lifetime(operator)))],
+        redirect,
+    )
+        .into_response())
 }

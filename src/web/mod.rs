@@ -12,6 +12,7 @@ mod oauth;
 mod page;
 mod policy;
 mod session;
+mod sign_in;
 mod wording;
 
 use std::sync::Arc;
@@ -64,6 +65,8 @@ pub fn router(config: &Arc<Config>, services: &Arc<Services>, mcp: Router) -> Ro
         .route("/resume", post(policy::resume))
         .route("/oauth/authorize", get(oauth::consent::show).post(oauth::consent::decide))
         .route("/login", get(login::show).post(login::sign_in))
+        .route("/login/{provider}", get(sign_in::begin))
+        .route("/login/{provider}/callback", get(sign_in::finish))
         .route("/logout", post(login::sign_out))
         .route("/setup/{link}", get(login::show_setup).post(login::set_up))
         .route("/static/{name}", get(assets::serve))

@@ -28,6 +28,7 @@ pub struct Frame {
     pub operator: String,
     pub may_decide: bool,
     pub is_admin: bool,
+    pub sees_all_events: bool,
     pub paused_by: Option<String>,
     pub csrf: String,
     pub waiting: i64,
@@ -46,9 +47,10 @@ impl Frame {
             operator: session.operator.name.clone(),
             csrf: session.csrf_token(),
             pulse: site.store().pulse().await?,
-            waiting: site.store().count_pending().await?,
+            waiting: site.store().count_pending(session.operator.scope().as_deref()).await?,
             paused_by: site.store().paused_by().await?,
             may_decide: session.operator.role >= Role::Approver,
+            sees_all_events: session.operator.scope().is_none(),
             is_admin: session.operator.role == Role::Admin,
         })
     }

@@ -65,6 +65,7 @@ pub async fn pause(
     State(site): State<Site>,
     Posted(session, _): Posted<NoFields, Approver>,
 ) -> Page {
+    session.require_all_events()?;
     site.store().set_paused(true, session.operator.actor()).await?;
     Ok(Redirect::to("/").into_response())
 }

@@ -1,9 +1,11 @@
 //! Extractors: a handler that takes one of these cannot forget to authenticate.
 
 use std::marker::PhantomData;
+use std::time::Duration;
 
 use axum::Form;
 use axum::extract::{FromRequest, FromRequestParts, Request};
+use axum::http::HeaderMap;
 use axum::http::header::COOKIE;
 use axum::http::request::Parts;
 use axum::response::{IntoResponse, Redirect, Response};
@@ -13,6 +15,7 @@ use serde::de::DeserializeOwned;
 
 use super::Site;
 use super::page::Failure;
+use crate::actions::Action;
 use crate::auth::{Operator, Role, sessions};
 use crate::domain::token;
 
@@ -44,6 +47,26 @@ pub struct Session<R = Viewer> {
 }
 
 impl<R> Session<R> {
+    /// For what concerns the whole organizer.
+    pub fn require_all_events(&self) -> Result<(), Failure> {
+        self.operator.scope().map_or(Ok(()), |_| {
+            Err(Failure::forbidden("This concerns all events, and your access is to some of them."))
+        })
+    }
+
+    /// Their role on the action's events, which must be what the handler asks for.
+    pub fn role_on(&self, action: &Action) -> Result<Role, Failure>
+    where
+        R: Needs,
+    {
+        let role = self.operator.role_on(&action.events).filter(|role| *role >= R::ROLE);
+        role.ok_or_else(|| {
+            Failure::forbidden(
+                "Your permissions in pretix do not allow this for the action's event.",
+            )
+        })
+    }
+
     pub fn anyone(self) -> Session {
         Session { operator: self.operator, secret: self.secret, needs: PhantomData }
     }
@@ -57,7 +80,7 @@ impl<R: Needs> FromRequestParts<Site> for Session<R> {
     type Rejection = Response;
 
     async fn from_request_parts(parts: &mut Parts, site: &Site) -> Result<Self, Response> {
-        if let Some(secret) = cookie_value(parts, cookie_name(site)) {
+        if let Some(secret) = cookie_value(site, &parts.headers, SESSION_COOKIE) {
             let operator = sessions::find(site.store().db(), &secret).await;
             if let Some(operator) =
                 operator.map_err(|problem| Failure::from(problem).into_response())?
@@ -127,25 +150,29 @@ impl<T: DeserializeOwned, R: Needs> FromRequest<Site> for Posted<T, R> {
     }
 }
 
-/// The `Set-Cookie` value that starts a session, or with `None` ends it.
-pub fn set_cookie(site: &Site, secret: Option<&str>) -> String {
-    let lifetime = secret.and_then(|_| sessions::LIFETIME.try_into().ok()).unwrap_or_default();
-    let cookie = Cookie::build((cookie_name(site), secret.unwrap_or_default()))
+pub const SESSION_COOKIE: &str = "pretix_mcp";
+
+/// A `Set-Cookie` value. A lifetime of zero removes the cookie.
+pub fn cookie(site: &Site, name: &str, value: &str, lifetime: Duration) -> String {
+    let cookie = Cookie::build((full_name(site, name), value))
         .path("/")
         .http_only(true)
         .secure(site.config.http.is_https())
         // Approval links arrive by chat and mail, and should open signed in.
         .same_site(SameSite::Lax)
-        .max_age(lifetime);
+        .max_age(lifetime.try_into().unwrap_or_default());
     cookie.to_string()
 }
 
-fn cookie_name(site: &Site) -> &'static str {
-    if site.config.http.is_https() { "__Host-pretix_mcp" } else { "pretix_mcp" }
-}
-
-fn cookie_value(parts: &Parts, name: &str) -> Option<String> {
-    let lines = parts.headers.get_all(COOKIE).iter().filter_map(|line| line.to_str().ok());
+pub fn cookie_value(site: &Site, headers: &HeaderMap, name: &str) -> Option<String> {
+    let (name, lines) = (
+        full_name(site, name),
+        headers.get_all(COOKIE).iter().filter_map(|line| line.to_str().ok()),
+    );
     let mut cookies = lines.flat_map(Cookie::split_parse).flatten();
     cookies.find(|cookie| cookie.name() == name).map(|cookie| cookie.value().to_owned())
+}
+
+fn full_name(site: &Site, name: &str) -> String {
+    format!("{}{name}", if site.config.http.is_https() { "__Host-" } else { "" })
 }
