@@ -26,3 +26,4 @@ mod clock;
 mod config;
 mod db;
 mod domain;
+mod outbound;

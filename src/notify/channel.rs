@@ -15,6 +15,7 @@ use super::notice::Notice;
 use crate::clock;
 use crate::config::ChannelConfig;
 use crate::domain::token;
+use crate::outbound;
 
 const TIMEOUT: Duration = Duration::from_secs(20);
 
@@ -86,10 +87,7 @@ async fn deliver(
 }
 
 fn post(url: &Url) -> Result<RequestBuilder> {
-    let client = reqwest::Client::builder()
-        .redirect(reqwest::redirect::Policy::none())
-        .user_agent("pretix-mcp");
-    Ok(client.build()?.post(url.clone()))
+    Ok(outbound::client().build()?.post(url.clone()))
 }
 
 async fn finish(request: RequestBuilder) -> Result<()> {

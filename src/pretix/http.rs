@@ -3,12 +3,13 @@
 use std::time::Duration;
 
 use reqwest::header::{self, HeaderMap, HeaderValue};
-use reqwest::{Client, Method, RequestBuilder, StatusCode, redirect};
+use reqwest::{Client, Method, RequestBuilder, StatusCode};
 use secrecy::ExposeSecret;
 use serde_json::Value;
 
 use super::Path;
 use crate::config::PretixConfig;
+use crate::outbound;
 
 pub struct Http {
     client: Client,
@@ -38,11 +39,9 @@ impl Http {
         if let Some(host) = &config.host_header {
             headers.insert(header::HOST, HeaderValue::from_str(host)?);
         }
-        let mut builder = Client::builder()
+        let mut builder = outbound::client()
             .user_agent(concat!("pretix-mcp/", env!("CARGO_PKG_VERSION")))
             .default_headers(headers)
-            // A followed redirect turns a POST into a GET, whose 200 would look like success.
-            .redirect(redirect::Policy::none())
             .connect_timeout(Duration::from_secs(5))
             // Below the keep-alive of common servers, which close idle connections unannounced.
             .pool_idle_timeout(Duration::from_millis(1500));

@@ -9,6 +9,7 @@ use url::{Host, Url};
 
 use super::clients::Client;
 use crate::domain::{Problem, Result};
+use crate::outbound;
 
 const MOST_BYTES: usize = 16 * 1024;
 const MOST_TIME: Duration = Duration::from_secs(5);
@@ -74,12 +75,9 @@ async fn fetch(url: &Url, is_allowed: fn(IpAddr) -> bool, most_time: Duration) -
         }
         let unreachable = |_| refuse("could not be fetched");
         // Pinned to the checked addresses, so that a second lookup cannot answer differently.
-        let client = reqwest::Client::builder()
-            .resolve_to_addrs(url.host_str().unwrap_or_default(), &addresses);
-        let client = client
+        let client = outbound::client()
+            .resolve_to_addrs(url.host_str().unwrap_or_default(), &addresses)
             .no_proxy()
-            .redirect(reqwest::redirect::Policy::none())
-            .user_agent("pretix-mcp")
             .build()
             .map_err(unreachable)?;
         let mut response = client.get(url.clone()).send().await.map_err(unreachable)?;

@@ -17,6 +17,7 @@ use url::Url;
 use super::Role;
 use crate::config::{Config, OauthApp};
 use crate::domain::{Code, Problem, Result, token};
+use crate::outbound;
 
 #[derive(Clone, Copy, serde::Deserialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
@@ -129,10 +130,7 @@ fn verifier(secret: &str) -> PkceCodeVerifier {
 }
 
 fn http() -> reqwest::ClientBuilder {
-    reqwest::Client::builder()
-        .redirect(reqwest::redirect::Policy::none())
-        .timeout(Duration::from_secs(20))
-        .user_agent("pretix-mcp")
+    outbound::client().timeout(Duration::from_secs(20))
 }
 
 async fn send(http: reqwest::Client, request: HttpRequest) -> reqwest::Result<HttpResponse> {
