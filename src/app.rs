@@ -12,7 +12,7 @@ use crate::actions::{Actions, Runner, Store};
 use crate::audit::Audit;
 use crate::auth::operators;
 use crate::config::{Config, StorageConfig};
-
+use crate::mirror::Mirror;
 use crate::pretix::Reader;
 use crate::tools::{self, Services};
 use crate::{db, mcp, notify, web};
@@ -43,7 +43,9 @@ impl App {
 
             reader: Reader::new(&config.pretix)?,
         };
+        let mirror = Mirror::open(actions.store.db().clone(), actions.reader.clone(), &config);
         let services = Services {
+            mirror: Arc::new(mirror.await?),
             actions: Arc::new(actions),
             pii_mode: config.pii_mode,
             public_url: config.http.public_url.clone(),
@@ -93,7 +95,7 @@ impl App {
         }
         let ended = tokio::select! {
             signal = shutdown_signal() => signal.map_err(Into::into),
-            () = notify::run(&self.config, self.store()), if http.is_some() => Ok(()),
+            () = self.work_in_background(), if http.is_some() => Ok(()),
             ended = mcp::serve_stdio(&self.services), if transport == Transport::Stdio => ended,
         };
         tracing::info!("stopping after the steps in flight");
@@ -106,6 +108,11 @@ impl App {
         )
         .await;
         ended
+    }
+
+    /// Runs until it is dropped.
+    async fn work_in_background(&self) {
+        tokio::join!(notify::run(&self.config, self.store()), self.services.mirror.run());
     }
 
     async fn announce(&self) -> anyhow::Result<()> {

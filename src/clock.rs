@@ -16,6 +16,10 @@ pub fn now() -> Millis {
 }
 
 impl Millis {
+    pub fn from_unix(millis: i64) -> Self {
+        Self(millis)
+    }
+
     pub fn plus(self, span: Duration) -> Self {
         Self(self.0.saturating_add(whole_millis(span)))
     }

@@ -8,6 +8,8 @@ use anyhow::{Context, bail};
 use sqlx::migrate::MigrateError;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
 
+use crate::domain::{Result, token};
+
 pub type Db = sqlx::SqlitePool;
 
 pub async fn open(path: &Path) -> anyhow::Result<Db> {
@@ -37,6 +39,17 @@ async fn connect(path: &Path) -> anyhow::Result<Db> {
         migrated => migrated?,
     }
     Ok(db)
+}
+
+/// A secret of this installation, made on first use.
+pub async fn key(db: &Db, name: &str) -> Result<String> {
+    let stored = || sqlx::query_scalar("SELECT secret FROM keys WHERE name = ?").bind(name);
+    if let Some(secret) = stored().fetch_optional(db).await? {
+        return Ok(secret);
+    }
+    let insert = sqlx::query("INSERT OR IGNORE INTO keys VALUES (?, ?)");
+    insert.bind(name).bind(token::random_secret()?).execute(db).await?;
+    Ok(stored().fetch_one(db).await?)
 }
 
 /// Opens a file for appending; a new one is readable by its owner only.

@@ -13,8 +13,10 @@ mod notify;
 mod tools;
 
 mod actions;
+mod reports;
 
 mod auth;
+mod mirror;
 mod policy;
 
 mod audit;

@@ -231,6 +231,9 @@ LEAST_ROLE = {
     ("GET", "/history"): "viewer",
     ("GET", "/audit"): "viewer",
     ("GET", "/policy"): "viewer",
+    ("GET", "/sales"): "viewer",
+    ("GET", "/sales/{event}"): "viewer",
+    ("GET", "/sales/{event}/{table}"): "viewer",
     ("GET", "/actions/{id}"): "viewer",
     ("POST", "/actions/{id}"): "approver",
     ("POST", "/actions/{id}/undo"): "approver",
@@ -252,7 +255,7 @@ def test_every_route_with_no_credential_an_agents_token_and_each_role(app, live)
     sessions = {role: session_of(app, role, role) for role in ROLES}
     form = {"verdict": "approve", "digest": "other", "name": "x", "slugs": "", "days": ""}
     for (method, route), least in LEAST_ROLE.items():
-        path = route.replace("{id}", action)
+        path = route.format(id=action, event="live", table="day.csv")
         for headers in ({}, app.agent.headers):
             answer = httpx2.request(method, app.url + path, data=form, headers=headers)
             assert answer.headers["location"].startswith("/login"), path

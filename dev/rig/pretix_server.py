@@ -22,6 +22,8 @@ class PretixServer:
             "PRETIX_PRETIX_DATADIR": str(folder),
             "PRETIX_PRETIX_URL": self.url,
             "PRETIX_PRETIX_ECB_RATES": "off",
+            # For webhooks to the server under test.
+            "PRETIX_PRETIX_ALLOW_HTTP_TO_PRIVATE_NETWORKS": "on",
             "PRETIX_MAIL_HOST": "127.0.0.1",
             "PRETIX_MAIL_PORT": str(mail_port),
         }

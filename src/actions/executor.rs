@@ -12,6 +12,7 @@ use super::verify::{Readings, Verifier};
 use super::{Action, Progress, Runner, State, StepRecord, StepState, marks};
 use crate::clock;
 use crate::domain::{Code, Problem, Result, token};
+use crate::mirror::hints::{self, Hint};
 use crate::plan::{IdSource, Part, Plan, Step};
 
 /// An approval used in its last second may still run; one left over from an outage may not.
@@ -159,7 +160,7 @@ impl Execution<'_> {
                 let mut record = StepRecord::new(place, StepState::Sending);
                 record.idempotency_key = Some(token::random_secret()?);
                 record.witness = witness;
-                self.save(record.clone(), None).await?;
+                self.save(record.clone(), part, &step).await?;
                 record
             }
         };
@@ -276,15 +277,20 @@ impl Execution<'_> {
         };
         record.state = state;
         record.problem = problem.map(Json);
-        self.save(record, (state == StepState::Done).then_some((part, step))).await?;
+        self.save(record, part, step).await?;
         Ok(state)
     }
 
-    async fn save(&mut self, record: StepRecord, applied: Option<(&Part, &Step)>) -> Result<()> {
+    async fn save(&mut self, record: StepRecord, part: &Part, step: &Step) -> Result<()> {
         let mut tx = self.runner.actions.store.audit.begin().await?;
         record.save(tx.db(), &self.action.id).await?;
-        if let Some((part, step)) = applied {
+        if record.state == StepState::Done {
             marks::record(tx.db(), &part.event.slug, &self.action.agent_id, &step.marks).await?;
+        }
+        if record.state != StepState::Sending {
+            // Many writes, refunds among them, leave no trace that a catch-up would find.
+            let hint = Hint::of_write(step.request.path.without_query());
+            hints::add(tx.db(), &part.event.slug, &hint).await?;
         }
         tx.commit().await?;
         self.progress.insert(record);

@@ -26,7 +26,6 @@ const PAUSE_AFTER_ERROR: Duration = Duration::from_secs(3);
 pub struct Runner {
     pub(super) actions: Arc<Actions>,
     pub(super) writer: Writer,
-    /// pretix Hosted allows 360 requests a minute.
     pub(super) is_hosted: bool,
     pub(super) stop: CancellationToken,
     lock: File,
@@ -45,7 +44,7 @@ impl Runner {
         Ok(Self {
             actions,
             writer: Writer::new(pretix)?,
-            is_hosted: pretix.base_url == "https://pretix.eu",
+            is_hosted: pretix.is_hosted(),
             stop,
             lock: db::open_private(&lock)
                 .with_context(|| format!("STATE_DB: {}", lock.display()))?,

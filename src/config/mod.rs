@@ -1,6 +1,7 @@
 //! Settings. Every error starts with the name of the setting at fault.
 
 mod http;
+mod mirror;
 mod notify;
 mod sign_in;
 mod source;
@@ -14,6 +15,7 @@ use tracing::level_filters::LevelFilter;
 use url::Url;
 
 pub use self::http::HttpConfig;
+pub use self::mirror::MirrorConfig;
 pub use self::notify::ChannelConfig;
 pub use self::sign_in::{OauthApp, OidcConfig, SignInConfig};
 pub use self::source::{Source, read_text};
@@ -25,6 +27,7 @@ pub struct Config {
     pub access: AccessConfig,
     pub storage: StorageConfig,
     pub sign_in: SignInConfig,
+    pub mirror: MirrorConfig,
     pub channels: Vec<ChannelConfig>,
     pub bearer_token: Option<SecretString>,
     pub pii_mode: PiiMode,
@@ -77,6 +80,7 @@ impl Config {
             access: AccessConfig::read(source)?,
             storage: StorageConfig::read(source),
             sign_in: SignInConfig::read(source)?,
+            mirror: MirrorConfig::read(source)?,
             channels: ChannelConfig::read_all(source)?,
             bearer_token,
             pii_mode: source.choice("PII_MODE")?.unwrap_or(PiiMode::Redacted),
@@ -109,6 +113,16 @@ impl PretixConfig {
             organizer: organizer.to_string(),
             host_header: host_header.map(|host| host.to_string()),
         })
+    }
+
+    /// pretix Hosted allows 360 requests a minute.
+    pub fn is_hosted(&self) -> bool {
+        self.base_url == "https://pretix.eu"
+    }
+
+    /// A page of the back office, below the organizer's events.
+    pub fn control_url(&self, page: &str) -> String {
+        format!("{}/control/event/{}/{page}", self.browser_url(), self.organizer)
     }
 
     /// pretix as a browser reaches it, which a container name does not tell.
@@ -150,11 +164,7 @@ impl StorageConfig {
 }
 
 pub fn approval_ttl(source: &Source) -> Result<Duration> {
-    let seconds = source.parsed("APPROVAL_TTL_SECONDS")?.unwrap_or(3600);
-    if !(1..=30 * 86_400).contains(&seconds) {
-        bail!("APPROVAL_TTL_SECONDS: must be between 1 and 2592000 (30 days)");
-    }
-    Ok(Duration::from_secs(seconds))
+    Ok(Duration::from_secs(source.within("APPROVAL_TTL_SECONDS", 1..=30 * 86_400, 3600)?))
 }
 
 /// Errors do not quote the text: a URL can hold a password.
@@ -233,6 +243,7 @@ mod tests {
             ("APPROVAL_TTL_SECONDS", "0", None),
             ("RATE_LIMIT_PER_MINUTE", "-1", None),
             ("LOG_LEVEL", "loud", None),
+            ("MIRROR_SWEEP_SECONDS", "0", None),
             ("OIDC_ISSUER", "https://id.example", Some("OIDC_CLIENT_ID")),
             ("PRETIX_OAUTH_CLIENT_ID", "id", Some("PRETIX_OAUTH_CLIENT_SECRET")),
             ("SMTP_URL", "mail.example.org", None),

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::fmt::Display;
+use std::ops::RangeInclusive;
 use std::path::Path;
 use std::str::FromStr;
 
@@ -29,6 +30,8 @@ const KNOWN: &[&str] = &[
     "MCP_PORT",
     "MCP_TOOLSETS",
     "MCP_TOOL_ALLOWLIST",
+    "MIRROR_SWEEP_SECONDS",
+    "MIRROR_SYNC_SECONDS",
     "NOTIFY_EMAIL",
     "NOTIFY_NTFY_TOKEN",
     "NOTIFY_NTFY_TOKEN_FILE",
@@ -38,6 +41,7 @@ const KNOWN: &[&str] = &[
     "NOTIFY_WEBHOOK_SECRET_FILE",
     "NOTIFY_WEBHOOK_URL",
     "NOTIFY_WEBHOOK_URL_FILE",
+    "NUDGE_CONSENT_QUESTION",
     "OIDC_ADMINS",
     "OIDC_APPROVERS",
     "OIDC_CLIENT_ID",
@@ -56,6 +60,8 @@ const KNOWN: &[&str] = &[
     "PRETIX_OAUTH_CLIENT_SECRET",
     "PRETIX_OAUTH_CLIENT_SECRET_FILE",
     "PRETIX_ORGANIZER",
+    "PRETIX_WEBHOOK_PASSWORD",
+    "PRETIX_WEBHOOK_PASSWORD_FILE",
     "PUBLIC_URL",
     "RATE_LIMIT_PER_MINUTE",
     "SALES_SCAN_CAP",
@@ -102,6 +108,18 @@ impl Source {
 
     pub fn parsed<T: FromStr<Err: Display>>(&self, key: &str) -> Result<Option<T>> {
         self.text(key).map(|text| parse(key, text)).transpose()
+    }
+
+    /// A number with bounds and a default.
+    pub fn within<T>(&self, key: &str, range: RangeInclusive<T>, default: T) -> Result<T>
+    where
+        T: FromStr<Err: Display> + PartialOrd + Display,
+    {
+        let value = self.parsed(key)?.unwrap_or(default);
+        if !range.contains(&value) {
+            bail!("{key}: must be between {} and {}", range.start(), range.end());
+        }
+        Ok(value)
     }
 
     pub fn choice<T: FromStr + VariantNames>(&self, key: &str) -> Result<Option<T>> {

@@ -63,6 +63,7 @@ pub enum Toolset {
     Orders,
     Vouchers,
     Door,
+    Reports,
 }
 
 /// The tool behind a call or a change, as policy sees it.

@@ -6,6 +6,7 @@ mod error;
 mod ids;
 mod money;
 mod personal;
+mod stored;
 mod time;
 pub mod token;
 mod words;

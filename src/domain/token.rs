@@ -1,5 +1,6 @@
 //! Random tokens and digests.
 
+use hmac::{Hmac, KeyInit, Mac};
 use sha2::{Digest, Sha256};
 
 use super::{Problem, Result};
@@ -21,6 +22,14 @@ pub fn random_secret() -> Result<String> {
 /// SHA-256, in hex.
 pub fn digest(data: impl AsRef<[u8]>) -> String {
     hex(&Sha256::digest(data))
+}
+
+/// HMAC-SHA-256.
+pub fn sign(key: &str, message: &str) -> Vec<u8> {
+    // HMAC takes a key of any length, so this cannot fail.
+    Hmac::<Sha256>::new_from_slice(key.as_bytes())
+        .map(|mac| mac.chain_update(message).finalize().into_bytes().to_vec())
+        .unwrap_or_default()
 }
 
 pub fn hex(bytes: &[u8]) -> String {

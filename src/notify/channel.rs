@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use hmac::{Hmac, KeyInit, Mac};
 use lettre::message::header::ContentType;
 use lettre::{AsyncSmtpTransport, AsyncTransport, Message, Tokio1Executor};
 use reqwest::RequestBuilder;
@@ -73,13 +72,11 @@ async fn deliver(
             let mut request = post(url)?.header("Content-Type", "application/json");
             if let Some(secret) = secret {
                 let timestamp = clock::now().timestamp().as_second();
-                let mut signature =
-                    Hmac::<sha2::Sha256>::new_from_slice(secret.expose_secret().as_bytes())?;
-                signature.update(format!("{timestamp}.{payload}").as_bytes());
-                request = request.header("X-Pretix-MCP-Timestamp", timestamp).header(
-                    "X-Pretix-MCP-Signature",
-                    format!("sha256={}", token::hex(&signature.finalize().into_bytes())),
-                );
+                let signature =
+                    token::sign(secret.expose_secret(), &format!("{timestamp}.{payload}"));
+                request = request
+                    .header("X-Pretix-MCP-Timestamp", timestamp)
+                    .header("X-Pretix-MCP-Signature", format!("sha256={}", token::hex(&signature)));
             }
             finish(request.body(payload)).await
         }

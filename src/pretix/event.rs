@@ -121,10 +121,14 @@ impl Event {
 impl Locale {
     pub fn parse<T: DeserializeOwned>(&self, mut raw: Value) -> Result<T> {
         self.localise(&mut raw);
-        // serde's own message would quote the value.
-        serde_path_to_error::deserialize(raw).map_err(|error| {
-            let model = std::any::type_name::<T>();
-            Problem::internal(format_args!("pretix sent an unexpected {model} at {}", error.path()))
-        })
+        parse(raw)
     }
+}
+
+pub fn parse<T: DeserializeOwned>(raw: Value) -> Result<T> {
+    // serde's own message would quote the value.
+    serde_path_to_error::deserialize(raw).map_err(|error| {
+        let model = std::any::type_name::<T>();
+        Problem::internal(format_args!("pretix sent an unexpected {model} at {}", error.path()))
+    })
 }

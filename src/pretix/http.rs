@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use jiff::Timestamp;
 use reqwest::header::{self, HeaderMap, HeaderValue};
 use reqwest::{Client, Method, RequestBuilder, StatusCode};
 use secrecy::ExposeSecret;
@@ -22,6 +23,8 @@ pub struct Reply {
     /// `None` when the body is not JSON, so probably not from pretix's API.
     pub json: Option<Value>,
     pub retry_after: Option<Duration>,
+    /// pretix's clock, which it tells with a list of orders.
+    pub generated: Option<Timestamp>,
 }
 
 impl Http {
@@ -71,13 +74,15 @@ pub async fn exchange(request: RequestBuilder, timeout: Duration) -> reqwest::Re
     // URLs can hold a search for a person, so errors lose theirs.
     let response = request.timeout(timeout).send().await.map_err(reqwest::Error::without_url)?;
     let status = response.status();
-    let retry_after = response.headers().get(header::RETRY_AFTER);
-    let retry_after = retry_after.and_then(|value| value.to_str().ok()?.parse().ok());
+    let header = |name| response.headers().get(name)?.to_str().ok();
+    let retry_after = header("retry-after").and_then(|seconds| seconds.parse().ok());
+    let generated = header("x-page-generated").and_then(|time| time.parse().ok());
     let body = response.bytes().await.map_err(reqwest::Error::without_url)?;
     Ok(Reply {
         status,
         json: serde_json::from_slice(&body).ok(),
         retry_after: retry_after.map(Duration::from_secs),
+        generated,
     })
 }
 

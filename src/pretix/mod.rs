@@ -10,7 +10,7 @@ mod path;
 mod reader;
 mod writer;
 
-pub use event::{Event, Found};
+pub use event::{Event, Found, parse};
 pub use locale::{Locale, Translations};
 pub use names::Names;
 pub use path::Path;

@@ -3,13 +3,16 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use jiff::Timestamp;
 use reqwest::{Method, RequestBuilder};
 use serde::Deserialize;
 use serde_json::Value;
+use tokio::sync::watch;
+use tokio::time::Instant;
 
 use super::Path;
 use super::complaint::complaint;
-use super::http::{Http, exchange, root_cause};
+use super::http::{Http, Reply, exchange, root_cause};
 use crate::config::PretixConfig;
 use crate::domain::{Code, EventSlug, Problem, Result, Text};
 
@@ -18,36 +21,62 @@ const MOST_ROWS: usize = 50_000;
 const TIMEOUT: Duration = Duration::from_secs(30);
 const PAUSES: [Duration; 2] = [Duration::from_millis(100), Duration::from_millis(700)];
 const LONGEST_PAUSE: Duration = Duration::from_secs(60);
+const UNSAID_PAUSE: Duration = Duration::from_secs(5);
+const LONGEST_THROTTLE: Duration = Duration::from_secs(3600);
 
 #[derive(Clone)]
-pub struct Reader(Arc<Http>);
+pub struct Reader {
+    http: Arc<Http>,
+    /// Until when pretix has asked to be left alone.
+    throttled_until: watch::Sender<Option<Instant>>,
+}
 
 #[derive(Default, Deserialize)]
 pub struct Page {
     pub count: usize,
     pub results: Vec<Value>,
+    /// pretix's clock, for a list of orders.
+    #[serde(skip)]
+    pub generated: Option<Timestamp>,
 }
 
 impl Reader {
     pub fn new(config: &PretixConfig) -> anyhow::Result<Self> {
-        Ok(Self(Arc::new(Http::new(config)?)))
+        Ok(Self::over(Http::new(config)?))
     }
 
     /// Reads with a person's own OAuth token.
     pub fn as_user(config: &PretixConfig, access_token: &str) -> anyhow::Result<Self> {
-        Ok(Self(Arc::new(Http::authorised(config, &format!("Bearer {access_token}"))?)))
+        Ok(Self::over(Http::authorised(config, &format!("Bearer {access_token}"))?))
+    }
+
+    fn over(http: Http) -> Self {
+        Self { http: Arc::new(http), throttled_until: watch::Sender::new(None) }
+    }
+
+    /// Waits out the latest 429. For work that is in no hurry.
+    pub async fn calm(&self) {
+        let until = *self.throttled_until.borrow();
+        if let Some(until) = until.filter(|until| *until > Instant::now()) {
+            tokio::time::sleep_until(until).await;
+        }
     }
 
     /// `None` when there is no such object.
     pub async fn get(&self, path: &Path) -> Result<Option<Value>> {
-        fetch(|| self.0.request(Method::GET, path)).await
+        Ok(self.fetch(|| self.http.request(Method::GET, path)).await?.and_then(|reply| reply.json))
     }
 
     /// Pages count from 1. Past the end, a page is empty and its count is 0.
     pub async fn page(&self, path: &Path, number: usize) -> Result<Page> {
         // pretix's own `next` links echo whichever Host it was asked under.
-        let page = self.get(&path.with("page", number)).await?;
-        Ok(page.map(serde_json::from_value).transpose()?.unwrap_or_default())
+        let path = path.with("page", number);
+        Ok(match self.fetch(|| self.http.request(Method::GET, &path)).await? {
+            Some(Reply { json: Some(json), generated, .. }) => {
+                Page { generated, ..serde_json::from_value(json)? }
+            }
+            _ => Page::default(),
+        })
     }
 
     pub async fn count(&self, path: &Path) -> Result<usize> {
@@ -86,41 +115,50 @@ impl Reader {
     }
 
     pub async fn version(&self) -> Result<String> {
-        let about = fetch(|| self.0.global_request(Method::GET, "version")).await?;
-        let version = about.as_ref().and_then(|about| about["pretix"].as_str());
+        let about = self.fetch(|| self.http.global_request(Method::GET, "version")).await?;
+        let version = about.as_ref().and_then(|about| about.json.as_ref()?["pretix"].as_str());
         version.map(str::to_owned).ok_or_else(|| unavailable("this is not its API".to_owned()))
     }
 
     /// A token cannot list its permissions, but OPTIONS shows whether it may write here.
     pub async fn may_create(&self, path: &Path) -> Result<bool> {
-        match fetch(|| self.0.request(Method::OPTIONS, path)).await {
+        match self.fetch(|| self.http.request(Method::OPTIONS, path)).await {
             Err(problem) if problem.code == Code::NotAllowed => Ok(false),
-            options => Ok(options?.is_some_and(|options| options["actions"]["POST"].is_object())),
+            options => Ok(options?
+                .and_then(|reply| reply.json)
+                .is_some_and(|options| options["actions"]["POST"].is_object())),
         }
     }
-}
 
-async fn fetch(request: impl Fn() -> RequestBuilder) -> Result<Option<Value>> {
-    let mut pauses = PAUSES.into_iter();
-    loop {
-        let (cause, asked_pause) = match exchange(request(), TIMEOUT).await {
-            Err(error) if error.is_timeout() => return Err(unavailable(root_cause(&error))),
-            Err(error) => (root_cause(&error), None),
-            Ok(reply) => match (reply.status.as_u16(), &reply.json) {
-                (200, Some(_)) => return Ok(reply.json),
-                (404, Some(_)) => return Ok(None),
-                (401, Some(_)) => return Err(Problem::not_allowed(BAD_TOKEN)),
-                (403, Some(_)) => return Err(Problem::not_allowed(NO_PERMISSION)),
-                (400, Some(body)) => {
-                    let cause = Text::from("pretix refused the query: ") + complaint(body);
-                    return Err(Problem::new(Code::PretixRefused, cause));
-                }
-                (409 | 429 | 500.., _) => (reply.oddity(), reply.retry_after),
-                _ => return Err(unavailable(reply.oddity())),
-            },
-        };
-        let Some(pause) = pauses.next() else { return Err(unavailable(cause)) };
-        tokio::time::sleep(asked_pause.unwrap_or(pause).min(LONGEST_PAUSE)).await;
+    async fn fetch(&self, request: impl Fn() -> RequestBuilder) -> Result<Option<Reply>> {
+        let mut pauses = PAUSES.into_iter();
+        loop {
+            let (cause, asked_pause) = match exchange(request(), TIMEOUT).await {
+                Err(error) if error.is_timeout() => return Err(unavailable(root_cause(&error))),
+                Err(error) => (root_cause(&error), None),
+                Ok(reply) => match (reply.status.as_u16(), &reply.json) {
+                    (200, Some(_)) => return Ok(Some(reply)),
+                    (404, Some(_)) => return Ok(None),
+                    (401, Some(_)) => return Err(Problem::not_allowed(BAD_TOKEN)),
+                    (403, Some(_)) => return Err(Problem::not_allowed(NO_PERMISSION)),
+                    (400, Some(body)) => {
+                        let cause = Text::from("pretix refused the query: ") + complaint(body);
+                        return Err(Problem::new(Code::PretixRefused, cause));
+                    }
+                    (429, _) => {
+                        let pause = reply.retry_after.unwrap_or(UNSAID_PAUSE).min(LONGEST_THROTTLE);
+                        self.throttled_until.send_replace(Some(Instant::now() + pause));
+                        (reply.oddity(), reply.retry_after)
+                    }
+                    (409 | 500.., _) => (reply.oddity(), reply.retry_after),
+                    _ => return Err(unavailable(reply.oddity())),
+                },
+            };
+            match pauses.next().map(|pause| asked_pause.unwrap_or(pause)) {
+                Some(pause) if pause <= LONGEST_PAUSE => tokio::time::sleep(pause).await,
+                _ => return Err(unavailable(cause)),
+            }
+        }
     }
 }
 

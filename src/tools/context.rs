@@ -7,12 +7,14 @@ use tokio::time::Instant;
 use super::listing::Window;
 use crate::actions::{Actions, Store};
 use crate::auth::Agent;
-use crate::domain::{EventSlug, Personal, PiiMode, Problem, Result, nearest};
+use crate::domain::{Code, EventSlug, Personal, PiiMode, Problem, Result, nearest};
+use crate::mirror::{Mirror, Reading};
 use crate::plan::{Extras, Fields};
 use crate::pretix::{Event, Found, Path, Reader};
 
 pub struct Services {
     pub actions: Arc<Actions>,
+    pub mirror: Arc<Mirror>,
     pub pii_mode: PiiMode,
     pub public_url: String,
 }
@@ -50,7 +52,7 @@ impl Context {
         self.services.actions.policy.allowed_event(slug, &self.agent.limits)
     }
 
-    /// The only way to an event, so the allowlist binds every tool.
+    /// With [`Self::mirrored`] the only way to an event, so the allowlist binds every tool.
     pub async fn event(&self, slug: &EventSlug) -> Result<Event> {
         let slug = self.allowed_event(slug)?;
         if let Some(event) = Event::load(self.reader(), &slug).await? {
@@ -68,6 +70,22 @@ impl Context {
             "There is no event {slug}, or the token may not see it.{hint}"
         ))
         .next("Look it up with list_events, then call again."))
+    }
+
+    /// The event in the mirror, caught up as far as the deadline allows.
+    pub async fn mirrored(&self, slug: &EventSlug, with_test_orders: bool) -> Result<Reading> {
+        let mirror = &self.services.mirror;
+        let event = match mirror.find(&self.allowed_event(slug)?).await? {
+            Some(event) => event,
+            None => mirror.register(&self.event(slug).await?).await?,
+        };
+        match mirror.current(&event, with_test_orders, self.deadline).await {
+            // If the event has been deleted, that is the better thing to say.
+            Err(problem) if problem.code == Code::NotAllowed => {
+                self.event(slug).await.and(Err(problem))
+            }
+            reading => reading,
+        }
     }
 
     /// Those on the allowlist.

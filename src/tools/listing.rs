@@ -60,6 +60,14 @@ pub struct Listing<T> {
     incomplete: Option<bool>,
 }
 
+#[derive(Serialize, JsonSchema)]
+pub struct Headed<H, L> {
+    #[serde(flatten)]
+    pub head: H,
+    #[serde(flatten)]
+    pub list: L,
+}
+
 impl<T> Rows<T> {
     pub fn new(rows: Vec<T>, total: usize) -> Self {
         Self { rows, total, incomplete: false }

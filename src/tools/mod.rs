@@ -5,6 +5,7 @@ mod catalog;
 mod door;
 mod events;
 mod orders;
+mod reports;
 mod vouchers;
 
 mod call;
@@ -50,6 +51,7 @@ static REGISTRY: LazyLock<Vec<Tool>> = LazyLock::new(|| {
         (Toolset::Orders, orders::tools()),
         (Toolset::Vouchers, vouchers::tools()),
         (Toolset::Door, door::tools()),
+        (Toolset::Reports, reports::tools()),
     ];
     let mut all = Vec::new();
     for (toolset, tools) in toolsets {

@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::context::Context;
-use super::listing::{Listing, Paging, Rows};
+use super::listing::{Headed, Listing, Paging, Rows};
 use super::outcome::Outcome;
 use super::{call, input, schema};
 use crate::domain::{Class, Origin, Result, Toolset};
@@ -62,6 +62,22 @@ impl Tool {
     {
         let handler = Handler::Answer(erase(run, |rows, cx| rows.into_listing(cx.window)));
         Self::new(name, Class::Read, schema::of::<A>(), schema::of::<Listing<O>>(), handler)
+            .also_taking(schema::of::<Paging>())
+    }
+
+    /// A list with fields of its own beside the rows, such as totals.
+    pub fn list_with<A, H, O, F>(name: &'static str, run: fn(Context, A) -> F) -> Self
+    where
+        A: Arguments,
+        H: Serialize + JsonSchema + 'static,
+        O: Serialize + JsonSchema + 'static,
+        F: Future<Output = Result<(H, Rows<O>)>> + Send + 'static,
+    {
+        let handler = erase(run, |(head, rows), cx| {
+            Ok(serde_json::to_value(Headed { head, list: rows.into_listing(cx.window)? })?)
+        });
+        let output = schema::of::<Headed<H, Listing<O>>>();
+        Self::new(name, Class::Read, schema::of::<A>(), output, Handler::Answer(handler))
             .also_taking(schema::of::<Paging>())
     }
 

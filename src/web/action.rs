@@ -62,16 +62,13 @@ struct PartView<'a> {
 impl<'a> PartView<'a> {
     fn new(site: &Site, progress: &'a Progress, index: u32, part: &'a Part) -> Self {
         let (state, problem) = progress.of_part(index, part);
-        let pretix = &site.config.pretix;
         let state_of =
             |step| progress.get((index, step)).map_or(StepState::NotRun, |record| record.state);
         Self {
             part,
             state: (!progress.is_empty()).then_some(state),
             problem,
-            link: part.control_page.as_ref().map(|page| {
-                format!("{}/control/event/{}/{page}", pretix.browser_url(), pretix.organizer)
-            }),
+            link: part.control_page.as_ref().map(|page| site.config.pretix.control_url(page)),
             steps: (0..).zip(&part.steps).map(|(number, step)| (step, state_of(number))).collect(),
         }
     }

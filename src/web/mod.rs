@@ -4,15 +4,19 @@ mod action;
 mod agents;
 mod assets;
 mod audit;
+mod chart;
 mod guard;
 mod health;
+mod hooks;
 mod lists;
 mod login;
 mod oauth;
 mod page;
 mod policy;
+mod sales;
 mod session;
 mod sign_in;
+mod spreadsheet;
 mod wording;
 
 use std::sync::Arc;
@@ -58,6 +62,9 @@ pub fn router(config: &Arc<Config>, services: &Arc<Services>, mcp: Router) -> Ro
         .route("/audit", get(audit::show))
         .route("/actions/{id}", get(action::show).post(action::decide))
         .route("/actions/{id}/undo", post(action::undo))
+        .route("/sales", get(sales::overview))
+        .route("/sales/{event}", get(sales::dashboard))
+        .route("/sales/{event}/{table}", get(sales::downloads::serve))
         .route("/agents", get(agents::show).post(agents::add))
         .route("/agents/revoke", post(agents::revoke))
         .route("/policy", get(policy::show))
@@ -80,6 +87,7 @@ pub fn router(config: &Arc<Config>, services: &Arc<Services>, mcp: Router) -> Ro
         Router::new().route("/healthz", get(health::live)).route("/readyz", get(health::ready));
     pages
         .merge(mcp)
+        .merge(hooks::router(site.clone()))
         .merge(oauth::router(site.clone()))
         .layer(from_fn_with_state(site.clone(), guard::known_host))
         .merge(probes.with_state(site))

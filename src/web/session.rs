@@ -46,7 +46,7 @@ pub struct Session<R = Viewer> {
     needs: PhantomData<R>,
 }
 
-impl<R> Session<R> {
+impl<R: Needs> Session<R> {
     /// For what concerns the whole organizer.
     pub fn require_all_events(&self) -> Result<(), Failure> {
         self.operator.scope().map_or(Ok(()), |_| {
@@ -55,15 +55,18 @@ impl<R> Session<R> {
     }
 
     /// Their role on the action's events, which must be what the handler asks for.
-    pub fn role_on(&self, action: &Action) -> Result<Role, Failure>
-    where
-        R: Needs,
-    {
-        let role = self.operator.role_on(&action.events).filter(|role| *role >= R::ROLE);
+    pub fn role_on(&self, action: &Action) -> Result<Role, Failure> {
+        self.role_on_all(&action.events)
+    }
+
+    pub fn role_on_event(&self, slug: &str) -> Result<Role, Failure> {
+        self.role_on_all(&[slug.to_owned()])
+    }
+
+    fn role_on_all(&self, slugs: &[String]) -> Result<Role, Failure> {
+        let role = self.operator.role_on(slugs).filter(|role| *role >= R::ROLE);
         role.ok_or_else(|| {
-            Failure::forbidden(
-                "Your permissions in pretix do not allow this for the action's event.",
-            )
+            Failure::forbidden("Your permissions in pretix do not allow this for this event.")
         })
     }
 

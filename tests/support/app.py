@@ -26,6 +26,8 @@ class App(Server):
             "MCP_CAPABILITIES": "read,write,write:high-risk",
             "AUDIT_LOG": "audit.jsonl",
             "LOG_LEVEL": "debug",
+            # Reads in the background would use up the faults that tests inject.
+            "MIRROR_SYNC_SECONDS": "0",
         }
         super().__init__(folder, free_port(), defaults | settings)
         self.agent = Client(self.url, self.settings["MCP_BEARER_TOKEN"])
@@ -86,6 +88,10 @@ class App(Server):
 
     def audit(self):
         return [json.loads(line) for line in (self.folder / "audit.jsonl").read_text().splitlines()]
+
+    def sql(self, statement, *values):
+        with self.database() as database:
+            return database.execute(statement, values).fetchall()
 
     def database(self):
         path = self.folder / "pretix-mcp.sqlite3"

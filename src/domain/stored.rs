@@ -1,0 +1,36 @@
+//! Amounts and ids as SQLite integers.
+
+use sqlx::encode::IsNull;
+use sqlx::error::BoxDynError;
+use sqlx::sqlite::{SqliteTypeInfo, SqliteValueRef};
+use sqlx::{Database, Decode, Encode, Sqlite, Type};
+
+use super::{Id, Money};
+
+macro_rules! stored_as_integer {
+    ($type:ty, $write:expr, $read:expr) => {
+        impl Type<Sqlite> for $type {
+            fn type_info() -> SqliteTypeInfo {
+                <i64 as Type<Sqlite>>::type_info()
+            }
+        }
+
+        impl Encode<'_, Sqlite> for $type {
+            fn encode_by_ref(
+                &self,
+                buffer: &mut <Sqlite as Database>::ArgumentBuffer,
+            ) -> Result<IsNull, BoxDynError> {
+                <i64 as Encode<Sqlite>>::encode($write(*self), buffer)
+            }
+        }
+
+        impl Decode<'_, Sqlite> for $type {
+            fn decode(value: SqliteValueRef<'_>) -> Result<Self, BoxDynError> {
+                <i64 as Decode<Sqlite>>::decode(value).map($read)
+            }
+        }
+    };
+}
+
+stored_as_integer!(Money, Money::hundredths, Money::from_hundredths);
+stored_as_integer!(Id, |id: Id| id.0.cast_signed(), |id: i64| Id(id.cast_unsigned()));

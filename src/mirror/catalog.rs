@@ -1,0 +1,119 @@
+//! The names of products and dates, so that a report need not ask pretix for them.
+
+use std::collections::HashMap;
+
+use super::{Mirror, Mirrored};
+use crate::clock::{self, Millis};
+use crate::db::Db;
+use crate::domain::{Id, Problem, Result};
+use crate::pretix::Event;
+use crate::pretix::models::{Item, Resource, Subevent};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, sqlx::Type)]
+#[sqlx(rename_all = "snake_case")]
+pub enum Kind {
+    Item,
+    Variation,
+    Subevent,
+}
+
+#[derive(sqlx::FromRow)]
+pub struct Entry {
+    kind: Kind,
+    pub id: Id,
+    pub name: String,
+    pub starts_at: Option<Millis>,
+    pub ends_at: Option<Millis>,
+}
+
+pub struct Catalog(HashMap<(Kind, Id), Entry>);
+
+impl Catalog {
+    pub async fn of(db: &Db, event: &Mirrored) -> Result<Self> {
+        let entries = sqlx::query_as("SELECT * FROM mirror_catalog WHERE event = ?").bind(event.id);
+        let entries: Vec<Entry> = entries.fetch_all(db).await?;
+        Ok(Self(entries.into_iter().map(|entry| ((entry.kind, entry.id), entry)).collect()))
+    }
+
+    pub fn get(&self, kind: Kind, id: Id) -> Option<&Entry> {
+        self.0.get(&(kind, id))
+    }
+
+    pub fn name(&self, kind: Kind, id: Id) -> String {
+        self.get(kind, id).map_or_else(|| format!("#{id}"), |entry| entry.name.clone())
+    }
+
+    /// "T-shirt – Large".
+    pub fn product(&self, item: Id, variation: Option<Id>) -> String {
+        let variation = variation.map(|id| format!(" – {}", self.name(Kind::Variation, id)));
+        self.name(Kind::Item, item) + &variation.unwrap_or_default()
+    }
+
+    pub fn dates(&self) -> impl Iterator<Item = &Entry> {
+        self.0.values().filter(|entry| entry.kind == Kind::Subevent)
+    }
+}
+
+impl Mirror {
+    pub async fn read_catalog(&self, mirrored: &Mirrored) -> Result<()> {
+        let read_at = clock::now();
+        let event = self.paced(mirrored, Event::load(&self.reader, &mirrored.slug)).await?;
+        let event = event.ok_or_else(|| {
+            Problem::not_allowed(format!("pretix no longer shows event {}.", mirrored.slug))
+        })?;
+        let entries = self.entries(mirrored, &event).await?;
+        self.register(&event).await?;
+        let mut tx = self.db.begin_with("BEGIN IMMEDIATE").await?;
+        for Entry { kind, id, name, starts_at, ends_at } in entries {
+            sqlx::query("REPLACE INTO mirror_catalog VALUES (?, ?, ?, ?, ?, ?)")
+                .bind(mirrored.id)
+                .bind(kind)
+                .bind(id)
+                .bind(name)
+                .bind(starts_at)
+                .bind(ends_at)
+                .execute(&mut *tx)
+                .await?;
+        }
+        sqlx::query(
+            "UPDATE mirror_events AS e SET catalog_at = ?2, (starts_at, ends_at) = (
+               SELECT coalesce(min(c.starts_at), e.starts_at), coalesce(max(c.ends_at), e.ends_at)
+               FROM mirror_catalog c WHERE event = ?1)
+             WHERE id = ?1",
+        )
+        .bind(mirrored.id)
+        .bind(read_at)
+        .execute(&mut *tx)
+        .await?;
+        Ok(tx.commit().await?)
+    }
+
+    async fn entries(&self, mirrored: &Mirrored, event: &Event) -> Result<Vec<Entry>> {
+        let named = |kind, id, name: &str| Entry {
+            kind,
+            id,
+            name: name.to_owned(),
+            starts_at: None,
+            ends_at: None,
+        };
+        let mut entries = Vec::new();
+        for item in self.paced(mirrored, event.all::<Item>()).await? {
+            entries.push(named(Kind::Item, item.id, &item.name));
+            let variations = item.variations.iter();
+            entries.extend(variations.map(|one| named(Kind::Variation, one.id, &one.value)));
+        }
+        if event.has_subevents {
+            // A series can have thousands of dates.
+            let since = mirrored.catalog_at.minus(clock::HOUR).rfc3339();
+            let changed = event.collection::<Subevent>().with("modified_since", since);
+            for date in self.paced(mirrored, event.all_in::<Subevent>(&changed)).await? {
+                entries.push(Entry {
+                    starts_at: Some(date.date_from.at.into()),
+                    ends_at: Some(date.date_to.as_ref().unwrap_or(&date.date_from).at.into()),
+                    ..named(Kind::Subevent, date.id, &date.name())
+                });
+            }
+        }
+        Ok(entries)
+    }
+}

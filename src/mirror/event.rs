@@ -1,0 +1,116 @@
+//! The events that are mirrored, and how far each has come.
+
+use jiff::tz::TimeZone;
+
+use super::Mirror;
+use super::hints::{self, Hint};
+use crate::clock::{self, Millis};
+use crate::domain::{Currency, EventSlug, Problem, Result};
+use crate::pretix::Event;
+
+#[derive(Clone, sqlx::FromRow)]
+pub struct Mirrored {
+    pub id: i64,
+    #[sqlx(try_from = "String")]
+    pub slug: EventSlug,
+    pub name: String,
+    #[sqlx(try_from = "String")]
+    pub currency: Currency,
+    pub timezone: String,
+    pub starts_at: Millis,
+    /// Of a series, the end of its last date.
+    pub ends_at: Millis,
+    pub is_series: bool,
+    pub is_live: bool,
+    /// Rises whenever orders are stored.
+    pub revision: i64,
+    /// `None` during the first sync.
+    pub synced_at: Option<Millis>,
+    pub(super) catalog_at: Millis,
+    pub(super) cursor: i64,
+    pub(super) remaining: Option<u32>,
+    pub(super) settled_to: Option<i64>,
+    pub(super) rechecked_at: Millis,
+    pub(super) swept_at: Millis,
+    pub(super) sweep_cursor: Option<i64>,
+}
+
+impl Mirrored {
+    pub fn zone(&self) -> TimeZone {
+        TimeZone::get(&self.timezone).unwrap_or(TimeZone::UTC)
+    }
+}
+
+impl Mirror {
+    pub async fn find(&self, slug: &EventSlug) -> Result<Option<Mirrored>> {
+        let found = sqlx::query_as("SELECT * FROM mirror_events WHERE slug = ? AND shape = ?");
+        let found = found.bind(slug.as_str()).bind(&self.shape).fetch_optional(&self.db).await?;
+        Ok(found.filter(|_| self.allows(slug)))
+    }
+
+    /// Those on sale first, then the latest.
+    pub async fn events(&self) -> Result<Vec<Mirrored>> {
+        let all = sqlx::query_as(
+            "SELECT * FROM mirror_events WHERE shape = ? ORDER BY is_live DESC, ends_at DESC",
+        );
+        let mut all: Vec<Mirrored> = all.bind(&self.shape).fetch_all(&self.db).await?;
+        all.retain(|event| self.allows(&event.slug));
+        Ok(all)
+    }
+
+    /// Starts to mirror the event, or updates what is known of it.
+    pub async fn register(&self, event: &Event) -> Result<Mirrored> {
+        let mut tx = self.db.begin_with("BEGIN IMMEDIATE").await?;
+        sqlx::query("DELETE FROM mirror_events WHERE slug = ? AND shape != ?")
+            .bind(event.slug.as_str())
+            .bind(&self.shape)
+            .execute(&mut *tx)
+            .await?;
+        let mirrored: Mirrored = sqlx::query_as(
+            "INSERT INTO mirror_events (slug, shape, name, currency, timezone, starts_at, ends_at,
+               is_series, is_live, rechecked_at, swept_at)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?10)
+             ON CONFLICT DO UPDATE SET name = ?3, currency = ?4, timezone = ?5, is_series = ?8,
+               is_live = ?9, starts_at = iif(?8, starts_at, ?6), ends_at = iif(?8, ends_at, ?7)
+             RETURNING *",
+        )
+        .bind(event.slug.as_str())
+        .bind(&self.shape)
+        .bind(&event.name)
+        .bind(event.currency.to_string())
+        .bind(&event.timezone)
+        .bind(Millis::from(event.date_from.at))
+        .bind(Millis::from(event.date_to.as_ref().unwrap_or(&event.date_from).at))
+        .bind(event.has_subevents)
+        .bind(event.live)
+        .bind(clock::now())
+        .fetch_one(&mut *tx)
+        .await?;
+        if mirrored.remaining.is_none() {
+            hints::add(&mut *tx, &event.slug, &Hint::Vouchers).await?;
+        }
+        tx.commit().await?;
+        Ok(mirrored)
+    }
+
+    pub(super) async fn reload(&self, event: &Mirrored) -> Result<Mirrored> {
+        let gone = || Problem::not_found(format!("Event {} is gone from pretix.", event.slug));
+        self.find(&event.slug).await?.ok_or_else(gone)
+    }
+
+    /// Forgets the orders of every other event.
+    pub(super) async fn keep_only(&self, events: &[Mirrored]) -> Result<()> {
+        let ids: Vec<i64> = events.iter().map(|event| event.id).collect();
+        sqlx::query("DELETE FROM mirror_events WHERE id NOT IN (SELECT value FROM json_each(?))")
+            .bind(sqlx::types::Json(ids))
+            .execute(&self.db)
+            .await?;
+        Ok(())
+    }
+
+    pub(super) async fn forget(&self, event: &Mirrored) -> Result<()> {
+        let delete = sqlx::query("DELETE FROM mirror_events WHERE id = ?");
+        delete.bind(event.id).execute(&self.db).await?;
+        Ok(())
+    }
+}

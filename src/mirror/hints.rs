@@ -1,0 +1,158 @@
+//! Word that something may have changed, from our own writes or from a webhook.
+//! A hint only causes a read, so a false one does no harm.
+
+use sqlx::SqliteExecutor;
+
+use super::order::Order;
+use super::store::bump_revision;
+use super::{Mirror, Mirrored};
+use crate::clock::{self, Millis};
+use crate::domain::{EventSlug, Id, OrderCode, Result};
+use crate::pretix::parse;
+
+pub enum Hint {
+    /// Something that a catch-up finds.
+    News,
+    Order(OrderCode),
+    Voucher(Id),
+    Vouchers,
+    Catalog,
+}
+
+#[derive(Clone, Copy, sqlx::Type)]
+#[sqlx(rename_all = "snake_case")]
+enum Kind {
+    News,
+    Order,
+    Voucher,
+    Vouchers,
+    Catalog,
+}
+
+impl Hint {
+    /// For a write to `events/SLUG/…`.
+    pub fn of_write(path: &str) -> Self {
+        let mut below = path.split('/').skip(2);
+        let (collection, key) =
+            (below.next().unwrap_or_default(), below.next().unwrap_or_default());
+        match collection {
+            "orders" => key.to_owned().try_into().map_or(Self::News, Self::Order),
+            "vouchers" => key.parse().map_or(Self::News, |id| Self::Voucher(Id(id))),
+            "" | "settings" | "items" | "subevents" => Self::Catalog,
+            _ => Self::News,
+        }
+    }
+}
+
+/// Does nothing if the event is not mirrored.
+pub async fn add(db: impl SqliteExecutor<'_>, event: &EventSlug, hint: &Hint) -> Result<()> {
+    let (kind, key) = match hint {
+        Hint::News => (Kind::News, String::new()),
+        Hint::Order(code) => (Kind::Order, code.to_string()),
+        Hint::Voucher(id) => (Kind::Voucher, id.to_string()),
+        Hint::Vouchers => (Kind::Vouchers, String::new()),
+        Hint::Catalog => (Kind::Catalog, String::new()),
+    };
+    // It gets a new id, so that a read which is already under way does not settle it.
+    let replace = sqlx::query(
+        "REPLACE INTO mirror_hints (event, kind, key, at)
+         SELECT id, ?, ?, ? FROM mirror_events WHERE slug = ?",
+    );
+    replace.bind(kind).bind(key).bind(clock::now()).bind(event.as_str()).execute(db).await?;
+    Ok(())
+}
+
+impl Mirror {
+    /// A hint from outside. What the mirror does not hold is only news, so that strangers cannot
+    /// make up work.
+    pub async fn hear(&self, slug: &EventSlug, hint: Hint) -> Result<()> {
+        let Some(event) = self.find(slug).await? else { return Ok(()) };
+        let lookup = match &hint {
+            Hint::Order(code) => Some(
+                sqlx::query("SELECT 1 FROM mirror_orders WHERE code = ? AND event = ?")
+                    .bind(code.as_str()),
+            ),
+            Hint::Voucher(id) => Some(
+                sqlx::query("SELECT 1 FROM mirror_vouchers WHERE id = ? AND event = ?").bind(id),
+            ),
+            _ => None,
+        };
+        let is_held = match lookup {
+            Some(lookup) => lookup.bind(event.id).fetch_optional(&self.db).await?.is_some(),
+            None => true,
+        };
+        add(&self.db, slug, if is_held { &hint } else { &Hint::News }).await
+    }
+
+    pub(super) async fn hinted_events(&self) -> Result<Vec<i64>> {
+        Ok(sqlx::query_scalar("SELECT DISTINCT event FROM mirror_hints")
+            .fetch_all(&self.db)
+            .await?)
+    }
+
+    /// Follows the hints up to the one with this id. News is left for the catch-up that it is
+    /// meant to cause, unless that began after it.
+    pub(super) async fn follow_hints(
+        &self,
+        event: &Mirrored,
+        up_to: i64,
+        began: Millis,
+    ) -> Result<()> {
+        loop {
+            // What a later read has brought anyway needs no request of its own.
+            let next = sqlx::query_as(
+                "SELECT id, kind, key, kind = 'news'
+                   OR kind = 'order' AND at < (SELECT read_at FROM mirror_orders WHERE event = ?1 AND code = key)
+                   OR kind = 'voucher' AND at < (SELECT read_at FROM mirror_vouchers WHERE event = ?1 AND id = key)
+                   OR kind = 'catalog' AND at < (SELECT catalog_at FROM mirror_events WHERE id = ?1)
+                 FROM mirror_hints WHERE event = ?1 AND id <= ?2 AND (kind != 'news' OR at <= ?3)
+                 ORDER BY id LIMIT 500",
+            );
+            let hints: Vec<(i64, Kind, String, Option<bool>)> =
+                next.bind(event.id).bind(up_to).bind(began).fetch_all(&self.db).await?;
+            let Some((first, kind, key, _)) = hints.first() else { return Ok(()) };
+            let needless = hints.iter().take_while(|(.., is_settled)| *is_settled == Some(true));
+            let last_done = match needless.last() {
+                Some((id, ..)) => id,
+                None => self.follow(event, *kind, key).await.map(|()| first)?,
+            };
+            let done = sqlx::query(
+                "DELETE FROM mirror_hints WHERE event = ? AND id <= ? AND (kind != 'news' OR at <= ?)",
+            );
+            done.bind(event.id).bind(last_done).bind(began).execute(&self.db).await?;
+        }
+    }
+
+    /// `None` if there is none.
+    pub(super) async fn latest_hint(&self, event: &Mirrored) -> Result<Option<i64>> {
+        let latest = sqlx::query_scalar("SELECT max(id) FROM mirror_hints WHERE event = ?");
+        Ok(latest.bind(event.id).fetch_one(&self.db).await?)
+    }
+
+    async fn follow(&self, event: &Mirrored, kind: Kind, key: &str) -> Result<()> {
+        match kind {
+            Kind::News => Ok(()),
+            Kind::Order => self.read_order(event, key).await,
+            Kind::Voucher => self.read_voucher(event, key).await,
+            Kind::Vouchers => self.read_vouchers(event, None).await,
+            Kind::Catalog => self.read_catalog(event).await,
+        }
+    }
+
+    async fn read_order(&self, event: &Mirrored, code: &str) -> Result<()> {
+        let path = self.trimmed(event.orders().key(code));
+        let (read_at, found) =
+            self.paced(event, async { (clock::now(), self.reader.get(&path).await) }).await;
+        let order = found?.map(parse::<Order>).transpose()?;
+        let mut tx = self.db.begin_with("BEGIN IMMEDIATE").await?;
+        match order {
+            Some(order) => self.store(&mut tx, event, &[order], read_at).await?,
+            None => {
+                let delete = sqlx::query("DELETE FROM mirror_orders WHERE event = ? AND code = ?");
+                delete.bind(event.id).bind(code).execute(&mut *tx).await?;
+                bump_revision(&mut tx, event).await?;
+            }
+        }
+        Ok(tx.commit().await?)
+    }
+}

@@ -1,0 +1,96 @@
+//! The tags and limits of vouchers. pretix does not say which ones changed.
+
+use jiff::Timestamp;
+use serde::Deserialize;
+
+use super::{Mirror, Mirrored};
+use crate::clock::{self, Millis};
+use crate::domain::{Code, Id, Money, Result};
+use crate::pretix::{PAGE_SIZE, Path, parse};
+
+#[derive(Deserialize)]
+struct Voucher {
+    id: Id,
+    tag: String,
+    max_usages: u32,
+    valid_until: Option<Timestamp>,
+    budget: Option<Money>,
+}
+
+fn vouchers(event: &Mirrored) -> Path {
+    Path::event(&event.slug).join("vouchers")
+}
+
+/// Sales figures must not fail for a token that may not read vouchers.
+fn unless_forbidden<T: Default>(result: Result<T>) -> Result<T> {
+    match result {
+        Err(problem) if problem.code == Code::NotAllowed => Ok(T::default()),
+        other => other,
+    }
+}
+
+impl Mirror {
+    /// All of the event's, or those with a tag.
+    pub(super) async fn read_vouchers(&self, event: &Mirrored, tag: Option<&str>) -> Result<()> {
+        let (began, listing) = (clock::now(), vouchers(event).filter("tag", tag));
+        let mut counts = Vec::new();
+        for number in 1.. {
+            let read_at = clock::now();
+            let page = self.paced(event, self.reader.page(&listing, number)).await;
+            let page = unless_forbidden(page)?;
+            counts.push(page.count);
+            self.store_vouchers(event, &parse::<Vec<_>>(page.results.into())?, read_at).await?;
+            if number * PAGE_SIZE >= page.count {
+                break;
+            }
+        }
+        // A deletion meanwhile shifts the pages, and an unseen voucher may then still exist.
+        if tag.is_none() && counts.is_sorted() {
+            sqlx::query("DELETE FROM mirror_vouchers WHERE event = ? AND read_at < ?")
+                .bind(event.id)
+                .bind(began)
+                .execute(&self.db)
+                .await?;
+        }
+        Ok(())
+    }
+
+    pub(super) async fn read_voucher(&self, event: &Mirrored, id: &str) -> Result<()> {
+        let (read_at, path) = (clock::now(), vouchers(event).key(id));
+        let found = unless_forbidden(self.paced(event, self.reader.get(&path)).await)?;
+        let Some(voucher) = found.map(parse::<Voucher>).transpose()? else {
+            let delete = sqlx::query("DELETE FROM mirror_vouchers WHERE event = ? AND id = ?");
+            delete.bind(event.id).bind(id).execute(&self.db).await?;
+            return Ok(());
+        };
+        let is_known: bool = sqlx::query_scalar(
+            "SELECT EXISTS (SELECT * FROM mirror_vouchers WHERE event = ? AND id = ?)",
+        )
+        .bind(event.id)
+        .bind(voucher.id)
+        .fetch_one(&self.db)
+        .await?;
+        // The first use of a new batch brings in the rest of it.
+        if !is_known && !voucher.tag.is_empty() {
+            self.read_vouchers(event, Some(&voucher.tag)).await?;
+        }
+        self.store_vouchers(event, &[voucher], read_at).await
+    }
+
+    async fn store_vouchers(&self, event: &Mirrored, all: &[Voucher], at: Millis) -> Result<()> {
+        let mut tx = self.db.begin_with("BEGIN IMMEDIATE").await?;
+        for voucher in all {
+            sqlx::query("REPLACE INTO mirror_vouchers VALUES (?, ?, ?, ?, ?, ?, ?)")
+                .bind(event.id)
+                .bind(voucher.id)
+                .bind(at)
+                .bind(&voucher.tag)
+                .bind(voucher.max_usages)
+                .bind(voucher.valid_until.map(Millis::from))
+                .bind(voucher.budget)
+                .execute(&mut *tx)
+                .await?;
+        }
+        Ok(tx.commit().await?)
+    }
+}

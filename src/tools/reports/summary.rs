@@ -1,0 +1,93 @@
+use super::{About, require_date};
+use crate::mirror::{Catalog, CatalogKind};
+use crate::reports::summary::{Selection, Share, Summary};
+use crate::tools::prelude::*;
+
+/// Clients cut long results.
+const MOST_GROUPS: usize = 150;
+
+/// Exact totals of an event: orders and revenue by status, refunds, tickets. Use it instead of adding
+/// up orders. If `complete` is false the first sync is still running; ask again.
+#[derive(Deserialize, JsonSchema)]
+pub struct Args {
+    event: EventSlug,
+    /// Count only the tickets of this date, without fees.
+    subevent: Option<Id>,
+    /// Also per product.
+    #[serde(default)]
+    by_item: bool,
+    /// Also per date.
+    #[serde(default)]
+    by_subevent: bool,
+    /// Count test orders too.
+    #[serde(default)]
+    include_test_orders: bool,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Output {
+    #[serde(flatten)]
+    about: About,
+    #[serde(flatten)]
+    summary: Summary,
+    by_item: Option<Vec<OfItem>>,
+    by_subevent: Option<Vec<OfDate>>,
+    /// The smallest rows were left off these lists; sales_report pages through all.
+    rows_left_off: Option<usize>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct OfItem {
+    item: Id,
+    item_name: String,
+    variation: Option<Id>,
+    variation_name: Option<String>,
+    #[serde(flatten)]
+    share: Share,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct OfDate {
+    subevent: Id,
+    subevent_name: String,
+    #[serde(flatten)]
+    share: Share,
+}
+
+pub async fn summary(cx: Context, args: Args) -> Result<Output> {
+    let reading = cx.mirrored(&args.event, args.include_test_orders).await?;
+    let (db, event) = (cx.store().db(), &reading.event);
+    require_date(&cx, event, args.subevent).await?;
+    let selection =
+        Selection { event, subevent: args.subevent, with_test_orders: args.include_test_orders };
+    let mut output = Output {
+        about: About::from(&reading),
+        summary: selection.summary(db).await?,
+        by_item: None,
+        by_subevent: None,
+        rows_left_off: None,
+    };
+    if !args.by_item && !args.by_subevent {
+        return Ok(output);
+    }
+    let catalog = Catalog::of(db, event).await?;
+    let items = if args.by_item { selection.by_item(db).await? } else { Vec::new() };
+    let dates = if args.by_subevent { selection.by_subevent(db).await? } else { Vec::new() };
+    let left_off = [&items, &dates].iter().map(|all| all.len().saturating_sub(MOST_GROUPS)).sum();
+    output.rows_left_off = Some(left_off).filter(|rows| *rows > 0);
+    let items = items.into_iter().take(MOST_GROUPS).map(|group| OfItem {
+        item: group.id,
+        item_name: catalog.name(CatalogKind::Item, group.id),
+        variation: group.variation,
+        variation_name: group.variation.map(|id| catalog.name(CatalogKind::Variation, id)),
+        share: group.share,
+    });
+    let dates = dates.into_iter().take(MOST_GROUPS).map(|group| OfDate {
+        subevent: group.id,
+        subevent_name: catalog.name(CatalogKind::Subevent, group.id),
+        share: group.share,
+    });
+    output.by_item = args.by_item.then(|| items.collect());
+    output.by_subevent = args.by_subevent.then(|| dates.collect());
+    Ok(output)
+}

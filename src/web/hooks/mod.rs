@@ -1,0 +1,16 @@
+//! What other servers call. None of it has a session.
+
+mod pretix;
+
+use axum::Router;
+use axum::extract::DefaultBodyLimit;
+use axum::routing::post;
+
+use super::{MOST_FORM_BYTES, Site};
+
+pub fn router(site: Site) -> Router {
+    Router::new()
+        .route("/webhooks/pretix", post(pretix::hear))
+        .layer(DefaultBodyLimit::max(MOST_FORM_BYTES))
+        .with_state(site)
+}

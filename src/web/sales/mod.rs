@@ -1,0 +1,127 @@
+//! The sales dashboard.
+
+mod charts;
+pub mod downloads;
+
+use std::time::Duration;
+
+use askama::Template;
+use axum::extract::{Path, State};
+use axum::http::StatusCode;
+use strum::VariantArray;
+use tokio::time::{Instant, timeout};
+
+use super::chart::{Bar, Chart};
+use super::page::{Failure, Frame, Page, render};
+use super::session::Session;
+use super::{Site, wording};
+use crate::domain::{EventSlug, Problem};
+use crate::mirror::{Catalog, Imbalance, Reading};
+use crate::pretix::Event;
+use crate::reports::balances::{self, Balance, Totals};
+use crate::reports::breakdown::{Breakdown, GroupBy};
+use crate::reports::quotas;
+use crate::reports::summary::{Selection, Summary};
+
+/// A page does not keep a person waiting for pretix.
+const PATIENCE: Duration = Duration::from_secs(3);
+const MOST_BALANCES: usize = 20;
+
+#[derive(Template)]
+#[template(path = "sales.html")]
+struct Overview {
+    frame: Frame,
+    events: Vec<(Reading, Summary)>,
+}
+
+pub async fn overview(State(site): State<Site>, session: Session) -> Page {
+    let (frame, mirror) = (Frame::new(&site, &session, "sales").await?, &site.services.mirror);
+    // With pretix down, the events that are known are shown.
+    let _ = timeout(PATIENCE, mirror.discover()).await;
+    let mut events = Vec::new();
+    for event in mirror.events().await? {
+        if session.role_on_event(event.slug.as_str()).is_ok() {
+            let selection = Selection { event: &event, subevent: None, with_test_orders: false };
+            let summary = selection.summary(&mirror.db).await?;
+            events.push((mirror.as_it_stands(event).await?, summary));
+        }
+    }
+    Ok(render(StatusCode::OK, &Overview { frame, events }))
+}
+
+#[derive(Template)]
+#[template(path = "dashboard.html")]
+struct Dashboard<'a> {
+    frame: Frame,
+    site: &'a Site,
+    reading: &'a Reading,
+    summary: Summary,
+    /// With the length of its columns.
+    over_time: Option<(GroupBy, Chart)>,
+    products: Vec<Bar>,
+    /// `None` if pretix did not tell.
+    quotas: Option<Vec<Bar>>,
+    balance_bars: Vec<Bar>,
+    balances: &'a [Balance],
+}
+
+impl Dashboard<'_> {
+    fn order_url(&self, code: &str) -> String {
+        self.site.config.pretix.control_url(&format!("{}/orders/{code}/", self.reading.event.slug))
+    }
+
+    fn situation(balance: &Balance) -> &'static str {
+        match balance.kind {
+            Imbalance::Overpaid => "Overpaid",
+            Imbalance::Underpaid => "Underpaid",
+            Imbalance::OpenRefund => "Refund open",
+            Imbalance::PaidButUnconfirmed => "Paid, not confirmed",
+        }
+    }
+}
+
+pub async fn dashboard(
+    State(site): State<Site>,
+    session: Session,
+    Path(slug): Path<String>,
+) -> Page {
+    let frame = Frame::new(&site, &session, "sales").await?;
+    let reading = read(&site, &session, &slug, PATIENCE).await?;
+    let (db, event) = (site.store().db(), &reading.event);
+    let selection = Selection { event, subevent: None, with_test_orders: false };
+    let (catalog, open) = (Catalog::of(db, event).await?, balances::open(db, event, false).await?);
+    let quotas = timeout(PATIENCE, quotas::fill(&site.services.actions.reader, event, &catalog));
+    let page = Dashboard {
+        frame,
+        site: &site,
+        reading: &reading,
+        summary: selection.summary(db).await?,
+        over_time: charts::over_time(event, Breakdown::of(event, GroupBy::Day).rows(db).await?),
+        products: charts::products(event, &catalog, &selection.by_item(db).await?),
+        quotas: quotas.await.ok().and_then(Result::ok).map(|quotas| charts::quotas(&quotas)),
+        balance_bars: charts::balances(event, &Totals::of(&open)),
+        balances: &open,
+    };
+    Ok(render(StatusCode::OK, &page))
+}
+
+async fn read(
+    site: &Site,
+    session: &Session,
+    slug: &str,
+    patience: Duration,
+) -> Result<Reading, Failure> {
+    session.role_on_event(slug)?;
+    let (mirror, missing) =
+        (&site.services.mirror, || Problem::not_found("There is no such event."));
+    let slug: EventSlug =
+        slug.parse().ok().filter(|slug| mirror.allows(slug)).ok_or_else(missing)?;
+    let event = match mirror.find(&slug).await? {
+        Some(event) => event,
+        None => {
+            let event = Event::load(&site.services.actions.reader, &slug).await?;
+            mirror.register(&event.ok_or_else(missing)?).await?
+        }
+    };
+    Ok(mirror.current(&event, false, Instant::now() + patience).await?)
+}
