@@ -21,7 +21,7 @@ CREATE TABLE mirror_events (
     catalog_at   INTEGER NOT NULL DEFAULT 0,
     cursor       INTEGER NOT NULL DEFAULT 0,
     remaining    INTEGER,                    -- orders beyond the cursor
-    revision     INTEGER NOT NULL DEFAULT 0, -- rises whenever orders are stored
+    revision     INTEGER NOT NULL DEFAULT 0, -- rises whenever orders or vouchers are stored
     synced_at    INTEGER,                    -- NULL during the first sync
     settled_to   INTEGER,                    -- no late commit can lie before this cursor
     rechecked_at INTEGER NOT NULL,
@@ -110,6 +110,7 @@ CREATE TABLE mirror_vouchers (
     event       INTEGER NOT NULL REFERENCES mirror_events ON DELETE CASCADE,
     id          INTEGER NOT NULL,
     read_at     INTEGER NOT NULL,
+    created_at  INTEGER,
     tag         TEXT NOT NULL,
     max_usages  INTEGER NOT NULL,
     valid_until INTEGER,

@@ -15,7 +15,7 @@ use crate::config::{Config, StorageConfig};
 use crate::mirror::Mirror;
 use crate::pretix::Reader;
 use crate::tools::{self, Services};
-use crate::{db, mcp, notify, web};
+use crate::{db, mcp, notify, velocity, web};
 
 /// Below the 30 s after which orchestrators commonly kill a process.
 const SHUTDOWN_TIME: Duration = Duration::from_secs(25);
@@ -47,6 +47,7 @@ impl App {
         let services = Services {
             mirror: Arc::new(mirror.await?),
             actions: Arc::new(actions),
+            thresholds: config.thresholds,
             pii_mode: config.pii_mode,
             public_url: config.http.public_url.clone(),
         };
@@ -112,7 +113,12 @@ impl App {
 
     /// Runs until it is dropped.
     async fn work_in_background(&self) {
-        tokio::join!(notify::run(&self.config, self.store()), self.services.mirror.run());
+        let mirror = &self.services.mirror;
+        tokio::join!(
+            notify::run(&self.config, self.store()),
+            velocity::watch::run(mirror, &self.store().audit, self.config.thresholds),
+            mirror.run(),
+        );
     }
 
     async fn announce(&self) -> anyhow::Result<()> {

@@ -3,6 +3,9 @@
 //! A module uses only those listed after it; `docs/architecture.md` explains the design.
 
 pub mod cli;
+/// For the simulation in `benches/`.
+#[doc(hidden)]
+pub use velocity::detector;
 
 mod app;
 
@@ -14,6 +17,7 @@ mod tools;
 
 mod actions;
 mod reports;
+mod velocity;
 
 mod auth;
 mod mirror;

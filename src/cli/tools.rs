@@ -54,8 +54,12 @@ pub fn reference() -> String {
 }
 
 fn section(tool: &Tool) -> String {
-    let mut text =
-        format!("\n### {} ({})\n\n{}\n", tool.name, tool.origin.class.letter(), tool.description);
+    let mut text = format!(
+        "\n### {} ({})\n\n{}\n",
+        tool.name,
+        tool.origin.class.letter(),
+        tool.describe(&Default::default())
+    );
     let rows = arguments("", &tool.input_schema);
     if !rows.is_empty() {
         text += "\n| Argument | Type | Meaning |\n|---|---|---|\n";

@@ -5,6 +5,7 @@ mod mirror;
 mod notify;
 mod sign_in;
 mod source;
+mod velocity;
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -19,6 +20,7 @@ pub use self::mirror::MirrorConfig;
 pub use self::notify::ChannelConfig;
 pub use self::sign_in::{OauthApp, OidcConfig, SignInConfig};
 pub use self::source::{Source, read_text};
+pub use self::velocity::Thresholds;
 use crate::domain::{Capability, EventSlug, Limits, PiiMode, excerpt};
 
 pub struct Config {
@@ -28,6 +30,7 @@ pub struct Config {
     pub storage: StorageConfig,
     pub sign_in: SignInConfig,
     pub mirror: MirrorConfig,
+    pub thresholds: Thresholds,
     pub channels: Vec<ChannelConfig>,
     pub bearer_token: Option<SecretString>,
     pub pii_mode: PiiMode,
@@ -81,6 +84,7 @@ impl Config {
             storage: StorageConfig::read(source),
             sign_in: SignInConfig::read(source)?,
             mirror: MirrorConfig::read(source)?,
+            thresholds: Thresholds::read(source)?,
             channels: ChannelConfig::read_all(source)?,
             bearer_token,
             pii_mode: source.choice("PII_MODE")?.unwrap_or(PiiMode::Redacted),
@@ -243,6 +247,7 @@ mod tests {
             ("APPROVAL_TTL_SECONDS", "0", None),
             ("RATE_LIMIT_PER_MINUTE", "-1", None),
             ("LOG_LEVEL", "loud", None),
+            ("VELOCITY_P_VALUE", "NaN", None),
             ("MIRROR_SWEEP_SECONDS", "0", None),
             ("OIDC_ISSUER", "https://id.example", Some("OIDC_CLIENT_ID")),
             ("PRETIX_OAUTH_CLIENT_ID", "id", Some("PRETIX_OAUTH_CLIENT_SECRET")),

@@ -69,6 +69,12 @@ const KNOWN: &[&str] = &[
     "SMTP_URL_FILE",
     "STATE_DB",
     "TRUSTED_PROXIES",
+    "VELOCITY_HIGH_RATIO",
+    "VELOCITY_MEDIUM_RATIO",
+    "VELOCITY_MIN_BUYERS",
+    "VELOCITY_MIN_FACTOR",
+    "VELOCITY_P_VALUE",
+    "VELOCITY_REPEAT_ORDERS",
 ];
 
 pub struct Source {

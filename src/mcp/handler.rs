@@ -1,7 +1,7 @@
 //! Answers MCP requests from the registry.
 
 use std::collections::HashMap;
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, OnceLock};
 
 use axum::http::request::Parts;
 use rmcp::model::{
@@ -22,19 +22,17 @@ use crate::tools::{self, Services};
 /// How long a client may keep a list. Lists change only with a restart.
 const LIST_TTL_MS: u64 = 60_000;
 
-static DEFINITIONS: LazyLock<HashMap<&str, Tool>> =
-    LazyLock::new(|| tools::all().iter().map(|tool| (tool.name, definition(tool))).collect());
-
 #[derive(Clone)]
 pub struct Handler {
     services: Arc<Services>,
     /// Over HTTP each request names its own agent.
     only_agent: Option<Agent>,
+    definitions: Arc<OnceLock<HashMap<&'static str, Tool>>>,
 }
 
 impl Handler {
     pub fn new(services: &Arc<Services>, only_agent: Option<Agent>) -> Self {
-        Self { services: Arc::clone(services), only_agent }
+        Self { services: Arc::clone(services), only_agent, definitions: Arc::default() }
     }
 
     fn agent(&self, context: &RequestContext<RoleServer>) -> Result<Agent, ErrorData> {
@@ -63,9 +61,12 @@ impl ServerHandler for Handler {
         context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
         let agent = self.agent(&context)?;
+        let definitions = self.definitions.get_or_init(|| {
+            tools::all().iter().map(|tool| (tool.name, definition(tool, &self.services))).collect()
+        });
         let exposed = tools::exposed(&self.services.actions.policy, &agent.limits);
         Ok(ListToolsResult::with_all_items(
-            exposed.filter_map(|tool| DEFINITIONS.get(tool.name).cloned()).collect(),
+            exposed.filter_map(|tool| definitions.get(tool.name).cloned()).collect(),
         )
         .with_ttl_ms(LIST_TTL_MS)
         .with_cache_scope(CacheScope::Private))
@@ -131,7 +132,7 @@ impl ServerHandler for Handler {
     }
 }
 
-fn definition(tool: &tools::Tool) -> Tool {
+fn definition(tool: &tools::Tool, services: &Services) -> Tool {
     let schema = |schema: &Value| -> Arc<JsonObject> {
         Arc::new(schema.as_object().cloned().unwrap_or_default())
     };
@@ -140,7 +141,7 @@ fn definition(tool: &tools::Tool) -> Tool {
         .destructive(tool.destructive)
         .idempotent(tool.idempotent)
         .open_world(tool.open_world);
-    Tool::new(tool.name, tool.description.clone(), schema(&tool.input_schema))
+    Tool::new(tool.name, tool.describe(&services.thresholds), schema(&tool.input_schema))
         .with_raw_output_schema(schema(&tool.output_schema))
         .with_annotations(annotations)
 }

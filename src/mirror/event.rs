@@ -22,7 +22,7 @@ pub struct Mirrored {
     pub ends_at: Millis,
     pub is_series: bool,
     pub is_live: bool,
-    /// Rises whenever orders are stored.
+    /// Rises whenever orders or vouchers are stored.
     pub revision: i64,
     /// `None` during the first sync.
     pub synced_at: Option<Millis>,

@@ -67,19 +67,14 @@ impl Mirror {
     /// make up work.
     pub async fn hear(&self, slug: &EventSlug, hint: Hint) -> Result<()> {
         let Some(event) = self.find(slug).await? else { return Ok(()) };
-        let lookup = match &hint {
-            Hint::Order(code) => Some(
-                sqlx::query("SELECT 1 FROM mirror_orders WHERE code = ? AND event = ?")
-                    .bind(code.as_str()),
-            ),
-            Hint::Voucher(id) => Some(
-                sqlx::query("SELECT 1 FROM mirror_vouchers WHERE id = ? AND event = ?").bind(id),
-            ),
-            _ => None,
-        };
-        let is_held = match lookup {
-            Some(lookup) => lookup.bind(event.id).fetch_optional(&self.db).await?.is_some(),
-            None => true,
+        let is_held = match &hint {
+            Hint::Order(code) => {
+                let lookup =
+                    sqlx::query("SELECT 1 FROM mirror_orders WHERE event = ? AND code = ?");
+                lookup.bind(event.id).bind(code.as_str()).fetch_optional(&self.db).await?.is_some()
+            }
+            Hint::Voucher(id) => self.holds_voucher(&event, *id).await?,
+            _ => true,
         };
         add(&self.db, slug, if is_held { &hint } else { &Hint::News }).await
     }

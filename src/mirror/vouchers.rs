@@ -3,6 +3,7 @@
 use jiff::Timestamp;
 use serde::Deserialize;
 
+use super::store::bump_revision;
 use super::{Mirror, Mirrored};
 use crate::clock::{self, Millis};
 use crate::domain::{Code, Id, Money, Result};
@@ -11,6 +12,7 @@ use crate::pretix::{PAGE_SIZE, Path, parse};
 #[derive(Deserialize)]
 struct Voucher {
     id: Id,
+    created: Option<Timestamp>,
     tag: String,
     max_usages: u32,
     valid_until: Option<Timestamp>,
@@ -55,6 +57,16 @@ impl Mirror {
         Ok(())
     }
 
+    pub async fn holds_voucher(&self, event: &Mirrored, id: Id) -> Result<bool> {
+        let lookup = sqlx::query("SELECT 1 FROM mirror_vouchers WHERE event = ? AND id = ?");
+        Ok(lookup.bind(event.id).bind(id).fetch_optional(&self.db).await?.is_some())
+    }
+
+    /// From pretix's JSON, which someone has just read anyway.
+    pub async fn learn_voucher(&self, event: &Mirrored, raw: &serde_json::Value) -> Result<()> {
+        self.store_vouchers(event, &[parse(raw.clone())?], clock::now()).await
+    }
+
     pub(super) async fn read_voucher(&self, event: &Mirrored, id: &str) -> Result<()> {
         let (read_at, path) = (clock::now(), vouchers(event).key(id));
         let found = unless_forbidden(self.paced(event, self.reader.get(&path)).await)?;
@@ -63,15 +75,8 @@ impl Mirror {
             delete.bind(event.id).bind(id).execute(&self.db).await?;
             return Ok(());
         };
-        let is_known: bool = sqlx::query_scalar(
-            "SELECT EXISTS (SELECT * FROM mirror_vouchers WHERE event = ? AND id = ?)",
-        )
-        .bind(event.id)
-        .bind(voucher.id)
-        .fetch_one(&self.db)
-        .await?;
         // The first use of a new batch brings in the rest of it.
-        if !is_known && !voucher.tag.is_empty() {
+        if !voucher.tag.is_empty() && !self.holds_voucher(event, voucher.id).await? {
             self.read_vouchers(event, Some(&voucher.tag)).await?;
         }
         self.store_vouchers(event, &[voucher], read_at).await
@@ -80,10 +85,11 @@ impl Mirror {
     async fn store_vouchers(&self, event: &Mirrored, all: &[Voucher], at: Millis) -> Result<()> {
         let mut tx = self.db.begin_with("BEGIN IMMEDIATE").await?;
         for voucher in all {
-            sqlx::query("REPLACE INTO mirror_vouchers VALUES (?, ?, ?, ?, ?, ?, ?)")
+            sqlx::query("REPLACE INTO mirror_vouchers VALUES (?, ?, ?, ?, ?, ?, ?, ?)")
                 .bind(event.id)
                 .bind(voucher.id)
                 .bind(at)
+                .bind(voucher.created.map(Millis::from))
                 .bind(&voucher.tag)
                 .bind(voucher.max_usages)
                 .bind(voucher.valid_until.map(Millis::from))
@@ -91,6 +97,7 @@ impl Mirror {
                 .execute(&mut *tx)
                 .await?;
         }
+        bump_revision(&mut tx, event).await?;
         Ok(tx.commit().await?)
     }
 }

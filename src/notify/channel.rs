@@ -33,7 +33,7 @@ pub async fn send(channel: &ChannelConfig, notice: &Notice) -> Result<()> {
 
 async fn deliver(
     channel: &ChannelConfig,
-    Notice { title, body, link, action_ids }: &Notice,
+    Notice { title, body, link, action_ids, alert_ids }: &Notice,
 ) -> Result<()> {
     match channel {
         ChannelConfig::Email { smtp, from, to } => {
@@ -68,7 +68,13 @@ async fn deliver(
         }
         ChannelConfig::Webhook { url, secret } => {
             // Slack and Mattermost show `text`, and pass over the rest.
-            let payload = json!({"text": format!("{title}\n{body}\n{link}"), "url": link, "pending_action_ids": action_ids}).to_string();
+            let payload = json!({
+                "text": format!("{title}\n{body}\n{link}"),
+                "url": link,
+                "pending_action_ids": action_ids,
+                "alert_ids": alert_ids,
+            })
+            .to_string();
             let mut request = post(url)?.header("Content-Type", "application/json");
             if let Some(secret) = secret {
                 let timestamp = clock::now().timestamp().as_second();

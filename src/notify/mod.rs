@@ -1,6 +1,6 @@
-//! Tells operators that actions wait.
+//! Tells operators that actions wait, and that vouchers spike.
 //!
-//! The outbox is the pending actions that a channel has not yet taken. So a notice survives a
+//! The outbox is the pending actions and open alerts that a channel has not yet taken. So a notice survives a
 //! restart, is retried while it matters, and lapses once its action is decided.
 
 mod channel;
@@ -11,6 +11,7 @@ use std::time::Duration;
 use self::notice::Notice;
 use crate::actions::Store;
 use crate::config::{ChannelConfig, Config};
+use crate::velocity::alerts;
 
 /// Proposals that arrive within this of the first share its notice.
 const GATHER: Duration = Duration::from_secs(3);
@@ -49,6 +50,12 @@ async fn serve(channel: &ChannelConfig, store: &Store, public_url: &str) {
 
 async fn round(channel: &ChannelConfig, store: &Store, public_url: &str) -> anyhow::Result<bool> {
     let name = channel::name(channel);
+    let spikes = alerts::open(store.db(), Some(name)).await?;
+    if !spikes.is_empty() {
+        let notice = Notice::of_alerts(&spikes, public_url);
+        channel::send(channel, &notice).await?;
+        alerts::mark_announced(store.db(), name, &notice.alert_ids).await?;
+    }
     if store.unannounced(name).await?.is_empty() {
         return Ok(false);
     }
@@ -57,7 +64,7 @@ async fn round(channel: &ChannelConfig, store: &Store, public_url: &str) -> anyh
     if actions.is_empty() {
         return Ok(false);
     }
-    let notice = Notice::of(&actions, public_url);
+    let notice = Notice::of_actions(&actions, public_url);
     channel::send(channel, &notice).await?;
     store.mark_announced(name, &notice.action_ids).await?;
     Ok(true)

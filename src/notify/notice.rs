@@ -1,7 +1,8 @@
-//! What operators are told: what waits, without personal data, and where to decide it.
+//! What operators are told: what waits or spikes, without personal data, and where to decide it.
 
 use crate::actions::Action;
 use crate::domain::{count_of, visible};
+use crate::velocity::alerts::Alert;
 
 const MOST_LINES: usize = 8;
 const MOST_CHARS: usize = 200;
@@ -12,28 +13,48 @@ pub struct Notice {
     pub body: String,
     pub link: String,
     pub action_ids: Vec<String>,
+    pub alert_ids: Vec<i64>,
 }
 
 impl Notice {
-    pub fn of(actions: &[Action], public_url: &str) -> Self {
-        let line = |action: &Action| {
-            defuse(&format!("{}: {}", action.headline.event_name, action.headline.summary.masked()))
-        };
-        let mut lines: Vec<String> = actions.iter().take(MOST_LINES).map(line).collect();
-        if actions.len() > MOST_LINES {
-            lines.push(format!("… and {} more.", actions.len() - MOST_LINES));
+    pub fn of_actions(actions: &[Action], public_url: &str) -> Self {
+        let title = format!("{} waiting for approval", count_of(actions.len(), "change"));
+        let lines = actions.iter().map(|Action { headline, id, .. }| {
+            (
+                format!("{}: {}", headline.event_name, headline.summary.masked()),
+                format!("actions/{id}"),
+            )
+        });
+        let action_ids = actions.iter().map(|action| action.id.clone()).collect();
+        Self { action_ids, ..Self::new(&title, lines.collect(), public_url) }
+    }
+
+    /// Names no code: a notice may be seen by more people than the voucher should.
+    pub fn of_alerts(alerts: &[Alert], public_url: &str) -> Self {
+        let title = format!("{} may have leaked", count_of(alerts.len(), "voucher"));
+        let lines = alerts.iter().map(|alert| {
+            let line =
+                format!("{}: {}. {}", alert.event_name, alert.subject().title(), alert.reason);
+            (line, format!("alerts/{}", alert.id))
+        });
+        let alert_ids = alerts.iter().map(|alert| alert.id).collect();
+        Self { alert_ids, ..Self::new(&title, lines.collect(), public_url) }
+    }
+
+    /// Each item is a line and its page.
+    fn new(title: &str, items: Vec<(String, String)>, public_url: &str) -> Self {
+        let mut lines: Vec<String> =
+            items.iter().take(MOST_LINES).map(|(line, _)| defuse(line)).collect();
+        if items.len() > MOST_LINES {
+            lines.push(format!("… and {} more.", items.len() - MOST_LINES));
         }
+        let page = if let [(_, only)] = &items[..] { only } else { "" };
         Self {
-            title: format!(
-                "pretix-mcp: {} waiting for approval",
-                count_of(actions.len(), "change")
-            ),
+            title: format!("pretix-mcp: {title}"),
             body: lines.join("\n"),
-            link: match actions {
-                [only] => format!("{public_url}/actions/{}", only.id),
-                _ => format!("{public_url}/"),
-            },
-            action_ids: actions.iter().map(|action| action.id.clone()).collect(),
+            link: format!("{public_url}/{page}"),
+            action_ids: Vec::new(),
+            alert_ids: Vec::new(),
         }
     }
 }

@@ -66,7 +66,7 @@ impl<'a> Totals<'a> {
         for effects in all {
             for (flow, currency, amount) in &effects.money {
                 let sum = totals.money.entry((*flow, currency)).or_default();
-                *sum = *sum + *amount;
+                *sum += *amount;
             }
             totals.mail_to.extend(&effects.mail_to);
             add_new(&mut totals.irreversible, &effects.irreversible);

@@ -51,7 +51,7 @@ impl Policy {
             let flows = sums.entry(kind(part)).or_default();
             for (flow, currency, amount) in &part.effects.money {
                 let sum = flows.entry((*flow, currency)).or_default();
-                *sum = *sum + *amount;
+                *sum += *amount;
             }
         }
         let mut rules = HashMap::new();

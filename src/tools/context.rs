@@ -7,6 +7,7 @@ use tokio::time::Instant;
 use super::listing::Window;
 use crate::actions::{Actions, Store};
 use crate::auth::Agent;
+use crate::config::Thresholds;
 use crate::domain::{Code, EventSlug, Personal, PiiMode, Problem, Result, nearest};
 use crate::mirror::{Mirror, Reading};
 use crate::plan::{Extras, Fields};
@@ -15,6 +16,7 @@ use crate::pretix::{Event, Found, Path, Reader};
 pub struct Services {
     pub actions: Arc<Actions>,
     pub mirror: Arc<Mirror>,
+    pub thresholds: Thresholds,
     pub pii_mode: PiiMode,
     pub public_url: String,
 }

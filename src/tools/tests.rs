@@ -67,7 +67,9 @@ fn names_are_unique() {
 #[test]
 fn definitions_average_at_most_1200_bytes() {
     let size = |tool: &super::Tool| {
-        tool.name.len() + tool.description.len() + tool.input_schema.to_string().len()
+        tool.name.len()
+            + tool.describe(&Default::default()).len()
+            + tool.input_schema.to_string().len()
     };
     let average = all().iter().map(size).sum::<usize>() / all().len();
     assert!(average <= 1200, "{average}");

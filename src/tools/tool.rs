@@ -13,6 +13,7 @@ use super::context::Context;
 use super::listing::{Headed, Listing, Paging, Rows};
 use super::outcome::Outcome;
 use super::{call, input, schema};
+use crate::config::Thresholds;
 use crate::domain::{Class, Origin, Result, Toolset};
 use crate::plan::Plan;
 
@@ -26,7 +27,7 @@ pub(super) enum Handler {
 pub struct Tool {
     pub name: &'static str,
     pub origin: Origin,
-    pub description: String,
+    pub(super) description: String,
     pub input_schema: Value,
     pub output_schema: Value,
     /// It can overwrite or remove something.
@@ -108,6 +109,11 @@ impl Tool {
         let mut tool = Self::read(name, run).also_taking(schema::of::<call::WriteOptions>());
         tool.origin.class = Class::Write;
         tool
+    }
+
+    /// Its description, with the settings that it states.
+    pub fn describe(&self, thresholds: &Thresholds) -> String {
+        self.description.replace("{thresholds}", &thresholds.describe())
     }
 
     /// Only adds; nothing is overwritten.

@@ -9,6 +9,7 @@ use super::page::{Failure, Frame, Page, older_link, render};
 use super::session::Session;
 use super::{Site, wording};
 use crate::actions::{Action, HistoryFilter, State};
+use crate::velocity::alerts::{self, Alert};
 
 const PAGE_ROWS: u32 = 50;
 
@@ -18,6 +19,7 @@ struct Inbox<'a> {
     frame: Frame,
     /// Each under its heading.
     groups: Vec<(&'static str, Vec<&'a Action>)>,
+    alerts: Vec<Alert>,
     public_url: &'a str,
 }
 
@@ -33,7 +35,12 @@ pub async fn inbox(Extract(site): Extract<Site>, session: Session) -> Page {
         group("Under way", &[State::Approved, State::Executing, State::Planning]),
     ];
     groups.retain(|(_, actions)| !actions.is_empty());
-    Ok(render(StatusCode::OK, &Inbox { frame, groups, public_url: &site.services.public_url }))
+    let mut alerts = alerts::open(site.store().db(), None).await?;
+    alerts.retain(|alert| session.role_on_event(alert.event.as_str()).is_ok());
+    Ok(render(
+        StatusCode::OK,
+        &Inbox { frame, groups, alerts, public_url: &site.services.public_url },
+    ))
 }
 
 /// Open pages poll this, and reload their content when it changes.

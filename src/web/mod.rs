@@ -2,6 +2,7 @@
 
 mod action;
 mod agents;
+mod alert;
 mod assets;
 mod audit;
 mod chart;
@@ -62,6 +63,9 @@ pub fn router(config: &Arc<Config>, services: &Arc<Services>, mcp: Router) -> Ro
         .route("/audit", get(audit::show))
         .route("/actions/{id}", get(action::show).post(action::decide))
         .route("/actions/{id}/undo", post(action::undo))
+        .route("/alerts/{id}", get(alert::show))
+        .route("/alerts/{id}/disable", post(alert::disable))
+        .route("/alerts/{id}/mute", post(alert::mute))
         .route("/sales", get(sales::overview))
         .route("/sales/{event}", get(sales::dashboard))
         .route("/sales/{event}/{table}", get(sales::downloads::serve))

@@ -7,6 +7,21 @@ def list_vouchers(w):
     assert [row["id"] for row in result["results"]] == [voucher["id"]]
 
 
+def check_voucher_velocity(w):
+    voucher = w.voucher()
+    w.live.add_order(positions=[{"item": w.live.ticket, "voucher": voucher["code"]}])
+    result = yield {"code": voucher["code"]}
+    assert (result["voucher_id"], result["discount_given"]) == (voucher["id"], "4.90")
+
+
+def detect_voucher_spikes(w):
+    voucher = w.voucher()
+    for _ in range(5):
+        w.live.add_order(positions=[{"item": w.live.ticket, "voucher": voucher["code"]}])
+    result = yield {}
+    assert voucher["id"] in [row["voucher_id"] for row in result["results"]]
+
+
 def create_voucher(w):
     result = yield {
         "price_mode": "percent",

@@ -283,7 +283,7 @@ impl<'a> Draft<'a> {
                 Some(event.locale.money(ticket.price).into()),
                 event.locale.money(price),
             );
-            self.total = self.total + price - ticket.price;
+            self.total += price - ticket.price;
         }
         if body.is_empty() {
             return Err(already_so(&ticket.title()));

@@ -239,7 +239,7 @@ fn lower_total(event: &Event, order: &Found<Order>, by: Money) -> Result<Step> {
     let mut gross = BTreeMap::<Option<Id>, Money>::new();
     for (rule, amount) in tickets.chain(order.fees.iter().map(|fee| (fee.tax_rule, fee.value))) {
         let sum = gross.entry(rule).or_default();
-        *sum = *sum + amount;
+        *sum += amount;
     }
     gross.retain(|_, sum| sum.is_positive());
     let (mut left, mut base) = (by, gross.values().copied().sum::<Money>());

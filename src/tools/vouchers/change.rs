@@ -86,33 +86,60 @@ pub async fn update(cx: Context, args: UpdateArgs) -> Result<Part> {
     }))
 }
 
-/// Stop a voucher from being redeemed, such as a leaked one. Orders already placed keep their discount.
+/// Stop a voucher, or all with a tag, from being redeemed, such as after a leak. Orders already placed
+/// keep their discount.
 #[derive(Deserialize, JsonSchema)]
 pub struct DisableArgs {
     event: EventSlug,
-    /// Its id.
-    voucher_id: Id,
+    /// Its id; or give `tag`.
+    voucher_id: Option<Id>,
+    /// Every usable voucher with this exact tag.
+    #[schemars(length(min = 1, max = 255))]
+    tag: Option<String>,
 }
 
-pub async fn disable(cx: Context, args: DisableArgs) -> Result<Part> {
+pub async fn disable(cx: Context, args: DisableArgs) -> Result<Plan> {
     let event = cx.event(&args.event).await?;
-    let voucher = event.find::<Voucher>(args.voucher_id).await?;
+    match (args.voucher_id, args.tag.filter(|tag| !tag.trim().is_empty())) {
+        (Some(id), None) => disable_one(&cx, &event, id).await.map(Plan::from),
+        (None, Some(tag)) => disable_tagged(&cx, &event, &tag).await,
+        _ => Err(Problem::invalid("Give either `voucher_id` or `tag`.")),
+    }
+}
+
+async fn disable_one(cx: &Context, event: &Event, id: Id) -> Result<Part> {
+    let voucher = event.find::<Voucher>(id).await?;
     if voucher.terms.valid_until.as_ref().is_some_and(|end| end.at <= clock::now().timestamp()) {
         return Err(Problem::conflict(format!("The {} has lapsed already.", voucher.title()))
             .next("No further call is needed."));
     }
+    Ok(about(stop(cx, event, &voucher)?, event, &voucher, &reach_of(event, &voucher.terms).await?))
+}
+
+async fn disable_tagged(cx: &Context, event: &Event, tag: &str) -> Result<Plan> {
+    let usable = event.collection::<Voucher>().with("tag", tag).with("active", true);
+    let vouchers = event.all_in::<Voucher>(&usable).await?;
+    if vouchers.is_empty() {
+        return Err(Problem::conflict(format!("No usable voucher has the tag {}.", excerpt(tag)))
+            .next("See the tags with list_vouchers."));
+    }
+    let parts = vouchers.iter().map(|one| Ok(stop(cx, event, one)?.fact("Code", &one.code)));
+    let count = count_of(vouchers.len(), "voucher");
+    Ok(Plan::bulk(
+        format!("Stop {count} tagged “{tag}” from being redeemed."),
+        parts.collect::<Result<_>>()?,
+    ))
+}
+
+fn stop(cx: &Context, event: &Event, voucher: &Found<Voucher>) -> Result<Part> {
     // Capping its uses would not hold: `redeemed` falls when an order is cancelled.
     // The end lies a little back, in case pretix's clock is behind.
     let end = When(clock::now().minus(Duration::from_secs(300)).rfc3339());
-    let part = Part::update(
-        &event,
-        &voucher,
-        cx.changes(&event, &voucher).end("valid_until", "Valid until", Some(end)),
-    )?;
+    let fields = cx.changes(event, voucher).end("valid_until", "Valid until", Some(end));
+    let part = Part::update(event, voucher, fields)?;
     // Whoever may stop vouchers unasked may not therefore start them again.
     let part = Part { undone_by: Some("update_voucher".to_owned()), ..part };
-    Ok(about(part, &event, &voucher, &reach_of(&event, &voucher.terms).await?)
-        .saying(format!("Stop {} from being redeemed.", voucher.title())))
+    Ok(part.saying(format!("Stop {} from being redeemed.", voucher.title())))
 }
 
 /// Delete a voucher that was never used. For a used one use disable_voucher.

@@ -5,6 +5,7 @@ mod change;
 mod create;
 mod list;
 mod reach;
+mod velocity;
 
 use super::prelude::*;
 
@@ -12,6 +13,8 @@ pub fn tools() -> Vec<Tool> {
     use Class::{Guarded, HighRisk, Write};
     vec![
         Tool::list("list_vouchers", list::list),
+        Tool::read("check_voucher_velocity", velocity::check),
+        Tool::list_with("detect_voucher_spikes", velocity::detect),
         Tool::write("create_voucher", Write, create::create).additive(),
         Tool::write("create_vouchers_batch", Guarded, batch::create).additive(),
         Tool::write("update_voucher", Guarded, change::update).idempotent().clearing(&[

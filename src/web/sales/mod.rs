@@ -22,6 +22,7 @@ use crate::reports::balances::{self, Balance, Totals};
 use crate::reports::breakdown::{Breakdown, GroupBy};
 use crate::reports::quotas;
 use crate::reports::summary::{Selection, Summary};
+use crate::velocity::alerts::{self, Alert};
 
 /// A page does not keep a person waiting for pretix.
 const PATIENCE: Duration = Duration::from_secs(3);
@@ -63,6 +64,7 @@ struct Dashboard<'a> {
     quotas: Option<Vec<Bar>>,
     balance_bars: Vec<Bar>,
     balances: &'a [Balance],
+    alerts: Vec<Alert>,
 }
 
 impl Dashboard<'_> {
@@ -101,6 +103,7 @@ pub async fn dashboard(
         quotas: quotas.await.ok().and_then(Result::ok).map(|quotas| charts::quotas(&quotas)),
         balance_bars: charts::balances(event, &Totals::of(&open)),
         balances: &open,
+        alerts: alerts::of_event(db, &event.slug).await?,
     };
     Ok(render(StatusCode::OK, &page))
 }

@@ -1,0 +1,141 @@
+//! Compares the spike detector with the rule "more than 3 times the average" on simulated shops.
+//!
+//! Both are asked every hour, as the watch asks. The seed is fixed; a number on the command line
+//! replaces it.
+
+use std::error::Error;
+use std::time::Duration;
+
+use pretix_mcp::detector::{DAYS, History, Thresholds, Traffic, Use};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+use rand_distr::{Distribution, Gamma, Poisson};
+use statrs::distribution::DiscreteCDF;
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+type Random = Xoshiro256PlusPlus;
+
+const TRIALS: u32 = 4000;
+/// Days of history, and three in which something may happen.
+const HOURS: usize = (DAYS + 4) * 24;
+const WEEKDAYS: [f64; 7] = [1.1, 1.0, 1.0, 1.1, 1.3, 0.8, 0.7];
+/// The usual buyers a day of sparse and of busy codes.
+const CODES: [(f64, f64); 2] = [(0.2, 2.0), (2.0, 30.0)];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Case {
+    Quiet,
+    Rush,
+    Burst,
+    Leak,
+    SmallSpike,
+}
+
+const CASES: [(Case, &str); 5] = [
+    (Case::Quiet, "False alarms on a quiet day"),
+    (Case::Rush, "False alarms in an 8× rush"),
+    (Case::Burst, "Bursts caught (5×, and 8 or more extra buyers)"),
+    (Case::Leak, "Three-day leaks at 3× caught"),
+    (Case::SmallSpike, "One-day spikes at 3× caught"),
+];
+
+/// Buyers in each hour.
+struct Shop {
+    code: Vec<u32>,
+    others: Vec<u32>,
+}
+
+fn between(random: &mut Random, low: f64, high: f64) -> f64 {
+    random.random_range(low.ln()..high.ln()).exp()
+}
+
+/// A factor around 1.
+fn mood(random: &mut Random, deviation: f64) -> Result<f64> {
+    Ok(Gamma::new(deviation.powi(-2), deviation.powi(2))?.sample(random))
+}
+
+fn simulate(random: &mut Random, case: Case, rate: f64) -> Result<Shop> {
+    let other_rate = rate.max(2.0) * between(random, 4.0, 60.0);
+    let mut shop = Shop { code: Vec::new(), others: Vec::new() };
+    for day in 0..HOURS / 24 {
+        let days_left = HOURS / 24 - day;
+        let rush = if case == Case::Rush && days_left == 1 { 8.0 } else { 1.0 };
+        let demand = WEEKDAYS[day % 7] * mood(random, 0.25)? * rush;
+        let leak = match (case, days_left) {
+            (Case::Leak, ..=3) | (Case::SmallSpike, 1) => 3.0,
+            _ => 1.0,
+        };
+        let own = rate * demand * mood(random, 0.25)? * leak;
+        for hour in 0..24 {
+            let share = if hour < 7 { 0.15 } else { 1.35 } / 24.0;
+            shop.code.push(Poisson::new(own * share)?.sample(random) as u32);
+            shop.others.push(Poisson::new(other_rate * demand * share)?.sample(random) as u32);
+        }
+    }
+    if case == Case::Burst {
+        for _ in 0..(4.0 * rate).ceil().max(8.0) as u32 {
+            shop.code[HOURS - 1 - random.random_range(0..17)] += 1;
+        }
+    }
+    Ok(shop)
+}
+
+/// Whether each of the two alarms at the end of that hour.
+fn look(shop: &Shop, now: usize) -> [bool; 2] {
+    let mut traffic = Traffic { daily: [0; DAYS], last_hour: shop.code[now] + shop.others[now] };
+    let mut uses = Vec::new();
+    for ago in 0..DAYS * 24 {
+        traffic.daily[ago / 24] += shop.code[now - ago] + shop.others[now - ago];
+        for _ in 0..shop.code[now - ago] {
+            let age = Duration::from_secs(ago as u64 * 3600 + 1800);
+            uses.push(Use { age, buyer: uses.len() as i64, tickets: 1 });
+        }
+    }
+    let verdict = History::new(&uses, &traffic, Duration::MAX, Thresholds::default()).verdict();
+    [verdict.is_anomaly, verdict.ratio > 3.0]
+}
+
+/// In what share of the trials each raises an alert.
+fn rates(random: &mut Random, case: Case, low: f64, high: f64) -> Result<[f64; 2]> {
+    let first = HOURS - if case == Case::Leak { 72 } else { 24 };
+    let mut alerts = [0_u32; 2];
+    for _ in 0..TRIALS {
+        let rate = between(random, low, high);
+        let shop = simulate(random, case, rate)?;
+        let looks: Vec<[bool; 2]> = (first..HOURS).map(|now| look(&shop, now)).collect();
+        for (rule, count) in alerts.iter_mut().enumerate() {
+            *count += u32::from(looks.iter().any(|alarms| alarms[rule]));
+        }
+    }
+    Ok(alerts.map(|count| 100.0 * f64::from(count) / f64::from(TRIALS)))
+}
+
+/// The share of three-day leaks that a test catches which knows the code's true rate and the
+/// leak's days, faces no noise but Poisson's, and may be wrong in 0.5 % of cases.
+fn ideal(low: f64, high: f64) -> Result<f64> {
+    let mut caught = 0.0;
+    for step in 0..100 {
+        let usual = 3.0 * low * (high / low).powf((f64::from(step) + 0.5) / 100.0);
+        let limit = statrs::distribution::Poisson::new(usual)?.inverse_cdf(0.995);
+        caught += statrs::distribution::Poisson::new(3.0 * usual)?.sf(limit);
+    }
+    Ok(caught)
+}
+
+fn main() -> Result<()> {
+    let seed = std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(2027);
+    let mut random = Random::seed_from_u64(seed);
+    println!("| | Sparse: detector | Sparse: 3× rule | Busy: detector | Busy: 3× rule |");
+    println!("|---|---|---|---|---|");
+    for (case, title) in CASES {
+        print!("| {title} |");
+        for (low, high) in CODES {
+            let [ours, rule] = rates(&mut random, case, low, high)?;
+            print!(" {ours:.2} % | {rule:.2} % |");
+        }
+        println!();
+    }
+    let (low, high) = CODES[0];
+    println!("An ideal test catches {:.0} % of the leaks of sparse codes.", ideal(low, high)?);
+    Ok(())
+}

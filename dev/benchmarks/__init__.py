@@ -1,0 +1,1 @@
+"""The parts of dev/bench. Each prints its figures, and what it holds them to."""

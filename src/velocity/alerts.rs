@@ -1,0 +1,141 @@
+//! One alert for each incident, and muting.
+
+use std::time::Duration;
+
+use sqlx::types::Json;
+
+use super::{Assessment, Subject};
+use crate::audit::{Actor, Audit, Entry, Kind};
+use crate::clock::{self, DAY, Millis};
+use crate::db::Db;
+use crate::domain::{EventSlug, Id, Problem, Result};
+use crate::mirror::Mirrored;
+
+/// An incident is over after so long without a spike.
+const QUIET: Duration = DAY.saturating_mul(3);
+
+#[derive(sqlx::FromRow)]
+pub struct Alert {
+    pub id: i64,
+    #[sqlx(try_from = "String")]
+    pub event: EventSlug,
+    pub event_name: String,
+    voucher: Option<Id>,
+    tag: Option<String>,
+    pub reason: String,
+    pub raised_at: Millis,
+    pub seen_at: Millis,
+    muted_until: Option<Millis>,
+}
+
+impl Alert {
+    pub fn subject(&self) -> Subject {
+        let tag = || Subject::Tag(self.tag.clone().unwrap_or_default());
+        self.voucher.map_or_else(tag, Subject::Voucher)
+    }
+
+    pub fn muted_until(&self) -> Option<Millis> {
+        self.muted_until.filter(|until| *until > clock::now())
+    }
+
+    pub fn is_over(&self) -> bool {
+        clock::now().since(self.seen_at) > QUIET
+    }
+
+    fn entry<'a>(&'a self, kind: Kind, actor: Actor<'a>, detail: &'a str) -> Entry<'a> {
+        Entry { event: Some(self.event.as_str()), ..Entry::new(kind, actor, detail) }
+    }
+}
+
+pub async fn get(db: &Db, id: i64) -> Result<Alert> {
+    let alert = sqlx::query_as("SELECT * FROM alerts WHERE id = ?").bind(id).fetch_optional(db);
+    alert.await?.ok_or_else(|| Problem::not_found("There is no such alert."))
+}
+
+pub async fn latest(
+    db: impl sqlx::SqliteExecutor<'_>,
+    event: &EventSlug,
+    subject: &Subject,
+) -> Result<Option<Alert>> {
+    let latest = sqlx::query_as(
+        "SELECT * FROM alerts WHERE event = ? AND voucher IS ? AND tag IS ? ORDER BY id DESC LIMIT 1",
+    );
+    let latest = latest.bind(event.as_str()).bind(subject.voucher()).bind(subject.tag());
+    Ok(latest.fetch_optional(db).await?)
+}
+
+pub async fn of_event(db: &Db, event: &EventSlug) -> Result<Vec<Alert>> {
+    let all = sqlx::query_as("SELECT * FROM alerts WHERE event = ? ORDER BY id DESC LIMIT 10");
+    Ok(all.bind(event.as_str()).fetch_all(db).await?)
+}
+
+/// Those that are neither over, muted nor stopped; with a channel, those that it has not had.
+pub async fn open(db: &Db, new_to: Option<&str>) -> Result<Vec<Alert>> {
+    let open = sqlx::query_as(
+        "SELECT * FROM alerts WHERE seen_at > ? AND muted_until IS NULL AND NOT is_stopped
+           AND NOT EXISTS (SELECT * FROM alert_notifications WHERE alert_id = id AND channel = ?)
+         ORDER BY id",
+    );
+    Ok(open.bind(clock::now().minus(QUIET)).bind(new_to).fetch_all(db).await?)
+}
+
+pub async fn mark_announced(db: &Db, channel: &str, ids: &[i64]) -> Result<()> {
+    let insert = "INSERT OR IGNORE INTO alert_notifications SELECT value, ? FROM json_each(?)";
+    sqlx::query(insert).bind(channel).bind(Json(ids)).execute(db).await?;
+    Ok(())
+}
+
+/// Raises an alert, unless the spike belongs to a known incident or is muted.
+pub(super) async fn report(audit: &Audit, event: &Mirrored, spike: &Assessment) -> Result<()> {
+    let mut tx = audit.begin().await?;
+    match latest(tx.db(), &event.slug, &spike.subject).await? {
+        Some(known) if known.muted_until().is_some() => return Ok(()),
+        Some(known) if known.muted_until.is_none() && !known.is_over() => {
+            let seen = sqlx::query("UPDATE alerts SET seen_at = ? WHERE id = ?");
+            seen.bind(clock::now()).bind(known.id).execute(tx.db()).await?;
+        }
+        _ if spike.stakes.has_lapsed => return Ok(()),
+        _ => {
+            let alert: Alert = sqlx::query_as(
+                "INSERT INTO alerts (event, event_name, voucher, tag, reason, raised_at, seen_at)
+                 VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?6) RETURNING *",
+            )
+            .bind(event.slug.as_str())
+            .bind(&event.name)
+            .bind(spike.subject.voucher())
+            .bind(spike.subject.tag())
+            .bind(spike.reason())
+            .bind(clock::now())
+            .fetch_one(tx.db())
+            .await?;
+            let detail = format!("{}: {}", spike.subject.title(), alert.reason);
+            tx.record(alert.entry(Kind::Alerted, Actor::Server, &detail)).await?;
+        }
+    }
+    tx.commit().await
+}
+
+/// Zero days ends the muting. A spike after it is a new incident.
+pub async fn mute(audit: &Audit, alert: &Alert, days: u8, actor: Actor<'_>) -> Result<()> {
+    let mut tx = audit.begin().await?;
+    sqlx::query("UPDATE alerts SET muted_until = ? WHERE event = ? AND voucher IS ? AND tag IS ?")
+        .bind(clock::now().plus(DAY * days.into()))
+        .bind(alert.event.as_str())
+        .bind(alert.voucher)
+        .bind(&alert.tag)
+        .execute(tx.db())
+        .await?;
+    let detail = format!("{} is muted for {days} days.", alert.subject().title());
+    tx.record(alert.entry(Kind::Muted, actor, &detail)).await?;
+    tx.commit().await
+}
+
+/// Takes it off the inbox, whoever stopped the code and wherever.
+pub(super) async fn mark_stopped(audit: &Audit, alert: &Alert) -> Result<()> {
+    let mut tx = audit.begin().await?;
+    let stop = sqlx::query("UPDATE alerts SET is_stopped = true WHERE id = ?");
+    stop.bind(alert.id).execute(tx.db()).await?;
+    let detail = format!("{} can no longer be redeemed.", alert.subject().title());
+    tx.record(alert.entry(Kind::AlertClosed, Actor::Server, &detail)).await?;
+    tx.commit().await
+}

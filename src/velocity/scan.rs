@@ -1,0 +1,241 @@
+//! Reads from the mirror what the detector needs, and what a spike costs.
+
+use std::time::Duration;
+
+use super::detector::{DAYS, History, Span, Traffic, Use, Verdict};
+use crate::clock::{DAY, HOUR, Millis};
+use crate::config::Thresholds;
+use crate::db::Db;
+use crate::domain::{Id, Money, Result, count_of};
+use crate::mirror::Mirrored;
+
+/// Binds `?1` the event, `?2` a voucher or `?3` a tag, and `?4` the limit of a small voucher.
+macro_rules! about_subject {
+    ($query:literal) => {
+        concat!(
+            "WITH subject (id) AS MATERIALIZED (
+               SELECT ?2 WHERE ?2 IS NOT NULL UNION ALL
+               SELECT id FROM mirror_vouchers INDEXED BY mirror_vouchers_by_tag
+               WHERE event = ?1 AND tag = ?3 AND max_usages < ?4
+             ), uses AS (
+               SELECT voucher, code, placed_at, status, discount FROM subject
+               CROSS JOIN mirror_lines INDEXED BY mirror_voucher_uses ON event = ?1 AND voucher = id
+               WHERE NOT testmode AND NOT canceled AND status != 'c' AND placed_at <= ?5
+             ) ",
+            $query
+        )
+    };
+}
+
+/// A voucher, or those of a tag that each have too few uses to spike alone.
+#[derive(Clone, PartialEq)]
+pub enum Subject {
+    Voucher(Id),
+    Tag(String),
+}
+
+impl Subject {
+    pub fn voucher(&self) -> Option<Id> {
+        if let Self::Voucher(id) = self { Some(*id) } else { None }
+    }
+
+    pub fn tag(&self) -> Option<&str> {
+        if let Self::Tag(tag) = self { Some(tag) } else { None }
+    }
+
+    pub fn title(&self) -> String {
+        match self {
+            Self::Voucher(id) => format!("Voucher #{id}"),
+            Self::Tag(tag) => format!("The batch tagged “{tag}”"),
+        }
+    }
+}
+
+#[derive(sqlx::FromRow)]
+pub struct Redemption {
+    pub code: String,
+    pub placed_at: Millis,
+    pub status: String,
+    pub tickets: u32,
+    pub discount: Money,
+    buyer: Option<i64>,
+}
+
+#[derive(sqlx::FromRow)]
+pub struct Stakes {
+    /// Of all time.
+    pub redemptions: u32,
+    /// In paid and pending orders.
+    pub given: Money,
+    pub uses_left: i64,
+    /// Of a batch: all that were still unused.
+    pub has_lapsed: bool,
+    /// Its remaining uses at the average discount so far, within any budget.
+    pub at_risk: Option<Money>,
+    born_at: Option<Millis>,
+}
+
+pub struct Assessment {
+    pub subject: Subject,
+    pub verdict: Verdict,
+    pub history: History,
+    pub stakes: Stakes,
+    /// The latest first.
+    pub orders: Vec<Redemption>,
+}
+
+/// One event at one moment.
+pub struct Scan<'a> {
+    db: &'a Db,
+    event: &'a Mirrored,
+    at: Millis,
+    thresholds: Thresholds,
+    traffic: Traffic,
+    first_order_at: Millis,
+}
+
+impl<'a> Scan<'a> {
+    pub async fn new(
+        db: &'a Db,
+        event: &'a Mirrored,
+        at: Millis,
+        thresholds: Thresholds,
+    ) -> Result<Self> {
+        // An order without an address is a buyer of its own.
+        let buyers_per = |unit: Duration, units: u32| {
+            let counts = sqlx::query_as::<_, (u32, u32)>(
+                "SELECT (?2 - placed_at) / ?3, count(DISTINCT buyer) + sum(buyer IS NULL)
+                 FROM mirror_orders WHERE event = ?1 AND testmode = 0 AND placed_at > ?4 AND placed_at <= ?2
+                 GROUP BY 1",
+            );
+            let counts = counts.bind(event.id).bind(at).bind(unit.as_millis() as i64);
+            counts.bind(at.minus(unit * units)).fetch_all(db)
+        };
+        let last_hour = buyers_per(HOUR, 1).await?.first().map_or(0, |(_, buyers)| *buyers);
+        let mut traffic = Traffic { daily: [0; DAYS], last_hour };
+        for (day, buyers) in buyers_per(DAY, DAYS as u32).await? {
+            if let Some(slot) = traffic.daily.get_mut(day as usize) {
+                *slot = buyers;
+            }
+        }
+        let first = "SELECT min(placed_at) FROM mirror_orders WHERE event = ? AND testmode = 0";
+        let first: Option<Millis> = sqlx::query_scalar(first).bind(event.id).fetch_one(db).await?;
+        Ok(Self { db, event, at, thresholds, traffic, first_order_at: first.unwrap_or(at) })
+    }
+
+    /// The worst first.
+    pub async fn spikes(&self) -> Result<Vec<Assessment>> {
+        // Offers to the waiting list and to nudged buyers are personal, and go out in bursts.
+        let busy = sqlx::query_as(
+            "WITH recent AS MATERIALIZED (
+               SELECT voucher, count(*) AS uses FROM mirror_lines INDEXED BY mirror_voucher_uses
+               WHERE event = ?1 AND voucher IS NOT NULL AND placed_at > ?2 AND placed_at <= ?3
+               GROUP BY voucher)
+             SELECT voucher, NULL FROM recent WHERE uses >= ?4 UNION ALL
+             SELECT NULL, tag FROM recent CROSS JOIN mirror_vouchers ON event = ?1 AND id = voucher
+             WHERE max_usages < ?5 AND tag NOT IN ('', 'waiting-list') AND tag NOT GLOB 'nudge-*'
+             GROUP BY tag HAVING sum(uses) >= ?4",
+        );
+        let Thresholds { min_buyers, repeat_orders, .. } = self.thresholds;
+        let busy = busy.bind(self.event.id).bind(self.at.minus(3 * DAY)).bind(self.at);
+        let busy = busy.bind(min_buyers.min(repeat_orders)).bind(min_buyers);
+        let busy: Vec<(Option<Id>, Option<String>)> = busy.fetch_all(self.db).await?;
+        let mut spikes = Vec::new();
+        for (voucher, tag) in busy {
+            let subject =
+                voucher.map_or_else(|| Subject::Tag(tag.unwrap_or_default()), Subject::Voucher);
+            spikes.extend(Some(self.assess(subject).await?).filter(|one| one.verdict.is_anomaly));
+        }
+        spikes.sort_by(|a, b| b.verdict.ratio.total_cmp(&a.verdict.ratio));
+        Ok(spikes)
+    }
+
+    pub async fn assess(&self, subject: Subject) -> Result<Assessment> {
+        let orders = self.query(
+            &subject,
+            about_subject!(
+                "SELECT code, o.placed_at, o.status, buyer, count(*) AS tickets, sum(discount) AS discount
+                 FROM uses u CROSS JOIN mirror_orders o USING (code)
+                 WHERE event = ?1 AND u.placed_at > ?6 GROUP BY code ORDER BY o.placed_at DESC"
+            ),
+        );
+        let stakes = self.query(
+            &subject,
+            about_subject!(
+                ", each AS MATERIALIZED (
+                   SELECT voucher, count(*) AS used, sum(discount) AS discounts,
+                     sum(discount * (status != 'e')) AS given, min(placed_at) AS first_used
+                   FROM uses GROUP BY voucher
+                 ), terms AS MATERIALIZED (
+                   SELECT each.*, created_at, coalesce(valid_until > ?5, true) AS is_valid,
+                     max(0, coalesce(max_usages, 0) - coalesce(used, 0)) AS unused,
+                     max(0, budget - coalesce(given, 0)) AS budget_left
+                   FROM subject s LEFT JOIN mirror_vouchers v ON event = ?1 AND v.id = s.id
+                   LEFT JOIN each ON voucher = s.id
+                 ), usual AS (SELECT total(discounts) / sum(used) AS discount FROM each)
+                 SELECT coalesce(sum(used), 0) AS redemptions, coalesce(sum(given), 0) AS given,
+                   coalesce(sum(unused * is_valid), 0) AS uses_left,
+                   NOT coalesce(min(is_valid), false) AND NOT coalesce(max(is_valid AND unused > 0), false) AS has_lapsed,
+                   min(min(coalesce(first_used, ?5), coalesce(created_at, 0))) AS born_at,
+                   CAST(round(sum(is_valid * min(unused * discount, coalesce(budget_left, 1e15)))) AS INTEGER) AS at_risk
+                 FROM terms, usual"
+            ),
+        );
+        let (orders, stakes): (Vec<Redemption>, Stakes) =
+            tokio::try_join!(orders.fetch_all(self.db), stakes.fetch_one(self.db))?;
+        let uses = (0..).zip(&orders).map(|(number, order)| Use {
+            age: self.at.since(order.placed_at),
+            buyer: order.buyer.unwrap_or(number),
+            tickets: order.tickets,
+        });
+        let age = self.at.since(stakes.born_at.unwrap_or(self.at).max(self.first_order_at));
+        let history = History::new(&Vec::from_iter(uses), &self.traffic, age, self.thresholds);
+        Ok(Assessment { subject, verdict: history.verdict(), history, stakes, orders })
+    }
+
+    fn query<'q, T: for<'r> sqlx::FromRow<'r, sqlx::sqlite::SqliteRow>>(
+        &self,
+        subject: &'q Subject,
+        sql: &'static str,
+    ) -> sqlx::query::QueryAs<'q, sqlx::Sqlite, T, sqlx::sqlite::SqliteArguments> {
+        let query =
+            sqlx::query_as(sql).bind(self.event.id).bind(subject.voucher()).bind(subject.tag());
+        query.bind(self.thresholds.min_buyers).bind(self.at).bind(self.at.minus(DAY * DAYS as u32))
+    }
+}
+
+impl Assessment {
+    /// One sentence.
+    pub fn reason(&self) -> String {
+        let Verdict { windows, repeats: (repeats, is_repeating), baseline_days, .. } =
+            &self.verdict;
+        let alarming = windows.iter().filter(|one| one.alarm);
+        let worst = alarming.min_by(|a, b| a.p_value.total_cmp(&b.p_value));
+        let window = worst.unwrap_or(&windows[1]);
+        let span = match window.window {
+            Span::Hour => "hour",
+            Span::Day => "24 hours",
+            Span::ThreeDays => "three days",
+        };
+        let seen = format!("{} used it in the last {span}", count_of(window.buyers, "buyer"));
+        let usual = match baseline_days {
+            ..7 => "a code with under a week of history may have",
+            _ => "its usual share would be",
+        };
+        let (expected, others) =
+            (window.expected_buyers, count_of(window.other_buyers, "other buyer"));
+        match worst {
+            Some(_) => format!("{seen}, where beside {others} {usual} about {expected:.1}."),
+            None if *is_repeating => {
+                format!("One buyer used it in {repeats} orders in the last 24 hours.")
+            }
+            None if self.stakes.redemptions == 0 => {
+                "It has never been redeemed in a real order, so there is no history to judge."
+                    .to_owned()
+            }
+            None => format!(
+                "{seen}, which is not remarkable: beside {others} {usual} about {expected:.1}."
+            ),
+        }
+    }
+}
