@@ -13,9 +13,10 @@ use crate::audit::Audit;
 use crate::auth::operators;
 use crate::config::{Config, StorageConfig};
 use crate::mirror::Mirror;
+use crate::nudges::{Courier, Nudges};
 use crate::pretix::Reader;
 use crate::tools::{self, Services};
-use crate::{db, mcp, notify, velocity, web};
+use crate::{clock, db, mcp, notify, velocity, web};
 
 /// Below the 30 s after which orchestrators commonly kill a process.
 const SHUTDOWN_TIME: Duration = Duration::from_secs(25);
@@ -44,8 +45,11 @@ impl App {
             reader: Reader::new(&config.pretix)?,
         };
         let mirror = Mirror::open(actions.store.db().clone(), actions.reader.clone(), &config);
+        let mirror = Arc::new(mirror.await?);
+        let nudges = Nudges::open(&actions.store.audit, &mirror, &actions.reader, &config).await?;
         let services = Services {
-            mirror: Arc::new(mirror.await?),
+            mirror,
+            nudges: Arc::new(nudges),
             actions: Arc::new(actions),
             thresholds: config.thresholds,
             pii_mode: config.pii_mode,
@@ -80,6 +84,8 @@ impl App {
             ),
         };
         let runner = tokio::spawn(self.runner(stop.clone())?.run());
+        let courier =
+            tokio::spawn(Courier::new(&self.services.nudges, &self.config, stop.clone())?.run());
         let mut http = None;
         if let Some(listener) = listener {
             self.announce().await?;
@@ -101,7 +107,8 @@ impl App {
         };
         tracing::info!("stopping after the steps in flight");
         stop.cancel();
-        let _ = tokio::time::timeout(SHUTDOWN_TIME, runner).await;
+        let _ =
+            tokio::time::timeout(SHUTDOWN_TIME, futures_util::future::join(runner, courier)).await;
         // Long polls would hold the exit up for nothing.
         let _ = tokio::time::timeout(
             Duration::from_secs(1),
@@ -118,7 +125,17 @@ impl App {
             notify::run(&self.config, self.store()),
             velocity::watch::run(mirror, &self.store().audit, self.config.thresholds),
             mirror.run(),
+            self.purge_daily(),
         );
+    }
+
+    async fn purge_daily(&self) {
+        loop {
+            // Database errors are logged where they arise, and the next day tries again.
+            let before = clock::now().minus(self.config.retention);
+            let _ = self.services.nudges.purge(before).await;
+            tokio::time::sleep(clock::DAY).await;
+        }
     }
 
     async fn announce(&self) -> anyhow::Result<()> {

@@ -21,7 +21,7 @@ async fn connect(path: &Path) -> anyhow::Result<Db> {
         open_private(path)?;
     }
     // Two first starts at once would both try to create the tables.
-    let migrating = open_private(&path.with_added_extension("migrate-lock"))?;
+    let migrating = lock_file(path, "migrate")?;
     migrating.lock()?;
     let options = SqliteConnectOptions::new()
         .filename(path)
@@ -50,6 +50,13 @@ pub async fn key(db: &Db, name: &str) -> Result<String> {
     let insert = sqlx::query("INSERT OR IGNORE INTO keys VALUES (?, ?)");
     insert.bind(name).bind(token::random_secret()?).execute(db).await?;
     Ok(stored().fetch_one(db).await?)
+}
+
+/// The file whose lock decides which process does `job`. The system frees it when its holder dies.
+pub fn lock_file(state_db: &Path, job: &str) -> anyhow::Result<File> {
+    // Every name of the database must lead to the same lock.
+    let path = state_db.canonicalize()?.with_added_extension(format!("{job}-lock"));
+    open_private(&path).with_context(|| format!("STATE_DB: {}", path.display()))
 }
 
 /// Opens a file for appending; a new one is readable by its owner only.

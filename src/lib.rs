@@ -16,6 +16,8 @@ mod notify;
 mod tools;
 
 mod actions;
+
+mod nudges;
 mod reports;
 mod velocity;
 
@@ -26,6 +28,7 @@ mod policy;
 mod audit;
 mod plan;
 
+mod channels;
 mod pretix;
 
 mod clock;

@@ -12,6 +12,7 @@ from rig.pretix_server import PretixServer
 from rig.process import free_port
 from rig.shop import Event, organizer_api
 from support.app import App
+from support.nudging import Nudging
 
 expect.set_options(timeout=20_000)
 
@@ -72,6 +73,13 @@ def unstarted(tmp_path, pretix, organizer):
 def app(unstarted):
     unstarted.start()
     return unstarted
+
+
+@pytest.fixture
+def nudging(unstarted, live):
+    nudging = Nudging(unstarted, live)
+    yield nudging
+    nudging.close()
 
 
 @pytest.fixture(scope="session")

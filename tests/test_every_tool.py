@@ -11,6 +11,7 @@ from rig.organizer import Organizer
 from rig.shop import Event, organizer_api
 from samples import SAMPLES
 from support.app import App
+from support.nudging import mail_settings
 from support.proxy import answer_with
 from support.world import EMAIL, NAME, SECRET, World
 
@@ -18,7 +19,8 @@ from support.world import EMAIL, NAME, SECRET, World
 @pytest.fixture(scope="module", params=["redacted", "full"])
 def world(request, tmp_path_factory, pretix, mailbox):
     organizer = Organizer(f"org{secrets.token_hex(4)}", "Harbour Events")
-    app = App(tmp_path_factory.mktemp("sweep"), pretix, organizer, PII_MODE=request.param)
+    settings = mail_settings(mailbox) | {"PII_MODE": request.param, "NUDGE_MAX_PER_DAY": "100"}
+    app = App(tmp_path_factory.mktemp("sweep"), pretix, organizer, **settings)
     app.start()
     yield World(app, organizer_api(pretix.url, organizer.slug, organizer.owner_token), mailbox)
     app.close()

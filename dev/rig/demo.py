@@ -64,12 +64,16 @@ def run(cleanup: ExitStack, port: int) -> None:
     pretix.attach()
     organizer = Organizer("harbour", "Harbour Events")
     organizer.add_owner(PRETIX_USER, password)
-    orders = demo_shop.seed(organizer_api(pretix.url, organizer.slug, organizer.owner_token))
+    orders = demo_shop.seed(
+        organizer, organizer_api(pretix.url, organizer.slug, organizer.owner_token)
+    )
     settings = {
         "PRETIX_BASE_URL": pretix.url,
         "PRETIX_API_TOKEN": organizer.new_token(EVENT_PERMISSIONS + SETTINGS_PERMISSIONS),
         "PRETIX_ORGANIZER": organizer.slug,
         "MCP_CAPABILITIES": "read,write,write:high-risk",
+        "SMTP_URL": f"smtp://127.0.0.1:{mailbox.port}",
+        "MAIL_FROM": "Harbour Events <tickets@example.org>",
     }
     server = Server(folder, port_near(port), settings)
     server.run("operator", "add", OPERATOR, "--password-stdin", stdin=password)

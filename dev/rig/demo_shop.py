@@ -1,22 +1,27 @@
 """The demo's shop, and what an agent proposes in it."""
 
+import random
 from datetime import date, timedelta
+from decimal import Decimal
 from itertools import cycle
 
 from .client import Client
+from .history import Sale, add_sales, add_vouchers, ago
+from .organizer import Organizer
 from .shop import Api, Event
 
 FIRST_NAMES = ["Mara", "Jonas", "Aylin", "Tomasz", "Ines", "Kofi", "Lena", "Mateo"]
 LAST_NAMES = ["Example", "Muster", "Sample"]
 
 
-def seed(organizer: Api) -> list[str]:
+def seed(organizer: Organizer, shop: Api) -> list[str]:
     """A conference on sale. Returns its order codes; every fifth order is unpaid."""
-    event = Event(organizer, "harbour-conf", location={"en": "Pier 7, Hamburg"})
+    event = Event(shop, "harbour-conf", location={"en": "Pier 7, Hamburg"})
     student = event.add_product("Student ticket", "24.00")
     workshop = event.add_product("Workshop day", "120.00")
     event.post("checkinlists/", name="Main entrance", all_products=True)
     event.post("vouchers/", code="SPEAKERS", price_mode="set", value="0.00", max_usages=12)
+    add_history(organizer, event)
     baskets = cycle([[event.ticket], [event.ticket] * 2, [student], [event.ticket, workshop]])
     people = [(first, last) for last in LAST_NAMES for first in FIRST_NAMES]
     return [
@@ -28,6 +33,20 @@ def seed(organizer: Api) -> list[str]:
         )
         for number, ((first, last), basket) in enumerate(zip(people, baskets, strict=False))
     ]
+
+
+def add_history(organizer: Organizer, event: Event) -> None:
+    """Five weeks of sales, a code that leaked yesterday, and orders that will soon expire."""
+    rng = random.Random(1)
+    [code] = add_vouchers(organizer, event, 1, max_usages=500, tag="newsletter")
+
+    def discounted(days: float) -> Sale:
+        return Sale(ago(days=rng.uniform(0, days)), voucher=code, discount=Decimal(10))
+
+    sales = [Sale(ago(days=rng.triangular(0, 35, 5)), rng.choice([1, 1, 2])) for _ in range(260)]
+    sales += [discounted(35) for _ in range(30)] + [discounted(0.8) for _ in range(22)]
+    due = {"status": "n", "expires": ago(days=-2)}
+    add_sales(organizer, event, sales + [Sale(ago(days=12), fields=due) for _ in range(14)])
 
 
 def propose(agent: Client, orders: list[str]) -> list[str]:
@@ -55,6 +74,17 @@ def propose(agent: Client, orders: list[str]) -> list[str]:
             code=orders[1],
             cancellation_fee="10.00",
             reason="The buyer cannot come and asked to cancel.",
+        ),
+        agent.call(
+            "send_lifecycle_nudge",
+            event="harbour-conf",
+            trigger_event="payment_due",
+            channels=["email"],
+            subject="Your tickets for {event} are waiting",
+            message="Hello {name},\n\norder {order_code} is not paid yet, and will soon expire. "
+            "You can pay here: {order_url}",
+            holdout_pct=20,
+            reason="These orders expire in two days.",
         ),
         prepare_workshop(agent),
     ]

@@ -27,9 +27,12 @@ def photograph(page: Page, url: str, password: str, prefix: Path) -> None:
         page.goto(f"{url}{link}")
         save(f"action{number}")
         save(f"action{number}-whole", whole=True)
-    for name in ("history", "audit"):
-        page.goto(f"{url}/{name}")
-        save(name)
+    for path in ("history", "audit", "policy", "agents", "sales", "sales/harbour-conf", "nudges"):
+        page.goto(f"{url}/{path}")
+        save(path.replace("/", "-"), whole=True)
+    if page.locator(".entry").count():
+        page.locator(".entry").first.click()
+        save("nudge", whole=True)
 
 
 def main() -> None:

@@ -96,7 +96,7 @@ impl From<&Plan> for Headline {
             summary: plan.summary.clone(),
             event_name: events.join(", "),
             money: totals.money().iter().map(|(sum, what)| format!("{sum} {what}")).collect(),
-            mails: totals.mail_to.len(),
+            mails: totals.mails(),
             irreversible: !totals.irreversible.is_empty(),
         }
     }

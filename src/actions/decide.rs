@@ -5,8 +5,8 @@ use super::store::{OPEN, load, select, transition};
 use super::{Action, State, Store};
 use crate::audit::{Actor, Kind, Tx};
 use crate::auth::{Agent, agents};
-use crate::clock;
 use crate::domain::{Code, Problem, Result, token};
+use crate::{clock, nudges};
 
 pub const MAX_COMMENT_CHARS: usize = 2000;
 
@@ -119,10 +119,11 @@ impl Store {
         tx.commit().await
     }
 
-    /// Revokes its token, and withdraws all that it has waiting.
+    /// Revokes its token, withdraws all that it has waiting, and stops its nudges.
     pub async fn revoke_agent(&self, name: &str, actor: Actor<'_>) -> Result<()> {
         let mut tx = self.audit.begin().await?;
         let id = agents::revoke(&mut tx, actor, name).await?;
+        nudges::stop_all_of(&mut tx, &id, actor).await?;
         let mut query = select("*");
         query.push(OPEN).push(" AND state != 'executing' AND agent_id = ").push_bind(id);
         for mut action in query.build_query_as::<Action>().fetch_all(tx.db()).await? {

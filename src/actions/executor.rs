@@ -13,6 +13,7 @@ use super::{Action, Progress, Runner, State, StepRecord, StepState, marks};
 use crate::clock;
 use crate::domain::{Code, Problem, Result, token};
 use crate::mirror::hints::{self, Hint};
+use crate::nudges;
 use crate::plan::{IdSource, Part, Plan, Step};
 
 /// An approval used in its last second may still run; one left over from an outage may not.
@@ -48,7 +49,8 @@ pub(super) async fn execute(runner: &Runner, id: &str) -> Result<()> {
         return Ok(());
     }
     let progress = store.progress(id).await?;
-    let ended = match store.plan(&action).await {
+    let plan = store.plan(&action).await;
+    let ended = match plan.clone() {
         Ok(plan) => {
             Execution {
                 runner,
@@ -76,6 +78,11 @@ pub(super) async fn execute(runner: &Runner, id: &str) -> Result<()> {
         },
     };
     let mut tx = store.audit.begin().await?;
+    if let (State::Executed, Ok(plan)) = (state, plan)
+        && let Some(campaign) = &plan.campaign
+    {
+        nudges::launch(tx.db(), id, &action.agent_id, campaign).await?;
+    }
     conclude(&mut tx, action, state, problem).await?;
     tx.commit().await
 }
@@ -86,7 +93,7 @@ impl Execution<'_> {
             if clock::now().since(self.action.expires_at) > EXPIRY_GRACE {
                 return Err(Halt::NotStarted(Problem::new(Code::Expired, "")));
             }
-            if plan.parts.len() > 1 {
+            if plan.parts.len() > 1 || plan.campaign.is_some() {
                 self.verifier.all().await.map_err(Halt::NotStarted)?;
             }
         }

@@ -9,7 +9,6 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use anyhow::Context;
 use tokio::task::JoinHandle;
 use tokio_util::sync::CancellationToken;
 
@@ -39,15 +38,12 @@ impl Runner {
         state_db: &Path,
         stop: CancellationToken,
     ) -> anyhow::Result<Self> {
-        // Every name of the database must lead to the same lock.
-        let lock = state_db.canonicalize()?.with_added_extension("run-lock");
         Ok(Self {
             actions,
             writer: Writer::new(pretix)?,
             is_hosted: pretix.is_hosted(),
             stop,
-            lock: db::open_private(&lock)
-                .with_context(|| format!("STATE_DB: {}", lock.display()))?,
+            lock: db::lock_file(state_db, "run")?,
             turns: Mutex::default(),
         })
     }

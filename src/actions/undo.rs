@@ -20,8 +20,8 @@ impl Actions {
             return Err(cannot(format!("it is {}, not executed", action.state)));
         }
         let plan = self.store.plan(action).await?;
-        if let Some(step) = plan.first_final_step() {
-            return Err(cannot(format!("“{}” is not a plain field change", step.title)));
+        if let Some(cause) = plan.why_final() {
+            return Err(cannot(cause));
         }
         let progress = self.store.progress(&action.id).await?;
         let (mut parts, mut readings) = (Vec::new(), Readings::default());

@@ -40,6 +40,7 @@ pub enum Kind {
     Alerted,
     AlertClosed,
     Muted,
+    NudgeStopped,
     Paused,
     Resumed,
     SignedIn,

@@ -12,7 +12,7 @@ use crate::audit::Actor;
 use crate::auth::{Role, agents, operators};
 use crate::clock::Millis;
 use crate::config::{HttpConfig, Source, StorageConfig};
-use crate::domain::{Capability, EventSlug, Limits, Toolset};
+use crate::domain::{Capability, Channel, EventSlug, Limits, Toolset};
 use crate::web::setup_url;
 
 #[derive(Subcommand)]
@@ -56,6 +56,9 @@ pub enum AgentCommand {
         /// Event slugs [default: all]
         #[arg(long, value_delimiter = ',')]
         events: Vec<EventSlug>,
+        /// Of email, sms, push: what its nudges may use [default: all]
+        #[arg(long, value_delimiter = ',')]
+        channels: Vec<Channel>,
         /// Days until the token expires [default: never]
         #[arg(long)]
         days: Option<NonZeroU16>,
@@ -110,13 +113,13 @@ pub async fn operator(source: &Source, command: OperatorCommand) -> Result<()> {
 
 pub async fn agent(source: &Source, command: AgentCommand) -> Result<()> {
     match command {
-        AgentCommand::Add { name, capabilities, toolsets, events, days } => {
+        AgentCommand::Add { name, capabilities, toolsets, events, channels, days } => {
             let audit = open_audit(&StorageConfig::read(source)).await?;
             let token = agents::add(
                 &audit,
                 Actor::Shell,
                 &name,
-                &Limits { capabilities, toolsets, events },
+                &Limits { capabilities, toolsets, events, channels },
                 days,
             )
             .await?;

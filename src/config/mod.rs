@@ -1,8 +1,10 @@
 //! Settings. Every error starts with the name of the setting at fault.
 
+mod channels;
 mod http;
 mod mirror;
 mod notify;
+mod nudges;
 mod sign_in;
 mod source;
 mod velocity;
@@ -15,12 +17,15 @@ use secrecy::{ExposeSecret, SecretString};
 use tracing::level_filters::LevelFilter;
 use url::Url;
 
+pub use self::channels::{MailConfig, PushConfig, SmsConfig};
 pub use self::http::HttpConfig;
 pub use self::mirror::MirrorConfig;
-pub use self::notify::ChannelConfig;
+pub use self::notify::NotifyConfig;
+pub use self::nudges::NudgeConfig;
 pub use self::sign_in::{OauthApp, OidcConfig, SignInConfig};
 pub use self::source::{Source, read_text};
 pub use self::velocity::Thresholds;
+use crate::clock;
 use crate::domain::{Capability, EventSlug, Limits, PiiMode, excerpt};
 
 pub struct Config {
@@ -31,7 +36,10 @@ pub struct Config {
     pub sign_in: SignInConfig,
     pub mirror: MirrorConfig,
     pub thresholds: Thresholds,
-    pub channels: Vec<ChannelConfig>,
+    pub notify: Vec<NotifyConfig>,
+    pub nudges: NudgeConfig,
+    /// How long personal data outlives its action or nudge.
+    pub retention: Duration,
     pub bearer_token: Option<SecretString>,
     pub pii_mode: PiiMode,
     pub approval_ttl: Duration,
@@ -85,7 +93,9 @@ impl Config {
             sign_in: SignInConfig::read(source)?,
             mirror: MirrorConfig::read(source)?,
             thresholds: Thresholds::read(source)?,
-            channels: ChannelConfig::read_all(source)?,
+            notify: NotifyConfig::read_all(source)?,
+            nudges: NudgeConfig::read(source)?,
+            retention: clock::DAY * source.within("RETENTION_DAYS", 14..=3650, 90)?,
             bearer_token,
             pii_mode: source.choice("PII_MODE")?.unwrap_or(PiiMode::Redacted),
             approval_ttl: approval_ttl(source)?,
@@ -150,6 +160,7 @@ impl AccessConfig {
                 capabilities,
                 events: source.list("PRETIX_EVENT_ALLOWLIST")?,
                 toolsets: source.choices("MCP_TOOLSETS")?,
+                channels: Vec::new(),
             },
             policy_file: source.text("POLICY_FILE").map(Into::into),
             tools: source.list("MCP_TOOL_ALLOWLIST")?,
@@ -255,6 +266,14 @@ mod tests {
             ("MAIL_FROM", "nobody", None),
             ("NOTIFY_EMAIL", "ops@example.org", Some("SMTP_URL")),
             ("NOTIFY_NTFY_URL", "topic", None),
+            ("SMTP_URL", "smtp://mail.example.org", Some("MAIL_FROM")),
+            ("SMTP_URL", "smtp://mail.example.org?tls=required", None),
+            ("TWILIO_ACCOUNT_SID", "AC1/..", None),
+            ("TWILIO_ACCOUNT_SID", "AC1", Some("TWILIO_AUTH_TOKEN")),
+            ("VAPID_SUBJECT", "ops@example.org", None),
+            ("NUDGE_QUIET_HOURS", "21-25", None),
+            ("NUDGE_SENDS_PER_MINUTE", "0", None),
+            ("RETENTION_DAYS", "1", None),
         ] {
             let error = format!("{:#}", read(&[(key, value)]).err().expect(key));
             assert!(error.starts_with(&format!("{}:", named.unwrap_or(key))), "{key}: {error}");

@@ -7,9 +7,10 @@ use std::path::Path;
 use std::str::FromStr;
 
 use anyhow::{Context, Result, anyhow, bail};
-use secrecy::SecretString;
+use secrecy::{ExposeSecret, SecretString};
 use serde_json::Value;
 use strum::VariantNames;
+use url::Url;
 
 use crate::domain::{excerpt, nearest};
 
@@ -42,6 +43,10 @@ const KNOWN: &[&str] = &[
     "NOTIFY_WEBHOOK_URL",
     "NOTIFY_WEBHOOK_URL_FILE",
     "NUDGE_CONSENT_QUESTION",
+    "NUDGE_MAX_PER_DAY",
+    "NUDGE_MAX_PER_WEEK",
+    "NUDGE_QUIET_HOURS",
+    "NUDGE_SENDS_PER_MINUTE",
     "OIDC_ADMINS",
     "OIDC_APPROVERS",
     "OIDC_CLIENT_ID",
@@ -63,12 +68,20 @@ const KNOWN: &[&str] = &[
     "PRETIX_WEBHOOK_PASSWORD",
     "PRETIX_WEBHOOK_PASSWORD_FILE",
     "PUBLIC_URL",
+    "PUSH_EXTRA_ORIGINS",
     "RATE_LIMIT_PER_MINUTE",
+    "RETENTION_DAYS",
     "SALES_SCAN_CAP",
     "SMTP_URL",
     "SMTP_URL_FILE",
     "STATE_DB",
     "TRUSTED_PROXIES",
+    "TWILIO_ACCOUNT_SID",
+    "TWILIO_AUTH_TOKEN",
+    "TWILIO_AUTH_TOKEN_FILE",
+    "TWILIO_BASE_URL",
+    "TWILIO_FROM",
+    "VAPID_SUBJECT",
     "VELOCITY_HIGH_RATIO",
     "VELOCITY_MEDIUM_RATIO",
     "VELOCITY_MIN_BUYERS",
@@ -159,6 +172,15 @@ impl Source {
             return Ok(Some(secret.into()));
         }
         Ok(None)
+    }
+
+    /// An address that is, or holds, a credential.
+    pub fn secret_url(&self, key: &str, schemes: &[&str]) -> Result<Option<Url>> {
+        let Some(text) = self.secret(key)? else { return Ok(None) };
+        match Url::parse(text.expose_secret()) {
+            Ok(url) if schemes.contains(&url.scheme()) && url.has_host() => Ok(Some(url)),
+            _ => bail!("{key}: must be an address that starts with {}://", schemes.join(":// or ")),
+        }
     }
 
     fn words(&self, key: &str) -> impl Iterator<Item = &str> {

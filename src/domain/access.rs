@@ -1,5 +1,6 @@
 //! What kind of thing a tool is, and what it takes to call it.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantNames};
 
@@ -64,6 +65,43 @@ pub enum Toolset {
     Vouchers,
     Door,
     Reports,
+    Nudges,
+}
+
+/// A way to reach a buyer.
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Display,
+    EnumString,
+    VariantNames,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+    sqlx::Type,
+)]
+#[serde(rename_all = "snake_case")]
+#[sqlx(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case", ascii_case_insensitive)]
+pub enum Channel {
+    Email,
+    Sms,
+    Push,
+}
+
+impl Channel {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Email => "Email",
+            Self::Sms => "SMS",
+            Self::Push => "Push",
+        }
+    }
 }
 
 /// The tool behind a call or a change, as policy sees it.
@@ -81,6 +119,7 @@ pub struct Limits {
     pub capabilities: Vec<Capability>,
     pub toolsets: Vec<Toolset>,
     pub events: Vec<EventSlug>,
+    pub channels: Vec<Channel>,
 }
 
 impl Limits {
@@ -114,11 +153,14 @@ impl Limits {
                 items.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")
             }
         }
-        [
+        let mut limits = vec![
             list(&self.capabilities, "all capabilities"),
             list(&self.toolsets, "all toolsets"),
             list(&self.events, "all events"),
-        ]
-        .join(" · ")
+        ];
+        limits.extend(
+            (!self.channels.is_empty()).then(|| format!("nudges by {}", list(&self.channels, ""))),
+        );
+        limits.join(" · ")
     }
 }

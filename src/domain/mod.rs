@@ -11,12 +11,12 @@ mod time;
 pub mod token;
 mod words;
 
-pub use access::{Capability, Class, Limits, Origin, Toolset};
+pub use access::{Capability, Channel, Class, Limits, Origin, Toolset};
 pub use country::country_code;
 pub use error::{Code, Problem, Result};
 pub use ids::{EventSlug, Id, OrderCode};
 pub use money::{Amount, Currency, Money};
-pub use personal::{MASK, Personal, PiiMode, Text};
+pub use personal::{MASK, Personal, PiiMode, Pseudonym, Text};
 pub use time::{Time, When};
 pub use words::{count_of, excerpt, nearest, visible};
 

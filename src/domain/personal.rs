@@ -102,6 +102,11 @@ impl schemars::JsonSchema for Personal {
     }
 }
 
+/// A keyed hash of an email address or a phone number.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, sqlx::Type)]
+#[sqlx(transparent)]
+pub struct Pseudonym(pub i64);
+
 /// Wording in two renderings: the real one for approvers, and a masked one.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Text {

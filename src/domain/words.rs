@@ -24,7 +24,8 @@ pub fn nearest<'a>(given: &str, known: impl IntoIterator<Item = &'a str>) -> Opt
     let given = given.chars().take(80).collect::<String>().to_lowercase();
     let likeness = |name: &str| {
         let is_part = given.len() > 2 && (name.contains(&given) || given.contains(name));
-        strsim::jaro_winkler(&given, name) + if is_part { 0.5 } else { 0.0 }
+        let likeness = strsim::jaro_winkler(&given, name);
+        if is_part { likeness.max(0.3) + 0.5 } else { likeness }
     };
     known.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
 }

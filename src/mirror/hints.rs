@@ -1,6 +1,9 @@
 //! Word that something may have changed, from our own writes or from a webhook.
 //! A hint only causes a read, so a false one does no harm.
 
+use std::sync::Arc;
+
+use serde_json::Value;
 use sqlx::SqliteExecutor;
 
 use super::order::Order;
@@ -8,7 +11,7 @@ use super::store::bump_revision;
 use super::{Mirror, Mirrored};
 use crate::clock::{self, Millis};
 use crate::domain::{EventSlug, Id, OrderCode, Result};
-use crate::pretix::parse;
+use crate::pretix::{Path, parse};
 
 pub enum Hint {
     /// Something that a catch-up finds.
@@ -127,18 +130,31 @@ impl Mirror {
     async fn follow(&self, event: &Mirrored, kind: Kind, key: &str) -> Result<()> {
         match kind {
             Kind::News => Ok(()),
-            Kind::Order => self.read_order(event, key).await,
+            Kind::Order => {
+                self.read_order(event, key, self.trimmed(event.orders().key(key))).await.map(drop)
+            }
             Kind::Voucher => self.read_voucher(event, key).await,
             Kind::Vouchers => self.read_vouchers(event, None).await,
             Kind::Catalog => self.read_catalog(event).await,
         }
     }
 
-    async fn read_order(&self, event: &Mirrored, code: &str) -> Result<()> {
-        let path = self.trimmed(event.orders().key(code));
+    /// Reads an order into the mirror, and returns it with its link and names, which are not kept.
+    pub async fn read_with_contact(
+        self: &Arc<Self>,
+        event: &Mirrored,
+        code: &str,
+    ) -> Result<Option<Value>> {
+        let _priority = self.prioritise(event);
+        let contact = ["url", "invoice_address.name", "positions.attendee_name"];
+        self.read_order(event, code, self.with_fields(event.orders().key(code), &contact)).await
+    }
+
+    async fn read_order(&self, event: &Mirrored, code: &str, path: Path) -> Result<Option<Value>> {
         let (read_at, found) =
             self.paced(event, async { (clock::now(), self.reader.get(&path).await) }).await;
-        let order = found?.map(parse::<Order>).transpose()?;
+        let found = found?;
+        let order = found.clone().map(parse::<Order>).transpose()?;
         let mut tx = self.db.begin_with("BEGIN IMMEDIATE").await?;
         match order {
             Some(order) => self.store(&mut tx, event, &[order], read_at).await?,
@@ -148,6 +164,7 @@ impl Mirror {
                 bump_revision(&mut tx, event).await?;
             }
         }
-        Ok(tx.commit().await?)
+        tx.commit().await?;
+        Ok(found)
     }
 }

@@ -21,12 +21,15 @@ const FIELDS: &str = "code status testmode email phone locale datetime expires l
 impl Mirror {
     /// `path` is that of the event's orders, or of one of them.
     pub(super) fn trimmed(&self, path: Path) -> Path {
+        // Unlike a field that is merely not included, it then costs no query.
+        self.with_fields(path, &[]).with("exclude", "invoice_address")
+    }
+
+    pub(super) fn with_fields(&self, path: Path, more: &[&str]) -> Path {
         let answers = self.settings.consent_question.as_ref().map(|_| "positions.answers");
-        let fields = FIELDS.split_whitespace().chain(answers);
+        let fields = FIELDS.split_whitespace().chain(answers).chain(more.iter().copied());
         fields
             .fold(path, |path, field| path.with("include", field))
-            // Unlike the fields that are merely not included, these then cost no query.
-            .with("exclude", "invoice_address")
             .with("exclude", "customer")
             .with("include_canceled_positions", true)
     }

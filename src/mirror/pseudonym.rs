@@ -1,23 +1,7 @@
 //! Keyed hashes that tell buyers apart without naming them.
 
 use crate::db::{self, Db};
-use crate::domain::{Personal, Result, token};
-
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    sqlx::Type,
-    serde::Serialize,
-    serde::Deserialize,
-)]
-#[sqlx(transparent)]
-pub struct Pseudonym(i64);
+use crate::domain::{Personal, Pseudonym, Result, token};
 
 #[derive(Clone)]
 pub struct Pseudonyms(String);

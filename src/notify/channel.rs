@@ -2,61 +2,50 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
+use lettre::message::MessageBuilder;
 use lettre::message::header::ContentType;
-use lettre::{AsyncSmtpTransport, AsyncTransport, Message, Tokio1Executor};
 use reqwest::RequestBuilder;
 use secrecy::ExposeSecret;
 use serde_json::json;
 use url::Url;
 
 use super::notice::Notice;
+use crate::channels::Mailer;
 use crate::clock;
-use crate::config::ChannelConfig;
+use crate::config::NotifyConfig;
 use crate::domain::token;
 use crate::outbound;
 
 const TIMEOUT: Duration = Duration::from_secs(20);
 
 /// Stored with each notification.
-pub fn name(channel: &ChannelConfig) -> &'static str {
+pub fn name(channel: &NotifyConfig) -> &'static str {
     match channel {
-        ChannelConfig::Email { .. } => "email",
-        ChannelConfig::Ntfy { .. } => "ntfy",
-        ChannelConfig::Webhook { .. } => "webhook",
+        NotifyConfig::Email { .. } => "email",
+        NotifyConfig::Ntfy { .. } => "ntfy",
+        NotifyConfig::Webhook { .. } => "webhook",
     }
 }
 
-pub async fn send(channel: &ChannelConfig, notice: &Notice) -> Result<()> {
+pub async fn send(channel: &NotifyConfig, notice: &Notice) -> Result<()> {
     tokio::time::timeout(TIMEOUT, deliver(channel, notice)).await.context("no answer")?
 }
 
 async fn deliver(
-    channel: &ChannelConfig,
+    channel: &NotifyConfig,
     Notice { title, body, link, action_ids, alert_ids }: &Notice,
 ) -> Result<()> {
     match channel {
-        ChannelConfig::Email { smtp, from, to } => {
-            let mail = to
-                .iter()
-                .cloned()
-                .fold(Message::builder().from(from.clone()), |mail, to| mail.to(to));
-            let mail = mail.message_id(Some(format!(
-                "<{}@{}>",
-                token::random_secret()?,
-                from.email.domain()
-            )));
-            let mail = mail
-                .subject(title)
-                .header(ContentType::TEXT_PLAIN)
-                .body(format!("{body}\n\n{link}\n"))?;
-            AsyncSmtpTransport::<Tokio1Executor>::from_url(smtp.as_str())?
-                .build::<Tokio1Executor>()
-                .send(mail)
-                .await?;
-            Ok(())
+        NotifyConfig::Email { mail, to } => {
+            let mut mailer = Mailer::new(mail);
+            let message = to.iter().cloned().fold(mailer.draft()?, MessageBuilder::to);
+            let message = message.subject(title).header(ContentType::TEXT_PLAIN);
+            let outcome = mailer.send(&message.body(format!("{body}\n\n{link}\n"))?).await;
+            mailer.hang_up().await;
+            outcome.map_err(|failure| anyhow!(failure.cause))
         }
-        ChannelConfig::Ntfy { url, token } => {
+        NotifyConfig::Ntfy { url, token } => {
             let request =
                 post(url)?.header("Title", title).header("Click", link).body(body.clone());
             finish(
@@ -66,7 +55,7 @@ async fn deliver(
             )
             .await
         }
-        ChannelConfig::Webhook { url, secret } => {
+        NotifyConfig::Webhook { url, secret } => {
             // Slack and Mattermost show `text`, and pass over the rest.
             let payload = json!({
                 "text": format!("{title}\n{body}\n{link}"),

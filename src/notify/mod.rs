@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use self::notice::Notice;
 use crate::actions::Store;
-use crate::config::{ChannelConfig, Config};
+use crate::config::{Config, NotifyConfig};
 use crate::velocity::alerts;
 
 /// Proposals that arrive within this of the first share its notice.
@@ -22,12 +22,12 @@ const LONGEST_RETRY: Duration = Duration::from_secs(300);
 /// Runs until it is dropped. A channel that is down holds up no other.
 pub async fn run(config: &Config, store: &Store) {
     let channels =
-        config.channels.iter().map(|channel| serve(channel, store, &config.http.public_url));
+        config.notify.iter().map(|channel| serve(channel, store, &config.http.public_url));
     futures_util::future::join_all(channels).await;
     std::future::pending().await
 }
 
-async fn serve(channel: &ChannelConfig, store: &Store, public_url: &str) {
+async fn serve(channel: &NotifyConfig, store: &Store, public_url: &str) {
     let mut retry = GATHER;
     loop {
         let rest = match round(channel, store, public_url).await {
@@ -48,7 +48,7 @@ async fn serve(channel: &ChannelConfig, store: &Store, public_url: &str) {
     }
 }
 
-async fn round(channel: &ChannelConfig, store: &Store, public_url: &str) -> anyhow::Result<bool> {
+async fn round(channel: &NotifyConfig, store: &Store, public_url: &str) -> anyhow::Result<bool> {
     let name = channel::name(channel);
     let spikes = alerts::open(store.db(), Some(name)).await?;
     if !spikes.is_empty() {

@@ -35,6 +35,9 @@ pub struct Effects {
     pub money: Vec<(Flow, Currency, Money)>,
     /// One entry a mail.
     pub mail_to: Vec<Text>,
+    /// At most so many messages of a nudge, to people who are not named.
+    #[serde(default)]
+    pub nudges: u32,
     pub irreversible: Vec<String>,
     /// What the approver should know besides.
     pub notes: Vec<String>,
@@ -48,7 +51,8 @@ pub struct Effects {
 #[derive(Default)]
 pub struct Totals<'a> {
     money: BTreeMap<(Flow, &'a Currency), Money>,
-    pub mail_to: Vec<&'a Text>,
+    mail_to: Vec<&'a Text>,
+    nudges: usize,
     pub irreversible: Vec<&'a str>,
     pub notes: Vec<&'a str>,
 }
@@ -69,6 +73,7 @@ impl<'a> Totals<'a> {
                 *sum += *amount;
             }
             totals.mail_to.extend(&effects.mail_to);
+            totals.nudges += effects.nudges as usize;
             add_new(&mut totals.irreversible, &effects.irreversible);
             add_new(&mut totals.notes, &effects.notes);
         }
@@ -80,11 +85,16 @@ impl<'a> Totals<'a> {
         self.money.iter().map(|((flow, unit), sum)| (unit.show(*sum), flow.label())).collect()
     }
 
+    pub fn mails(&self) -> usize {
+        self.mail_to.len() + self.nudges
+    }
+
     pub fn mail(&self) -> Text {
         const NAMED: usize = 3;
         let named = Text::join(self.mail_to.iter().take(NAMED).map(|to| (*to).clone()), ", ");
         let start = Text::from(format!("{} to ", count_of(self.mail_to.len(), "mail"))) + named;
         match self.mail_to.len() {
+            0 if self.nudges > 0 => format!("At most {}", count_of(self.nudges, "message")).into(),
             0 => "None".into(),
             1..=NAMED => start,
             all => start + format!(" and {} more", all - NAMED),

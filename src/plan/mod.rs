@@ -3,6 +3,7 @@
 //!
 //! Plans are stored as JSON: add fields with defaults, and never rename or remove one.
 
+pub mod campaign;
 mod check;
 mod effects;
 mod fields;
@@ -14,6 +15,7 @@ mod values;
 
 use serde::{Deserialize, Serialize};
 
+use self::campaign::Campaign;
 pub use self::check::{Check, Probe, Source, field_digest};
 pub use self::effects::{Flow, Totals};
 pub use self::fields::{Extras, Fields, already_so};
@@ -36,12 +38,22 @@ pub struct Plan {
 
     /// Results are `{count, results}` even when there is only one.
     pub lists_results: bool,
+    /// The nudge that it starts. Its one part then has no steps.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub campaign: Option<Campaign>,
 }
 
 impl Plan {
     /// Parts that run only if all of them are still as previewed.
     pub fn together(summary: impl Into<Text>, parts: Vec<Part>) -> Self {
-        Self { version: VERSION, summary: summary.into(), title: None, parts, lists_results: false }
+        Self {
+            version: VERSION,
+            summary: summary.into(),
+            title: None,
+            parts,
+            lists_results: false,
+            campaign: None,
+        }
     }
 
     /// Parts that each stand alone.
@@ -62,9 +74,18 @@ impl Plan {
         Self { title: Some(title), ..self }
     }
 
-    /// The first step that cannot be undone.
-    pub fn first_final_step(&self) -> Option<&Step> {
-        self.parts.iter().flat_map(|part| &part.steps).find(|step| step.previous.is_none())
+    pub fn starting(self, campaign: Campaign) -> Self {
+        Self { campaign: Some(campaign), ..self }
+    }
+
+    /// Why it cannot be undone, if it cannot.
+    pub fn why_final(&self) -> Option<String> {
+        if self.campaign.is_some() {
+            return Some("messages cannot be called back; stop_nudge stops the rest".to_owned());
+        }
+        let mut steps = self.parts.iter().flat_map(|part| &part.steps);
+        let step = steps.find(|step| step.previous.is_none())?;
+        Some(format!("“{}” is not a plain field change", step.title))
     }
 
     /// Attributes the parts that no other tool has claimed.

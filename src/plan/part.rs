@@ -186,6 +186,12 @@ impl Part {
         self
     }
 
+    /// A fact that the page shows in a way of its own.
+    pub fn minor_fact(mut self, label: &str, value: impl Into<Text>) -> Self {
+        self.facts.push(Row { minor: true, ..Row::new(label, None, value.into()) });
+        self
+    }
+
     /// Something that changes as a result of the steps, or is worth seeing not change.
     pub fn outcome(mut self, label: &str, before: impl Into<Text>, after: impl Into<Text>) -> Self {
         let (before, after) = (before.into(), after.into());

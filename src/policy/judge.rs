@@ -167,7 +167,8 @@ impl Case<'_> {
                 }
                 _ => None,
             });
-            for (meter, amount) in mails.map(|meter| (meter, 1)).chain(money) {
+            let nudges = (effects.nudges > 0).then_some((Meter::Mail, effects.nudges.into()));
+            for (meter, amount) in mails.map(|meter| (meter, 1)).chain(nudges).chain(money) {
                 let sum = demand.entry(meter).or_default();
                 *sum = sum.saturating_add(amount);
             }

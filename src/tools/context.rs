@@ -10,12 +10,14 @@ use crate::auth::Agent;
 use crate::config::Thresholds;
 use crate::domain::{Code, EventSlug, Personal, PiiMode, Problem, Result, nearest};
 use crate::mirror::{Mirror, Reading};
+use crate::nudges::Nudges;
 use crate::plan::{Extras, Fields};
 use crate::pretix::{Event, Found, Path, Reader};
 
 pub struct Services {
     pub actions: Arc<Actions>,
     pub mirror: Arc<Mirror>,
+    pub nudges: Arc<Nudges>,
     pub thresholds: Thresholds,
     pub pii_mode: PiiMode,
     pub public_url: String,

@@ -4,6 +4,7 @@ mod approvals;
 mod catalog;
 mod door;
 mod events;
+mod nudges;
 mod orders;
 mod reports;
 mod vouchers;
@@ -52,6 +53,7 @@ static REGISTRY: LazyLock<Vec<Tool>> = LazyLock::new(|| {
         (Toolset::Vouchers, vouchers::tools()),
         (Toolset::Door, door::tools()),
         (Toolset::Reports, reports::tools()),
+        (Toolset::Nudges, nudges::tools()),
     ];
     let mut all = Vec::new();
     for (toolset, tools) in toolsets {

@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use super::context::Context;
 use crate::actions::{Action, Progress, State, StepState};
@@ -95,7 +95,7 @@ impl Outcome {
             },
             pending_action_id: Some(action.id.clone()),
             waiting: Waiting::of(cx, action),
-            changes: Changes::of(&plan, &progress),
+            changes: Changes::of(action, &plan, &progress),
             progress: Tally::of(&plan, &progress),
             ..Self::dry_run(cx, &plan, reasons)
         })
@@ -131,10 +131,14 @@ impl Waiting {
 }
 
 impl Changes {
-    pub fn of(plan: &Plan, progress: &Progress) -> Self {
+    pub fn of(action: &Action, plan: &Plan, progress: &Progress) -> Self {
         let reported = |verb| progress.reported(plan, verb)?.as_object().cloned();
+        let nudge = plan.campaign.as_ref().filter(|_| action.state == State::Executed).and_then(|campaign| {
+            let started = json!({"kind": "nudge", "id": action.id, "nudge_id": action.id, "recipients": campaign.members.len()});
+            started.as_object().cloned()
+        });
         Self {
-            created: reported(Verb::Created),
+            created: nudge.or_else(|| reported(Verb::Created)),
             updated: reported(Verb::Updated),
             deleted: reported(Verb::Deleted),
         }

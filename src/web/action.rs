@@ -9,6 +9,7 @@ use axum::response::{IntoResponse, Redirect};
 use serde::Deserialize;
 use tokio::time::Instant;
 
+use super::nudges::Samples;
 use super::page::{Failure, Frame, Page, render};
 use super::session::{Approver, NoFields, Posted, Session};
 use super::{Site, wording};
@@ -32,6 +33,7 @@ struct ActionPage<'a> {
     action: &'a Action,
     plan: &'a Plan,
     totals: Totals<'a>,
+    samples: Option<Samples<'a>>,
     /// Those on this page.
     parts: Vec<PartView<'a>>,
     /// Of all pages, those that were skipped, failed or are unknown.
@@ -179,6 +181,11 @@ async fn page(
         action: &action,
         plan: &plan,
         totals: plan.totals(),
+        samples: plan
+            .campaign
+            .as_ref()
+            .map(|campaign| Samples::of(site, &campaign.terms))
+            .transpose()?,
         parts: numbered()
             .skip((page - 1) * PARTS_PER_PAGE)
             .take(PARTS_PER_PAGE)

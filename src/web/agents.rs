@@ -27,7 +27,7 @@ struct AgentsPage<'a> {
     added: Option<Result<String>>,
 }
 
-/// Each ticked capability and toolset is a field of its own.
+/// Each ticked capability, toolset and channel is a field of its own.
 #[derive(Default, Deserialize)]
 pub struct NewAgent {
     pub name: String,
@@ -65,6 +65,11 @@ impl NewAgent {
             capabilities: self.ticked("capability")?,
             toolsets: self.ticked("toolset")?,
             events: events.collect::<Result<_>>()?,
+            channels: if self.has("nudges") {
+                self.ticked("channel for nudges")?
+            } else {
+                Vec::new()
+            },
         })
     }
 
@@ -78,7 +83,7 @@ impl NewAgent {
     pub fn suggested(name: String) -> Self {
         let ticked = Toolset::VARIANTS
             .iter()
-            .chain(&["read"])
+            .chain(&["read", "email"])
             .map(|name| ((*name).to_owned(), String::new()));
         Self { name, ticked: ticked.collect(), ..Self::default() }
     }

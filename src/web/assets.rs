@@ -9,9 +9,12 @@ use axum::response::{IntoResponse, Response};
 use super::page;
 use crate::domain::token;
 
-const FILES: [(&str, &str, &str); 3] = [
+const SCRIPT: &str = "text/javascript; charset=utf-8";
+const FILES: [(&str, &str, &str); 5] = [
     ("app.css", "text/css; charset=utf-8", include_str!("../../static/app.css")),
-    ("app.js", "text/javascript; charset=utf-8", include_str!("../../static/app.js")),
+    ("app.js", SCRIPT, include_str!("../../static/app.js")),
+    ("push.js", SCRIPT, include_str!("../../static/push.js")),
+    ("push-worker.js", SCRIPT, include_str!("../../static/push-worker.js")),
     ("icon.svg", "image/svg+xml", include_str!("../../static/icon.svg")),
 ];
 

@@ -11,9 +11,11 @@ mod health;
 mod hooks;
 mod lists;
 mod login;
+mod nudges;
 mod oauth;
 mod page;
 mod policy;
+mod preferences;
 mod sales;
 mod session;
 mod sign_in;
@@ -66,6 +68,9 @@ pub fn router(config: &Arc<Config>, services: &Arc<Services>, mcp: Router) -> Ro
         .route("/alerts/{id}", get(alert::show))
         .route("/alerts/{id}/disable", post(alert::disable))
         .route("/alerts/{id}/mute", post(alert::mute))
+        .route("/nudges", get(nudges::list))
+        .route("/nudges/{id}", get(nudges::show))
+        .route("/nudges/{id}/stop", post(nudges::stop))
         .route("/sales", get(sales::overview))
         .route("/sales/{event}", get(sales::dashboard))
         .route("/sales/{event}/{table}", get(sales::downloads::serve))
@@ -92,6 +97,7 @@ pub fn router(config: &Arc<Config>, services: &Arc<Services>, mcp: Router) -> Ro
     pages
         .merge(mcp)
         .merge(hooks::router(site.clone()))
+        .merge(preferences::router(site.clone()))
         .merge(oauth::router(site.clone()))
         .layer(from_fn_with_state(site.clone(), guard::known_host))
         .merge(probes.with_state(site))

@@ -6,7 +6,7 @@ then checks it against pretix itself.
 
 from inspect import getmembers, isgeneratorfunction
 
-from . import approvals, catalog, door, events, orders, reports, vouchers
+from . import approvals, catalog, door, events, nudges, orders, reports, vouchers
 
-MODULES = (approvals, catalog, door, events, orders, reports, vouchers)
+MODULES = (approvals, catalog, door, events, nudges, orders, reports, vouchers)
 SAMPLES = dict(member for module in MODULES for member in getmembers(module, isgeneratorfunction))

@@ -35,6 +35,7 @@ pub struct WaitingEntry {
     pub name: Personal,
     pub email: Personal,
     pub phone: Personal,
+    pub locale: Option<String>,
     pub item: Id,
     pub variation: Option<Id>,
     pub subevent: Option<Id>,

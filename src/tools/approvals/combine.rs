@@ -55,7 +55,7 @@ pub async fn propose(cx: Context, args: ProposeArgs) -> Result<Plan> {
 
 async fn plan_of(cx: &Context, change: Change) -> Result<Plan> {
     let tool = find(change.tool.trim())?;
-    if tool.origin.toolset == Toolset::Approvals {
+    if matches!(tool.origin.toolset, Toolset::Approvals | Toolset::Nudges) {
         return Err(Problem::invalid(format!("{} cannot be part of another action.", tool.name)));
     }
     cx.services.actions.policy.permits(&tool.origin, &cx.agent.limits)?;

@@ -89,7 +89,8 @@ pub(super) async fn details(cx: &Context, action: &Action) -> Result<Details> {
         overview: overview(cx, action),
         preview: plan.preview(cx.pii_mode()),
         problem: action.stored_problem().map(Problem::for_agent),
-        result: has_started.then(|| Changes::of(&plan, &progress)),
+        result: (has_started || action.state == State::Executed)
+            .then(|| Changes::of(action, &plan, &progress)),
         progress: Tally::of(&plan, &progress),
         next_cursor: steps.next().map(|_| (cx.window.offset + shown.len()).to_string()),
         steps: has_started.then_some(shown),

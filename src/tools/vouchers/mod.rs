@@ -4,7 +4,7 @@ mod batch;
 mod change;
 mod create;
 mod list;
-mod reach;
+pub(super) mod reach;
 mod velocity;
 
 use super::prelude::*;

@@ -65,8 +65,8 @@ impl Reach {
         self.offers().any(|(item, offer)| is_hidden(item, offer))
     }
 
-    /// Adds what the vouchers can cost, and checks that the prices behind that figure hold.
-    pub fn assess(&self, event: &Event, grant: &Grant, part: Part) -> Part {
+    /// On one ticket, at today's prices.
+    pub fn greatest_saving(&self, event: &Event, grant: &Grant) -> Money {
         let dates = || {
             self.dates
                 .iter()
@@ -76,8 +76,15 @@ impl Reach {
         let prices = self
             .offers()
             .flat_map(|(item, offer)| dates().map(move |date| item.price(offer, date)));
-        let most = prices.map(|price| grant.mode.saving(grant.value, price, &event.locale)).max();
-        let most = most.unwrap_or_default().times(grant.uses);
+        prices
+            .map(|price| grant.mode.saving(grant.value, price, &event.locale))
+            .max()
+            .unwrap_or_default()
+    }
+
+    /// Adds what the vouchers can cost, and checks that the prices behind that figure hold.
+    pub fn assess(&self, event: &Event, grant: &Grant, part: Part) -> Part {
+        let most = self.greatest_saving(event, grant).times(grant.uses);
         // A price set to today's becomes a discount at the next rise.
         let may_discount = match grant.mode {
             PriceMode::None => false,

@@ -1,6 +1,7 @@
 //! What other servers call. None of it has a session.
 
 mod pretix;
+mod twilio;
 
 use axum::Router;
 use axum::extract::DefaultBodyLimit;
@@ -11,6 +12,8 @@ use super::{MOST_FORM_BYTES, Site};
 pub fn router(site: Site) -> Router {
     Router::new()
         .route("/webhooks/pretix", post(pretix::hear))
+        .route("/webhooks/twilio/status/{delivery}", post(twilio::status))
+        .route("/webhooks/twilio/inbound", post(twilio::inbound))
         .layer(DefaultBodyLimit::max(MOST_FORM_BYTES))
         .with_state(site)
 }

@@ -1,0 +1,104 @@
+//! How nudges leave, and how often and when a person may get one.
+
+use std::str::FromStr;
+use std::time::Duration;
+
+use anyhow::Result;
+use jiff::civil::Time;
+use jiff::tz::TimeZone;
+use jiff::{Timestamp, ToSpan};
+
+use super::{MailConfig, PushConfig, SmsConfig, Source};
+
+#[derive(Clone)]
+pub struct NudgeConfig {
+    pub mail: Option<MailConfig>,
+    pub sms: Option<SmsConfig>,
+    pub push: Option<PushConfig>,
+    pub most_a_day: u32,
+    pub most_a_week: u32,
+    pub quiet_hours: QuietHours,
+    /// The least time from one message to the next.
+    pub gap: Duration,
+}
+
+impl NudgeConfig {
+    pub fn read(source: &Source) -> Result<Self> {
+        let night =
+            QuietHours { from: Time::constant(21, 0, 0, 0), to: Time::constant(8, 0, 0, 0) };
+        Ok(Self {
+            mail: MailConfig::read(source)?,
+            sms: SmsConfig::read(source)?,
+            push: PushConfig::read(source)?,
+            most_a_day: source.within("NUDGE_MAX_PER_DAY", 1..=100, 2)?,
+            most_a_week: source.within("NUDGE_MAX_PER_WEEK", 1..=100, 4)?,
+            quiet_hours: source.parsed("NUDGE_QUIET_HOURS")?.unwrap_or(night),
+            gap: Duration::from_secs(60)
+                / source.within("NUDGE_SENDS_PER_MINUTE", 1..=60_000, 120)?,
+        })
+    }
+}
+
+/// Two equal times are no quiet hours.
+#[derive(Clone, Copy, PartialEq)]
+pub struct QuietHours {
+    from: Time,
+    to: Time,
+}
+
+impl QuietHours {
+    /// When they end, if it is quiet `now`.
+    pub fn end(self, now: Timestamp, zone: &TimeZone) -> Option<Timestamp> {
+        let local = zone.to_datetime(now);
+        let (has_begun, is_before_end) = (local.time() >= self.from, local.time() < self.to);
+        let days = match self.from <= self.to {
+            true => (has_begun && is_before_end).then_some(0),
+            false => (has_begun || is_before_end).then_some(i64::from(has_begun)),
+        };
+        let day = local.date().checked_add(days?.days()).ok()?;
+        zone.to_ambiguous_timestamp(day.to_datetime(self.to)).later().ok()
+    }
+
+    /// "21:00 to 08:00".
+    pub fn describe(self) -> Option<String> {
+        let [from, to] = [self.from, self.to].map(|time| time.strftime("%H:%M"));
+        (self.from != self.to).then(|| format!("{from} to {to}"))
+    }
+}
+
+impl FromStr for QuietHours {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let time = |text: &str| {
+            let (hour, minute) = text.trim().split_once(':').unwrap_or((text.trim(), "0"));
+            let hour: i8 = hour.parse().ok()?;
+            Time::new(if hour == 24 { 0 } else { hour }, minute.parse().ok()?, 0, 0).ok()
+        };
+        let text = if text.eq_ignore_ascii_case("off") { "0-0" } else { text };
+        let span = text.split_once(['-', '–']).and_then(|(from, to)| time(from).zip(time(to)));
+        span.map(|(from, to)| Self { from, to }).ok_or("write it as 21:00-08:00, or off")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn quiet_hours_end_by_the_local_clock() {
+        let berlin = TimeZone::get("Europe/Berlin").unwrap();
+        for (hours, now, end) in [
+            ("21-8", "2027-03-27T19:59:00Z", None),
+            ("21-8", "2027-03-27T20:00:00Z", Some("2027-03-28T06:00:00Z")),
+            ("21:00 – 8:30", "2027-01-05T03:00:00Z", Some("2027-01-05T07:30:00Z")),
+            ("21-8", "2027-01-05T07:00:00Z", None),
+            ("12-14", "2027-01-05T12:00:00Z", Some("2027-01-05T13:00:00Z")),
+            ("22-24", "2027-01-05T22:00:00Z", Some("2027-01-05T23:00:00Z")),
+            ("off", "2027-01-05T23:00:00Z", None),
+        ] {
+            let found = hours.parse::<QuietHours>().unwrap().end(now.parse().unwrap(), &berlin);
+            assert_eq!(found.map(|end| end.to_string()).as_deref(), end, "{hours} at {now}");
+        }
+    }
+}

@@ -1,0 +1,207 @@
+//! One person's message, in the form of each channel. The approver sees the same code's output.
+
+use askama::Template;
+use lettre::message::header::{HeaderName, HeaderValue};
+use lettre::message::{MessageBuilder, MultiPart};
+use linkify::LinkFinder;
+use serde_json::json;
+
+use super::Nudges;
+use super::wording::{self, Piece, Slot};
+use crate::channels::{push, sms};
+use crate::domain::{Channel, Personal, Problem, Pseudonym, Result};
+use crate::plan::campaign::{Terms, Wording};
+
+pub const SAMPLE_NAME: &str = "Alex Example";
+const MOST_NAME_CHARS: usize = 80;
+pub(super) const VOUCHER_CODE_CHARS: usize = 16;
+
+#[derive(Default)]
+pub struct Values {
+    pub name: Personal,
+    pub order_code: String,
+    pub order_url: Personal,
+    pub voucher_code: Personal,
+}
+
+/// Has no `Debug`: it holds a name and secret links.
+#[derive(Template)]
+// Not `html`, whose escaper spells out the joiners that some scripts need.
+#[template(path = "mail.htm")]
+pub struct Message {
+    pub language: String,
+    pub subject: String,
+    body: Vec<Span>,
+    /// Where a tap on a push message leads.
+    link: String,
+    preferences_url: String,
+}
+
+struct Span {
+    text: String,
+    is_link: bool,
+}
+
+impl Terms {
+    pub fn wording_in(&self, language: &str) -> Option<&Wording> {
+        let base = |language: &str| language.split('-').next().map(str::to_owned);
+        let all = || self.wordings.iter();
+        all()
+            .find(|wording| wording.language == language)
+            .or_else(|| all().find(|wording| base(&wording.language) == base(language)))
+            .or(self.wordings.first())
+    }
+}
+
+impl Nudges {
+    /// With made-up values of the real lengths.
+    pub fn sample(&self, terms: &Terms, wording: &Wording, name: &str) -> Result<Message> {
+        let values = Values {
+            name: name.to_owned().into(),
+            order_code: "ABC12".to_owned(),
+            order_url: format!("{}order/ABC12/{}/", terms.shop_url, "x".repeat(16)).into(),
+            voucher_code: "X".repeat(VOUCHER_CODE_CHARS).into(),
+        };
+        let mut link = self.preferences_url(Pseudonym(0));
+        let token = link.split_off(link.rfind('/').map_or(0, |slash| slash + 1));
+        Message::new(terms, wording, &values, link + &"x".repeat(token.len()))
+    }
+
+    /// Refuses words that a channel could not carry to someone with a long name.
+    pub fn require_fit(&self, terms: &Terms, wording: &Wording) -> Result<()> {
+        let message = self.sample(terms, wording, &"ä".repeat(MOST_NAME_CHARS))?;
+        for channel in &terms.aim.channels {
+            let (size, most, unit) = match channel {
+                Channel::Email => continue,
+                Channel::Sms => (message.sms().chars().count(), sms::MOST_CHARS, "characters"),
+                Channel::Push => (message.push().len(), push::MOST_BYTES, "bytes"),
+            };
+            if size > most {
+                return Err(Problem::invalid(format!(
+                    "can grow to {size} {unit} with names and links; {channel} takes {most}."
+                )));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Message {
+    pub(super) fn new(
+        terms: &Terms,
+        wording: &Wording,
+        values: &Values,
+        preferences_url: String,
+    ) -> Result<Self> {
+        let fill = |slot| match slot {
+            Slot::Name => one_line(values.name.reveal()).chars().take(MOST_NAME_CHARS).collect(),
+            Slot::Event => one_line(&wording.event_name),
+            Slot::OrderCode => values.order_code.clone(),
+            Slot::OrderUrl => values.order_url.reveal().to_owned(),
+            Slot::VoucherCode => values.voucher_code.reveal().to_owned(),
+            Slot::VoucherUrl => {
+                let code =
+                    url::form_urlencoded::byte_serialize(values.voucher_code.reveal().as_bytes());
+                format!("{}redeem?voucher={}", terms.shop_url, String::from_iter(code))
+            }
+            Slot::ShopUrl => terms.shop_url.clone(),
+        };
+        let first_link = wording::slots(&wording.message)?.into_iter().find(|slot| slot.is_link());
+        Ok(Self {
+            language: wording.language.clone(),
+            subject: one_line(&plain(&spans(&wording.subject, fill)?)),
+            body: spans(&wording.message, fill)?,
+            link: fill(first_link.unwrap_or(Slot::ShopUrl)),
+            preferences_url,
+        })
+    }
+
+    pub fn body(&self) -> String {
+        plain(&self.body)
+    }
+
+    pub fn mail_text(&self) -> String {
+        format!("{}\n\n-- \n{}: {}\n", self.body(), self.unsubscribe(), self.preferences_url)
+    }
+
+    pub fn sms(&self) -> String {
+        format!("{}\n{}: {}", self.body(), self.unsubscribe(), self.preferences_url)
+    }
+
+    /// `static/push-worker.js` reads it.
+    pub(super) fn push(&self) -> String {
+        json!({
+            "title": self.subject,
+            "body": self.body(),
+            "url": self.link,
+            "preferences_url": self.preferences_url,
+            "preferences_label": self.unsubscribe(),
+        })
+        .to_string()
+    }
+
+    pub(super) fn mail(&self, draft: MessageBuilder) -> Option<lettre::Message> {
+        let header = |name, value: String| {
+            // All ASCII and ours. Folding or encoding a link would break it for mail programs.
+            HeaderValue::dangerous_new_pre_encoded(
+                HeaderName::new_from_ascii_str(name),
+                value.clone(),
+                value,
+            )
+        };
+        let mail = draft
+            .subject(&self.subject)
+            .raw_header(header("List-Unsubscribe", format!("<{}/stop>", self.preferences_url)))
+            .raw_header(header("List-Unsubscribe-Post", "List-Unsubscribe=One-Click".to_owned()))
+            .raw_header(header("Auto-Submitted", "auto-generated".to_owned()));
+        mail.multipart(MultiPart::alternative_plain_html(self.mail_text(), self.render().ok()?))
+            .ok()
+    }
+
+    pub fn unsubscribe(&self) -> &'static str {
+        match self.language.get(..2) {
+            Some("de") => "Abmelden",
+            Some("es") => "Darse de baja",
+            Some("fr") => "Se désinscrire",
+            Some("it") => "Disiscriviti",
+            Some("nl") => "Afmelden",
+            _ => "Unsubscribe",
+        }
+    }
+}
+
+/// Only the approved words and our own addresses become links, never a buyer's name.
+fn spans(text: &str, fill: impl Fn(Slot) -> String) -> Result<Vec<Span>> {
+    let mut spans: Vec<Span> = Vec::new();
+    for piece in wording::pieces(text)? {
+        match piece {
+            Piece::Words(words) => spans.extend(LinkFinder::new().spans(words).map(|span| Span {
+                is_link: span.kind().is_some()
+                    && ["https://", "http://"].iter().any(|web| span.as_str().starts_with(web)),
+                text: span.as_str().to_owned(),
+            })),
+            Piece::Slot(slot) => match (fill(slot), spans.last_mut()) {
+                // "Hello {name}," without a name is "Hello,".
+                (text, Some(before)) if text.is_empty() => {
+                    before.text.truncate(before.text.trim_end_matches([' ', ',']).len());
+                }
+                (text, _) => spans.push(Span { text, is_link: slot.is_link() }),
+            },
+        }
+    }
+    Ok(spans)
+}
+
+fn plain(spans: &[Span]) -> String {
+    spans.iter().map(|span| span.text.as_str()).collect()
+}
+
+/// Also drops what could turn the rest of the line around.
+fn one_line(text: &str) -> String {
+    let is_gap = |c: char| {
+        c.is_whitespace()
+            || c.is_control()
+            || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+    };
+    Vec::from_iter(text.split(is_gap).filter(|word| !word.is_empty())).join(" ")
+}

@@ -1,0 +1,133 @@
+//! What people have chosen, and which addresses and browsers still work.
+
+use base64::Engine;
+use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
+use sqlx::SqliteExecutor;
+
+use super::Nudges;
+use crate::channels::push::Subscription;
+use crate::clock::{self, DAY};
+use crate::domain::{Personal, Problem, Pseudonym, Result, token};
+
+const MOST_BROWSERS: u32 = 5;
+/// Long enough for a festival that comes once a year.
+const SUBSCRIPTION_DAYS: u32 = 730;
+
+/// It goes before any answer in an order.
+#[derive(
+    Clone, Copy, PartialEq, serde::Deserialize, sqlx::Type, strum::Display, strum::VariantArray,
+)]
+#[serde(rename_all = "snake_case")]
+#[sqlx(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Choice {
+    Everything,
+    ServiceOnly,
+    OptedOut,
+}
+
+pub(super) async fn choose(
+    db: impl SqliteExecutor<'_>,
+    contact: Pseudonym,
+    choice: Option<Choice>,
+) -> Result<()> {
+    let upsert = sqlx::query(
+        "INSERT INTO contacts (contact, choice, chosen_at) VALUES (?1, ?2, ?3)
+         ON CONFLICT DO UPDATE SET choice = ?2, chosen_at = ?3",
+    );
+    upsert.bind(contact).bind(choice).bind(clock::now()).execute(db).await?;
+    Ok(())
+}
+
+pub(super) async fn mark_undeliverable(
+    db: impl SqliteExecutor<'_>,
+    contact: Pseudonym,
+) -> Result<()> {
+    let upsert = sqlx::query(
+        "INSERT INTO contacts (contact, is_undeliverable) VALUES (?, true)
+         ON CONFLICT DO UPDATE SET is_undeliverable = true",
+    );
+    upsert.bind(contact).execute(db).await?;
+    Ok(())
+}
+
+impl Nudges {
+    /// It never expires: an unsubscribe link must work whenever it is found.
+    pub(super) fn preferences_url(&self, person: Pseudonym) -> String {
+        format!("{}/p/{}", self.public_url, self.token(person))
+    }
+
+    fn token(&self, Pseudonym(person): Pseudonym) -> String {
+        let signature = token::sign(&self.secret, &format!("preferences {person}"));
+        BASE64.encode(Vec::from_iter(person.to_be_bytes().into_iter().chain(signature).take(21)))
+    }
+
+    /// Whose link this is.
+    pub fn person(&self, link: &str) -> Option<Pseudonym> {
+        let person = Pseudonym(i64::from_be_bytes(*BASE64.decode(link).ok()?.first_chunk()?));
+        token::same_secret(&self.token(person), link).then_some(person)
+    }
+
+    pub async fn choice(&self, person: Pseudonym) -> Result<Option<Choice>> {
+        let choice = sqlx::query_scalar("SELECT choice FROM contacts WHERE contact = ?");
+        Ok(choice.bind(person).fetch_optional(self.db()).await?.flatten())
+    }
+
+    pub async fn choose(&self, person: Pseudonym, choice: Choice) -> Result<()> {
+        if choice == Choice::OptedOut {
+            self.unsubscribe_browsers(person, None).await?;
+        }
+        choose(self.db(), person, Some(choice)).await
+    }
+
+    /// STOP or START by SMS.
+    pub async fn set_stopped(&self, phone: &Personal, is_stopped: bool) -> Result<()> {
+        let Some(contact) = self.mirror.pseudonyms.of(phone) else { return Ok(()) };
+        choose(self.db(), contact, is_stopped.then_some(Choice::OptedOut)).await
+    }
+
+    pub async fn browsers(&self, person: Pseudonym) -> Result<Vec<Subscription>> {
+        let all =
+            sqlx::query_as("SELECT * FROM push_subscriptions WHERE person = ? ORDER BY rowid DESC");
+        Ok(all.bind(person).fetch_all(self.db()).await?)
+    }
+
+    pub async fn subscribe_browser(&self, person: Pseudonym, browser: &Subscription) -> Result<()> {
+        if !self.pusher.as_ref().is_some_and(|pusher| pusher.accepts(browser)) {
+            return Err(Problem::invalid("This browser's push service is not supported."));
+        }
+        sqlx::query(
+            "REPLACE INTO push_subscriptions VALUES (?1, ?2, ?3, ?4, ?5);
+             DELETE FROM push_subscriptions WHERE rowid IN (SELECT rowid FROM push_subscriptions
+               WHERE person = ?1 ORDER BY rowid DESC LIMIT -1 OFFSET ?6)",
+        )
+        .bind(person)
+        .bind(&browser.endpoint)
+        .bind(&browser.p256dh)
+        .bind(&browser.auth)
+        .bind(clock::now())
+        .bind(MOST_BROWSERS)
+        .execute(self.db())
+        .await?;
+        Ok(())
+    }
+
+    /// Without an endpoint, all of them.
+    pub async fn unsubscribe_browsers(
+        &self,
+        person: Pseudonym,
+        endpoint: Option<&str>,
+    ) -> Result<()> {
+        let delete = sqlx::query(
+            "DELETE FROM push_subscriptions WHERE person = ? AND endpoint = coalesce(?, endpoint)",
+        );
+        delete.bind(person).bind(endpoint).execute(self.db()).await?;
+        Ok(())
+    }
+
+    pub(super) async fn forget_old_browsers(&self) -> Result<()> {
+        let delete = sqlx::query("DELETE FROM push_subscriptions WHERE subscribed_at < ?");
+        delete.bind(clock::now().minus(DAY * SUBSCRIPTION_DAYS)).execute(self.db()).await?;
+        Ok(())
+    }
+}

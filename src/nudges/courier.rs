@@ -1,0 +1,151 @@
+//! Works through the outbox, one message at a time and each nudge in turn.
+//!
+//! As with actions, only the process that holds a file lock sends.
+
+use std::collections::HashMap;
+use std::fs::File;
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::sync::Mutex;
+use tokio::time::{Instant, sleep_until};
+use tokio_util::sync::CancellationToken;
+
+use super::outbox::{self, State};
+use super::{Nudge, Nudges};
+use crate::channels::Mailer;
+use crate::channels::sms::Twilio;
+use crate::clock::{self, DAY};
+use crate::config::Config;
+use crate::db;
+use crate::domain::{Class, Limits, Origin, Problem, Result, Toolset};
+use crate::plan::campaign::Omission;
+use crate::pretix::Writer;
+
+const IDLE: Duration = Duration::from_secs(1);
+const LONGEST_HOLD: Duration = Duration::from_secs(300);
+const LATEST: Duration = DAY.saturating_mul(3);
+
+pub struct Courier {
+    pub(super) nudges: Arc<Nudges>,
+    /// For the vouchers of an approved discount, and nothing else.
+    pub(super) writer: Writer,
+    pub(super) mailer: Option<Mutex<Mailer>>,
+    pub(super) twilio: Option<Twilio>,
+    ceiling: Limits,
+    look_every: Duration,
+    stop: CancellationToken,
+    lock: File,
+}
+
+/// Until when a nudge rests after a setback, and how long that rest is.
+type Holds = HashMap<String, (Instant, Duration)>;
+
+impl Courier {
+    pub fn new(
+        nudges: &Arc<Nudges>,
+        config: &Config,
+        stop: CancellationToken,
+    ) -> anyhow::Result<Self> {
+        Ok(Self {
+            nudges: Arc::clone(nudges),
+            writer: Writer::new(&config.pretix)?,
+            mailer: config.nudges.mail.as_ref().map(|mail| Mailer::new(mail).into()),
+            twilio: config.nudges.sms.as_ref().map(Twilio::new).transpose()?,
+            ceiling: config.access.ceiling.clone(),
+            look_every: config.mirror.poll_every.unwrap_or(Duration::from_secs(60)),
+            stop,
+            lock: db::lock_file(&config.storage.state_db, "nudge")?,
+        })
+    }
+
+    /// Returns once it has been stopped and the message in flight is recorded.
+    pub async fn run(self) {
+        while self.lock.try_lock().is_err() {
+            if !self.rest_until(Instant::now() + IDLE).await {
+                return;
+            }
+        }
+        let standing =
+            self.stop.run_until_cancelled(self.nudges.watch_standing_rules(self.look_every));
+        tokio::join!(self.send_all(), standing);
+    }
+
+    async fn send_all(&self) {
+        let (mut changes, mut holds) = (self.nudges.audit.changes(), Holds::new());
+        let mut is_tidy = false;
+        while !self.stop.is_cancelled() {
+            // Database errors are logged where they arise, and can leave a message in flight.
+            is_tidy = is_tidy || outbox::give_up_on_those_in_flight(self.nudges.db()).await.is_ok();
+            match self.round(&mut holds).await {
+                Ok(true) => continue,
+                Ok(false) => {}
+                Err(_) => is_tidy = false,
+            }
+            if let Some(mailer) = &self.mailer {
+                mailer.lock().await.hang_up().await;
+            }
+            tokio::select! {
+                _ = changes.changed() => {}
+                _ = self.rest_until(Instant::now() + IDLE) => {}
+            }
+        }
+    }
+
+    /// Whether there was anything to do.
+    async fn round(&self, holds: &mut Holds) -> Result<bool> {
+        let (db, mut has_worked) = (self.nudges.db(), false);
+        for nudge in self.nudges.with_queue().await? {
+            let (started, hold) = (Instant::now(), holds.get(&nudge.id).copied());
+            if self.stop.is_cancelled() || hold.is_some_and(|(until, _)| started < until) {
+                continue;
+            }
+            let Some(mut delivery) = outbox::next_due(db, &nudge.id).await? else { continue };
+            has_worked = true;
+            let attempt = match self.permit(&nudge) {
+                Ok(()) if clock::now().since(delivery.queued_at) > LATEST => {
+                    outbox::skip_all(db, &nudge.id, Omission::TooLate, clock::now().minus(LATEST))
+                        .await
+                        .map(drop)
+                }
+                Ok(()) => self.attempt(&nudge, &mut delivery).await,
+                refused => refused,
+            };
+            match &attempt {
+                Ok(()) => drop(holds.remove(&nudge.id)),
+                Err(problem) if delivery.state == State::Sending => return Err(problem.clone()),
+                Err(_) => {
+                    let pause = hold.map_or(IDLE, |(_, last)| (last * 2).min(LONGEST_HOLD));
+                    holds.insert(nudge.id.clone(), (Instant::now() + pause, pause));
+                    // To the back, in case the fault lies with this one.
+                    if delivery.state == State::Queued {
+                        delivery.postpone(db, clock::now()).await?;
+                    }
+                }
+            }
+            self.nudges.note(&nudge, attempt.err().map(|problem| problem.to_string())).await?;
+            if delivery.state != State::Queued || !delivery.tried.is_empty() {
+                self.rest_until(started + self.nudges.settings.gap).await;
+            }
+        }
+        Ok(has_worked)
+    }
+
+    /// The server's limits may have narrowed since the approval.
+    fn permit(&self, nudge: &Nudge) -> Result<()> {
+        let origin = Origin {
+            tool: "send_lifecycle_nudge".to_owned(),
+            toolset: Toolset::Nudges,
+            class: Class::HighRisk,
+        };
+        self.ceiling.permit(&origin, "this server")?;
+        let slug = &nudge.terms.aim.event.slug;
+        let refusal = || Problem::not_allowed(format!("Event {slug} is not on the allowlist."));
+        self.nudges.mirror.allows(slug).then_some(()).ok_or_else(refusal)
+    }
+
+    /// False if the courier was stopped first.
+    async fn rest_until(&self, moment: Instant) -> bool {
+        self.stop.run_until_cancelled(sleep_until(moment)).await.is_some()
+    }
+}

@@ -1,0 +1,205 @@
+//! The queue of messages, and what becomes of each.
+//!
+//! A message is `sending` on disk before it leaves, so a crash makes it `unknown`, never a repeat.
+
+use std::time::Duration;
+
+use sqlx::types::Json;
+use sqlx::{SqliteConnection, SqliteExecutor};
+
+use super::{Nudges, contacts};
+use crate::channels::{Failure, Fault, Outcome};
+use crate::clock::{self, Millis};
+use crate::db::Db;
+use crate::domain::{Channel, Id, Personal, Pseudonym, Result};
+use crate::plan::campaign::{Member, Omission, Terms};
+
+/// With the pauses below, about two hours.
+const MOST_ATTEMPTS: u32 = 7;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, sqlx::Type)]
+#[sqlx(rename_all = "snake_case")]
+pub enum State {
+    Queued,
+    Sending,
+    Sent,
+    Failed,
+    Unknown,
+    Skipped,
+    HeldOut,
+}
+
+#[derive(sqlx::FromRow)]
+pub struct Delivery {
+    pub id: i64,
+    pub subject: String,
+    pub person: Option<Pseudonym>,
+    pub is_holdout: bool,
+    pub state: State,
+    pub channel: Channel,
+    /// Channels that were given up.
+    #[sqlx(json)]
+    pub tried: Vec<Channel>,
+    attempts: u32,
+    pub reason: Option<String>,
+    pub voucher: Option<Id>,
+    pub queued_at: Millis,
+    due_at: Millis,
+}
+
+/// Holds out every so-manieth of a random order, which keeps the share exact across batches.
+pub async fn enqueue(
+    db: &mut SqliteConnection,
+    nudge: &str,
+    terms: &Terms,
+    members: &[Member],
+) -> Result<()> {
+    sqlx::query(
+        "WITH drawn AS (
+           SELECT value, row_number() OVER (ORDER BY random())
+             + (SELECT count(*) FROM deliveries WHERE nudge = ?1 AND state != 'skipped') AS n
+           FROM json_each(?5))
+         INSERT INTO deliveries (nudge, event, cause, subject, occasion, person, channel, is_holdout,
+           queued_at, due_at)
+         SELECT ?1, ?2, ?3, value ->> 'subject', value ->> 'occasion', value ->> 'person',
+           value ->> 'channel', n * ?4 / 100 > (n - 1) * ?4 / 100, ?6, ?6 FROM drawn WHERE true
+         ON CONFLICT DO UPDATE SET state = 'queued', reason = NULL, attempts = 0, tried = '[]',
+           (occasion, person, channel, queued_at, due_at)
+             = (excluded.occasion, excluded.person, excluded.channel, ?6, ?6)
+           WHERE state = 'skipped'",
+    )
+    .bind(nudge)
+    .bind(terms.aim.event.slug.as_str())
+    .bind(terms.aim.trigger)
+    .bind(terms.holdout_pct)
+    .bind(Json(members))
+    .bind(clock::now())
+    .execute(db)
+    .await?;
+    Ok(())
+}
+
+/// Skips what was queued up to that time, and returns how many.
+pub async fn skip_all(
+    db: impl SqliteExecutor<'_>,
+    nudge: &str,
+    why: Omission,
+    up_to: Millis,
+) -> Result<u64> {
+    let skip = sqlx::query(
+        "UPDATE deliveries SET state = 'skipped', reason = ?
+         WHERE nudge = ? AND state = 'queued' AND queued_at <= ?",
+    );
+    Ok(skip.bind(why.to_string()).bind(nudge).bind(up_to).execute(db).await?.rows_affected())
+}
+
+pub async fn next_due(db: &Db, nudge: &str) -> Result<Option<Delivery>> {
+    let next = sqlx::query_as(
+        "SELECT * FROM deliveries WHERE nudge = ? AND state = 'queued' AND due_at <= ?
+         AND NOT EXISTS (SELECT * FROM pause) ORDER BY due_at LIMIT 1",
+    );
+    Ok(next.bind(nudge).bind(clock::now()).fetch_optional(db).await?)
+}
+
+/// For when nothing is in flight.
+pub async fn give_up_on_those_in_flight(db: &Db) -> Result<()> {
+    let abandon =
+        "UPDATE deliveries SET state = 'unknown', reason = 'the server stopped while sending'
+        WHERE state = 'sending'";
+    sqlx::query(abandon).execute(db).await?;
+    Ok(())
+}
+
+impl Delivery {
+    /// Moves it to `state`, unless someone else has moved it since it was read.
+    pub async fn store(&mut self, db: impl SqliteExecutor<'_>, state: State) -> Result<bool> {
+        let stored = sqlx::query(
+            "UPDATE deliveries SET state = ?3, channel = ?4, tried = ?5, attempts = ?6, reason = ?7,
+               voucher = ?8, due_at = ?9,
+               sent_at = iif(?3 IN ('queued', 'skipped'), NULL, coalesce(sent_at, ?10))
+             WHERE id = ?1 AND state = ?2 AND (?3 != 'sending' OR NOT EXISTS (SELECT * FROM pause)
+               AND (SELECT stopped_by IS NULL FROM nudges WHERE id = nudge))",
+        )
+        .bind(self.id)
+        .bind(self.state)
+        .bind(state)
+        .bind(self.channel)
+        .bind(Json(&self.tried))
+        .bind(self.attempts)
+        .bind(&self.reason)
+        .bind(self.voucher)
+        .bind(self.due_at)
+        .bind(clock::now());
+        let is_stored = stored.execute(db).await?.rows_affected() == 1;
+        if is_stored {
+            self.state = state;
+        }
+        Ok(is_stored)
+    }
+
+    pub async fn skip(&mut self, db: impl SqliteExecutor<'_>, why: Omission) -> Result<()> {
+        self.reason = Some(why.to_string());
+        self.store(db, State::Skipped).await.map(drop)
+    }
+
+    pub async fn postpone(&mut self, db: impl SqliteExecutor<'_>, until: Millis) -> Result<()> {
+        self.due_at = until;
+        self.store(db, State::Queued).await.map(drop)
+    }
+
+    /// `address` is the one that the attempt went to, unless that was a browser.
+    pub async fn record(
+        &mut self,
+        db: &mut SqliteConnection,
+        outcome: &Outcome,
+        address: Option<Pseudonym>,
+    ) -> Result<()> {
+        self.reason = outcome.as_ref().err().map(|failure| failure.cause.clone());
+        let Err(Failure { fault, .. }) = outcome else {
+            return self.store(db, State::Sent).await.map(drop);
+        };
+        match (fault, address) {
+            (Fault::Undeliverable, Some(address)) => {
+                contacts::mark_undeliverable(&mut *db, address).await?
+            }
+            (Fault::OptedOut, Some(address)) => {
+                contacts::choose(&mut *db, address, Some(contacts::Choice::OptedOut)).await?;
+            }
+            _ => {}
+        }
+        match fault {
+            Fault::Unknown => self.store(db, State::Unknown).await.map(drop),
+            Fault::OptedOut => self.skip(db, Omission::OptedOut).await,
+            Fault::Outage => self.postpone(db, clock::now()).await,
+            Fault::Later if self.attempts + 1 < MOST_ATTEMPTS => {
+                let pause = Duration::from_secs(2 * 5_u64.pow(self.attempts));
+                self.attempts += 1;
+                self.postpone(db, clock::now().plus(pause)).await
+            }
+            // The next attempt takes the next channel, or finds none and fails.
+            Fault::Later | Fault::Refused | Fault::Undeliverable => {
+                self.tried.push(self.channel);
+                self.attempts = 0;
+                self.postpone(db, clock::now()).await
+            }
+        }
+    }
+}
+
+/// Twilio's later word on a message. It also settles one whose outcome was unknown.
+pub async fn hear_of_sms(
+    nudges: &Nudges,
+    delivery: i64,
+    to: &Personal,
+    outcome: Outcome,
+) -> Result<()> {
+    let mut tx = nudges.audit.begin().await?;
+    let found = sqlx::query_as(
+        "SELECT * FROM deliveries WHERE id = ? AND channel = 'sms' AND state IN ('sending', 'sent', 'unknown')",
+    );
+    let found: Option<Delivery> = found.bind(delivery).fetch_optional(tx.db()).await?;
+    if let Some(mut delivery) = found {
+        delivery.record(tx.db(), &outcome, nudges.mirror.pseudonyms.of(to)).await?;
+    }
+    tx.commit().await
+}

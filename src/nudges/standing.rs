@@ -1,0 +1,58 @@
+//! Standing rules take people in as they meet the trigger, up to their cap.
+
+use std::time::Duration;
+
+use sqlx::types::Json;
+
+use super::{Nudge, Nudges, outbox};
+use crate::clock::{self, Millis};
+use crate::domain::Result;
+
+impl Nudges {
+    /// Runs until it is dropped.
+    pub(super) async fn watch_standing_rules(&self, every: Duration) {
+        loop {
+            let open =
+                sqlx::query_as("SELECT * FROM nudges WHERE is_open").fetch_all(self.db()).await;
+            for nudge in open.unwrap_or_default() {
+                if let Err(problem) = self.take_in(&nudge, every).await {
+                    let _ = self.note(&nudge, Some(problem.to_string())).await;
+                }
+            }
+            tokio::time::sleep(every).await;
+        }
+    }
+
+    async fn take_in(&self, nudge: &Nudge, mirror_age: Duration) -> Result<()> {
+        let counts = sqlx::query_as(
+            "SELECT count(*), count(*) FILTER (WHERE state IN ('queued', 'sending'))
+             FROM deliveries WHERE nudge = ? AND state != 'skipped'",
+        );
+        let (taken, waiting): (u32, u32) = counts.bind(&nudge.id).fetch_one(self.db()).await?;
+        let terms = &nudge.terms;
+        // One who is skipped gives their place back, so the cap is reached only once none waits.
+        let room = terms.most_recipients.saturating_sub(taken);
+        let has_ended = terms.repeat_until.is_none_or(|end| Millis::from(end) <= clock::now());
+        let audience = match has_ended {
+            true => None,
+            false => {
+                let event = self.caught_up(&terms.aim.event.slug, mirror_age).await?;
+                Some(self.audience(&terms.aim, &event, Some(&nudge.id), room).await?)
+            }
+        };
+        let mut tx = self.audit.begin().await?;
+        let update = sqlx::query(
+            "UPDATE nudges SET is_open = ?, left_out = coalesce(?, left_out), problem = iif(?, problem, NULL)
+             WHERE id = ? AND is_open",
+        )
+        .bind(!has_ended && (room > 0 || waiting > 0))
+        .bind(audience.as_ref().map(|audience| Json(&audience.left_out)))
+        .bind(waiting > 0)
+        .bind(&nudge.id);
+        let is_still_open = update.execute(tx.db()).await?.rows_affected() == 1;
+        if let Some(audience) = audience.filter(|_| is_still_open) {
+            outbox::enqueue(tx.db(), &nudge.id, terms, &audience.members).await?;
+        }
+        tx.commit().await
+    }
+}

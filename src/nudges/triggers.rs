@@ -1,0 +1,135 @@
+//! Which orders in the mirror meet a trigger.
+
+use std::time::Duration;
+
+use sqlx::AssertSqlSafe;
+use sqlx::types::Json;
+
+use super::Nudges;
+use crate::clock::{self, HOUR, Millis};
+use crate::domain::{Pseudonym, Result};
+use crate::mirror::Mirrored;
+use crate::plan::campaign::{Aim, Trigger};
+
+/// An order or a waiting-list entry that meets the trigger.
+#[derive(sqlx::FromRow)]
+pub struct Candidate {
+    pub subject: String,
+    pub occasion: String,
+    pub email: Option<Pseudonym>,
+    pub phone: Option<Pseudonym>,
+    pub language: String,
+    pub consents: bool,
+    /// It has the segment's product and date.
+    pub has_product: bool,
+    pub is_door_unscanned: bool,
+}
+
+impl Candidate {
+    pub fn person(&self) -> Option<Pseudonym> {
+        self.email.or(self.phone)
+    }
+}
+
+impl Aim {
+    /// The span that ends or starts now, for a trigger that looks back or ahead.
+    pub(super) fn window(&self, now: Millis) -> (Millis, Millis) {
+        let span = self.within_hours.map_or(Duration::MAX, |hours| HOUR * hours.into());
+        if self.trigger.is_service() { (now, now.plus(span)) } else { (now.minus(span), now) }
+    }
+}
+
+const ANOTHER_ORDER: &str = "SELECT * FROM mirror_orders other WHERE other.buyer = o.buyer
+    AND other.event = ?1 AND NOT other.testmode AND other.status IN ('p', 'n') AND other.tickets > 0";
+/// A date without an end is taken to last twelve hours.
+const END: &str =
+    "iif(c.id IS NULL, iif(e.ends_at > e.starts_at, e.ends_at, e.starts_at + 43200000),
+    iif(c.ends_at > c.starts_at, c.ends_at, c.starts_at + 43200000))";
+
+/// The condition on an order `o` with a ticket `l`, and what makes two of them one occasion.
+fn rule(trigger: Trigger) -> (String, &'static str) {
+    const PERSON: &str = "coalesce(o.buyer, o.phone, o.code)";
+    const PERSON_AND_DATE: &str = "coalesce(o.buyer, o.phone, o.code), ' ', l.subevent";
+    match trigger {
+        Trigger::PaymentDue => (
+            "o.event = ?1 AND o.status = 'n' AND NOT o.awaits_approval
+             AND o.paid - o.refunded < o.total AND o.expires_at BETWEEN ?2 AND ?3".to_owned(),
+            "o.code",
+        ),
+        Trigger::OrderExpired => (
+            format!(
+                "o.event = ?1 AND o.status = 'e' AND o.paid - o.refunded < o.total
+                 AND min(o.expires_at, ?3) >= ?2
+                 AND NOT EXISTS ({ANOTHER_ORDER} AND other.placed_at >= o.placed_at)"
+            ),
+            PERSON,
+        ),
+        Trigger::EventUpcoming => (
+            "o.event = ?1 AND o.status = 'p' AND coalesce(c.starts_at, e.starts_at) BETWEEN ?2 AND ?3".to_owned(),
+            PERSON_AND_DATE,
+        ),
+        Trigger::NoShow => (
+            format!(
+                "o.event = ?1 AND o.status = 'p' AND {END} BETWEEN ?2 AND ?3
+                 AND NOT EXISTS (SELECT * FROM mirror_lines own WHERE own.event = ?1
+                   AND own.code IN (SELECT o.code UNION SELECT code FROM ({ANOTHER_ORDER}))
+                   AND own.subevent IS l.subevent AND own.checked_in)"
+            ),
+            PERSON_AND_DATE,
+        ),
+        Trigger::LapsedBuyer => (
+            format!(
+                "o.event IN (SELECT id FROM mirror_events WHERE slug IN (SELECT value FROM json_each(?6)))
+                 AND o.status = 'p' AND NOT EXISTS ({ANOTHER_ORDER})"
+            ),
+            PERSON,
+        ),
+        Trigger::WaitingListOfferExpiring => ("false".to_owned(), PERSON),
+    }
+}
+
+impl Nudges {
+    /// The latest first. With `only`, just the order with that event and code.
+    pub(super) async fn orders_meeting(
+        &self,
+        aim: &Aim,
+        event: &Mirrored,
+        only: Option<(&Mirrored, &str)>,
+    ) -> Result<Vec<Candidate>> {
+        let (condition, occasion) = rule(aim.trigger);
+        let narrowed = if only.is_some() { "AND o.event = ?7 AND o.code = ?8" } else { "" };
+        let is_door_unscanned = match aim.trigger {
+            Trigger::NoShow => {
+                "coalesce(l.subevent, 0) NOT IN
+                (SELECT coalesce(subevent, 0) FROM mirror_lines WHERE event = ?1 AND checked_in)"
+            }
+            _ => "false",
+        };
+        let query = format!(
+            "SELECT concat(e.slug, '/', o.code) AS subject, concat({occasion}) AS occasion,
+               o.buyer AS email, o.phone, o.locale AS language, o.consents,
+               max((?4 IS NULL OR l.item IS ?4) AND (?5 IS NULL OR l.subevent IS ?5)) AS has_product,
+               {is_door_unscanned} AS is_door_unscanned
+             FROM mirror_orders o CROSS JOIN mirror_lines l USING (event, code)
+             JOIN mirror_events e ON e.id = o.event
+             LEFT JOIN mirror_catalog c ON (c.event, c.kind, c.id) = (o.event, 'subevent', l.subevent)
+             WHERE NOT o.testmode AND l.item IS NOT NULL AND NOT l.canceled AND {condition} {narrowed}
+             GROUP BY 1, 2 ORDER BY o.placed_at DESC"
+        );
+        let (from, to) = aim.window(clock::now());
+        let past_events = match &aim.segment.past_event {
+            Some(one) => std::slice::from_ref(one),
+            None => &aim.earlier_events,
+        };
+        let query = sqlx::query_as(AssertSqlSafe(query))
+            .bind(event.id)
+            .bind(from)
+            .bind(to)
+            .bind(aim.segment.item)
+            .bind(aim.segment.subevent)
+            .bind(Json(past_events))
+            .bind(only.map(|(event, _)| event.id))
+            .bind(only.map(|(_, code)| code));
+        Ok(query.fetch_all(self.db()).await?)
+    }
+}

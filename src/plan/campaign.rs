@@ -1,0 +1,168 @@
+//! A nudge as data: who gets which words, by which channel, and at what cost at most.
+
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::EventRef;
+use crate::domain::{Channel, EventSlug, Id, Money, Pseudonym};
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Campaign {
+    pub terms: Terms,
+    /// Unless it is a standing rule, nobody else gets it.
+    pub members: Vec<Member>,
+    pub left_out: BTreeMap<Omission, u32>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Terms {
+    pub aim: Aim,
+    /// The first is in the event's default language.
+    pub wordings: Vec<Wording>,
+    pub shop_url: String,
+    pub discount: Option<Discount>,
+    pub holdout_pct: u8,
+    pub repeat_until: Option<Timestamp>,
+    /// Those who are held out count too.
+    pub most_recipients: u32,
+}
+
+/// All that decides who belongs to the audience.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Aim {
+    pub event: EventRef,
+    pub trigger: Trigger,
+    /// How far the trigger looks ahead or back.
+    pub within_hours: Option<u16>,
+    pub segment: Segment,
+    /// In fallback order.
+    pub channels: Vec<Channel>,
+    /// The events whose orders make someone a past buyer.
+    pub earlier_events: Vec<EventSlug>,
+}
+
+#[derive(
+    Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema, sqlx::Type, strum::Display,
+)]
+#[serde(rename_all = "snake_case")]
+#[sqlx(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Trigger {
+    PaymentDue,
+    OrderExpired,
+    WaitingListOfferExpiring,
+    EventUpcoming,
+    NoShow,
+    LapsedBuyer,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Segment {
+    pub item: Option<Id>,
+    pub subevent: Option<Id>,
+    pub language: Option<String>,
+    pub min_spent: Option<Money>,
+    pub max_spent: Option<Money>,
+    pub min_earlier_events: Option<u32>,
+    pub max_earlier_events: Option<u32>,
+    pub past_event: Option<EventSlug>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Wording {
+    pub language: String,
+    pub subject: String,
+    pub message: String,
+    /// Frozen, so that renaming the event cannot change an approved message.
+    pub event_name: String,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Discount {
+    pub percent: u8,
+    pub valid_days: u8,
+    /// pretix holds each voucher to this, whatever becomes of the prices.
+    pub budget: Money,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Member {
+    /// `EVENT/ORDER`, or `EVENT/#ENTRY` of the waiting list.
+    pub subject: String,
+    /// One message serves all subjects that share it.
+    pub occasion: String,
+    pub person: Pseudonym,
+    pub channel: Channel,
+}
+
+/// Why someone gets no message.
+#[derive(
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::EnumString,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Omission {
+    AlreadyNudged,
+    OptedOut,
+    NoConsent,
+    FrequencyCap,
+    Undeliverable,
+    NoChannel,
+    DoorNotScanned,
+    OverCap,
+    NoLongerApplies,
+    ContactChanged,
+    Stopped,
+    TooLate,
+    OutsideSegment,
+}
+
+impl Trigger {
+    /// A reminder about what the person has already; any other needs consent.
+    pub fn is_service(self) -> bool {
+        matches!(self, Self::PaymentDue | Self::WaitingListOfferExpiring | Self::EventUpcoming)
+    }
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::PaymentDue => "Payment due",
+            Self::OrderExpired => "Order expired",
+            Self::WaitingListOfferExpiring => "Waiting-list offer about to lapse",
+            Self::EventUpcoming => "Event coming up",
+            Self::NoShow => "No-show",
+            Self::LapsedBuyer => "Past buyer without a ticket",
+        }
+    }
+}
+
+impl Omission {
+    pub fn explain(self) -> &'static str {
+        match self {
+            Self::AlreadyNudged => "Got this kind of nudge already",
+            Self::OptedOut => "Opted out",
+            Self::NoConsent => "Gave no consent",
+            Self::FrequencyCap => "Got too many nudges lately",
+            Self::Undeliverable => "Address failed for good",
+            Self::NoChannel => "Cannot be reached on these channels",
+            Self::DoorNotScanned => "Nobody was checked in, so a no-show cannot be told",
+            Self::OverCap => "Beyond the cap on recipients",
+            Self::NoLongerApplies => "No longer met the trigger",
+            Self::ContactChanged => "Address changed after the approval",
+            Self::Stopped => "The nudge was stopped first",
+            Self::TooLate => "Could not be sent within three days",
+            Self::OutsideSegment => "Outside the segment",
+        }
+    }
+}

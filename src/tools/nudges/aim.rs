@@ -1,0 +1,202 @@
+//! From an agent's trigger and segment to an audience.
+
+use crate::clock::{self, Millis};
+use crate::mirror::{Catalog, CatalogKind, Mirrored, Reading};
+use crate::nudges::Audience;
+use crate::plan::campaign::{Aim, Segment, Trigger};
+use crate::tools::prelude::*;
+
+pub const MOST_RECIPIENTS: u32 = 50_000;
+const SOON_HOURS: u16 = 72;
+
+// What the preview and the proposal have in common.
+#[derive(Deserialize, JsonSchema)]
+pub struct Target {
+    event: EventSlug,
+    /// Who. order_expired: with no later order. lapsed_buyer: paid for an earlier event, not this one.
+    pub trigger_event: Trigger,
+    /// How far ahead (default 72), or for order_expired and no_show back (default all).
+    #[schemars(range(min = 1, max = 8760))]
+    within_hours: Option<u16>,
+    /// Narrows the audience.
+    segment: Option<SegmentArgs>,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+struct SegmentArgs {
+    /// Has this product.
+    item: Option<Id>,
+    /// Has this date.
+    subevent: Option<Id>,
+    /// Such as de.
+    language: Option<String>,
+    /// Over this and earlier events.
+    min_spent: Option<Amount>,
+    max_spent: Option<Amount>,
+    min_earlier_events: Option<u32>,
+    max_earlier_events: Option<u32>,
+    /// lapsed_buyer: only its buyers.
+    past_event: Option<EventSlug>,
+}
+
+pub struct Aimed {
+    pub event: Event,
+    pub reading: Reading,
+    pub aim: Aim,
+    /// The segment in words.
+    pub filters: Vec<String>,
+}
+
+impl Target {
+    pub async fn resolve(self, cx: &Context, given: Vec<Channel>) -> Result<Aimed> {
+        let mut channels = Vec::new();
+        for channel in given {
+            require_usable(cx, channel)?;
+            channels.extend((!channels.contains(&channel)).then_some(channel));
+        }
+        let (trigger, event) = (self.trigger_event, cx.event(&self.event).await?);
+        if trigger == Trigger::LapsedBuyer && self.within_hours.is_some() {
+            return Err(Problem::invalid(
+                "within_hours: lapsed_buyer has no time; use segment.past_event.",
+            ));
+        }
+        let mut reading = cx.mirrored(&event.slug, false).await?;
+        let segment = self.segment.unwrap_or_default().checked(&event, trigger)?;
+        let needs_history = trigger == Trigger::LapsedBuyer
+            || segment.min_spent.or(segment.max_spent).is_some()
+            || segment.min_earlier_events.or(segment.max_earlier_events).is_some();
+        let earlier =
+            if needs_history { earlier_events(cx, &mut reading).await? } else { Vec::new() };
+        let ordered_from = match (&segment.past_event, trigger) {
+            (Some(slug), _) => {
+                vec![earlier.iter().find(|one| one.slug == *slug).ok_or_else(|| {
+                    Problem::not_found(format!(
+                        "segment.past_event: {slug} is not an earlier event that you may see."
+                    ))
+                })?]
+            }
+            (None, Trigger::LapsedBuyer) => earlier.iter().collect(),
+            (None, _) => vec![&reading.event],
+        };
+        let filters = describe(cx, &segment, &event, &ordered_from).await?;
+        let aim = Aim {
+            event: (&event).into(),
+            trigger,
+            within_hours: self.within_hours.or(trigger.is_service().then_some(SOON_HOURS)),
+            segment,
+            channels,
+            earlier_events: earlier.into_iter().map(|event| event.slug).collect(),
+        };
+        Ok(Aimed { event, reading, aim, filters })
+    }
+}
+
+impl Aimed {
+    pub async fn audience(&self, cx: &Context, room: u32) -> Result<Audience> {
+        cx.services.nudges.audience(&self.aim, &self.reading.event, None, room).await
+    }
+}
+
+pub fn require_usable(cx: &Context, channel: Channel) -> Result<()> {
+    let granted = &cx.agent.limits.channels;
+    if !granted.is_empty() && !granted.contains(&channel) {
+        return Err(Problem::not_allowed(format!(
+            "Your token does not grant the channel {channel}."
+        )));
+    }
+    cx.services.nudges.require_channel(channel)
+}
+
+/// Those that the agent may see, caught up. One that is not makes `own` say so.
+async fn earlier_events(cx: &Context, own: &mut Reading) -> Result<Vec<Mirrored>> {
+    let (mirror, mut earlier) = (&cx.services.mirror, Vec::new());
+    mirror.discover().await?;
+    let by: Millis = own.event.starts_at.max(clock::now());
+    for event in mirror.events().await? {
+        if event.id != own.event.id && event.starts_at <= by && cx.allows_event(&event.slug) {
+            let reading = mirror.current(&event, false, cx.deadline).await?;
+            if own.freshness.complete && !reading.freshness.current {
+                own.freshness = reading.freshness;
+            }
+            earlier.push(reading.event);
+        }
+    }
+    Ok(earlier)
+}
+
+impl SegmentArgs {
+    fn checked(self, event: &Event, trigger: Trigger) -> Result<Segment> {
+        if self.past_event.is_some() && trigger != Trigger::LapsedBuyer {
+            return Err(Problem::invalid("segment.past_event: is only for lapsed_buyer."));
+        }
+        let money = |amount: Option<Amount>, name| {
+            let money = amount.map(|amount| amount.money(&event.locale.currency)).transpose();
+            money.map_err(|problem| problem.at(format_args!("segment.{name}")))
+        };
+        let language = self.language.map(|language| event.locale.offered(&language)).transpose();
+        Ok(Segment {
+            item: self.item,
+            subevent: self.subevent,
+            language: language.map_err(|problem| problem.at("segment.language"))?,
+            min_spent: money(self.min_spent, "min_spent")?,
+            max_spent: money(self.max_spent, "max_spent")?,
+            min_earlier_events: self.min_earlier_events,
+            max_earlier_events: self.max_earlier_events,
+            past_event: self.past_event,
+        })
+    }
+}
+
+async fn describe(
+    cx: &Context,
+    segment: &Segment,
+    event: &Event,
+    sources: &[&Mirrored],
+) -> Result<Vec<String>> {
+    let mut filters = Vec::new();
+    for (id, kind, name) in [
+        (segment.item, CatalogKind::Item, "item"),
+        (segment.subevent, CatalogKind::Subevent, "subevent"),
+    ] {
+        let Some(id) = id else { continue };
+        let found = find(cx, sources, kind, id).await?;
+        let missing = || {
+            Problem::not_found(format!(
+                "segment.{name}: the orders in question can have no {name} {id}."
+            ))
+        };
+        filters.push(format!("has “{}”", found.ok_or_else(missing)?));
+    }
+    let money = |amount| event.locale.money(amount);
+    let events = |count| count_of(count, "earlier event");
+    let others = [
+        segment.language.as_ref().map(|language| format!("ordered in {language}")),
+        segment.min_spent.map(|least| format!("spent at least {}", money(least))),
+        segment.max_spent.map(|most| format!("spent at most {}", money(most))),
+        segment.min_earlier_events.map(|least| format!("paid for at least {}", events(least))),
+        segment.max_earlier_events.map(|most| format!("paid for at most {}", events(most))),
+        segment.past_event.as_ref().map(|slug| format!("paid for {slug}")),
+    ];
+    filters.extend(others.into_iter().flatten());
+    Ok(filters)
+}
+
+/// A mistyped id must not read as an empty audience.
+async fn find(
+    cx: &Context,
+    sources: &[&Mirrored],
+    kind: CatalogKind,
+    id: Id,
+) -> Result<Option<String>> {
+    for is_reread in [false, true] {
+        for source in sources {
+            if is_reread {
+                cx.services.mirror.read_catalog(source).await?;
+            }
+            if let Some(entry) = Catalog::of(cx.store().db(), source).await?.get(kind, id) {
+                return Ok(Some(entry.name.clone()));
+            }
+        }
+    }
+    Ok(None)
+}

@@ -1,0 +1,153 @@
+use jiff::Timestamp;
+
+use super::aim::{Aimed, MOST_RECIPIENTS, Target};
+use super::{summary, words};
+use crate::clock::{self, DAY, Millis};
+use crate::nudges::Audience;
+use crate::plan::campaign::{Campaign, Discount, Terms, Trigger};
+use crate::tools::prelude::*;
+use crate::tools::vouchers::reach::{Grant, Reach};
+
+const USUAL_STANDING_CAP: u32 = 1000;
+const USUAL_VOUCHER_DAYS: u8 = 14;
+
+/// Send one message to each buyer who meets a trigger, without seeing who they are. Consent, opt-outs,
+/// frequency caps and the trigger are checked again before each send. Follow it with get_nudge_report.
+#[derive(Deserialize, JsonSchema)]
+pub struct Args {
+    #[serde(flatten)]
+    target: Target,
+    /// In fallback order.
+    #[schemars(length(min = 1, max = 3))]
+    channels: Vec<Channel>,
+    /// Of the email; the title of a push.
+    #[schemars(length(max = 200))]
+    subject: String,
+    /// Plain text with {name} {event} {order_code} {order_url} {voucher_code} {voucher_url} {shop_url},
+    /// none inside a URL.
+    #[schemars(length(max = 5000))]
+    message: String,
+    /// A voucher for one ticket each. For order_expired, no_show, lapsed_buyer.
+    #[schemars(range(min = 1, max = 100))]
+    discount_incentive_pct: Option<u8>,
+    /// Default 14.
+    #[schemars(range(min = 1, max = 180))]
+    discount_valid_days: Option<u8>,
+    /// Share that gets nothing, to measure lift.
+    #[schemars(range(max = 50))]
+    holdout_pct: Option<u8>,
+    /// Makes it a standing rule until then.
+    repeat_until: Option<When>,
+    /// A standing rule's default is 1000.
+    #[schemars(range(min = 1, max = 50_000))]
+    max_recipients: Option<u32>,
+}
+
+pub async fn plan(cx: Context, args: Args) -> Result<Plan> {
+    let (trigger, percent) = (args.target.trigger_event, args.discount_incentive_pct);
+    if percent.is_some() && trigger.is_service() {
+        return Err(Problem::invalid(format!(
+            "discount_incentive_pct: a voucher applies only to a new order, and {trigger} leads to none."
+        )));
+    }
+    let aimed = args.target.resolve(&cx, args.channels).await?;
+    let event = &aimed.event;
+    let wordings = words::wordings(&cx, event, &args.subject, &args.message)?;
+    wordings.iter().try_for_each(|wording| words::check(wording, trigger, percent.is_some()))?;
+    let repeat_until = args.repeat_until.map(|until| end_of_rule(event, &until)).transpose()?;
+    require_ready(&aimed, percent.is_some())?;
+
+    let cap = args.max_recipients.unwrap_or(if repeat_until.is_some() {
+        USUAL_STANDING_CAP
+    } else {
+        MOST_RECIPIENTS
+    });
+    let audience = aimed.audience(&cx, cap).await?;
+    let mut terms = Terms {
+        aim: aimed.aim.clone(),
+        wordings,
+        shop_url: event.public_url.clone().unwrap_or_default(),
+        discount: None,
+        holdout_pct: args.holdout_pct.unwrap_or(0),
+        repeat_until,
+        most_recipients: if repeat_until.is_some() { cap } else { headcount(&audience)? },
+    };
+    for wording in &terms.wordings {
+        let fit = cx.services.nudges.require_fit(&terms, wording);
+        fit.map_err(|problem| problem.at(format_args!("message ({})", wording.language)))?;
+    }
+    let mut part = summary::part(&cx, &aimed, &terms, &audience)?;
+    if let Some(percent) = percent {
+        let valid_days = args.discount_valid_days.unwrap_or(USUAL_VOUCHER_DAYS);
+        let (priced, discount) = with_discount(event, part, percent, valid_days).await?;
+        (part, terms.discount) = (priced, Some(discount));
+    }
+    let Audience { members, left_out, .. } = audience;
+    Ok(Plan::from(part).starting(Campaign { terms, members, left_out }))
+}
+
+fn end_of_rule(event: &Event, until: &When) -> Result<Timestamp> {
+    let end = until.end(&event.locale.zone).map_err(|problem| problem.at("repeat_until"))?;
+    let is_sound = (clock::now()..clock::now().plus(366 * DAY)).contains(&Millis::from(end));
+    is_sound
+        .then_some(end)
+        .ok_or_else(|| Problem::invalid("repeat_until: must be within the next year."))
+}
+
+fn require_ready(Aimed { reading, aim, .. }: &Aimed, has_discount: bool) -> Result<()> {
+    if let Some(warning) = &reading.freshness.warning {
+        return Err(Problem::new(
+            Code::PretixUnavailable,
+            format!("The audience cannot be told yet. {warning}"),
+        ));
+    }
+    let invites =
+        has_discount || matches!(aim.trigger, Trigger::OrderExpired | Trigger::LapsedBuyer);
+    if invites && reading.event.ends_at < clock::now() {
+        return Err(Problem::conflict("The event is over, so nobody can order for it.")
+            .next("To invite its buyers to a coming event, use lapsed_buyer on that event."));
+    }
+    Ok(())
+}
+
+fn headcount(audience: &Audience) -> Result<u32> {
+    if !audience.members.is_empty() {
+        return u32::try_from(audience.members.len()).map_err(Problem::internal);
+    }
+    let reasons =
+        Vec::from_iter(audience.left_out.iter().map(|(why, count)| format!("{count} {why}")));
+    let cause = match reasons.is_empty() {
+        true => "Nobody meets the trigger now.".to_owned(),
+        false => format!("Nobody would get it. Left out: {}.", reasons.join(", ")),
+    };
+    Err(Problem::conflict(cause).next("Widen it, or make it a standing rule with repeat_until."))
+}
+
+async fn with_discount(
+    event: &Event,
+    part: Part,
+    percent: u8,
+    valid_days: u8,
+) -> Result<(Part, Discount)> {
+    let reach = Reach::of(event, None, None, None, None).await?;
+    let grant = Grant {
+        mode: PriceMode::Percent,
+        value: Money::from_hundredths(i64::from(percent) * 100),
+        uses: part.effects.nudges.into(),
+        blocks_quota: false,
+        shows_hidden: false,
+    };
+    let budget = reach.greatest_saving(event, &grant);
+    if !budget.is_positive() {
+        return Err(Problem::conflict("discount_incentive_pct: no product has a price to lower."));
+    }
+    let terms = format!(
+        "{percent} % off one ticket, at most {} each; single-use, valid for {}",
+        event.locale.money(budget),
+        count_of(valid_days, "day")
+    );
+    Ok((
+        reach.assess(event, &grant, part.fact("Voucher", terms)),
+        Discount { percent, valid_days, budget },
+    ))
+}
