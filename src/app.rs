@@ -1,6 +1,5 @@
 //! Wires the parts together, and runs the server.
 
-use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -44,6 +43,7 @@ impl App {
 
             reader: Reader::new(&config.pretix)?,
         };
+        actions.store.resume_from_backup().await?;
         let mirror = Mirror::open(actions.store.db().clone(), actions.reader.clone(), &config);
         let mirror = Arc::new(mirror.await?);
         let nudges = Nudges::open(&actions.store.audit, &mirror, &actions.reader, &config).await?;
@@ -94,11 +94,8 @@ impl App {
                 &self.services,
                 mcp::router(&self.config, &self.services),
             );
-            let server =
-                axum::serve(listener, routes.into_make_service_with_connect_info::<SocketAddr>());
-            http = Some(tokio::spawn(
-                server.with_graceful_shutdown(stop.clone().cancelled_owned()).into_future(),
-            ));
+            let patience = self.config.http.client_timeout;
+            http = Some(tokio::spawn(web::listen::serve(listener, routes, patience, stop.clone())));
         }
         let ended = tokio::select! {
             signal = shutdown_signal() => signal.map_err(Into::into),
@@ -134,6 +131,7 @@ impl App {
             // Database errors are logged where they arise, and the next day tries again.
             let before = clock::now().minus(self.config.retention);
             let _ = self.services.nudges.purge(before).await;
+            let _ = self.store().purge(before).await;
             tokio::time::sleep(clock::DAY).await;
         }
     }

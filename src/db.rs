@@ -1,12 +1,12 @@
-//! Opening the SQLite file.
+//! Opening and copying the SQLite file.
 
 use std::fs::{File, OpenOptions};
 use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, bail};
-use sqlx::migrate::MigrateError;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
+use sqlx::{ConnectOptions, Connection, SqliteConnection};
 
 use crate::domain::{Result, token};
 
@@ -23,22 +23,73 @@ async fn connect(path: &Path) -> anyhow::Result<Db> {
     // Two first starts at once would both try to create the tables.
     let migrating = lock_file(path, "migrate")?;
     migrating.lock()?;
-    let options = SqliteConnectOptions::new()
-        .filename(path)
+    let options = options(path);
+    let migrator = sqlx::migrate!();
+    // On a plain connection, since even the change to WAL would touch the file.
+    match version(&mut options.connect().await?).await? {
+        Some(version) if !migrator.version_exists(version) => {
+            bail!("a newer pretix-mcp wrote it; upgrade, or restore a backup")
+        }
+        Some(_) => {}
+        // It may be another program's file, and is about to hold personal data.
+        None => make_private(path)?,
+    }
+    let options = options
         .journal_mode(SqliteJournalMode::Wal)
         // An idempotency key must be on disk before its request leaves.
         .synchronous(SqliteSynchronous::Full)
-        .busy_timeout(Duration::from_secs(20));
+        // What retention purges must not linger in free pages.
+        .pragma("secure_delete", "on");
     let db = SqlitePoolOptions::new()
         .max_connections(4)
         .test_before_acquire(false)
         .connect_with(options)
         .await?;
-    match sqlx::migrate!().run(&db).await {
-        Err(MigrateError::VersionMissing(_)) => bail!("a newer pretix-mcp wrote it; upgrade"),
-        migrated => migrated?,
-    }
+    migrator.run(&db).await?;
     Ok(db)
+}
+
+fn options(path: &Path) -> SqliteConnectOptions {
+    SqliteConnectOptions::new().filename(path).busy_timeout(Duration::from_secs(20))
+}
+
+/// That of its latest migration.
+async fn version(db: &mut SqliteConnection) -> sqlx::Result<Option<i64>> {
+    let table = sqlx::query("SELECT 1 FROM sqlite_schema WHERE name = '_sqlx_migrations'");
+    if table.fetch_optional(&mut *db).await?.is_none() {
+        return Ok(None);
+    }
+    sqlx::query_scalar("SELECT max(version) FROM _sqlx_migrations").fetch_one(db).await
+}
+
+/// A consistent copy. It migrates nothing, so a new binary can back up for an old one.
+pub async fn backup(state_db: &Path, file: &Path) -> anyhow::Result<()> {
+    if file.exists() {
+        bail!("{} exists already", file.display());
+    }
+    // Half a backup must not lie under the name of a whole one.
+    let partial = file.with_added_extension(format!("{}.partial", std::process::id()));
+    let copied = async {
+        open_private(&partial)?;
+        let copy = sqlx::query("VACUUM INTO ?").bind(partial.to_str().context("is not UTF-8")?);
+        copy.execute(&mut options(state_db).connect().await?).await?;
+        let mut copy = options(&partial).connect().await?;
+        sqlx::query("PRAGMA user_version = 1").execute(&mut copy).await?;
+        copy.close().await?;
+        File::open(&partial)?.sync_all()?;
+        anyhow::Ok(std::fs::rename(&partial, file)?)
+    };
+    let copied = copied.await.inspect_err(|_| drop(std::fs::remove_file(&partial)));
+    copied.with_context(|| format!("cannot write {}", file.display()))
+}
+
+/// Whether this file was made by [`backup`]. Asking clears the mark.
+pub async fn take_backup_mark(db: &mut SqliteConnection) -> Result<bool> {
+    let is_backup = sqlx::query_scalar("PRAGMA user_version").fetch_one(&mut *db).await?;
+    if is_backup {
+        sqlx::query("PRAGMA user_version = 0").execute(db).await?;
+    }
+    Ok(is_backup)
 }
 
 /// A secret of this installation, made on first use.
@@ -66,4 +117,11 @@ pub fn open_private(path: &Path) -> std::io::Result<File> {
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
     options.open(path)
+}
+
+#[cfg_attr(not(unix), expect(unused_variables))]
+fn make_private(path: &Path) -> std::io::Result<()> {
+    #[cfg(unix)]
+    std::fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o600))?;
+    Ok(())
 }

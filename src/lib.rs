@@ -35,4 +35,5 @@ mod clock;
 mod config;
 mod db;
 mod domain;
+mod metrics;
 mod outbound;

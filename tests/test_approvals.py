@@ -7,7 +7,7 @@ import pytest
 
 from rig.client import ToolError
 from rig.process import wait_for
-from support.proxy import Gate, pass_through
+from rig.proxy import Gate, pass_through
 
 
 @pytest.fixture

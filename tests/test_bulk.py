@@ -5,10 +5,10 @@ from collections import Counter
 from playwright.sync_api import expect
 
 from rig.process import wait_for
+from rig.proxy import Gate, answer_with, drop_answer
 from rig.shop import Event
 from support.app import sign_in
 from support.bulk import add_paid_orders
-from support.proxy import Gate, answer_with, drop_answer
 
 
 def price(event, item, amount):

@@ -96,7 +96,9 @@ def test_every_tool_is_listed_in_order_with_all_annotations(app):
     for name, tool in tools.items():
         hints = tool["annotations"]
         assert set(hints) == {"readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint"}
-        assert hints["readOnlyHint"] == name.startswith(("get_", "list_", "search_"))
+        assert hints["readOnlyHint"] == name.startswith(
+            ("get_", "list_", "search_", "sales_", "check_voucher", "detect_", "preview_")
+        )
     assert tools["refund_order"]["annotations"]["destructiveHint"]
 
 
@@ -143,7 +145,8 @@ def test_loose_arguments_are_read_and_wrong_ones_explained(app, draft):
 
 
 @pytest.mark.parametrize(
-    "toolsets", ["events", "catalog,vouchers", "orders,door", "orders,vouchers"]
+    "toolsets",
+    ["events", "catalog,vouchers", "orders,door", "orders,vouchers", "orders,reports,nudges"],
 )
 def test_a_client_limited_to_40_tools_can_work(app, toolsets):
     app.restart(MCP_TOOLSETS=toolsets)

@@ -8,11 +8,11 @@ import pytest
 
 from rig.client import ToolError
 from rig.organizer import Organizer
+from rig.proxy import answer_with
 from rig.shop import Event, organizer_api
 from samples import SAMPLES
 from support.app import App
 from support.nudging import mail_settings
-from support.proxy import answer_with
 from support.world import EMAIL, NAME, SECRET, World
 
 

@@ -8,7 +8,15 @@ import httpx2
 import pytest
 
 from rig.process import wait_for
-from support.proxy import Gate, answer_with, drop_answer, drop_request, pass_through
+from rig.proxy import (
+    Gate,
+    answer_with,
+    commit_then_502,
+    commit_then_forget,
+    drop_answer,
+    drop_request,
+    pass_through,
+)
 
 ALWAYS = 1000
 
@@ -40,17 +48,6 @@ class Refund:
 @pytest.fixture
 def refund(app, live):
     return Refund(app, live)
-
-
-def commit_then_502(exchange):
-    exchange.forward()
-    answer_with(502)(exchange)
-
-
-def commit_then_forget(exchange):
-    """What a 500 after the commit amounts to: the change stays, and pretix releases the key."""
-    exchange.forward(without="x-idempotency-key")
-    answer_with(500)(exchange)
 
 
 PASSING_FAULTS = {

@@ -8,9 +8,9 @@ from decimal import Decimal
 
 from rig.history import Sale, add_sales, ago
 from rig.process import wait_for
+from rig.proxy import Gate, answer_with, drop_request, pass_through
 from rig.shop import HTTP, Event
 from support.bulk import change_orders
-from support.proxy import Gate, answer_with, drop_request, pass_through
 from support.sums import paid, part, refunded, summary_of
 from support.world import PERSONAL, PHONE, SECRET, World
 

@@ -8,14 +8,14 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from rig.process import wait_for
+from rig.proxy import FaultProxy, answer_with
 from rig.shop import HTTP
-from support.proxy import FaultProxy, answer_with
 
 
 @pytest.fixture
 def receiver():
     """Takes every POST, unless a fault is put in front."""
-    receiver = FaultProxy(pretix_port=None)
+    receiver = FaultProxy(upstream_port=None)
     receiver.taken = {}
 
     def take(exchange):

@@ -8,10 +8,10 @@ import pytest
 from rig.client import ToolError
 from rig.history import Sale, add_sales, ago
 from rig.process import wait_for
+from rig.proxy import answer_with, drop_answer
 from rig.shop import HTTP
 from support.app import sign_in
 from support.nudging import report
-from support.proxy import answer_with, drop_answer
 
 NEXT_WEEK = ago(days=-7).isoformat()
 

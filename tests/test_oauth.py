@@ -9,20 +9,19 @@ import re
 import ssl
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
 import httpx2
-import playwright
 import pytest
 from mcp import Client
 from mcp.client.oauth import BrowserAuth
 from mcp.client.streamable_http import streamable_http_client
 from playwright.sync_api import expect
 
-from rig.process import ROOT, free_port, stop, wait_for
+from rig.process import free_port, stop, wait_for
 from rig.shop import HTTP
 from support.app import OPERATOR, PASSWORD, sign_in
+from support.conformance import SUITE
 from support.nginx import tls_proxy
 
 VERIFIER = "v" * 50
@@ -155,14 +154,11 @@ def test_the_authorization_scenarios_of_the_conformance_suite_pass(app, page):
     app.add_operator()
     port, output = free_port(), app.folder / "conformance.log"
     client_id = register(app, f"http://127.0.0.1:{port}/callback").json()["client_id"]
-    # The suite needs Node 22; Playwright brings a newer one.
-    node = Path(playwright.__file__).parent / "driver" / "node"
-    suite = ROOT / ".dev/node_modules/@modelcontextprotocol/conformance/dist/index.js"
     options = f"authorization --url {app.url} --client-id {client_id} --port {port}"
     options += f" --resource {app.agent.url}"
     with output.open("wb") as log:
         process = subprocess.Popen(
-            [node, suite, *options.split()], stdout=log, stderr=log, cwd=app.folder
+            [*SUITE, *options.split()], stdout=log, stderr=log, cwd=app.folder
         )
     try:
         sign_in(

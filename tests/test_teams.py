@@ -9,10 +9,10 @@ from playwright.sync_api import expect
 
 from rig.client import Client, ToolError
 from rig.process import ROOT, wait_for
+from rig.proxy import Gate, pass_through
 from rig.shop import HTTP, Event
 from support.app import PASSWORD, sign_in
 from support.bulk import add_paid_orders
-from support.proxy import Gate, pass_through
 
 DOCUMENTED_POLICY = re.search(r"```toml\n(.+?)```", (ROOT / "docs/policy.md").read_text(), re.S)[1]
 
@@ -224,6 +224,7 @@ OPEN_ROUTES = {
     "/static/{name}",
     "/healthz",
     "/readyz",
+    "/metrics",
 }
 LEAST_ROLE = {
     ("GET", "/"): "viewer",
@@ -243,6 +244,7 @@ LEAST_ROLE = {
     ("GET", "/actions/{id}"): "viewer",
     ("POST", "/actions/{id}"): "approver",
     ("POST", "/actions/{id}/undo"): "approver",
+    ("POST", "/actions/{id}/settle"): "approver",
     ("POST", "/pause"): "approver",
     ("POST", "/resume"): "admin",
     ("GET", "/oauth/authorize"): "admin",
@@ -260,6 +262,7 @@ def test_every_route_with_no_credential_an_agents_token_and_each_role(app, live)
     action = app.propose("cancel_order", event="live", code=live.add_order())
     sessions = {role: session_of(app, role, role) for role in ROLES}
     form = {"verdict": "approve", "digest": "other", "name": "x", "slugs": "", "days": ""}
+    form |= {"finding": "applied"}
     for (method, route), least in LEAST_ROLE.items():
         path = route.format(id=action, event="live", table="day.csv")
         for headers in ({}, app.agent.headers):

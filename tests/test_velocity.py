@@ -11,9 +11,9 @@ from playwright.sync_api import expect
 
 from rig.history import Sale, add_sales, add_vouchers, ago
 from rig.process import wait_for
+from rig.proxy import answer_with, drop_request, pass_through
 from rig.shop import HTTP
 from support.app import sign_in
-from support.proxy import answer_with, drop_request, pass_through
 
 TEN = Decimal(10)
 

@@ -1,9 +1,7 @@
 """Sales figures from the mirror, beside a client that pages through the orders."""
 
 import random
-import sqlite3
 import time
-from contextlib import closing
 from decimal import Decimal
 
 from rig.client import Client
@@ -11,8 +9,9 @@ from rig.history import Sale, add_sales, add_vouchers, ago
 from rig.organizer import Organizer
 from rig.server import Server
 from rig.shop import Event
+from rig.stage import Stage
 
-from .bench import Bench, call_ms, median_ms, peak_mb, seconds, tell
+from .bench import call_ms, hold, median_ms, peak_mb, seconds, tell
 
 
 def seed(organizer: Organizer, event: Event, orders: int) -> None:
@@ -57,14 +56,14 @@ def catch_up_ms(event: Event) -> float:
     return median_ms(lambda: event.get("orders/", **query))
 
 
-def measure(bench: Bench, orders: int, speed_up: int) -> tuple[Server, Client, Event, float]:
-    organizer, shop = bench.organizer()
+def measure(here: Stage, orders: int, speed_up: int) -> tuple[Server, Client, Event, float]:
+    organizer, shop = here.organizer()
     event = Event(shop, "fair")
     seed(organizer, event, orders)
     started = time.perf_counter()
     revenue = page_through(event)
     paging = time.perf_counter() - started
-    server, agent = bench.server(organizer)
+    server, agent = here.server(organizer)
     syncing = seconds(lambda: first_sync(agent, event))
     assert Decimal(agent.call("sales_summary", event="fair")["revenue"]["paid"]) == revenue
     warm = call_ms(agent, "sales_summary", event="fair")
@@ -72,14 +71,14 @@ def measure(bench: Bench, orders: int, speed_up: int) -> tuple[Server, Client, E
     tell("  first sync, s", syncing)
     tell("  warm sales_summary, ms", warm)
     tell("  an empty catch-up alone, ms", catch_up_ms(event))
-    bench.hold("  times faster than paging", 1000 * paging / warm, least=speed_up)
-    bench.hold("  first sync ÷ paging", syncing / paging, most=1)
+    hold("  times faster than paging", 1000 * paging / warm, least=speed_up)
+    hold("  first sync ÷ paging", syncing / paging, most=1)
     return server, agent, event, warm
 
 
 def multiply(server: Server, times: int) -> None:
     """Copies the mirror's orders under other codes: pretix would take an hour to serve them."""
-    with closing(sqlite3.connect(server.folder / "pretix-mcp.sqlite3", timeout=60)) as db, db:
+    with server.database() as db:
         for table in ("mirror_orders", "mirror_lines", "mirror_payments"):
             db.execute(f"CREATE TEMP TABLE copy AS SELECT * FROM {table}")
             for _ in range(times - 1):
@@ -88,16 +87,16 @@ def multiply(server: Server, times: int) -> None:
             db.execute("DROP TABLE copy")
 
 
-def run(bench: Bench) -> None:
-    small, _, _, small_ms = measure(bench, 2_000, speed_up=100)
+def run(here: Stage) -> None:
+    small, _, _, small_ms = measure(here, 2_000, speed_up=100)
     small.stop()
-    server, agent, event, large_ms = measure(bench, 20_000, speed_up=1000)
-    bench.hold("Slowdown at ten times the orders", large_ms / small_ms, most=3)
+    server, agent, event, large_ms = measure(here, 20_000, speed_up=1000)
+    hold("Slowdown at ten times the orders", large_ms / small_ms, most=3)
 
     assert agent.call("detect_voucher_spikes", event="fair")["count"] > 0
     scan = call_ms(agent, "detect_voucher_spikes", event="fair") - catch_up_ms(event)
-    bench.hold("Scan of 10,000 vouchers beyond the catch-up, ms", scan, most=200)
-    bench.hold("Peak memory, MB", peak_mb(server), most=60)
+    hold("Scan of 10,000 vouchers beyond the catch-up, ms", scan, most=200)
+    hold("Peak memory, MB", peak_mb(server), most=60)
 
     multiply(server, 10)
     assert sum(agent.call("sales_summary", event="fair")["orders"].values()) == 200_000

@@ -4,18 +4,15 @@ import argparse
 import json
 import secrets
 import signal
-import tempfile
-from contextlib import ExitStack, suppress
-from pathlib import Path
+from contextlib import suppress
 
 from . import demo_shop
 from .client import Client
-from .mailbox import Mailbox
-from .organizer import EVENT_PERMISSIONS, SETTINGS_PERMISSIONS, Organizer
+from .organizer import EVENT_PERMISSIONS, SETTINGS_PERMISSIONS
 from .pretix_server import PretixServer
-from .process import ROOT, free_port, is_listening
-from .server import Server
-from .shop import organizer_api
+from .process import free_port, is_listening
+from .server import Server, settings_for
+from .stage import Stage, stage
 
 OPERATOR = "demo"
 PRETIX_USER = "demo@example.org"
@@ -51,37 +48,24 @@ Then ask your agent: "Refund 10 euros on the latest paid order of Harbour Confer
 """
 
 
-def run(cleanup: ExitStack, port: int) -> None:
-    folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory("-demo", dir=ROOT / ".dev")))
+def run(here: Stage, port: int) -> None:
     password = secrets.token_hex(6)
     print("Starting pretix and seeding a shop…", flush=True)
-    mailbox = Mailbox()
-    mailbox.controller.start()
-    cleanup.callback(mailbox.controller.stop)
-    pretix = PretixServer(folder / "pretix", free_port(), mailbox.port)
-    pretix.start()
-    cleanup.callback(pretix.stop)
-    pretix.attach()
-    organizer = Organizer("harbour", "Harbour Events")
+    organizer, shop = here.organizer("harbour")
     organizer.add_owner(PRETIX_USER, password)
-    orders = demo_shop.seed(
-        organizer, organizer_api(pretix.url, organizer.slug, organizer.owner_token)
-    )
-    settings = {
-        "PRETIX_BASE_URL": pretix.url,
+    orders = demo_shop.seed(organizer, shop)
+    settings = settings_for(here.pretix.url, organizer) | {
         "PRETIX_API_TOKEN": organizer.new_token(EVENT_PERMISSIONS + SETTINGS_PERMISSIONS),
-        "PRETIX_ORGANIZER": organizer.slug,
-        "MCP_CAPABILITIES": "read,write,write:high-risk",
-        "SMTP_URL": f"smtp://127.0.0.1:{mailbox.port}",
+        "SMTP_URL": f"smtp://127.0.0.1:{here.mailbox.port}",
         "MAIL_FROM": "Harbour Events <tickets@example.org>",
     }
-    server = Server(folder, port_near(port), settings)
+    server = Server(here.folder, port_near(port), settings)
     server.run("operator", "add", OPERATOR, "--password-stdin", stdin=password)
     token = server.run("agent", "add", "assistant").stdout.strip()
     server.start()
-    cleanup.callback(server.stop)
+    here.cleanup.callback(server.stop)
     demo_shop.propose(Client(server.url, token), orders)
-    print(welcome(server, pretix, password, token), flush=True)
+    print(welcome(server, here.pretix, password, token), flush=True)
     signal.pause()
 
 
@@ -91,8 +75,8 @@ def main() -> None:
     port = parser.parse_args().port
     for stop_signal in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(stop_signal, signal.default_int_handler)
-    with suppress(KeyboardInterrupt), ExitStack() as cleanup:
-        run(cleanup, port)
+    with suppress(KeyboardInterrupt), stage("demo") as here:
+        run(here, port)
 
 
 if __name__ == "__main__":

@@ -1,13 +1,25 @@
 """The pretix-mcp binary, run in a folder of its own with only the settings it is given."""
 
 import os
+import sqlite3
 import subprocess
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
+from .organizer import Organizer
 from .process import ROOT, stop, wait_until_listening
 
 BINARY = Path(os.environ.get("PRETIX_MCP_BINARY", ROOT / "target" / "debug" / "pretix-mcp"))
+
+
+def settings_for(pretix_url: str, organizer: Organizer) -> dict[str, str]:
+    return {
+        "PRETIX_BASE_URL": pretix_url,
+        "PRETIX_API_TOKEN": organizer.service_token,
+        "PRETIX_ORGANIZER": organizer.slug,
+        "MCP_CAPABILITIES": "read,write,write:high-risk",
+    }
 
 
 class Server:
@@ -44,6 +56,14 @@ class Server:
         self.stop()
         self.settings |= settings
         self.start()
+
+    def database(self) -> closing[sqlite3.Connection]:
+        path = self.folder / "pretix-mcp.sqlite3"
+        return closing(sqlite3.connect(path, timeout=30, isolation_level=None))
+
+    def sql(self, statement: str, *values: object) -> list[Any]:
+        with self.database() as database:
+            return database.execute(statement, values).fetchall()
 
     def run(
         self, *arguments: str, stdin: str = "", check: bool = True, **settings: str

@@ -76,6 +76,8 @@ pub struct Action {
     pub problem: Option<Json<Problem>>,
     pub created_at: Millis,
     pub expires_at: Millis,
+    /// Retention has removed its plan.
+    pub is_purged: bool,
 }
 
 /// What lists show of a plan.
@@ -104,7 +106,7 @@ impl From<&Plan> for Headline {
 
 impl Action {
     pub fn has_plan(&self) -> bool {
-        !self.plan_digest.is_empty()
+        !self.plan_digest.is_empty() && !self.is_purged
     }
 
     pub fn is_from_agent(&self) -> bool {

@@ -123,7 +123,7 @@ impl Store {
     pub async fn revoke_agent(&self, name: &str, actor: Actor<'_>) -> Result<()> {
         let mut tx = self.audit.begin().await?;
         let id = agents::revoke(&mut tx, actor, name).await?;
-        nudges::stop_all_of(&mut tx, &id, actor).await?;
+        nudges::stop_all(&mut tx, Some(&id), actor).await?;
         let mut query = select("*");
         query.push(OPEN).push(" AND state != 'executing' AND agent_id = ").push_bind(id);
         for mut action in query.build_query_as::<Action>().fetch_all(tx.db()).await? {

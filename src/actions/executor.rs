@@ -48,7 +48,7 @@ pub(super) async fn execute(runner: &Runner, id: &str) -> Result<()> {
     if action.state != State::Executing {
         return Ok(());
     }
-    let progress = store.progress(id).await?;
+    let progress = store.progress(&action).await?;
     let plan = store.plan(&action).await;
     let ended = match plan.clone() {
         Ok(plan) => {

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
-use sqlx::SqliteConnection;
 use sqlx::types::Json;
+use sqlx::{SqliteConnection, SqliteExecutor};
 
-use super::{State, Store};
+use super::{Action, State, Store};
 use crate::clock;
 use crate::domain::{Code, Problem, Result, Text, count_of};
 use crate::plan::{Part, Plan, Step, Verb, field_digest};
@@ -111,14 +111,33 @@ impl StepRecord {
 pub struct Progress(BTreeMap<Place, StepRecord>);
 
 impl Store {
-    pub async fn progress(&self, action_id: &str) -> Result<Progress> {
-        let records = sqlx::query_as("SELECT * FROM steps WHERE action_id = ?").bind(action_id);
-        let records: Vec<StepRecord> = records.fetch_all(self.db()).await?;
-        Ok(Progress(records.into_iter().map(|record| (record.place(), record)).collect()))
+    pub async fn progress(&self, action: &Action) -> Result<Progress> {
+        // Agents poll those that wait, and they have none.
+        if action.state.is_waiting() {
+            return Ok(Progress::default());
+        }
+        Progress::load(self.db(), &action.id).await
     }
 }
 
 impl Progress {
+    pub(super) async fn load(db: impl SqliteExecutor<'_>, action_id: &str) -> Result<Self> {
+        let records = sqlx::query_as("SELECT * FROM steps WHERE action_id = ?").bind(action_id);
+        let records: Vec<StepRecord> = records.fetch_all(db).await?;
+        Ok(Self(records.into_iter().map(|record| (record.place(), record)).collect()))
+    }
+
+    pub fn unknown_steps<'a>(
+        &self,
+        plan: &'a Plan,
+    ) -> impl Iterator<Item = (Place, &'a Part, &'a Step)> {
+        let unknown = self.0.values().filter(|record| record.state == StepState::Unknown);
+        unknown.filter_map(|record| {
+            let part = plan.parts.get(record.part as usize)?;
+            Some((record.place(), part, part.steps.get(record.step as usize)?))
+        })
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -187,8 +206,13 @@ impl Progress {
         let worst = [StepState::Unknown, StepState::Failed, StepState::Skipped]
             .into_iter()
             .find_map(troubled);
-        let Some(problem) = worst.and_then(|record| record.problem.as_deref()).cloned() else {
-            return (State::Executed, None);
+        let problem = match worst.and_then(|record| record.problem.as_deref()) {
+            Some(problem) => problem.clone(),
+            None if self.count_parts(plan, StepState::Done) == plan.parts.len() => {
+                return (State::Executed, None);
+            }
+            // A person has settled the step at which it stopped.
+            None => Problem::new(Code::Partial, "The rest was never sent."),
         };
         let state = match worst.map(|record| record.state) {
             Some(StepState::Unknown) => State::Unknown,

@@ -1,7 +1,6 @@
 //! Reading actions, and moving them from one state to the next.
 
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::Deserialize;
@@ -9,6 +8,7 @@ use sqlx::types::Json;
 use sqlx::{QueryBuilder, Sqlite, SqliteExecutor};
 use tokio::time::Instant;
 
+use super::plan_cache::PlanCache;
 use super::{Action, POLL, State};
 use crate::audit::{Actor, Audit, Kind, Tx};
 use crate::clock;
@@ -22,8 +22,7 @@ pub struct Store {
     pub audit: Audit,
     /// How long a proposal can be approved, and then how long the approval can be used.
     pub ttl: Duration,
-    /// By digest. While a large plan runs, those who watch it need not parse it again.
-    plans_in_use: Arc<Mutex<HashMap<String, Weak<Plan>>>>,
+    plans: Arc<PlanCache>,
 }
 
 /// An empty field matches everything.
@@ -44,7 +43,8 @@ pub(super) fn select(columns: &'static str) -> QueryBuilder<Sqlite> {
         "SELECT {columns} FROM (
            SELECT rowid AS number, id, agent_id, agent_name, tool, event, call_digest, plan_digest,
              headline, agent_reason, why_ask, decided_by, comment, problem, created_at, updated_at,
-             expires_at, approvals_needed, first_approver, rules, events, state AS stored_state,
+             expires_at, approvals_needed, first_approver, rules, events, is_purged,
+             state AS stored_state,
              iif(state IN ('pending', 'approved') AND expires_at <= "
     ));
     query.push_bind(clock::now()).push(", 'expired', state) AS state FROM actions) WHERE true");
@@ -78,7 +78,9 @@ pub(super) async fn load(db: impl SqliteExecutor<'_>, id: &str) -> Result<Action
 pub(super) async fn load_plan(db: impl SqliteExecutor<'_>, action: &Action) -> Result<Plan> {
     let query = sqlx::query_scalar("SELECT plan FROM plans WHERE action_id = ?").bind(&action.id);
     let json: Option<String> = query.fetch_optional(db).await?;
-    let json = json.ok_or_else(|| action.placed(Problem::conflict("It has no plan.")))?;
+    let json = json.ok_or_else(|| {
+        action.placed(Problem::conflict("It has no plan, or is too old to have one."))
+    })?;
     // Thousands of parts take long enough to hold other requests up.
     let digest = action.plan_digest.clone();
     tokio::task::spawn_blocking(move || Plan::thaw(&json, &digest))
@@ -93,7 +95,7 @@ fn no_such_action(id: &str) -> Problem {
 
 impl Store {
     pub fn new(audit: Audit, ttl: Duration) -> Self {
-        Self { audit, ttl, plans_in_use: Arc::default() }
+        Self { audit, ttl, plans: Arc::default() }
     }
 
     pub fn db(&self) -> &Db {
@@ -111,13 +113,11 @@ impl Store {
     }
 
     pub async fn plan(&self, action: &Action) -> Result<Arc<Plan>> {
-        let in_use = || self.plans_in_use.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(plan) = in_use().get(&action.plan_digest).and_then(Weak::upgrade) {
+        if let Some(plan) = self.plans.get(&action.plan_digest).filter(|_| action.has_plan()) {
             return Ok(plan);
         }
         let plan = Arc::new(load_plan(self.db(), action).await?);
-        in_use().retain(|_, plan| plan.strong_count() > 0);
-        in_use().insert(action.plan_digest.clone(), Arc::downgrade(&plan));
+        self.plans.put(&action.plan_digest, &plan);
         Ok(plan)
     }
 
@@ -147,14 +147,14 @@ impl Store {
         }
     }
 
-    /// What is open, oldest first, and what lately ended in a way that a person should look at.
+    /// What is open, oldest first, and what ended in a way that a person should look at.
     pub async fn inbox(&self, scope: Scope<'_>) -> Result<Vec<Action>> {
         let mut query = select_within("*", scope);
         query.push(OPEN).push(" ORDER BY number");
         let mut actions: Vec<Action> = query.build_query_as().fetch_all(self.db()).await?;
         let mut query = select_within("*", scope);
-        query.push(" AND stored_state IN ('unknown', 'partial') AND updated_at > ");
-        query.push_bind(clock::now().minus(7 * clock::DAY)).push(" ORDER BY number DESC LIMIT 50");
+        query.push(" AND stored_state IN ('unknown', 'partial') AND (stored_state = 'unknown' OR updated_at > ");
+        query.push_bind(clock::now().minus(7 * clock::DAY)).push(") ORDER BY number DESC LIMIT 50");
         actions.extend(query.build_query_as().fetch_all(self.db()).await?);
         Ok(actions)
     }
@@ -163,6 +163,16 @@ impl Store {
         let mut query = select_within("count(*)", scope);
         query.push(OPEN).push(" AND state = 'pending'");
         Ok(query.build_query_scalar().fetch_one(self.db()).await?)
+    }
+
+    /// How many are open or unknown, by state.
+    pub async fn count_unfinished(&self) -> Result<Vec<(State, i64)>> {
+        let mut counts = Vec::new();
+        for state in [State::Pending, State::Approved, State::Executing, State::Unknown] {
+            let count = sqlx::query_scalar("SELECT count(*) FROM actions WHERE state = ?");
+            counts.push((state, count.bind(state).fetch_one(self.db()).await?));
+        }
+        Ok(counts)
     }
 
     /// Newest first.

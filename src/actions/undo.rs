@@ -23,7 +23,7 @@ impl Actions {
         if let Some(cause) = plan.why_final() {
             return Err(cannot(cause));
         }
-        let progress = self.store.progress(&action.id).await?;
+        let progress = self.store.progress(action).await?;
         let (mut parts, mut readings) = (Vec::new(), Readings::default());
         for (index, part) in (0..).zip(&plan.parts) {
             self.policy.admits(part)?;
@@ -45,10 +45,12 @@ impl Actions {
             for (number, step) in (0..).zip(&part.steps) {
                 let result =
                     progress.get((index, number)).and_then(|record| record.result.as_deref());
+                let result = result
+                    .ok_or_else(|| cannot("it is not on record what pretix stored".to_owned()))?;
                 let check = Check {
                     what: step.title.trim_start_matches("Change ").to_owned(),
                     source: Source::Object(step.request.path.clone()),
-                    expected: result.map(|result| result.written.clone()).unwrap_or_default(),
+                    expected: result.written.clone(),
                 };
                 if let Some(drift) = check.drift(readings.of(&check.source, &self.reader).await?) {
                     return Err(cannot(format!("since it ran, {drift}")));

@@ -2,6 +2,7 @@
 //! and never holds personal data.
 
 mod query;
+mod record;
 
 use std::fs::File;
 use std::io::Write;
@@ -9,14 +10,14 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Context;
-use serde_json::json;
 use sqlx::{Sqlite, SqliteConnection, Transaction};
 use tokio::sync::watch;
 
-pub use self::query::{Filter, Record};
+pub use self::query::Filter;
+pub use self::record::Record;
 use crate::clock;
 use crate::db::{self, Db};
-use crate::domain::{Result, token};
+use crate::domain::Result;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display, strum::VariantNames)]
 #[strum(serialize_all = "snake_case")]
@@ -35,6 +36,9 @@ pub enum Kind {
     Failed,
     Partial,
     Unknown,
+    Settled,
+    Restored,
+    Purged,
     Refused,
     Searched,
     Alerted,
@@ -136,32 +140,31 @@ impl Tx<'_> {
                 .fetch_optional(self.db())
                 .await?;
         let (last_id, last_hash) = last.unwrap_or_default();
-        let (id, at) = (last_id + 1, clock::now());
-        let mut line = json!({
-            "id": id,
-            "ts": format!("{:.3}", at.timestamp()),
-            "event": entry.kind.to_string(),
-            "actor": entry.actor.to_string(),
-            "pending_action_id": entry.action_id,
-            "tool": entry.tool,
-            "event_slug": entry.event,
-            "detail": entry.detail,
-        });
-        let hash = token::digest(format!("{last_hash}{line}"));
+        let mut record = Record {
+            id: last_id + 1,
+            at: clock::now(),
+            kind: entry.kind.to_string(),
+            actor: entry.actor.to_string(),
+            action_id: entry.action_id.map(str::to_owned),
+            tool: entry.tool.map(str::to_owned),
+            event: entry.event.map(str::to_owned),
+            detail: entry.detail.to_owned(),
+            hash: String::new(),
+        };
+        record.hash = record.hash_after(&last_hash);
         sqlx::query("INSERT INTO audit VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)")
-            .bind(id)
-            .bind(at)
-            .bind(entry.kind.to_string())
-            .bind(entry.actor.to_string())
-            .bind(entry.action_id)
-            .bind(entry.tool)
-            .bind(entry.event)
-            .bind(entry.detail)
-            .bind(&hash)
+            .bind(record.id)
+            .bind(record.at)
+            .bind(&record.kind)
+            .bind(&record.actor)
+            .bind(&record.action_id)
+            .bind(&record.tool)
+            .bind(&record.event)
+            .bind(&record.detail)
+            .bind(&record.hash)
             .execute(self.db())
             .await?;
-        line["hash"] = hash.into();
-        self.lines += &format!("{line}\n");
+        self.lines += &record.line();
         Ok(())
     }
 

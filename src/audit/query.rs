@@ -1,22 +1,10 @@
 //! Reading the audit log.
 
+use futures_util::stream::BoxStream;
 use sqlx::QueryBuilder;
 
-use super::Audit;
-use crate::clock::Millis;
+use super::{Audit, Record};
 use crate::domain::Result;
-
-#[derive(sqlx::FromRow)]
-pub struct Record {
-    pub id: i64,
-    pub at: Millis,
-    pub kind: String,
-    pub actor: String,
-    pub action_id: Option<String>,
-    pub tool: Option<String>,
-    pub event: Option<String>,
-    pub detail: String,
-}
 
 /// An empty field matches everything.
 #[derive(Default, serde::Deserialize)]
@@ -32,6 +20,11 @@ pub struct Filter {
 }
 
 impl Audit {
+    /// Oldest first.
+    pub fn all_after(&self, id: i64) -> BoxStream<'_, sqlx::Result<Record>> {
+        sqlx::query_as("SELECT * FROM audit WHERE id > ? ORDER BY id").bind(id).fetch(&self.db)
+    }
+
     /// Newest first.
     pub async fn records(&self, filter: &Filter, limit: u32) -> Result<Vec<Record>> {
         let mut query = QueryBuilder::new("SELECT * FROM audit WHERE id < ");

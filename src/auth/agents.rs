@@ -78,11 +78,9 @@ pub async fn authenticate(db: &Db, config: &Config, bearer: &str) -> Result<Opti
     let Some(agent) = found.filter(|agent| !agent.has_expired()) else { return Ok(None) };
     // A write for every call would slow every call.
     if agent.last_used_at.is_none_or(|at| now.since(at) > Duration::from_secs(60)) {
-        sqlx::query("UPDATE agents SET last_used_at = ? WHERE id = ?")
-            .bind(now)
-            .bind(&agent.id)
-            .execute(db)
-            .await?;
+        let touch = sqlx::query("UPDATE agents SET last_used_at = ? WHERE id = ?");
+        // On a full disk, agents must still be able to read.
+        let _ = touch.bind(now).bind(&agent.id).execute(db).await;
     }
     Ok(Some(Agent { id: agent.id, name: agent.name, limits: agent.limits }))
 }

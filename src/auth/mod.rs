@@ -4,16 +4,27 @@ pub mod agents;
 pub mod oauth;
 pub mod operators;
 mod password;
+mod per_address;
 pub mod sessions;
 pub mod sign_in;
 mod throttle;
 
+use axum::http::HeaderMap;
+use axum::http::header::AUTHORIZATION;
+
 pub use agents::Agent;
 pub use operators::{Operator, Role};
 pub use password::MIN_PASSWORD_CHARS;
+pub use per_address::PerAddress;
 pub use throttle::Throttle;
 
 use crate::domain::{Problem, Result};
+
+/// The token of an `Authorization: Bearer` header.
+pub fn bearer(headers: &HeaderMap) -> Option<&str> {
+    let (scheme, token) = headers.get(AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
+    scheme.eq_ignore_ascii_case("bearer").then(|| token.trim())
+}
 
 /// Names appear in the audit log and on pages, so they are kept plain.
 fn checked_name(name: &str) -> Result<&str> {

@@ -5,6 +5,7 @@ use std::net::IpAddr;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
+use super::per_address::subscriber;
 use crate::clock::Millis;
 use crate::domain::token;
 
@@ -50,11 +51,7 @@ impl Throttle {
 
 fn limits(name: &str, address: IpAddr) -> [(Key, usize); 3] {
     let name = Some(token::digest(name.trim().to_lowercase()));
-    // One IPv6 subscriber has a whole /64.
-    let address = Some(match address {
-        IpAddr::V6(v6) => IpAddr::V6((v6.to_bits() >> 64 << 64).into()),
-        v4 => v4,
-    });
+    let address = Some(subscriber(address));
     [((name.clone(), address), 5), ((None, address), 20), ((name, None), 100)]
 }
 

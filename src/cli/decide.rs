@@ -76,14 +76,8 @@ async fn decide(store: &Store, id: &str, verdict: Verdict, comment: &str) -> Res
     Ok(action.id)
 }
 
-/// In the wrong folder, a new empty database would claim that nothing waits.
 pub async fn existing_store(source: &Source) -> Result<Store> {
     let storage = StorageConfig::read(source);
-    if !storage.state_db.exists() {
-        bail!(
-            "STATE_DB: {} does not exist; use the server's folder and settings",
-            storage.state_db.display()
-        );
-    }
+    storage.existing_db()?;
     Ok(Store::new(open_audit(&storage).await?, approval_ttl(source)?))
 }

@@ -1,9 +1,11 @@
 //! The command line.
 
 mod accounts;
+mod audit;
 mod decide;
 mod doctor;
 mod healthcheck;
+mod logging;
 mod tools;
 
 use std::io::Write;
@@ -13,12 +15,10 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 use tracing::level_filters::LevelFilter;
-use tracing_subscriber::filter::Targets;
-use tracing_subscriber::layer::SubscriberExt;
-use tracing_subscriber::util::SubscriberInitExt;
 
 use crate::app::{App, Transport};
-use crate::config::{Config, Source};
+use crate::config::{Config, LogFormat, Source, StorageConfig};
+use crate::db;
 use crate::domain::visible;
 
 #[derive(Parser)]
@@ -77,6 +77,11 @@ enum Command {
     /// Manage agents' bearer tokens
     #[command(subcommand)]
     Agent(accounts::AgentCommand),
+    /// Check or export the audit log
+    #[command(subcommand)]
+    Audit(audit::AuditCommand),
+    /// Copy the database, also while the server runs
+    Backup { file: PathBuf },
     /// Succeed if the server on this machine answers
     Healthcheck,
 }
@@ -102,10 +107,10 @@ async fn run(cli: Cli) -> Result<()> {
     let source = Source::load(cli.config.as_deref())?;
     if let Command::Serve { transport } = cli.command {
         let config = Config::read(&source)?;
-        start_logging(config.log_level);
+        logging::start(config.log_level, config.log_format);
         return App::open(config).await?.serve(transport).await;
     }
-    start_logging(LevelFilter::ERROR);
+    logging::start(LevelFilter::ERROR, Some(LogFormat::Text));
     match cli.command {
         Command::Serve { .. } => Ok(()),
         Command::Pending => decide::pending(&source).await,
@@ -120,16 +125,13 @@ async fn run(cli: Cli) -> Result<()> {
         Command::Doctor => doctor::run(&source).await,
         Command::Operator(command) => accounts::operator(&source, command).await,
         Command::Agent(command) => accounts::agent(&source, command).await,
+        Command::Audit(command) => audit::run(&source, command).await,
+        Command::Backup { file } => {
+            db::backup(StorageConfig::read(&source).existing_db()?, &file).await?;
+            say(format!("wrote {}", file.display()))
+        }
         Command::Healthcheck => healthcheck::run(&source).await,
     }
-}
-
-/// Libraries log whole requests, so they are held to errors at every level.
-fn start_logging(level: LevelFilter) {
-    let targets =
-        Targets::new().with_default(level.min(LevelFilter::ERROR)).with_target("pretix_mcp", level);
-    let lines = tracing_subscriber::fmt::layer().with_target(false).with_writer(std::io::stderr);
-    tracing_subscriber::registry().with(lines).with(targets).init();
 }
 
 /// Prints a line that cannot steer the terminal. Unlike `println!`, it survives a closed pipe.

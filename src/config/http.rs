@@ -1,9 +1,12 @@
 //! Where the server listens, and under which names it answers.
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
+use axum::http::HeaderMap;
 use ipnet::IpNet;
+use secrecy::SecretString;
 use url::Url;
 
 use super::{Source, web_address};
@@ -16,6 +19,9 @@ pub struct HttpConfig {
     /// Scheme, host and port, without a final slash.
     pub public_url: String,
     pub trusted_proxies: Vec<IpNet>,
+    /// For a request's head, for its body, and for taking the answer.
+    pub client_timeout: Duration,
+    pub metrics_token: Option<SecretString>,
     /// In lower case and without ports: rebinding attacks turn on the name alone.
     hosts: Vec<String>,
     origins: Vec<String>,
@@ -48,9 +54,28 @@ impl HttpConfig {
             bind,
             public_url: public.origin().ascii_serialization(),
             trusted_proxies: proxies(source)?,
+            client_timeout: Duration::from_secs(source.within(
+                "CLIENT_TIMEOUT_SECONDS",
+                1..=3600,
+                30,
+            )?),
+            metrics_token: source.token("METRICS_TOKEN")?,
             hosts: hosts.chain(LOOPBACK_NAMES).map(str::to_owned).collect(),
             origins,
         })
+    }
+
+    /// The nearest address that is not a trusted proxy. Anything further could be made up.
+    pub fn client_address(&self, peer: IpAddr, headers: &HeaderMap) -> IpAddr {
+        let lines = headers.get_all("x-forwarded-for").iter().filter_map(|line| line.to_str().ok());
+        let mut hops = lines.flat_map(|line| line.split(',')).rev();
+        let mut address = peer.to_canonical();
+        while self.trusted_proxies.iter().any(|proxy| proxy.contains(&address))
+            && let Some(Ok(earlier)) = hops.next().map(|hop| hop.trim().parse::<IpAddr>())
+        {
+            address = earlier.to_canonical();
+        }
+        address
     }
 
     pub fn bind_address(source: &Source) -> Result<SocketAddr> {
@@ -112,4 +137,21 @@ fn proxies(source: &Source) -> Result<Vec<IpNet>> {
         })
     };
     source.list::<String>("TRUSTED_PROXIES")?.iter().map(network).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_trusted_proxy_is_believed() {
+        let forwarded =
+            ("x-forwarded-for".parse().unwrap(), "192.0.2.66, 192.0.2.7".parse().unwrap());
+        let (peer, headers) = (IpAddr::from([127, 0, 0, 1]), HeaderMap::from_iter([forwarded]));
+        let client = |proxies| {
+            let config = HttpConfig::read(&Source::of(&[("TRUSTED_PROXIES", proxies)])).unwrap();
+            config.client_address(peer, &headers)
+        };
+        assert_eq!(["", "127.0.0.1"].map(client), [peer, IpAddr::from([192, 0, 2, 7])]);
+    }
 }

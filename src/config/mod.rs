@@ -9,7 +9,7 @@ mod sign_in;
 mod source;
 mod velocity;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -46,6 +46,15 @@ pub struct Config {
     /// Zero is no limit.
     pub calls_per_minute: u32,
     pub log_level: LevelFilter,
+    /// `None`: text on a terminal, and JSON elsewhere.
+    pub log_format: Option<LogFormat>,
+}
+
+#[derive(Clone, Copy, PartialEq, strum::EnumString, strum::VariantNames)]
+#[strum(serialize_all = "snake_case", ascii_case_insensitive)]
+pub enum LogFormat {
+    Json,
+    Text,
 }
 
 pub struct PretixConfig {
@@ -73,10 +82,7 @@ pub struct StorageConfig {
 
 impl Config {
     pub fn read(source: &Source) -> Result<Self> {
-        let bearer_token = source.secret("MCP_BEARER_TOKEN")?;
-        if bearer_token.as_ref().is_some_and(|token| token.expose_secret().len() < 24) {
-            bail!("MCP_BEARER_TOKEN: must have 24 characters or more");
-        }
+        let bearer_token = source.token("MCP_BEARER_TOKEN")?;
         let pretix = PretixConfig::read(source)?;
         if bearer_token.as_ref().map(ExposeSecret::expose_secret)
             == Some(pretix.token.expose_secret())
@@ -95,12 +101,13 @@ impl Config {
             thresholds: Thresholds::read(source)?,
             notify: NotifyConfig::read_all(source)?,
             nudges: NudgeConfig::read(source)?,
-            retention: clock::DAY * source.within("RETENTION_DAYS", 14..=3650, 90)?,
+            retention: clock::DAY * source.within("RETENTION_DAYS", 14..=36_500, 90)?,
             bearer_token,
             pii_mode: source.choice("PII_MODE")?.unwrap_or(PiiMode::Redacted),
             approval_ttl: approval_ttl(source)?,
             calls_per_minute: source.parsed("RATE_LIMIT_PER_MINUTE")?.unwrap_or(1200),
             log_level: log_level(source)?,
+            log_format: source.choice("LOG_FORMAT")?,
         })
     }
 }
@@ -175,6 +182,17 @@ impl StorageConfig {
             state_db: source.text("STATE_DB").unwrap_or("pretix-mcp.sqlite3").into(),
             audit_log: source.text("AUDIT_LOG").map(Into::into),
         }
+    }
+
+    /// In the wrong folder, a new empty database would claim that nothing has happened.
+    pub fn existing_db(&self) -> Result<&Path> {
+        if !self.state_db.exists() {
+            bail!(
+                "STATE_DB: {} does not exist; use the server's folder and settings",
+                self.state_db.display()
+            );
+        }
+        Ok(&self.state_db)
     }
 }
 

@@ -19,6 +19,8 @@ type Layer = HashMap<String, String>;
 const KNOWN: &[&str] = &[
     "APPROVAL_TTL_SECONDS",
     "AUDIT_LOG",
+    "CLIENT_TIMEOUT_SECONDS",
+    "LOG_FORMAT",
     "LOG_LEVEL",
     "MAIL_FROM",
     "MCP_ALLOWED_HOSTS",
@@ -31,6 +33,8 @@ const KNOWN: &[&str] = &[
     "MCP_PORT",
     "MCP_TOOLSETS",
     "MCP_TOOL_ALLOWLIST",
+    "METRICS_TOKEN",
+    "METRICS_TOKEN_FILE",
     "MIRROR_SWEEP_SECONDS",
     "MIRROR_SYNC_SECONDS",
     "NOTIFY_EMAIL",
@@ -172,6 +176,15 @@ impl Source {
             return Ok(Some(secret.into()));
         }
         Ok(None)
+    }
+
+    /// A secret that callers present, so it must be beyond guessing.
+    pub fn token(&self, key: &str) -> Result<Option<SecretString>> {
+        let token = self.secret(key)?;
+        if token.as_ref().is_some_and(|token| token.expose_secret().len() < 24) {
+            bail!("{key}: must have 24 characters or more");
+        }
+        Ok(token)
     }
 
     /// An address that is, or holds, a credential.

@@ -133,7 +133,17 @@ impl std::error::Error for Problem {}
 
 impl From<sqlx::Error> for Problem {
     fn from(error: sqlx::Error) -> Self {
-        Self::internal(format_args!("database: {error}"))
+        const IO_ERROR: u32 = 10;
+        const FULL: u32 = 13;
+        let problem = Self::internal(format_args!("database: {error}"));
+        let code = error.as_database_error().and_then(|error| error.code()?.parse::<u32>().ok());
+        match code.map(|extended| extended & 0xFF) {
+            Some(IO_ERROR | FULL) => Self::new(
+                Code::Internal,
+                "The server's disk is full or failing, and nothing runs that cannot be recorded.",
+            ),
+            _ => problem,
+        }
     }
 }
 

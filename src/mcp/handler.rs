@@ -13,6 +13,7 @@ use rmcp::model::{
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::Value;
+use tracing::{Instrument, Span};
 
 use super::guides;
 use crate::auth::Agent;
@@ -23,22 +24,32 @@ use crate::tools::{self, Services};
 const LIST_TTL_MS: u64 = 60_000;
 
 #[derive(Clone)]
+pub struct Caller {
+    pub agent: Agent,
+    /// The request's. rmcp answers in a task of its own, which would lose it.
+    pub span: Span,
+}
+
+#[derive(Clone)]
 pub struct Handler {
     services: Arc<Services>,
     /// Over HTTP each request names its own agent.
-    only_agent: Option<Agent>,
+    only_caller: Option<Caller>,
     definitions: Arc<OnceLock<HashMap<&'static str, Tool>>>,
 }
 
 impl Handler {
     pub fn new(services: &Arc<Services>, only_agent: Option<Agent>) -> Self {
-        Self { services: Arc::clone(services), only_agent, definitions: Arc::default() }
+        let only_caller = only_agent.map(|agent| Caller { agent, span: Span::none() });
+        Self { services: Arc::clone(services), only_caller, definitions: Arc::default() }
     }
 
-    fn agent(&self, context: &RequestContext<RoleServer>) -> Result<Agent, ErrorData> {
+    fn caller(&self, context: &RequestContext<RoleServer>) -> Result<Caller, ErrorData> {
         let of_request = context.extensions.get::<Parts>().and_then(|parts| parts.extensions.get());
-        let agent = of_request.or(self.only_agent.as_ref());
-        agent.cloned().ok_or_else(|| ErrorData::invalid_request("not authenticated", None))
+        of_request
+            .or(self.only_caller.as_ref())
+            .cloned()
+            .ok_or_else(|| ErrorData::invalid_request("not authenticated", None))
     }
 }
 
@@ -60,7 +71,7 @@ impl ServerHandler for Handler {
         _: Option<PaginatedRequestParams>,
         context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let agent = self.agent(&context)?;
+        let agent = self.caller(&context)?.agent;
         let definitions = self.definitions.get_or_init(|| {
             tools::all().iter().map(|tool| (tool.name, definition(tool, &self.services))).collect()
         });
@@ -118,12 +129,9 @@ impl ServerHandler for Handler {
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let arguments = Value::Object(request.arguments.unwrap_or_default());
-        let called = tools::call(
-            Arc::clone(&self.services),
-            self.agent(&context)?,
-            &request.name,
-            arguments,
-        );
+        let Caller { agent, span } = self.caller(&context)?;
+        let called = tools::call(Arc::clone(&self.services), agent, &request.name, arguments)
+            .instrument(span);
         Ok(CallToolResponse::Complete(match called.await {
             Ok(result) => CallToolResult::structured(result),
             // Clients hide an error whose structured content does not fit the output schema.

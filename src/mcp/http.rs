@@ -1,11 +1,13 @@
 //! `/mcp`: Origin, bearer token and rate limit, in front of rmcp's stateless transport.
 
+use std::net::SocketAddr;
 use std::num::NonZeroU32;
 use std::sync::Arc;
+use std::time::Duration;
 
-use axum::extract::{Request, State};
-use axum::http::header::{ACCEPT, AUTHORIZATION, ORIGIN, RETRY_AFTER, WWW_AUTHENTICATE};
-use axum::http::{HeaderMap, HeaderValue, Method, StatusCode};
+use axum::extract::{ConnectInfo, Request, State};
+use axum::http::header::{ACCEPT, ORIGIN, RETRY_AFTER, WWW_AUTHENTICATE};
+use axum::http::{HeaderValue, Method, StatusCode};
 use axum::response::{IntoResponse, Response};
 use axum::routing::any;
 use axum::{Json, Router};
@@ -15,9 +17,11 @@ use rmcp::transport::streamable_http_server::session::never::NeverSessionManager
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use serde_json::json;
 use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
+use tracing::Span;
 
-use super::handler::Handler;
-use crate::auth::agents;
+use super::handler::{Caller, Handler};
+use super::limits;
+use crate::auth::{PerAddress, agents, bearer};
 use crate::config::Config;
 use crate::tools::Services;
 
@@ -25,6 +29,7 @@ struct Endpoint {
     config: Arc<Config>,
     services: Arc<Services>,
     limiter: Option<DefaultKeyedRateLimiter<String>>,
+    bad_tokens: PerAddress,
     transport: StreamableHttpService<Handler, NeverSessionManager>,
 }
 
@@ -33,6 +38,7 @@ pub fn router(config: &Arc<Config>, services: &Arc<Services>) -> Router {
     let options = StreamableHttpServerConfig::default()
         .with_legacy_session_mode(false)
         .with_json_response(true)
+        .with_max_request_body_bytes(limits::MOST_BYTES)
         // The Host is checked once for the whole site.
         .disable_allowed_hosts();
     let endpoint = Endpoint {
@@ -40,6 +46,7 @@ pub fn router(config: &Arc<Config>, services: &Arc<Services>) -> Router {
         services: Arc::clone(services),
         limiter: NonZeroU32::new(config.calls_per_minute)
             .map(|calls| RateLimiter::keyed(Quota::per_minute(calls))),
+        bad_tokens: PerAddress::of_bad_tokens(),
         transport: StreamableHttpService::new(move || Ok(handler.clone()), Arc::default(), options),
     };
     let origins = Arc::clone(config);
@@ -55,8 +62,12 @@ pub fn router(config: &Arc<Config>, services: &Arc<Services>) -> Router {
         .with_state(Arc::new(endpoint))
 }
 
-async fn serve(State(endpoint): State<Arc<Endpoint>>, mut request: Request) -> Response {
-    let Endpoint { config, services, limiter, transport } = &*endpoint;
+async fn serve(
+    State(endpoint): State<Arc<Endpoint>>,
+    ConnectInfo(peer): ConnectInfo<SocketAddr>,
+    mut request: Request,
+) -> Response {
+    let Endpoint { config, services, limiter, bad_tokens, transport } = &*endpoint;
     if !request.headers().get_all(ORIGIN).iter().all(|origin| is_accepted(config, origin)) {
         return refusal(StatusCode::FORBIDDEN, "This Origin is not in MCP_ALLOWED_ORIGINS.");
     }
@@ -65,32 +76,44 @@ async fn serve(State(endpoint): State<Arc<Endpoint>>, mut request: Request) -> R
     };
     let agent = match agents::authenticate(services.actions.store.db(), config, bearer).await {
         Ok(Some(agent)) => agent,
-        Ok(None) => return unauthorised(config, ", error=\"invalid_token\""),
+        // Good tokens are never held up: one address can be a whole company's.
+        Ok(None) => {
+            return match bad_tokens.count(config.http.client_address(peer.ip(), request.headers()))
+            {
+                Ok(()) => unauthorised(config, ", error=\"invalid_token\""),
+                Err(wait) => too_many("bad tokens from this address", wait),
+            };
+        }
         Err(_) => return refusal(StatusCode::SERVICE_UNAVAILABLE, "The database cannot be read."),
     };
     if let Some(limiter) = limiter
         && let Err(until) = limiter.check_key(&agent.id)
     {
-        let seconds = until.wait_time_from(limiter.clock().now()).as_secs() + 1;
-        let refusal =
-            refusal(StatusCode::TOO_MANY_REQUESTS, "Too many calls (RATE_LIMIT_PER_MINUTE).");
-        return ([(RETRY_AFTER, seconds)], refusal).into_response();
+        return too_many(
+            "calls (RATE_LIMIT_PER_MINUTE)",
+            until.wait_time_from(limiter.clock().now()),
+        );
     }
-    request.extensions_mut().insert(agent);
+    request.extensions_mut().insert(Caller { agent, span: Span::current() });
     // rmcp insists on both types; real clients name one, or none. The answer is always JSON.
     request
         .headers_mut()
         .insert(ACCEPT, HeaderValue::from_static("application/json, text/event-stream"));
-    transport.handle(request).await.into_response()
+    match limits::admit(request).await {
+        Ok((request, size)) => {
+            limits::without_echo(size, transport.handle(request).await.into_response()).await
+        }
+        Err((status, cause)) => refusal(status, &cause),
+    }
 }
 
 fn is_accepted(config: &Config, origin: &HeaderValue) -> bool {
     origin.to_str().is_ok_and(|origin| config.http.accepts_origin(origin))
 }
 
-fn bearer(headers: &HeaderMap) -> Option<&str> {
-    let (scheme, token) = headers.get(AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
-    scheme.eq_ignore_ascii_case("bearer").then(|| token.trim())
+fn too_many(what: &str, wait: Duration) -> Response {
+    let refusal = refusal(StatusCode::TOO_MANY_REQUESTS, &format!("Too many {what}."));
+    ([(RETRY_AFTER, wait.as_secs() + 1)], refusal).into_response()
 }
 
 fn unauthorised(config: &Config, error: &str) -> Response {

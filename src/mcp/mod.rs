@@ -3,6 +3,7 @@
 mod guides;
 mod handler;
 mod http;
+mod limits;
 
 use std::sync::Arc;
 

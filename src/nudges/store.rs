@@ -66,8 +66,10 @@ pub async fn stop(tx: &mut Tx<'_>, id: &str, actor: Actor<'_>) -> Result<()> {
     tx.record(Entry { action_id: Some(id), event: Some(&event), ..entry }).await
 }
 
-pub async fn stop_all_of(tx: &mut Tx<'_>, agent_id: &str, actor: Actor<'_>) -> Result<()> {
-    let own = sqlx::query_scalar("SELECT id FROM nudges WHERE agent_id = ?").bind(agent_id);
+/// Those of one agent, or of all.
+pub async fn stop_all(tx: &mut Tx<'_>, agent_id: Option<&str>, actor: Actor<'_>) -> Result<()> {
+    let own = sqlx::query_scalar("SELECT id FROM nudges WHERE agent_id = coalesce(?, agent_id)")
+        .bind(agent_id);
     let own: Vec<String> = own.fetch_all(tx.db()).await?;
     for id in own {
         stop(tx, &id, actor).await?;
@@ -95,6 +97,11 @@ impl Nudges {
             "SELECT * FROM nudges WHERE event = coalesce(?, event) ORDER BY rowid DESC",
         );
         Ok(all.bind(event.map(EventSlug::as_str)).fetch_all(self.db()).await?)
+    }
+
+    pub async fn count_queued(&self) -> Result<i64> {
+        let queued = sqlx::query_scalar("SELECT count(*) FROM deliveries WHERE state = 'queued'");
+        Ok(queued.fetch_one(self.db()).await?)
     }
 
     pub(super) async fn with_queue(&self) -> Result<Vec<Nudge>> {

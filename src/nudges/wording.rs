@@ -160,11 +160,13 @@ mod tests {
         for text in [
             "Hi {name}, order #{order_code} for {event}: {order_url}.",
             "Still coming, {name}? ({shop_url}) <https://example.org> {name}",
-            "{name}様、{event}のご注文{order_code}です。",
             "Dein {event}-Ticket, Code „{voucher_code}“",
         ] {
             assert!(refuse_slots_in_links(text, "Node.js Days").is_ok(), "{text}");
         }
+        assert!(
+            refuse_slots_in_links("{name}様、{event}のご注文{order_code}です。", "夏祭り").is_ok()
+        );
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! One exchange with pretix. The token lives here and goes nowhere else.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
 use reqwest::header::{self, HeaderMap, HeaderValue};
@@ -10,6 +10,7 @@ use serde_json::Value;
 
 use super::Path;
 use crate::config::PretixConfig;
+use crate::metrics::METRICS;
 use crate::outbound;
 
 pub struct Http {
@@ -72,7 +73,12 @@ impl Http {
 
 pub async fn exchange(request: RequestBuilder, timeout: Duration) -> reqwest::Result<Reply> {
     // URLs can hold a search for a person, so errors lose theirs.
-    let response = request.timeout(timeout).send().await.map_err(reqwest::Error::without_url)?;
+    let (started, response) = (Instant::now(), request.timeout(timeout).send().await);
+    METRICS.count_pretix(
+        response.as_ref().ok().map(|answer| answer.status().as_u16()),
+        started.elapsed(),
+    );
+    let response = response.map_err(reqwest::Error::without_url)?;
     let status = response.status();
     let header = |name| response.headers().get(name)?.to_str().ok();
     let retry_after = header("retry-after").and_then(|seconds| seconds.parse().ok());

@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::time::{Instant, timeout_at};
+use tracing::Instrument;
 
 use super::context::{Context, Services};
 use super::listing::Paging;
@@ -17,6 +18,7 @@ use crate::actions::Call;
 use crate::audit::{Entry, Kind};
 use crate::auth::Agent;
 use crate::domain::{Class, Code, EventSlug, Problem, Result, Toolset, token};
+use crate::metrics::METRICS;
 use crate::plan::Plan;
 
 /// After this a write answers that it is still at work.
@@ -44,24 +46,44 @@ pub async fn call(
     name: &str,
     arguments: Value,
 ) -> Result<Value> {
-    let tool = find(name)?;
+    let (tool, started, caller) = (find(name)?, Instant::now(), agent.name.clone());
+    let result = call_in_time(tool, services, agent, arguments).await;
+    let outcome =
+        result.as_ref().map_or_else(|problem| problem.code.to_string(), |_| "ok".to_owned());
+    match result {
+        Ok(_) => tracing::debug!(tool = tool.name, agent = caller, outcome, "called"),
+        Err(_) => tracing::info!(tool = tool.name, agent = caller, outcome, "called"),
+    }
+    METRICS.count_call(tool.name, outcome, started.elapsed());
+    result
+}
+
+async fn call_in_time(
+    tool: &'static Tool,
+    services: Arc<Services>,
+    agent: Agent,
+    arguments: Value,
+) -> Result<Value> {
     // In a task of its own, so that a client that hangs up cannot cut a write short.
-    let mut task = tokio::spawn(async move {
-        let event = arguments["event"].as_str().and_then(|slug| slug.parse::<EventSlug>().ok());
-        let result = run(tool, Arc::clone(&services), agent.clone(), arguments).await;
-        if let Err(problem) = &result
-            && problem.code == Code::NotAllowed
-        {
-            let entry = Entry::new(Kind::Refused, agent.actor(), problem.cause.masked());
-            let entry = Entry {
-                tool: Some(tool.name),
-                event: event.as_ref().map(EventSlug::as_str),
-                ..entry
-            };
-            services.actions.store.audit.record(entry).await?;
+    let mut task = tokio::spawn(
+        async move {
+            let event = arguments["event"].as_str().and_then(|slug| slug.parse::<EventSlug>().ok());
+            let result = run(tool, Arc::clone(&services), agent.clone(), arguments).await;
+            if let Err(problem) = &result
+                && problem.code == Code::NotAllowed
+            {
+                let entry = Entry::new(Kind::Refused, agent.actor(), problem.cause.masked());
+                let entry = Entry {
+                    tool: Some(tool.name),
+                    event: event.as_ref().map(EventSlug::as_str),
+                    ..entry
+                };
+                services.actions.store.audit.record(entry).await?;
+            }
+            result
         }
-        result
-    });
+        .in_current_span(),
+    );
     let is_read = tool.origin.class == Class::Read && tool.origin.toolset != Toolset::Approvals;
     let Ok(finished) =
         tokio::time::timeout(if is_read { READ_TIME } else { LAST_RESORT }, &mut task).await

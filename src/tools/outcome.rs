@@ -83,7 +83,7 @@ impl Outcome {
         if let Some(failure) = action.failure().filter(|_| !is_bulk_partial) {
             return Err(failure);
         }
-        let progress = cx.store().progress(&action.id).await?;
+        let progress = cx.store().progress(action).await?;
         let reasons = if action.state.is_waiting() { action.why_ask.to_vec() } else { Vec::new() };
         Ok(Self {
             status: match action.state {

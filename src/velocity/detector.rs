@@ -222,10 +222,11 @@ impl History {
         let usual = sum(&self.others, &baseline) / days.max(1.0) + 1.0;
         // A slow day for the shop is no reason to expect less of the code.
         let exposure = (f64::from(other_buyers) + length).max(usual * length);
-        // Half a buyer, so that a code which was never used still has a share.
-        let seen = sum(&self.buyers, &baseline) + 0.5;
-        let share = seen / (usual * days.max(1.0));
         let newness = (1.0 - days / WEEK).max(0.0);
+        // Half a buyer, so that an old code which was never used still has a share.
+        let seen = sum(&self.buyers, &baseline) + 0.5 * (1.0 - newness);
+        let share = seen / (usual * days.max(1.0));
+
         let launch = newness * (LAUNCH_SHARE * exposure).max(LAUNCH_BUYERS * length);
         let unsure = 1.0 / (seen + newness * 4.0) + 1.0 / (exposure + usual);
         let own = self.spread(baseline, share) / f64::max(length, 1.0);

@@ -13,7 +13,9 @@ use super::nudges::Samples;
 use super::page::{Failure, Frame, Page, render};
 use super::session::{Approver, NoFields, Posted, Session};
 use super::{Site, wording};
-use crate::actions::{Action, MAX_COMMENT_CHARS, Progress, State, StepState, Verdict};
+use crate::actions::{
+    Action, Finding, MAX_COMMENT_CHARS, Place, Progress, State, StepState, Verdict,
+};
 use crate::audit::{Actor, Filter, Record};
 use crate::auth::{Agent, Role};
 use crate::domain::{Code, Problem, Text};
@@ -38,6 +40,7 @@ struct ActionPage<'a> {
     parts: Vec<PartView<'a>>,
     /// Of all pages, those that were skipped, failed or are unknown.
     troubled: Vec<PartView<'a>>,
+    unknown_steps: Vec<(Place, &'a Part, &'a Step)>,
     done: usize,
     page: usize,
     pages: usize,
@@ -148,6 +151,32 @@ pub async fn undo(
     }
 }
 
+#[derive(Deserialize)]
+pub struct Settling {
+    finding: Finding,
+    /// `PART.STEP`.
+    step: Option<String>,
+}
+
+pub async fn settle(
+    Extract(site): Extract<Site>,
+    Path(id): Path<String>,
+    Posted(session, form): Posted<Settling, Approver>,
+) -> Page {
+    session.role_on(&site.store().get(&id).await?)?;
+    let numbers = form.step.as_deref().and_then(|step| step.split_once('.'));
+    let place = numbers.and_then(|(part, step)| part.parse().ok().zip(step.parse().ok()));
+    match site.store().settle(&id, place, form.finding, session.operator.actor()).await {
+        Err(problem) if problem.code == Code::Conflict => {
+            page(&site, &session.anyone(), &id, 1, Some((problem, String::new()))).await
+        }
+        settled => {
+            settled?;
+            onward(&site, &id).await
+        }
+    }
+}
+
 async fn onward(site: &Site, id: &str) -> Page {
     let action =
         site.store().wait(id, Instant::now() + RUN_WAIT, |state| state != State::Executing).await?;
@@ -166,7 +195,7 @@ async fn page(
     let action = store.get(id).await?;
     frame.may_decide = session.role_on(&action)? >= Role::Approver;
     let plan = store.plan_or_none(&action).await?;
-    let progress = store.progress(&action.id).await?;
+    let progress = store.progress(&action).await?;
     let mut timeline =
         store.audit.records(&Filter { action: action.id.clone(), ..Filter::default() }, 50).await?;
     timeline.reverse();
@@ -195,6 +224,7 @@ async fn page(
             .filter(|(index, part)| progress.of_part(*index, part).1.is_some())
             .map(view)
             .collect(),
+        unknown_steps: progress.unknown_steps(&plan).collect(),
         done: progress.count_parts(&plan, StepState::Done),
         page,
         pages,

@@ -1,19 +1,18 @@
 //! Signing in and out, and setting a password through a one-time link.
 
-use std::net::SocketAddr;
 use std::time::Duration;
 
 use askama::Template;
 use axum::Form;
-use axum::extract::{ConnectInfo, Path, Query, State};
+use axum::extract::{Path, Query, State};
+use axum::http::StatusCode;
 use axum::http::header::{RETRY_AFTER, SET_COOKIE};
-use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Redirect};
 use serde::Deserialize;
 
+use super::Site;
 use super::page::{Page, render};
-use super::session::{NoFields, Posted, SESSION_COOKIE, Viewer, cookie};
-use super::{Site, guard};
+use super::session::{ClientAddress, NoFields, Posted, SESSION_COOKIE, Viewer, cookie};
 use crate::auth::{MIN_PASSWORD_CHARS, Operator, operators, sessions};
 use crate::clock;
 use crate::domain::{Code, count_of};
@@ -51,8 +50,7 @@ pub async fn show(State(site): State<Site>, Query(form): Query<Credentials>) -> 
 
 pub async fn sign_in(
     State(site): State<Site>,
-    ConnectInfo(peer): ConnectInfo<SocketAddr>,
-    headers: HeaderMap,
+    ClientAddress(address): ClientAddress,
     Form(form): Form<Credentials>,
 ) -> Page {
     let again = |status, error| {
@@ -61,7 +59,7 @@ pub async fn sign_in(
             &LoginPage { site: &site, form: &form, error: Some(error), has_operators: true },
         )
     };
-    let address = guard::client_address(peer.ip(), &headers, &site.config.http.trusted_proxies);
+
     if let Err(wait) = site.throttle.attempt(&form.username, address, clock::now()) {
         let error = format!(
             "Too many attempts. Try again in {}.",

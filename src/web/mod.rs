@@ -9,10 +9,13 @@ mod chart;
 mod guard;
 mod health;
 mod hooks;
+pub mod listen;
 mod lists;
 mod login;
+mod metrics;
 mod nudges;
 mod oauth;
+mod observe;
 mod page;
 mod policy;
 mod preferences;
@@ -26,9 +29,10 @@ use std::sync::Arc;
 
 use axum::Router;
 use axum::extract::DefaultBodyLimit;
-use axum::middleware::{from_fn, from_fn_with_state, map_response};
+use axum::middleware::{from_fn_with_state, map_response};
 use axum::routing::{get, post};
 use tower_http::catch_panic::CatchPanicLayer;
+use tower_http::timeout::RequestBodyDeadlineLayer;
 
 pub use self::page::VisibleHtml;
 use crate::actions::Store;
@@ -65,6 +69,7 @@ pub fn router(config: &Arc<Config>, services: &Arc<Services>, mcp: Router) -> Ro
         .route("/audit", get(audit::show))
         .route("/actions/{id}", get(action::show).post(action::decide))
         .route("/actions/{id}/undo", post(action::undo))
+        .route("/actions/{id}/settle", post(action::settle))
         .route("/alerts/{id}", get(alert::show))
         .route("/alerts/{id}/disable", post(alert::disable))
         .route("/alerts/{id}/mute", post(alert::mute))
@@ -92,18 +97,22 @@ pub fn router(config: &Arc<Config>, services: &Arc<Services>, mcp: Router) -> Ro
         .layer(from_fn_with_state(site.clone(), guard::same_origin))
         .with_state(site.clone());
     // Probes come by container address, so they stand outside the Host check.
-    let probes =
-        Router::new().route("/healthz", get(health::live)).route("/readyz", get(health::ready));
+    let probes = Router::new()
+        .route("/healthz", get(health::live))
+        .route("/readyz", get(health::ready))
+        .route("/metrics", get(metrics::serve));
     pages
         .merge(mcp)
         .merge(hooks::router(site.clone()))
         .merge(preferences::router(site.clone()))
         .merge(oauth::router(site.clone()))
         .layer(from_fn_with_state(site.clone(), guard::known_host))
-        .merge(probes.with_state(site))
-        .layer(CatchPanicLayer::new())
-        .layer(from_fn(guard::announce_close))
-        .layer(map_response(guard::security_headers))
+        .merge(probes.with_state(site.clone()))
+        .layer((
+            from_fn_with_state(site, observe::observe),
+            CatchPanicLayer::new(),
+            RequestBodyDeadlineLayer::new(config.http.client_timeout),
+        ))
 }
 
 pub fn setup_url(public_url: &str, link: &str) -> String {

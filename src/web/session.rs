@@ -1,10 +1,12 @@
 //! Extractors: a handler that takes one of these cannot forget to authenticate.
 
 use std::marker::PhantomData;
+use std::net::{IpAddr, SocketAddr};
 use std::time::Duration;
 
 use axum::Form;
-use axum::extract::{FromRequest, FromRequestParts, Request};
+use axum::extract::rejection::ExtensionRejection;
+use axum::extract::{ConnectInfo, FromRequest, FromRequestParts, Request};
 use axum::http::HeaderMap;
 use axum::http::header::COOKIE;
 use axum::http::request::Parts;
@@ -100,8 +102,10 @@ impl<R: Needs> FromRequestParts<Site> for Session<R> {
             }
         }
         // A form that was sent too late leads back to its action's page.
-        let wanted =
-            parts.uri.path_and_query().map(|wanted| wanted.as_str().trim_end_matches("/undo"));
+        let wanted = parts
+            .uri
+            .path_and_query()
+            .map(|wanted| wanted.as_str().trim_end_matches("/undo").trim_end_matches("/settle"));
         let login = match wanted.filter(|wanted| {
             *wanted != "/" && (parts.method.is_safe() || wanted.starts_with("/actions/"))
         }) {
@@ -150,6 +154,18 @@ impl<T: DeserializeOwned, R: Needs> FromRequest<Site> for Posted<T, R> {
             .into_response());
         }
         Ok(Self(session, form.fields))
+    }
+}
+
+/// As far as trusted proxies tell it.
+pub struct ClientAddress(pub IpAddr);
+
+impl FromRequestParts<Site> for ClientAddress {
+    type Rejection = ExtensionRejection;
+
+    async fn from_request_parts(parts: &mut Parts, site: &Site) -> Result<Self, Self::Rejection> {
+        let ConnectInfo(peer) = ConnectInfo::<SocketAddr>::from_request_parts(parts, site).await?;
+        Ok(Self(site.config.http.client_address(peer.ip(), &parts.headers)))
     }
 }
 

@@ -2,15 +2,13 @@
 
 import json
 import secrets
-import sqlite3
-from contextlib import closing
 
 import pytest
 
 from rig.client import Client, ToolError
 from rig.process import free_port
-from rig.server import Server
-from support.proxy import FaultProxy
+from rig.proxy import FaultProxy
+from rig.server import Server, settings_for
 
 OPERATOR, PASSWORD = "olga", "a long enough password"
 
@@ -18,12 +16,8 @@ OPERATOR, PASSWORD = "olga", "a long enough password"
 class App(Server):
     def __init__(self, folder, pretix, organizer, **settings):
         self.proxy = FaultProxy(pretix.port)
-        defaults = {
-            "PRETIX_BASE_URL": self.proxy.url,
-            "PRETIX_API_TOKEN": organizer.service_token,
-            "PRETIX_ORGANIZER": organizer.slug,
+        defaults = settings_for(self.proxy.url, organizer) | {
             "MCP_BEARER_TOKEN": secrets.token_hex(16),
-            "MCP_CAPABILITIES": "read,write,write:high-risk",
             "AUDIT_LOG": "audit.jsonl",
             "LOG_LEVEL": "debug",
             # Reads in the background would use up the faults that tests inject.
@@ -88,14 +82,6 @@ class App(Server):
 
     def audit(self):
         return [json.loads(line) for line in (self.folder / "audit.jsonl").read_text().splitlines()]
-
-    def sql(self, statement, *values):
-        with self.database() as database:
-            return database.execute(statement, values).fetchall()
-
-    def database(self):
-        path = self.folder / "pretix-mcp.sqlite3"
-        return closing(sqlite3.connect(path, timeout=30, isolation_level=None))
 
 
 def sign_in(page, url, name=OPERATOR, password=PASSWORD):

@@ -14,8 +14,8 @@ from twilio.request_validator import RequestValidator
 from rig.history import ago
 from rig.mailbox import Mailbox
 from rig.process import wait_for
+from rig.proxy import FaultProxy
 from rig.shop import HTTP
-from support.proxy import FaultProxy
 
 ACCOUNT, AUTH_TOKEN, SENDER = "AC" + "1" * 32, "twilio-secret", "+15005550006"
 
@@ -69,7 +69,7 @@ class Provider(FaultProxy):
     """Stands in for Twilio and a push service. It takes all, unless `answers` says otherwise."""
 
     def __init__(self):
-        super().__init__(pretix_port=None)
+        super().__init__(upstream_port=None)
         self.requests, self.answers = [], []
         self.inject("POST", "/", self.take, times=-1)
 

@@ -72,7 +72,7 @@ pub async fn get(cx: Context, args: GetArgs) -> Result<Details> {
 
 pub(super) async fn details(cx: &Context, action: &Action) -> Result<Details> {
     let plan = cx.store().plan_or_none(action).await?;
-    let progress = cx.store().progress(&action.id).await?;
+    let progress = cx.store().progress(action).await?;
     let is_short = progress.steps(&plan).count() <= ALL_STEPS_UP_TO;
     let outcomes = progress.steps(&plan).map(|(step, record)| StepOutcome {
         step: step.title.clone(),

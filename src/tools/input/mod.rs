@@ -98,6 +98,8 @@ fn split_list(item_schema: &Value, text: &str) -> Vec<Value> {
     entries
         .map(|entry| entry.trim_matches(['"', '\'']))
         .filter(|e| !e.is_empty())
+        // Enough to be refused, without a value for each of millions.
+        .take(10 * MOST_ITEMS as usize)
         .map(Value::from)
         .collect()
 }

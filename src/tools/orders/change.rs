@@ -305,7 +305,7 @@ impl<'a> Draft<'a> {
         let (item, seat) = self.prices.seat(event, wish.item, wish.variation, date)?;
         let usual = self.prices.price_under(event, item, seat, parent.map(|parent| parent.item))?;
         let price = wish.price.as_ref().map_or(Ok(usual), |price| price.money(&event.currency))?;
-        self.total = self.total + price;
+        self.total += price;
         self.taken.push((seat, 1));
         let fields = self
             .prices

@@ -3,29 +3,33 @@
 pub mod consent;
 mod token;
 
-use std::net::{IpAddr, SocketAddr};
 use std::num::NonZeroU32;
 use std::sync::LazyLock;
+use std::time::Duration;
 
 use axum::body::Bytes;
-use axum::extract::{ConnectInfo, DefaultBodyLimit, State};
-use axum::http::{HeaderMap, StatusCode};
+use axum::extract::{DefaultBodyLimit, State};
+use axum::http::StatusCode;
+use axum::http::header::RETRY_AFTER;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
-use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
+use governor::Quota;
 use serde_json::{Value, json};
 use tower_http::cors::{AllowHeaders, CorsLayer};
 
-use super::{MOST_FORM_BYTES, Site, guard};
+use super::session::ClientAddress;
+use super::{MOST_FORM_BYTES, Site};
+use crate::auth::PerAddress;
 use crate::auth::oauth::clients;
 use crate::domain::{Code, Problem};
 
 const GRANT_TYPES: [&str; 2] = ["authorization_code", "refresh_token"];
 const REGISTRATIONS_AN_HOUR: NonZeroU32 = NonZeroU32::MIN.saturating_add(29);
 
-static REGISTRATIONS: LazyLock<DefaultKeyedRateLimiter<IpAddr>> =
-    LazyLock::new(|| RateLimiter::keyed(Quota::per_hour(REGISTRATIONS_AN_HOUR)));
+static REGISTRATIONS: LazyLock<PerAddress> =
+    LazyLock::new(|| PerAddress::new(Quota::per_hour(REGISTRATIONS_AN_HOUR)));
+static BAD_TOKENS: LazyLock<PerAddress> = LazyLock::new(PerAddress::of_bad_tokens);
 
 pub(super) fn router(site: Site) -> Router {
     Router::new()
@@ -69,19 +73,10 @@ async fn server_metadata(State(site): State<Site>) -> Json<Value> {
 
 async fn register(
     State(site): State<Site>,
-    ConnectInfo(peer): ConnectInfo<SocketAddr>,
-    headers: HeaderMap,
+    ClientAddress(address): ClientAddress,
     body: Bytes,
 ) -> Result<Response, OauthError> {
-    REGISTRATIONS.retain_recent();
-    if REGISTRATIONS
-        .check_key(&guard::client_address(peer.ip(), &headers, &site.config.http.trusted_proxies))
-        .is_err()
-    {
-        return Err(
-            Problem::new(Code::LimitReached, "Too many registrations from this address.").into()
-        );
-    }
+    REGISTRATIONS.count(address).map_err(|wait| OauthError::too_many("registrations", wait))?;
     let client = serde_json::from_slice(&body)
         .map_err(|_| OauthError::new("invalid_client_metadata", "Send JSON with redirect_uris."))?;
     let (id, client) = clients::register(site.store().db(), client).await.map_err(|problem| {
@@ -105,11 +100,23 @@ struct OauthError {
     status: StatusCode,
     error: &'static str,
     description: String,
+    wait: Option<Duration>,
 }
 
 impl OauthError {
     fn new(error: &'static str, description: impl ToString) -> Self {
-        Self { status: StatusCode::BAD_REQUEST, error, description: description.to_string() }
+        Self {
+            status: StatusCode::BAD_REQUEST,
+            error,
+            description: description.to_string(),
+            wait: None,
+        }
+    }
+
+    fn too_many(what: &str, wait: Duration) -> Self {
+        let problem =
+            Problem::new(Code::LimitReached, format!("Too many {what} from this address."));
+        Self { wait: Some(wait), ..problem.into() }
     }
 }
 
@@ -126,7 +133,12 @@ impl From<Problem> for OauthError {
 
 impl IntoResponse for OauthError {
     fn into_response(self) -> Response {
-        (self.status, Json(json!({"error": self.error, "error_description": self.description})))
+        let wait = self.wait.map(|wait| [(RETRY_AFTER, wait.as_secs() + 1)]);
+        (
+            self.status,
+            wait,
+            Json(json!({"error": self.error, "error_description": self.description})),
+        )
             .into_response()
     }
 }

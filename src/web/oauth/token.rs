@@ -6,11 +6,12 @@ use axum::{Form, Json};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::OauthError;
+use super::{BAD_TOKENS, OauthError};
 use crate::audit::Actor;
 use crate::auth::oauth::grants::{self, ACCESS_LIFETIME, Exchange, Proof};
 use crate::auth::oauth::is_own_resource;
 use crate::web::Site;
+use crate::web::session::ClientAddress;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -36,6 +37,7 @@ fn read(sent: Sent) -> Result<Fields, OauthError> {
 
 pub(super) async fn exchange(
     State(site): State<Site>,
+    ClientAddress(address): ClientAddress,
     sent: Sent,
 ) -> Result<Json<Value>, OauthError> {
     let (form, endpoint) = (read(sent)?, site.config.http.mcp_url());
@@ -66,10 +68,13 @@ pub(super) async fn exchange(
             "expires_in": ACCESS_LIFETIME.as_secs(),
             "refresh_token": refresh,
         }))),
-        Exchange::Refused => Err(OauthError::new(
-            "invalid_grant",
-            "It is unknown, expired or revoked, or does not fit this request.",
-        )),
+        Exchange::Refused => {
+            BAD_TOKENS.count(address).map_err(|wait| OauthError::too_many("bad tokens", wait))?;
+            Err(OauthError::new(
+                "invalid_grant",
+                "It is unknown, expired or revoked, or does not fit this request.",
+            ))
+        }
         Exchange::Replayed { agent } => {
             site.store().revoke_agent(&agent, Actor::Server).await?;
             Err(OauthError::new(

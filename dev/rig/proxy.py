@@ -2,10 +2,12 @@
 
 import json
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from http.client import HTTPConnection
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import Any
 
 HOP_BY_HOP = {"connection", "content-length", "transfer-encoding", "date", "server"}
 
@@ -15,44 +17,37 @@ class Write:
     method: str
     path: str
     body: object
-    key: str
-
-
-@dataclass
-class Fault:
-    method: str
-    path_part: str
-    act: object
-    times: int
+    key: str | None
 
 
 class Exchange(BaseHTTPRequestHandler):
     """One request. A fault gets it, and may call forward() and reply(); silence drops it."""
 
-    def serve(self):
+    server: "FaultProxy"
+
+    def serve(self) -> None:
         self.body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        proxy = self.server.proxy
+        self.key, proxy = self.headers.get("X-Idempotency-Key"), self.server
         proxy.paths.append(self.path)
         if self.command not in ("GET", "OPTIONS"):
-            key = self.headers.get("X-Idempotency-Key")
             is_json = self.headers.get("Content-Type") == "application/json"
             body = json.loads(self.body) if is_json else None
-            proxy.writes.append(Write(self.command, self.path, body, key))
+            proxy.writes.append(Write(self.command, self.path, body, self.key))
         with suppress(BrokenPipeError, ConnectionResetError):
             (proxy.take_fault(self.command, self.path) or pass_through)(self)
 
-    do_GET = do_POST = do_PATCH = do_DELETE = do_OPTIONS = serve
+    do_GET = do_POST = do_PUT = do_PATCH = do_DELETE = do_OPTIONS = serve
 
-    def forward(self, without=None):
+    def forward(self, without: str | None = None) -> tuple[int, dict[str, str], bytes]:
         headers = {name: value for name, value in self.headers.items() if name.lower() != without}
-        connection = HTTPConnection("127.0.0.1", self.server.proxy.pretix_port, timeout=120)
+        connection = HTTPConnection("127.0.0.1", self.server.upstream_port, timeout=120)
         connection.request(self.command, self.path, self.body, headers)
         answer = connection.getresponse()
         body = answer.read()
         connection.close()
         return answer.status, dict(answer.getheaders()), body
 
-    def reply(self, status, headers, body):
+    def reply(self, status: int, headers: dict[str, str], body: bytes) -> None:
         self.send_response(status)
         for name, value in headers.items():
             if name.lower() not in HOP_BY_HOP:
@@ -61,35 +56,49 @@ class Exchange(BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(body)
 
-    def log_message(self, *_):
+    def log_message(self, format: str, *args: Any) -> None:
         pass
 
 
-def pass_through(exchange):
+Act = Callable[[Exchange], object]
+
+
+def pass_through(exchange: Exchange) -> None:
     exchange.reply(*exchange.forward())
 
 
-def drop_answer(exchange):
+def drop_answer(exchange: Exchange) -> None:
     exchange.forward()
 
 
-def drop_request(exchange):
+def drop_request(exchange: Exchange) -> None:
     pass
 
 
-def answer_with(status, body=b"<html><h1>Hello</h1></html>", **headers):
+def answer_with(status: int, body: bytes = b"<html><h1>Hello</h1></html>", **headers: str) -> Act:
     headers = {name.replace("_", "-"): value for name, value in headers.items()}
     return lambda exchange: exchange.reply(status, {"Content-Type": "text/html"} | headers, body)
+
+
+def commit_then_502(exchange: Exchange) -> None:
+    exchange.forward()
+    answer_with(502)(exchange)
+
+
+def commit_then_forget(exchange: Exchange) -> None:
+    """What a 500 after the commit amounts to: the change stays, and pretix releases the key."""
+    exchange.forward(without="x-idempotency-key")
+    answer_with(500)(exchange)
 
 
 class Gate:
     """A fault that holds its request until the test lets go."""
 
-    def __init__(self, before=drop_request, after=drop_request):
+    def __init__(self, before: Act = drop_request, after: Act = drop_request) -> None:
         self.before, self.after = before, after
         self.reached, self.opened, self.passed = (threading.Event() for _ in range(3))
 
-    def __call__(self, exchange):
+    def __call__(self, exchange: Exchange) -> None:
         self.before(exchange)
         self.reached.set()
         self.opened.wait(120)
@@ -98,32 +107,39 @@ class Gate:
         finally:
             self.passed.set()
 
-    def await_request(self):
+    def await_request(self) -> None:
         assert self.reached.wait(60)
 
-    def open(self):
+    def open(self) -> None:
         self.opened.set()
         assert self.passed.wait(60)
 
 
-class Listener(ThreadingHTTPServer):
+@dataclass
+class Fault:
+    method: str
+    path_part: str
+    act: Act
+    times: int
+
+
+class FaultProxy(ThreadingHTTPServer):
     request_queue_size = 128
 
+    def __init__(self, upstream_port: int | None) -> None:
+        super().__init__(("127.0.0.1", 0), Exchange)
+        self.upstream_port, self.lock = upstream_port, threading.Lock()
+        self.paths: list[str] = []
+        self.writes: list[Write] = []
+        self.faults: list[Fault] = []
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
 
-class FaultProxy:
-    def __init__(self, pretix_port):
-        self.pretix_port = pretix_port
-        self.paths, self.writes, self.faults, self.lock = [], [], [], threading.Lock()
-        self.listener = Listener(("127.0.0.1", 0), Exchange)
-        self.listener.proxy = self
-        self.url = f"http://127.0.0.1:{self.listener.server_port}"
-        threading.Thread(target=self.listener.serve_forever, args=[0.02], daemon=True).start()
-
-    def inject(self, method, path_part, act, times=1):
+    def inject(self, method: str, path_part: str, act: Act, times: int = 1) -> Act:
         self.faults.append(Fault(method, path_part, act, times))
         return act
 
-    def take_fault(self, method, path):
+    def take_fault(self, method: str, path: str) -> Act | None:
         with self.lock:
             for fault in self.faults:
                 if fault.times and fault.method == method and fault.path_part in path:
@@ -131,6 +147,6 @@ class FaultProxy:
                     return fault.act
         return None
 
-    def close(self):
-        self.listener.shutdown()
-        self.listener.server_close()
+    def close(self) -> None:
+        self.shutdown()
+        self.server_close()

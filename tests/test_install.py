@@ -1,0 +1,56 @@
+"""`cargo install`, from a packaged crate or a git address, gives a binary that works alone."""
+
+import os
+import shutil
+import subprocess
+import tarfile
+
+import pytest
+
+from rig.process import ROOT
+from support.app import sign_in
+
+# A fixed place, so that each run replaces the last one's build.
+SOURCES = ROOT / ".dev" / "install"
+
+
+def run(*command, cwd=ROOT):
+    # Shares the compiled dependencies, and leaves the binary under test alone.
+    shared = {"CARGO_BUILD_BUILD_DIR": str(ROOT / "target"), "CARGO_INCREMENTAL": "0"}
+    env = os.environ | shared | {"CARGO_TARGET_DIR": str(SOURCES / "target")}
+    result = subprocess.run(command, cwd=cwd, env=env, capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr
+
+
+def packaged(folder):
+    run("cargo", "package", "--locked", "--no-verify", "--allow-dirty")
+    [crate] = (SOURCES / "target" / "package").glob("*.crate")
+    with tarfile.open(crate) as archive:
+        archive.extractall(folder, filter="data")
+    crate.unlink()
+    return ["--path", next(folder.iterdir())]
+
+
+def in_git(folder):
+    shutil.copytree(ROOT, folder, ignore=shutil.ignore_patterns(".git", ".dev", "target"))
+    author = ("-c", "user.name=test", "-c", "user.email=test@example.org")
+    for command in (("init",), ("add", "."), (*author, "commit", "--no-gpg-sign", "-m", "All")):
+        run("git", *command, cwd=folder)
+    return ["--git", folder.as_uri()]
+
+
+@pytest.mark.parametrize("source", [packaged, in_git])
+def test_an_installed_binary_does_the_main_job(unstarted, live, page, source):
+    app, folder = unstarted, SOURCES / source.__name__
+    shutil.rmtree(folder, ignore_errors=True)
+    run("cargo", "install", "--locked", "--debug", "--root", app.folder, *source(folder))
+    shutil.rmtree(folder)
+    app.start(app.folder / "bin" / "pretix-mcp")
+    code = live.add_order()
+    proposal = app.call("refund_order", event="live", code=code, amount=5)
+    app.add_operator()
+    sign_in(page, proposal["approval_url"])
+    page.get_by_role("button", name="Approve", exact=True).click()
+    page.get_by_role("button", name="Take back").wait_for()
+    app.execute(proposal["pending_action_id"])
+    assert [refund["amount"] for refund in live.order(code)["refunds"]] == ["5.00"]
