@@ -1,0 +1,46 @@
+"""The code and the manual keep to what the manual says of them."""
+
+import re
+
+from rig.process import ROOT
+
+PAGES = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
+
+
+def test_a_module_uses_only_the_rows_below_it():
+    table = (ROOT / "docs" / "architecture.md").read_text().partition("## Modules")[2]
+    rows = re.findall(r"^\| (`.+?) \|", table.partition("\n## ")[0], re.M)
+    row_of = {
+        name: number for number, row in enumerate(rows) for name in re.findall(r"`(\w+)", row)
+    }
+    row_of["cli"] -= 1
+    upward = set()
+    for file in (ROOT / "src").rglob("*.rs"):
+        own = file.relative_to(ROOT / "src").parts[0].removesuffix(".rs")
+        if own not in ("lib", "main"):
+            paths = " ".join(re.findall(r"\bcrate::(\w+|\{[^;]+)", file.read_text()))
+            used = set(re.findall(r"\w+", paths)) & row_of.keys() - {own}
+            upward |= {(own, name) for name in used if row_of[name] <= row_of[own]}
+    assert upward == set()
+
+
+def test_every_link_in_the_manual_leads_somewhere():
+    for page in PAGES:
+        for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+            target = page.parent / path if path else page
+            assert target.is_file(), (page, path)
+            if anchor:
+                titles = re.findall(r"^#+ (.+)", target.read_text(), re.M)
+                slugs = [
+                    re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in titles
+                ]
+                assert anchor in slugs, (page, path, anchor)
+
+
+def test_every_setting_is_in_the_manual():
+    known = re.findall(r'^    "([A-Z_]+)",$', (ROOT / "src/config/source.rs").read_text(), re.M)
+    manual = "".join(page.read_text() for page in PAGES)
+    assert len(known) > 50
+    assert [
+        key for key in known if key.removesuffix("_FILE") not in manual and key not in manual
+    ] == []
