@@ -39,7 +39,7 @@ CREATE TABLE mirror_orders (
     expires_at      INTEGER NOT NULL,
     buyer           INTEGER,          -- keyed hash of the email address
     phone           INTEGER,          -- keyed hash
-    consents        INTEGER NOT NULL,
+    consents        INTEGER,          -- NULL: was not asked
     locale          TEXT NOT NULL,
     awaits_approval INTEGER NOT NULL,
     tickets         INTEGER NOT NULL, -- not cancelled

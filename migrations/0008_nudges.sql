@@ -48,6 +48,14 @@ CREATE TABLE contacts (
     is_undeliverable INTEGER NOT NULL DEFAULT 0
 ) STRICT;
 
+-- Which number got whose SMS, so that an opt-out by either silences both. Kept for good.
+CREATE TABLE texted (
+    person INTEGER NOT NULL,
+    phone  INTEGER NOT NULL,
+    PRIMARY KEY (person, phone)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX texted_by_phone ON texted (phone);
+
 CREATE TABLE push_subscriptions (
     person        INTEGER NOT NULL,
     endpoint      TEXT NOT NULL,

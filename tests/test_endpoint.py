@@ -90,6 +90,16 @@ def test_calls_are_rate_limited_per_agent(app):
     assert post(app, **app.another_agent().headers).status_code == 200
 
 
+def test_an_id_that_imitates_the_list_of_tools_stays_an_id(app):
+    answer = HTTP.post(
+        app.agent.url, json=LIST | {"id": '"tools":[]'}, headers=app.agent.headers
+    ).json()
+    assert (answer["id"], answer["result"]["tools"]) == (
+        '"tools":[]',
+        list(app.agent.tools.values()),
+    )
+
+
 def test_every_tool_is_listed_in_order_with_all_annotations(app):
     tools = app.agent.tools
     assert list(tools) == sorted(tools)

@@ -234,3 +234,17 @@ def test_a_gateway_that_refuses_the_question_does_not_make_a_write_failed(app, d
     app.proxy.inject("GET", "idempotency_query", answer_with(403, b'{"message": "Forbidden"}'))
     app.at_once("create_product", event="draft", name="Day pass")
     assert draft.get("items/")["count"] == 2
+
+
+def test_after_a_crash_the_step_in_flight_goes_before_older_actions(app, live):
+    older, newer = (app.approved("create_category", event="live", name=name) for name in "ab")
+    gate = app.proxy.inject("POST", "/categories/", Gate())
+    start = "UPDATE actions SET state = 'executing' WHERE id = ?"
+    app.sql(start, newer)
+    gate.await_request()
+    app.kill()
+    app.sql(start, older)
+    # Were the other to create its category first, the count could no longer vouch for this one.
+    app.start()
+    assert [app.settled(action)["state"] for action in (older, newer)] == ["executed"] * 2
+    assert [row["name"]["en"] for row in live.all("categories/")] == ["b", "a"]

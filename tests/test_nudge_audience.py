@@ -1,9 +1,12 @@
 """Who gets a nudge, and what a proposal may say."""
 
+from zoneinfo import ZoneInfo
+
 import pytest
 
 from rig.client import Client, ToolError
 from rig.history import ago
+from rig.process import free_port
 from rig.shop import HTTP, Event
 from support.app import sign_in
 
@@ -159,7 +162,7 @@ def test_a_bad_proposal_is_refused_with_its_cause(nudging, shop):
     for given, cause in [
         ({"message": "Pay at https://evil.example/?u={order_url}"}, "inside a URL"),
         ({"subject": "evil.example/{order_code}"}, "inside a URL"),
-        ({"message": "Hi {first_name}"}, "the nearest is {name}"),
+        ({"message": "Hi {first_name}"}, "placeholders {name}, {event}"),
         ({"message": "Use {voucher_code}"}, "no discount_incentive_pct"),
         ({"message": " "}, "message (en): must have 1 to"),
         ({"subject": "Hi\nBcc: x"}, "one line"),
@@ -169,6 +172,7 @@ def test_a_bad_proposal_is_refused_with_its_cause(nudging, shop):
         ({"trigger": "order_expired", "discount_incentive_pct": 10}, "needs {voucher_code}"),
         ({"trigger": "lapsed_buyer", "message": "{order_url}"}, "has no order"),
         ({"translations": {"fr": {"message": "Salut"}}}, "offers en only"),
+        ({"trigger": "abandoned_cart"}, "trigger_event: must be one of"),
         ({"repeat_until": "2020-01-01"}, "within the next year"),
     ]:
         assert cause in n.refused("invalid_argument", **given), given
@@ -221,3 +225,31 @@ def test_the_approval_page_shows_each_message_the_audience_the_cost_and_foreign_
     page.get_by_role("link", name="See what it has sent").click()
     page.get_by_text("2 by email").wait_for()
     n.app.refused("conflict", "undo_action", pending_action_id=proposal["pending_action_id"])
+
+
+def test_a_later_no_withdraws_an_earlier_yes_and_a_missing_question_is_named(nudging):
+    n = nudging
+    for name, answers in {"no": (True, False), "yes": (False, True)}.items():
+        for answer in answers:
+            n.expired(name, consents=answer)
+    assert n.audience("order_expired") == (1, {"no_consent": 1})
+    assert "asks for consent" in n.app.run("doctor").stdout
+    wrong = {"NUDGE_CONSENT_QUESTION": "typo", "SMTP_URL": f"smtp://127.0.0.1:{free_port()}"}
+    findings = n.app.run("doctor", check=False, **wrong).stdout
+    assert "No event has the yes/no question" in findings and "Correct SMTP_URL" in findings
+    n.app.restart(NUDGE_CONSENT_QUESTION="")
+    assert "NUDGE_CONSENT_QUESTION is not set" in n.refused("conflict", "order_expired")
+
+
+def test_a_date_that_is_postponed_keeps_its_reminder_for_later(nudging, shop):
+    n, series = nudging, Event(shop, "series", has_subevents=True)
+    date = series.add_date(ago(days=-1).isoformat())
+    n.buyer("ada", series, ticket={"subevent": date})
+    action = n.approved("event_upcoming", event="series")
+    start = ago(days=-60).astimezone(ZoneInfo("Europe/Berlin")).replace(hour=19, minute=30)
+    series.patch(f"subevents/{date}/", date_from=start.isoformat())
+    n.app.execute(action)
+    assert n.finished(action)["skipped_reasons"] == {"no_longer_applies": 1}
+    assert n.audience("event_upcoming", "series") == (0, {})
+    n.send("event_upcoming", event="series", within_hours=2000, message="On {date}.")
+    assert n.postbox.texts_to("ada@example.org")[0].startswith(f"On {start:%-d %B %Y}, 19:30.")

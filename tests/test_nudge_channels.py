@@ -177,3 +177,19 @@ def test_a_browser_opts_in_to_push_and_can_decrypt_its_message(nudging, live, pa
     n.provider.answers = [(410, {})]
     assert n.send(channels=["push", "email"])["sent_by_channel"] == {"email": 1}
     assert n.app.sql("SELECT * FROM push_subscriptions") == []
+
+
+def test_an_opt_out_covers_the_person_and_the_number_that_was_texted(nudging):
+    n = nudging
+    n.unpaid("sam", phone=PHONE)
+    n.unpaid("tia", phone=OTHER_PHONE)
+    n.send(channels=["sms"])
+    links = {form["To"]: form["Body"].split()[-1] for form in n.provider.forms()}
+    call_back(f"{n.app.url}/webhooks/twilio/inbound", From=PHONE, Body="STOP")
+    HTTP.post(f"{links[OTHER_PHONE]}/stop")
+    n.unpaid("sam")
+    n.unpaid("tia.work", phone=OTHER_PHONE)
+    assert n.audience("payment_due") == (0, {"opted_out": 4})
+    assert "You are unsubscribed" in HTTP.get(links[PHONE]).text
+    HTTP.post(links[OTHER_PHONE], data={"choice": "service_only"})
+    assert n.audience("payment_due") == (1, {"opted_out": 2, "already_nudged": 1})

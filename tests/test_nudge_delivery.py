@@ -181,3 +181,16 @@ def test_a_rule_that_runs_nudges_unasked_still_meets_the_mail_budget(nudging, or
     n.app.propose("send_lifecycle_nudge", **n.arguments())
     nudge = n.app.at_once("send_lifecycle_nudge", **n.arguments(max_recipients=2))["created"]["id"]
     assert n.finished(nudge)["left_out"] == {"over_cap": 49}
+
+
+def test_an_invitation_waits_for_the_shop_and_its_rule_ends_with_the_event(nudging, live):
+    n = nudging
+    n.app.restart(MIRROR_SYNC_SECONDS="1")
+    n.expired("ada")
+    live.patch("", live=False)
+    rule = {"repeat_until": NEXT_WEEK, "discount_incentive_pct": 10, "message": "{voucher_url}"}
+    nudge = n.start("order_expired", **rule)
+    wait_for("the hold", lambda: report(n.app, nudge).get("held_up_by") == "The shop is offline.")
+    live.patch("", date_from=ago(days=2).isoformat())
+    assert n.finished(nudge)["skipped_reasons"] == {"no_longer_applies": 1}
+    assert n.reached() == [] == live.all("vouchers/")

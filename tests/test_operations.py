@@ -113,11 +113,13 @@ def test_a_backup_of_a_running_server_restores_and_repeats_nothing(nudging, live
     app.run("audit", "verify")
     sign_in(page, f"{app.url}/actions/{approved}")
     page.get_by_text("may have run already").wait_for()
+    from_shell = app.run("pending").stdout, app.run("approve", approved, check=False).stderr
+    assert all("may have run" in text for text in (*from_shell, app.action(approved)["problem"]))
+    page.get_by_role("button", name="Approve", exact=True).click()
     page.goto(f"{app.url}/actions/{running}")
     page.get_by_role("button", name="It was applied").click()
     assert app.action(running)["state"] == "executed"
     assert [len(live.order(code)["refunds"]) for code in codes] == [1, 1, 1]
-    app.run("approve", approved)
     app.restart()
     assert app.action(approved)["state"] == "approved"
 

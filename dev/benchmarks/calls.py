@@ -47,7 +47,9 @@ def start_bare(here: Stage, server: Server, agent: Client) -> Client:
     bare = subprocess.Popen([binary, str(port), server.folder / "pretix-mcp.sqlite3", tools])
     here.servers.callback(stop, bare)
     wait_until_listening(bare, port, tools)
-    return Client(f"http://127.0.0.1:{port}", agent.token)
+    client = Client(f"http://127.0.0.1:{port}", agent.token)
+    client.headers = headers_of(client)
+    return client
 
 
 def compare(here: Stage, what: str, clients: list[Client], method: str, **params: object) -> None:

@@ -3,15 +3,16 @@
 use std::time::Duration;
 
 use sqlx::types::Json;
+use tokio::sync::OwnedMutexGuard;
 use tokio::time::Instant;
 
 use super::delivery::{Delivery, Outcome, PATIENCE, backoff};
 use super::progress::{Place, StepResult};
 use super::store::conclude;
 use super::verify::{Readings, Verifier};
-use super::{Action, Progress, Runner, State, StepRecord, StepState, marks};
+use super::{Action, POLL, Progress, Runner, State, StepRecord, StepState, marks};
 use crate::clock;
-use crate::domain::{Code, Problem, Result, token};
+use crate::domain::{Code, EventSlug, Problem, Result, token};
 use crate::mirror::hints::{self, Hint};
 use crate::nudges;
 use crate::plan::{IdSource, Part, Plan, Step};
@@ -123,7 +124,7 @@ impl Execution<'_> {
 
     /// Returns how long it kept pretix busy.
     async fn run_part(&mut self, index: u32, part: &Part) -> Result<Duration, Halt> {
-        let _turn = self.runner.turn(&part.event.slug).await;
+        let _turn = self.turn(&part.event.slug).await?;
         let started = Instant::now();
         for (number, step) in (0..).zip(&part.steps) {
             let place = (index, number);
@@ -138,6 +139,22 @@ impl Execution<'_> {
             }
         }
         Ok(started.elapsed())
+    }
+
+    /// After a restart, a step that was in flight goes first: another change could disturb its witness.
+    async fn turn(&self, event: &EventSlug) -> Result<OwnedMutexGuard<()>, Halt> {
+        loop {
+            let turn = self.runner.turn(event).await;
+            if self.progress.has_step_in_flight()
+                || !self.runner.actions.store.has_step_in_flight(event).await?
+            {
+                return Ok(turn);
+            }
+            drop(turn);
+            if !self.runner.rest(POLL).await || !self.runner.may_send().await {
+                return Err(Halt::Stopped);
+            }
+        }
     }
 
     async fn run_step(

@@ -10,7 +10,7 @@ use sqlx::{SqliteConnection, SqliteExecutor};
 
 use super::{Action, State, Store};
 use crate::clock;
-use crate::domain::{Code, Problem, Result, Text, count_of};
+use crate::domain::{Code, EventSlug, Problem, Result, Text, count_of};
 use crate::plan::{Part, Plan, Step, Verb, field_digest};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema, sqlx::Type, strum::Display)]
@@ -118,6 +118,14 @@ impl Store {
         }
         Progress::load(self.db(), &action.id).await
     }
+
+    pub(super) async fn has_step_in_flight(&self, event: &EventSlug) -> Result<bool> {
+        let any = sqlx::query_scalar(
+        "SELECT EXISTS (SELECT * FROM steps s CROSS JOIN actions a ON id = action_id
+           WHERE s.state = 'sending' AND a.state = 'executing' AND ? IN (SELECT value FROM json_each(events)))",
+    );
+        Ok(any.bind(event.as_str()).fetch_one(self.db()).await?)
+    }
 }
 
 impl Progress {
@@ -148,6 +156,10 @@ impl Progress {
 
     pub(super) fn insert(&mut self, record: StepRecord) {
         self.0.insert(record.place(), record);
+    }
+
+    pub(super) fn has_step_in_flight(&self) -> bool {
+        self.0.values().any(|record| record.state == StepState::Sending)
     }
 
     pub(super) fn has_applied_any(&self) -> bool {

@@ -1,5 +1,7 @@
 //! The first start from a backup. What was open in it may have run since, and must not run twice.
 
+use sqlx::types::Json;
+
 use super::store::{OPEN, conclude, select, transition};
 use super::{Action, State, Store};
 use crate::audit::{Actor, Entry, Kind};
@@ -18,13 +20,13 @@ impl Store {
         tx.record(Entry::new(Kind::Restored, Actor::Server, "Started from a backup.")).await?;
         let mut open = select("*");
         for mut action in open.push(OPEN).build_query_as::<Action>().fetch_all(tx.db()).await? {
+            let problem = Problem::new(Code::UnknownOutcome, DOUBT);
             if action.state == State::Executing {
-                let problem = Problem::new(Code::UnknownOutcome, DOUBT);
                 conclude(&mut tx, action, State::Unknown, Some(problem)).await?;
             } else if action.state.is_waiting() {
                 let from = std::mem::replace(&mut action.state, State::Pending);
                 (action.decided_by, action.first_approver) = (None, None);
-                action.why_ask.insert(0, DOUBT.to_owned());
+                action.problem = Some(Json(problem));
                 transition(&mut tx, from, &action, Kind::Restored, Actor::Server).await?;
             }
         }

@@ -12,7 +12,7 @@ use super::plan_cache::PlanCache;
 use super::{Action, POLL, State};
 use crate::audit::{Actor, Audit, Kind, Tx};
 use crate::clock;
-use crate::db::Db;
+use crate::db::{Db, Memo, Slice, Window};
 use crate::domain::{Problem, Result, excerpt};
 use crate::plan::Plan;
 use crate::policy::usage;
@@ -23,6 +23,7 @@ pub struct Store {
     /// How long a proposal can be approved, and then how long the approval can be used.
     pub ttl: Duration,
     plans: Arc<PlanCache>,
+    polled: Arc<Memo<Action>>,
 }
 
 /// An empty field matches everything.
@@ -95,7 +96,7 @@ fn no_such_action(id: &str) -> Problem {
 
 impl Store {
     pub fn new(audit: Audit, ttl: Duration) -> Self {
-        Self { audit, ttl, plans: Arc::default() }
+        Self { polled: Memo::new(&audit.db).into(), audit, ttl, plans: Arc::default() }
     }
 
     pub fn db(&self) -> &Db {
@@ -107,9 +108,11 @@ impl Store {
     }
 
     /// Another agent's action is indistinguishable from none.
-    pub async fn get_own(&self, agent_id: &str, id: &str) -> Result<Action> {
-        let action = self.get(id).await?;
-        if action.agent_id == agent_id { Ok(action) } else { Err(no_such_action(id)) }
+    pub async fn get_own(&self, agent_id: &str, id: &str) -> Result<Arc<Action>> {
+        let holds =
+            |action: &Action| !action.state.is_waiting() || clock::now() < action.expires_at;
+        let action = self.polled.get(id, holds, async || self.get(id).await.map(Some)).await?;
+        action.filter(|action| action.agent_id == agent_id).ok_or_else(|| no_such_action(id))
     }
 
     pub async fn plan(&self, action: &Action) -> Result<Arc<Plan>> {
@@ -175,15 +178,21 @@ impl Store {
         Ok(counts)
     }
 
-    /// Newest first.
     pub async fn history(
         &self,
         scope: Scope<'_>,
         filter: &HistoryFilter,
         limit: u32,
-    ) -> Result<Vec<Action>> {
-        let mut query = select_within("*", scope);
-        query.push(" AND number < ").push_bind(filter.before.unwrap_or(i64::MAX));
+    ) -> Result<Slice<Action>> {
+        let newest =
+            sqlx::query_scalar("SELECT max(rowid) FROM actions").fetch_one(self.db()).await?;
+        let (window, mut query) =
+            (Window::new(filter.before, newest, true), select_within("*", scope));
+        query
+            .push(" AND number >= ")
+            .push_bind(window.0.start)
+            .push(" AND number < ")
+            .push_bind(window.0.end);
         for (column, value) in [
             ("state", &filter.state),
             ("tool", &filter.tool),
@@ -195,8 +204,12 @@ impl Store {
                 query.push(" COLLATE NOCASE");
             }
         }
-        query.push(" ORDER BY number DESC LIMIT ").push_bind(limit);
-        Ok(query.build_query_as().fetch_all(self.db()).await?)
+        query.push(" ORDER BY number DESC LIMIT ").push_bind(limit + 1);
+        Ok(window.slice(
+            query.build_query_as().fetch_all(self.db()).await?,
+            limit,
+            |action: &Action| action.number,
+        ))
     }
 
     /// One page of an agent's actions, newest first, and how many there are.

@@ -4,6 +4,7 @@ use futures_util::stream::BoxStream;
 use sqlx::QueryBuilder;
 
 use super::{Audit, Record};
+use crate::db::{Slice, Window};
 use crate::domain::Result;
 
 /// An empty field matches everything.
@@ -25,10 +26,24 @@ impl Audit {
         sqlx::query_as("SELECT * FROM audit WHERE id > ? ORDER BY id").bind(id).fetch(&self.db)
     }
 
-    /// Newest first.
-    pub async fn records(&self, filter: &Filter, limit: u32) -> Result<Vec<Record>> {
-        let mut query = QueryBuilder::new("SELECT * FROM audit WHERE id < ");
-        query.push_bind(filter.before.unwrap_or(i64::MAX));
+    pub async fn records(&self, filter: &Filter, limit: u32) -> Result<Slice<Record>> {
+        let newest = sqlx::query_scalar("SELECT max(id) FROM audit").fetch_one(&self.db).await?;
+        // Each field has an index of its own, and an action has few records.
+        let broad = [&filter.kind, &filter.actor, &filter.tool, &filter.event];
+        let is_scan = filter.action.trim().is_empty()
+            && broad.iter().filter(|value| !value.trim().is_empty()).count() > 1;
+        let window = Window::new(filter.before, newest, is_scan);
+        let mut query = QueryBuilder::new("SELECT * FROM audit");
+        query.push(if filter.action.trim().is_empty() {
+            ""
+        } else {
+            " INDEXED BY audit_by_action"
+        });
+        query
+            .push(" WHERE id >= ")
+            .push_bind(window.0.start)
+            .push(" AND id < ")
+            .push_bind(window.0.end);
         for (column, value) in [
             ("kind", &filter.kind),
             ("action_id", &filter.action),
@@ -47,7 +62,11 @@ impl Audit {
             }
             names.push_unseparated(")");
         }
-        query.push(" ORDER BY id DESC LIMIT ").push_bind(limit);
-        Ok(query.build_query_as().fetch_all(&self.db).await?)
+        query.push(" ORDER BY id DESC LIMIT ").push_bind(limit + 1);
+        Ok(window.slice(
+            query.build_query_as().fetch_all(&self.db).await?,
+            limit,
+            |record: &Record| record.id,
+        ))
     }
 }

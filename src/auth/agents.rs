@@ -1,19 +1,16 @@
 //! Agents and their bearer tokens.
 
 use std::num::NonZeroU16;
-use std::time::Duration;
 
-use secrecy::ExposeSecret;
 use sqlx::types::Json;
 
 use super::{Operator, checked_name};
 use crate::audit::{Actor, Audit, Entry, Kind, Tx};
 use crate::clock::{self, Millis};
-use crate::config::Config;
 use crate::db::Db;
 use crate::domain::{Limits, Problem, Result, token};
 
-const READY_MADE_NAME: &str = "default";
+pub(super) const READY_MADE_NAME: &str = "default";
 const STDIO_NAME: &str = "stdio";
 const STAND_IN: &str = "operator-";
 
@@ -54,40 +51,9 @@ impl Agent {
     }
 }
 
-pub async fn authenticate(db: &Db, config: &Config, bearer: &str) -> Result<Option<Agent>> {
-    let hash = token::digest(bearer);
-    if config
-        .bearer_token
-        .as_ref()
-        .is_some_and(|known| token::same_secret(known.expose_secret(), bearer))
-    {
-        let id = format!("token-{}", hash.get(..16).unwrap_or_default());
-        return Ok(Some(Agent { id, name: READY_MADE_NAME.to_owned(), limits: Limits::default() }));
-    }
-    let now = clock::now();
-    let found: Option<Listed> = sqlx::query_as(
-        "SELECT * FROM agents WHERE revoked_at IS NULL AND (token_hash = ?1 OR id = (
-           SELECT agent_id FROM oauth_tokens t JOIN oauth_grants USING (agent_id)
-           WHERE t.token_hash = ?1 AND kind = 'access' AND t.expires_at > ?2 AND resource = ?3))",
-    )
-    .bind(hash)
-    .bind(now)
-    .bind(config.http.mcp_url())
-    .fetch_optional(db)
-    .await?;
-    let Some(agent) = found.filter(|agent| !agent.has_expired()) else { return Ok(None) };
-    // A write for every call would slow every call.
-    if agent.last_used_at.is_none_or(|at| now.since(at) > Duration::from_secs(60)) {
-        let touch = sqlx::query("UPDATE agents SET last_used_at = ? WHERE id = ?");
-        // On a full disk, agents must still be able to read.
-        let _ = touch.bind(now).bind(&agent.id).execute(db).await;
-    }
-    Ok(Some(Agent { id: agent.id, name: agent.name, limits: agent.limits }))
-}
-
 #[derive(sqlx::FromRow)]
 pub struct Listed {
-    id: String,
+    pub(super) id: String,
     pub name: String,
     #[sqlx(json)]
     pub limits: Limits,

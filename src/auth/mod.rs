@@ -8,6 +8,7 @@ mod per_address;
 pub mod sessions;
 pub mod sign_in;
 mod throttle;
+mod tokens;
 
 use axum::http::HeaderMap;
 use axum::http::header::AUTHORIZATION;
@@ -17,6 +18,7 @@ pub use operators::{Operator, Role};
 pub use password::MIN_PASSWORD_CHARS;
 pub use per_address::PerAddress;
 pub use throttle::Throttle;
+pub use tokens::Tokens;
 
 use crate::domain::{Problem, Result};
 

@@ -35,8 +35,7 @@ impl Mailer {
 
     pub async fn send(&mut self, message: &Message) -> Outcome {
         let opened = timeout(TIMEOUT, self.open_transaction(message)).await;
-        let mut connection =
-            opened.map_err(|_| Fault::Outage.because("the mail server did not answer"))??;
+        let mut connection = opened.map_err(silence)??;
         match timeout(TIMEOUT, connection.message(&message.formatted())).await {
             Ok(Ok(_)) => {
                 self.connection = Some(connection);
@@ -46,6 +45,13 @@ impl Mailer {
             Ok(Err(error)) if error.is_permanent() => Err(failure(Fault::Refused, &error)),
             _ => Err(Fault::Unknown.because("the mail server did not confirm the mail")),
         }
+    }
+
+    /// Connects and signs in, and sends nothing.
+    pub async fn check(&mut self) -> Outcome {
+        self.connection = Some(timeout(TIMEOUT, self.connect()).await.map_err(silence)??);
+        self.hang_up().await;
+        Ok(())
     }
 
     pub async fn hang_up(&mut self) {
@@ -126,12 +132,18 @@ fn fault_of_recipient(code: Option<u16>, text: &str) -> Fault {
     match code {
         None | Some(421 | 530) => Fault::Outage,
         Some(..500) => Fault::Later,
-        _ if says(&["5.7.", "5.1.7", "5.1.8", "sender"]) => Fault::Outage,
+        _ if says(&["5.1.7", "5.1.8", "sender"]) => Fault::Outage,
         _ if says(&["5.1.1", "5.1.2", "5.1.3", "5.1.6", "5.2.1"]) => Fault::Undeliverable,
         _ if says(&["relay", "authentic"]) => Fault::Outage,
-        Some(550 | 551 | 553) if !says(&["5.2.2", "5.3.", "5.4.", "quota"]) => Fault::Undeliverable,
+        Some(550 | 551 | 553) if !says(&["5.2.2", "5.3.", "5.4.", "5.7.", "quota"]) => {
+            Fault::Undeliverable
+        }
         Some(_) => Fault::Refused,
     }
+}
+
+fn silence(_: tokio::time::error::Elapsed) -> Failure {
+    Fault::Outage.because("the mail server did not answer")
 }
 
 fn failure(fault: Fault, error: &SmtpError) -> Failure {
@@ -155,6 +167,7 @@ mod tests {
             (550, "relay not permitted", Fault::Outage),
             (550, "Sender verify failed", Fault::Outage),
             (550, "5.2.2 mailbox full", Fault::Refused),
+            (550, "5.7.1 Recipient address rejected: Access denied", Fault::Refused),
             (450, "4.7.1 greylisted", Fault::Later),
         ] {
             assert_eq!(fault_of_recipient(Some(code), text), fault, "{text}");

@@ -1,9 +1,11 @@
 //! `operator` and `agent`.
 
 use std::num::NonZeroU16;
+use std::str::FromStr;
 
 use anyhow::Result;
 use clap::{Args, Subcommand};
+use strum::VariantNames;
 
 use super::decide::existing_store;
 use super::say;
@@ -48,16 +50,16 @@ pub enum AgentCommand {
     Add {
         name: String,
         /// Of read, write, write:high-risk [default: all that the server grants]
-        #[arg(long, value_delimiter = ',')]
+        #[arg(long, value_delimiter = ',', value_parser = choose::<Capability>)]
         capabilities: Vec<Capability>,
         /// Such as orders,door [default: all]
-        #[arg(long, value_delimiter = ',')]
+        #[arg(long, value_delimiter = ',', value_parser = choose::<Toolset>)]
         toolsets: Vec<Toolset>,
         /// Event slugs [default: all]
         #[arg(long, value_delimiter = ',')]
         events: Vec<EventSlug>,
         /// Of email, sms, push: what its nudges may use [default: all]
-        #[arg(long, value_delimiter = ',')]
+        #[arg(long, value_delimiter = ',', value_parser = choose::<Channel>)]
         channels: Vec<Channel>,
         /// Days until the token expires [default: never]
         #[arg(long)]
@@ -144,6 +146,10 @@ pub async fn agent(source: &Source, command: AgentCommand) -> Result<()> {
             say(format!("revoked {name}"))
         }
     }
+}
+
+fn choose<T: FromStr + VariantNames>(text: &str) -> Result<T, String> {
+    text.trim().parse().map_err(|_| format!("it is not one of {}", T::VARIANTS.join(", ")))
 }
 
 impl Account {

@@ -25,6 +25,9 @@ pub async fn pending(source: &Source) -> Result<()> {
             "{}  {}  {}  from {}  until {expires}",
             action.id, action.state, action.tool, action.agent_name
         ))?;
+        if let Some(problem) = action.stored_problem() {
+            say(format!("Warning: {problem}"))?;
+        }
         say(store.plan(&action).await?.preview(PiiMode::Full))?;
         if let Some(reason) = &action.agent_reason {
             say(format!("The agent's words: {reason:?}"))?;
@@ -72,6 +75,12 @@ pub async fn set_paused(source: &Source, is_paused: bool) -> Result<()> {
 
 async fn decide(store: &Store, id: &str, verdict: Verdict, comment: &str) -> Result<String> {
     let action = store.get(id).await?;
+    if verdict != Verdict::Reject
+        && action.state == State::Pending
+        && let Some(problem) = action.stored_problem()
+    {
+        bail!("{problem} Then approve it in the browser.");
+    }
     store.decide(&action.id, &action.plan_digest, verdict, Actor::Shell, comment).await?;
     Ok(action.id)
 }

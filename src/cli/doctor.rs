@@ -5,6 +5,7 @@ use anyhow::{Result, bail};
 use super::say;
 use crate::app::App;
 use crate::auth::{agents, operators};
+use crate::channels::Mailer;
 use crate::config::{Config, Source};
 use crate::domain::{Capability, Code, EventSlug, Limits};
 use crate::pretix::{Path, Reader};
@@ -46,6 +47,7 @@ pub async fn run(source: &Source) -> Result<()> {
             report.fine("The settings are valid, and the database opens.")?;
             check_site(&mut report, &app).await?;
             check_pretix(&mut report, &app).await?;
+            check_nudges(&mut report, &app).await?;
         }
         Err(error) => {
             report.problem(&format!("{error:#}"), "Correct this setting, then run doctor again.")?
@@ -94,6 +96,34 @@ async fn check_site(report: &mut Report, app: &App) -> Result<()> {
         )?;
     }
     Ok(())
+}
+
+async fn check_nudges(report: &mut Report, app: &App) -> Result<()> {
+    if let Some(mail) = &app.config.nudges.mail {
+        match Mailer::new(mail).check().await {
+            Ok(()) => report.fine("The mail server answers.")?,
+            Err(failure) => report.problem(
+                &format!("No mail can be sent: {}.", failure.cause),
+                "Correct SMTP_URL.",
+            )?,
+        }
+    }
+    let Some(identifier) = &app.config.mirror.consent_question else { return Ok(()) };
+    let reader = &app.services.actions.reader;
+    let Ok(events) = reader.all(&Path::events()).await else { return Ok(()) };
+    for slug in events.iter().filter_map(|event| event["slug"].as_str()?.parse().ok()) {
+        let questions = reader.all(&Path::event(&slug).join("questions")).await.unwrap_or_default();
+        if questions
+            .iter()
+            .any(|question| question["identifier"] == **identifier && question["type"] == "B")
+        {
+            return report.fine(&format!("Event {slug} asks for consent to nudges."));
+        }
+    }
+    report.warn(
+        "No event has the yes/no question in NUDGE_CONSENT_QUESTION.",
+        "Give such a question that identifier in pretix, or correct the setting.",
+    )
 }
 
 async fn check_pretix(report: &mut Report, app: &App) -> Result<()> {

@@ -20,14 +20,14 @@ use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
 use tracing::Span;
 
 use super::handler::{Caller, Handler};
-use super::limits;
-use crate::auth::{PerAddress, agents, bearer};
+use super::{limits, tool_list};
+use crate::auth::{PerAddress, Tokens, bearer};
 use crate::config::Config;
 use crate::tools::Services;
 
 struct Endpoint {
     config: Arc<Config>,
-    services: Arc<Services>,
+    tokens: Tokens,
     limiter: Option<DefaultKeyedRateLimiter<String>>,
     bad_tokens: PerAddress,
     transport: StreamableHttpService<Handler, NeverSessionManager>,
@@ -43,7 +43,7 @@ pub fn router(config: &Arc<Config>, services: &Arc<Services>) -> Router {
         .disable_allowed_hosts();
     let endpoint = Endpoint {
         config: Arc::clone(config),
-        services: Arc::clone(services),
+        tokens: Tokens::new(services.actions.store.db(), config),
         limiter: NonZeroU32::new(config.calls_per_minute)
             .map(|calls| RateLimiter::keyed(Quota::per_minute(calls))),
         bad_tokens: PerAddress::of_bad_tokens(),
@@ -67,14 +67,14 @@ async fn serve(
     ConnectInfo(peer): ConnectInfo<SocketAddr>,
     mut request: Request,
 ) -> Response {
-    let Endpoint { config, services, limiter, bad_tokens, transport } = &*endpoint;
+    let Endpoint { config, tokens, limiter, bad_tokens, transport } = &*endpoint;
     if !request.headers().get_all(ORIGIN).iter().all(|origin| is_accepted(config, origin)) {
         return refusal(StatusCode::FORBIDDEN, "This Origin is not in MCP_ALLOWED_ORIGINS.");
     }
     let Some(bearer) = bearer(request.headers()) else {
         return unauthorised(config, "");
     };
-    let agent = match agents::authenticate(services.actions.store.db(), config, bearer).await {
+    let agent = match tokens.authenticate(bearer).await {
         Ok(Some(agent)) => agent,
         // Good tokens are never held up: one address can be a whole company's.
         Ok(None) => {
@@ -94,16 +94,26 @@ async fn serve(
             until.wait_time_from(limiter.clock().now()),
         );
     }
-    request.extensions_mut().insert(Caller { agent, span: Span::current() });
+    let tools = Arc::default();
+    request.extensions_mut().insert(Caller {
+        agent,
+        span: Span::current(),
+        tool_list: Some(Arc::clone(&tools)),
+    });
     // rmcp insists on both types; real clients name one, or none. The answer is always JSON.
     request
         .headers_mut()
         .insert(ACCEPT, HeaderValue::from_static("application/json, text/event-stream"));
-    match limits::admit(request).await {
-        Ok((request, size)) => {
-            limits::without_echo(size, transport.handle(request).await.into_response()).await
-        }
-        Err((status, cause)) => refusal(status, &cause),
+    let (request, size) = match limits::admit(request).await {
+        Ok(admitted) => admitted,
+        Err((status, cause)) => return refusal(status, &cause),
+    };
+    let response = transport.handle(request).await.into_response();
+    match tools.get() {
+        None => limits::without_echo(size, response).await,
+        Some(list) => tool_list::insert(list.clone(), response).await.unwrap_or_else(|problem| {
+            refusal(StatusCode::INTERNAL_SERVER_ERROR, &problem.to_string())
+        }),
     }
 }
 

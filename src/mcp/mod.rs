@@ -4,6 +4,7 @@ mod guides;
 mod handler;
 mod http;
 mod limits;
+mod tool_list;
 
 use std::sync::Arc;
 

@@ -1,6 +1,7 @@
 //! The names of products and dates, so that a report need not ask pretix for them.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use super::{Mirror, Mirrored};
 use crate::clock::{self, Millis};
@@ -86,6 +87,20 @@ impl Mirror {
         .execute(&mut *tx)
         .await?;
         Ok(tx.commit().await?)
+    }
+
+    /// The event, with dates that were read at that moment or later.
+    pub async fn with_dates_since(
+        self: &Arc<Self>,
+        event: Mirrored,
+        moment: Millis,
+    ) -> Result<Mirrored> {
+        if event.catalog_at >= moment {
+            return Ok(event);
+        }
+        let _priority = self.prioritise(&event);
+        self.read_catalog(&event).await?;
+        self.reload(&event).await
     }
 
     async fn entries(&self, mirrored: &Mirrored, event: &Event) -> Result<Vec<Entry>> {

@@ -58,6 +58,18 @@ impl Mirror {
         Ok(all)
     }
 
+    /// Starts to mirror it if need be.
+    pub async fn open_event(&self, slug: &EventSlug) -> Result<Mirrored> {
+        if let Some(event) = self.find(slug).await? {
+            return Ok(event);
+        }
+        let event = if self.allows(slug) { Event::load(&self.reader, slug).await? } else { None };
+        let missing = || {
+            Problem::not_found(format!("There is no event {slug}, or it is not on the allowlist."))
+        };
+        self.register(&event.ok_or_else(missing)?).await
+    }
+
     /// Starts to mirror the event, or updates what is known of it.
     pub async fn register(&self, event: &Event) -> Result<Mirrored> {
         let mut tx = self.db.begin_with("BEGIN IMMEDIATE").await?;

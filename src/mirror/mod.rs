@@ -64,6 +64,10 @@ impl Mirror {
         self.synced.subscribe()
     }
 
+    pub fn reads_consent(&self) -> bool {
+        self.settings.consent_question.is_some()
+    }
+
     pub fn allows(&self, slug: &EventSlug) -> bool {
         self.allowlist.is_empty() || self.allowlist.contains(slug)
     }

@@ -161,9 +161,10 @@ impl Order {
         Vec::from_iter(names).join("+")
     }
 
-    pub fn says_yes_to(&self, question: Option<&str>) -> bool {
-        self.positions.iter().flat_map(|ticket| &ticket.answers).any(|given| {
-            Some(&*given.question_identifier) == question && given.answer.reveal() == "True"
-        })
+    /// Yes on any ticket is yes.
+    pub fn answer_to(&self, question: Option<&str>) -> Option<bool> {
+        let answers = self.positions.iter().flat_map(|ticket| &ticket.answers);
+        let own = answers.filter(|given| Some(&*given.question_identifier) == question);
+        own.map(|given| given.answer.reveal() == "True").max()
     }
 }

@@ -61,7 +61,7 @@ impl Mirror {
         .bind(Millis::from(order.expires))
         .bind(self.pseudonyms.of(&order.email))
         .bind(self.pseudonyms.of(&order.phone))
-        .bind(order.says_yes_to(self.settings.consent_question.as_deref()))
+        .bind(order.answer_to(self.settings.consent_question.as_deref()))
         .bind(order.locale.as_deref().unwrap_or_default())
         .bind(order.awaits_approval())
         .bind(tickets as i64)

@@ -9,6 +9,7 @@ use serde_json::json;
 use super::Nudges;
 use super::wording::{self, Piece, Slot};
 use crate::channels::{push, sms};
+use crate::clock::{self, Millis};
 use crate::domain::{Channel, Personal, Problem, Pseudonym, Result};
 use crate::plan::campaign::{Terms, Wording};
 
@@ -19,6 +20,7 @@ pub(super) const VOUCHER_CODE_CHARS: usize = 16;
 #[derive(Default)]
 pub struct Values {
     pub name: Personal,
+    pub date: Option<Millis>,
     pub order_code: String,
     pub order_url: Personal,
     pub voucher_code: Personal,
@@ -58,6 +60,7 @@ impl Nudges {
     pub fn sample(&self, terms: &Terms, wording: &Wording, name: &str) -> Result<Message> {
         let values = Values {
             name: name.to_owned().into(),
+            date: Some(clock::now()),
             order_code: "ABC12".to_owned(),
             order_url: format!("{}order/ABC12/{}/", terms.shop_url, "x".repeat(16)).into(),
             voucher_code: "X".repeat(VOUCHER_CODE_CHARS).into(),
@@ -96,6 +99,18 @@ impl Message {
         let fill = |slot| match slot {
             Slot::Name => one_line(values.name.reveal()).chars().take(MOST_NAME_CHARS).collect(),
             Slot::Event => one_line(&wording.event_name),
+            Slot::Date => {
+                let form = if wording.language.starts_with("de") {
+                    "%d.%m.%Y, %H:%M"
+                } else if wording.language.starts_with("en") {
+                    "%-d %B %Y, %H:%M"
+                } else {
+                    "%Y-%m-%d %H:%M"
+                };
+                let local =
+                    values.date.map(|at| terms.aim.event.locale().zone.to_datetime(at.timestamp()));
+                local.map(|local| local.strftime(form).to_string()).unwrap_or_default()
+            }
             Slot::OrderCode => values.order_code.clone(),
             Slot::OrderUrl => values.order_url.reveal().to_owned(),
             Slot::VoucherCode => values.voucher_code.reveal().to_owned(),
@@ -172,24 +187,40 @@ impl Message {
 
 /// Only the approved words and our own addresses become links, never a buyer's name.
 fn spans(text: &str, fill: impl Fn(Slot) -> String) -> Result<Vec<Span>> {
-    let mut spans: Vec<Span> = Vec::new();
-    for piece in wording::pieces(text)? {
+    let text = if fill(Slot::Name).is_empty() { without_name(text) } else { text.to_owned() };
+    let mut spans = Vec::new();
+    for piece in wording::pieces(&text)? {
         match piece {
             Piece::Words(words) => spans.extend(LinkFinder::new().spans(words).map(|span| Span {
                 is_link: span.kind().is_some()
                     && ["https://", "http://"].iter().any(|web| span.as_str().starts_with(web)),
                 text: span.as_str().to_owned(),
             })),
-            Piece::Slot(slot) => match (fill(slot), spans.last_mut()) {
-                // "Hello {name}," without a name is "Hello,".
-                (text, Some(before)) if text.is_empty() => {
-                    before.text.truncate(before.text.trim_end_matches([' ', ',']).len());
-                }
-                (text, _) => spans.push(Span { text, is_link: slot.is_link() }),
-            },
+            Piece::Slot(slot) => spans.push(Span { text: fill(slot), is_link: slot.is_link() }),
         }
     }
     Ok(spans)
+}
+
+/// "Hello {name}, …" becomes "Hello, …", and "{name}, your order" becomes "Your order".
+fn without_name(text: &str) -> String {
+    let text = text.replace(" ({name})", " {name}");
+    let mut parts = text.split("{name}").peekable();
+    let mut whole = parts.next().unwrap_or_default().to_owned();
+    while let Some(part) = parts.next() {
+        if whole.is_empty() || whole.ends_with('\n') {
+            let mut rest = part.trim_start_matches([',', ':', '!', ' ']).chars();
+            whole.extend(rest.next().into_iter().flat_map(char::to_uppercase).chain(rest));
+            continue;
+        }
+        // Closing the gap must not join a further placeholder to a link.
+        let tail = part.trim_start_matches(wording::ends_link);
+        if tail.starts_with([' ', '\n']) || tail.is_empty() && parts.peek().is_none() {
+            whole.truncate(whole.trim_end_matches([' ', ',']).len());
+        }
+        whole += part;
+    }
+    whole
 }
 
 fn plain(spans: &[Span]) -> String {
@@ -204,4 +235,24 @@ fn one_line(text: &str) -> String {
             || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
     };
     Vec::from_iter(text.split(is_gap).filter(|word| !word.is_empty())).join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_missing_name_leaves_no_hole() {
+        for (text, expected) in [
+            ("Hello {name},\nplease pay", "Hello,\nplease pay"),
+            ("Still coming, {name}?", "Still coming?"),
+            ("{name}, übermorgen ist es so weit", "Übermorgen ist es so weit"),
+            ("Order ({name}) is due", "Order is due"),
+            ("https://x.example/? {name}({order_code})", "https://x.example/? ({order_code})"),
+            ("https://x.example/? {name}.{order_code}", "https://x.example/? .{order_code}"),
+            ("https://x.example/? {name}{name}{order_code}", "https://x.example/? {order_code}"),
+        ] {
+            assert_eq!(without_name(text), expected);
+        }
+    }
 }

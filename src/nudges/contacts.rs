@@ -2,7 +2,7 @@
 
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
-use sqlx::SqliteExecutor;
+use sqlx::{SqliteConnection, SqliteExecutor};
 
 use super::Nudges;
 use crate::channels::push::Subscription;
@@ -26,7 +26,7 @@ pub enum Choice {
     OptedOut,
 }
 
-pub(super) async fn choose(
+async fn choose(
     db: impl SqliteExecutor<'_>,
     contact: Pseudonym,
     choice: Option<Choice>,
@@ -36,6 +36,26 @@ pub(super) async fn choose(
          ON CONFLICT DO UPDATE SET choice = ?2, chosen_at = ?3",
     );
     upsert.bind(contact).bind(choice).bind(clock::now()).execute(db).await?;
+    Ok(())
+}
+
+/// STOP or START from a number, for it and for all who were texted there.
+pub(super) async fn set_stopped(
+    db: &mut SqliteConnection,
+    phone: Pseudonym,
+    is_stopped: bool,
+) -> Result<()> {
+    let texted = sqlx::query_scalar(
+        "SELECT person FROM texted LEFT JOIN contacts ON contact = person
+         WHERE phone = ? AND (? OR choice = 'opted_out')",
+    );
+    let people: Vec<Pseudonym> = texted.bind(phone).bind(is_stopped).fetch_all(&mut *db).await?;
+    choose(&mut *db, phone, is_stopped.then_some(Choice::OptedOut)).await?;
+    // START is no consent to marketing.
+    let choice = if is_stopped { Choice::OptedOut } else { Choice::ServiceOnly };
+    for person in people {
+        choose(&mut *db, person, Some(choice)).await?;
+    }
     Ok(())
 }
 
@@ -77,13 +97,28 @@ impl Nudges {
         if choice == Choice::OptedOut {
             self.unsubscribe_browsers(person, None).await?;
         }
-        choose(self.db(), person, Some(choice)).await
+        let mut tx = self.audit.begin().await?;
+        let texted = sqlx::query_scalar("SELECT phone FROM texted WHERE person = ?").bind(person);
+        let phones: Vec<Pseudonym> = texted.fetch_all(tx.db()).await?;
+        for phone in phones {
+            choose(tx.db(), phone, (choice == Choice::OptedOut).then_some(choice)).await?;
+        }
+        choose(tx.db(), person, Some(choice)).await?;
+        tx.commit().await
+    }
+
+    pub(super) async fn remember_texted(&self, person: Pseudonym, phone: &Personal) -> Result<()> {
+        let insert = sqlx::query("INSERT OR IGNORE INTO texted VALUES (?, ?)").bind(person);
+        insert.bind(self.mirror.pseudonyms.of(phone)).execute(self.db()).await?;
+        Ok(())
     }
 
     /// STOP or START by SMS.
     pub async fn set_stopped(&self, phone: &Personal, is_stopped: bool) -> Result<()> {
         let Some(contact) = self.mirror.pseudonyms.of(phone) else { return Ok(()) };
-        choose(self.db(), contact, is_stopped.then_some(Choice::OptedOut)).await
+        let mut tx = self.audit.begin().await?;
+        set_stopped(tx.db(), contact, is_stopped).await?;
+        tx.commit().await
     }
 
     pub async fn browsers(&self, person: Pseudonym) -> Result<Vec<Subscription>> {

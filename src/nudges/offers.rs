@@ -57,6 +57,7 @@ impl Nudges {
             email: self.mirror.pseudonyms.of(&entry.email),
             phone: self.mirror.pseudonyms.of(&entry.phone),
             language: entry.locale.clone().unwrap_or_default(),
+            starts_at: None,
             consents: false,
             has_product: fits(aim.segment.item, Some(entry.item))
                 && fits(aim.segment.subevent, entry.subevent),

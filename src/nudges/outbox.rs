@@ -11,7 +11,7 @@ use super::{Nudges, contacts};
 use crate::channels::{Failure, Fault, Outcome};
 use crate::clock::{self, Millis};
 use crate::db::Db;
-use crate::domain::{Channel, Id, Personal, Pseudonym, Result};
+use crate::domain::{Channel, Id, Personal, Problem, Pseudonym, Result};
 use crate::plan::campaign::{Member, Omission, Terms};
 
 /// With the pauses below, about two hours.
@@ -47,22 +47,26 @@ pub struct Delivery {
     due_at: Millis,
 }
 
-/// Holds out every so-manieth of a random order, which keeps the share exact across batches.
+/// Holds out every so-manieth of a random order. A standing rule's batches can be single people,
+/// so there the count also starts at random.
 pub async fn enqueue(
     db: &mut SqliteConnection,
     nudge: &str,
     terms: &Terms,
     members: &[Member],
 ) -> Result<()> {
+    let start = if terms.repeat_until.is_some() {
+        getrandom::u32().map_err(Problem::internal)? % 100
+    } else {
+        0
+    };
     sqlx::query(
         "WITH drawn AS (
-           SELECT value, row_number() OVER (ORDER BY random())
-             + (SELECT count(*) FROM deliveries WHERE nudge = ?1 AND state != 'skipped') AS n
-           FROM json_each(?5))
+           SELECT value, row_number() OVER (ORDER BY random()) * ?4 + ?7 AS n FROM json_each(?5))
          INSERT INTO deliveries (nudge, event, cause, subject, occasion, person, channel, is_holdout,
            queued_at, due_at)
          SELECT ?1, ?2, ?3, value ->> 'subject', value ->> 'occasion', value ->> 'person',
-           value ->> 'channel', n * ?4 / 100 > (n - 1) * ?4 / 100, ?6, ?6 FROM drawn WHERE true
+           value ->> 'channel', n / 100 > (n - ?4) / 100, ?6, ?6 FROM drawn WHERE true
          ON CONFLICT DO UPDATE SET state = 'queued', reason = NULL, attempts = 0, tried = '[]',
            (occasion, person, channel, queued_at, due_at)
              = (excluded.occasion, excluded.person, excluded.channel, ?6, ?6)
@@ -72,8 +76,7 @@ pub async fn enqueue(
     .bind(terms.aim.event.slug.as_str())
     .bind(terms.aim.trigger)
     .bind(terms.holdout_pct)
-    .bind(Json(members))
-    .bind(clock::now())
+    .bind(Json(members)).bind(clock::now()).bind(start)
     .execute(db)
     .await?;
     Ok(())
@@ -163,7 +166,7 @@ impl Delivery {
                 contacts::mark_undeliverable(&mut *db, address).await?
             }
             (Fault::OptedOut, Some(address)) => {
-                contacts::choose(&mut *db, address, Some(contacts::Choice::OptedOut)).await?;
+                contacts::set_stopped(&mut *db, address, true).await?;
             }
             _ => {}
         }

@@ -10,14 +10,14 @@ use super::outbox::Delivery;
 use super::respect::Asker;
 use super::triggers::Candidate;
 use super::{Nudge, Nudges};
-use crate::clock;
+use crate::clock::{self, Millis};
 use crate::domain::{Channel, Code, EventSlug, Id, Personal, Problem, Result};
 use crate::mirror::Mirrored;
-use crate::plan::campaign::{Aim, Omission, Trigger};
+use crate::plan::campaign::{Aim, Omission, Terms, Trigger};
 use crate::pretix::parse;
 
-/// For a trigger that rests on the order itself, and on the mirror only for the event's dates.
-const DATES_LAST: Duration = Duration::from_secs(60);
+/// For how long the event's dates and state are taken as read, within one batch.
+const EVENT_LASTS: Duration = Duration::from_secs(30);
 
 pub struct Recipient {
     pub email: Personal,
@@ -58,13 +58,21 @@ impl Nudges {
         let (slug, key) = delivery.subject.split_once('/').unwrap_or_default();
         let found = match key.strip_prefix('#') {
             Some(entry) => self.read_offer(aim, entry).await?,
-            None => self.read_order(aim, &slug.parse().map_err(Problem::internal)?, key).await?,
+            None => {
+                self.read_order(
+                    &nudge.terms,
+                    delivery,
+                    &slug.parse().map_err(Problem::internal)?,
+                    key,
+                )
+                .await?
+            }
         };
         let Some((mut candidates, mut recipient)) = found else {
             return Ok(Err(Omission::NoLongerApplies));
         };
         // An order with several dates is a candidate for each.
-        candidates.sort_by_key(|one| (!one.has_product, one.is_door_unscanned));
+        candidates.sort_by_key(|one| (!one.has_product, one.is_door_unscanned, one.starts_at));
         candidates.truncate(1);
         let asker = Asker { nudge: Some(&nudge.id), delivery: Some(delivery.id) };
         let records = self.records(aim, &candidates, asker).await?;
@@ -75,6 +83,7 @@ impl Nudges {
             return Ok(Err(Omission::ContactChanged));
         }
         recipient.language.clone_from(&candidate.language);
+        recipient.values.date = candidate.starts_at;
         Ok(record
             .judge(aim, candidate, &self.settings)
             .map(|channels| Recipient { channels, ..recipient }))
@@ -96,19 +105,28 @@ impl Nudges {
 
     async fn read_order(
         &self,
-        aim: &Aim,
+        terms: &Terms,
+        delivery: &Delivery,
         slug: &EventSlug,
         code: &str,
     ) -> Result<Option<(Vec<Candidate>, Recipient)>> {
+        let (aim, now) = (&terms.aim, clock::now());
+        let lately = now.minus(EVENT_LASTS).max(delivery.queued_at);
         let rests_on_other_orders =
             !matches!(aim.trigger, Trigger::PaymentDue | Trigger::EventUpcoming);
         let event = self
-            .caught_up(
-                &aim.event.slug,
-                if rests_on_other_orders { Duration::ZERO } else { DATES_LAST },
-            )
+            .caught_up(&aim.event.slug, if rests_on_other_orders { now } else { lately })
             .await?;
-        let Some(source) = self.mirror.find(slug).await? else { return Ok(None) };
+        let event = self.mirror.with_dates_since(event, lately).await?;
+        if terms.invites() && event.ends_at < now {
+            return Ok(None);
+        } else if terms.invites() && !event.is_live {
+            return Err(Problem::conflict("The shop is offline."));
+        }
+        let source = match self.mirror.open_event(slug).await {
+            Err(problem) if problem.code == Code::NotFound => return Ok(None),
+            source => source?,
+        };
         let Some(order) = self.mirror.read_with_contact(&source, code).await? else {
             return Ok(None);
         };
@@ -120,15 +138,13 @@ impl Nudges {
         Ok(Some((candidates, Recipient::new(email, phone, values))))
     }
 
-    /// The event in a mirror that is no older than `age`.
-    pub(super) async fn caught_up(&self, slug: &EventSlug, age: Duration) -> Result<Mirrored> {
-        let gone = || Problem::not_found(format!("Event {slug} is gone, or not on the allowlist."));
-        let known =
-            self.mirror.as_it_stands(self.mirror.find(slug).await?.ok_or_else(gone)?).await?;
-        if known.freshness.current && known.as_of.is_some_and(|at| clock::now().since(at) < age) {
+    /// The event, with orders that were read after that moment.
+    pub(super) async fn caught_up(&self, slug: &EventSlug, since: Millis) -> Result<Mirrored> {
+        let known = self.mirror.as_it_stands(self.mirror.open_event(slug).await?).await?;
+        if known.freshness.current && known.as_of > Some(since) {
             return Ok(known.event);
         }
-        let read = self.mirror.current(&known.event, false, Instant::now() + DATES_LAST).await?;
+        let read = self.mirror.current(&known.event, false, Instant::now() + EVENT_LASTS).await?;
         match read.freshness.warning {
             Some(warning) => Err(Problem::new(Code::PretixUnavailable, warning)),
             None => Ok(read.event),

@@ -51,6 +51,9 @@ impl Courier {
             .ok_or_else(|| Problem::internal("a nudge has no words"))?;
         let message =
             Message::new(terms, wording, &recipient.values, self.nudges.preferences_url(person))?;
+        if channel == Channel::Sms {
+            self.nudges.remember_texted(person, &recipient.phone).await?;
+        }
         if !delivery.store(db, State::Sending).await? {
             return Ok(());
         }

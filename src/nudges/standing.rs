@@ -36,8 +36,13 @@ impl Nudges {
         let audience = match has_ended {
             true => None,
             false => {
-                let event = self.caught_up(&terms.aim.event.slug, mirror_age).await?;
-                Some(self.audience(&terms.aim, &event, Some(&nudge.id), room).await?)
+                let lately = clock::now().minus(mirror_age);
+                let event = self.caught_up(&terms.aim.event.slug, lately).await?;
+                let event = self.mirror.with_dates_since(event, lately).await?;
+                match terms.invites() && event.ends_at < clock::now() {
+                    true => None,
+                    false => Some(self.audience(&terms.aim, &event, Some(&nudge.id), room).await?),
+                }
             }
         };
         let mut tx = self.audit.begin().await?;
@@ -45,7 +50,7 @@ impl Nudges {
             "UPDATE nudges SET is_open = ?, left_out = coalesce(?, left_out), problem = iif(?, problem, NULL)
              WHERE id = ? AND is_open",
         )
-        .bind(!has_ended && (room > 0 || waiting > 0))
+        .bind(audience.is_some() && (room > 0 || waiting > 0))
         .bind(audience.as_ref().map(|audience| Json(&audience.left_out)))
         .bind(waiting > 0)
         .bind(&nudge.id);

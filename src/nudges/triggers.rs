@@ -19,6 +19,8 @@ pub struct Candidate {
     pub email: Option<Pseudonym>,
     pub phone: Option<Pseudonym>,
     pub language: String,
+    /// Of its date, or else of its event.
+    pub starts_at: Option<Millis>,
     pub consents: bool,
     /// It has the segment's product and date.
     pub has_product: bool,
@@ -107,7 +109,11 @@ impl Nudges {
         };
         let query = format!(
             "SELECT concat(e.slug, '/', o.code) AS subject, concat({occasion}) AS occasion,
-               o.buyer AS email, o.phone, o.locale AS language, o.consents,
+               o.buyer AS email, o.phone, o.locale AS language,
+               coalesce(c.starts_at, e.starts_at) AS starts_at,
+               o.consents IS 1 AND NOT EXISTS (SELECT * FROM mirror_orders later
+                 WHERE later.buyer = o.buyer AND later.placed_at > o.placed_at
+                 AND later.consents = 0 AND NOT later.testmode) AS consents,
                max((?4 IS NULL OR l.item IS ?4) AND (?5 IS NULL OR l.subevent IS ?5)) AS has_product,
                {is_door_unscanned} AS is_door_unscanned
              FROM mirror_orders o CROSS JOIN mirror_lines l USING (event, code)

@@ -4,13 +4,14 @@ use linkify::{LinkFinder, LinkKind};
 use strum::VariantNames;
 use url::Url;
 
-use crate::domain::{Problem, Result, excerpt, nearest};
+use crate::domain::{Problem, Result, excerpt};
 
 #[derive(Debug, Clone, Copy, PartialEq, strum::Display, strum::EnumString, strum::VariantNames)]
 #[strum(serialize_all = "snake_case")]
 pub enum Slot {
     Name,
     Event,
+    Date,
     OrderCode,
     OrderUrl,
     VoucherCode,
@@ -35,10 +36,10 @@ pub fn pieces(text: &str) -> Result<Vec<Piece<'_>>> {
     while let Some((words, tail)) = rest.split_once('{') {
         let (name, after) =
             tail.split_once('}').ok_or_else(|| Problem::invalid("has a { without a }."))?;
-        let slot = name.trim().parse().map_err(|_| {
-            let meant = nearest(name, Slot::VARIANTS.iter().copied()).unwrap_or_default();
+        let slot = name.parse().map_err(|_| {
+            let known = Slot::VARIANTS.join("}, {");
             Problem::invalid(format!(
-                "{} is not a placeholder; the nearest is {{{meant}}}.",
+                "{} is not one of the placeholders {{{known}}}.",
                 excerpt(name)
             ))
         })?;
@@ -56,57 +57,58 @@ pub fn slots(text: &str) -> Result<Vec<Slot>> {
 
 /// Mail programs differ on where a link ends, so a placeholder must not even share a word with one.
 pub fn refuse_slots_in_links(text: &str, event_name: &str) -> Result<()> {
-    let refuse = |slot: &Slot| {
-        Problem::invalid(format!(
-            "{{{slot}}} stands inside a URL, which could carry it to a stranger."
-        ))
-        .next("Set it apart with spaces. {voucher_url} is the link that redeems the code.")
-    };
     let mut is_in_brackets = false;
     for word in text.split([' ', '\n', '\t']) {
         let (pieces, slots) = (pieces(word)?, slots(word)?);
-        // The event's name may be the agent's choice too.
-        let spelt = ["xx", event_name].map(|name| with_stand_ins(&pieces, name));
-        let has_link = spelt.each_ref().map(|word| looks_like_link(word));
-        let personal = slots.iter().find(|slot| **slot != Slot::Event);
+        let spelt = spell(&pieces, event_name, "");
+        let (is_link, is_personal) =
+            (looks_like_link(&spelt), slots.iter().any(|slot| *slot != Slot::Event));
+        // The event's name may be the agent's choice too, and the buyer's may be missing.
+        let is_inside = !slots.is_empty() && looks_like_link(&spell(&pieces, "1", "1"))
+            || is_personal && (is_link || is_in_brackets);
         let is_crowded = slots.len() > 1
             && (slots.iter().any(|slot| slot.is_link())
                 || slots.contains(&Slot::Name) && slots.contains(&Slot::VoucherCode));
         let is_lengthened = pieces.windows(2).any(|pair| {
             matches!(pair, [Piece::Slot(slot), Piece::Words(tail)] if slot.is_link() && !tail.chars().all(ends_link))
         });
-        if let Some(slot) = slots
-            .first()
-            .filter(|_| has_link[0] || is_crowded || is_lengthened)
-            .or(personal.filter(|_| has_link[1] || is_in_brackets))
-        {
-            return Err(refuse(slot));
+        if is_inside || is_crowded || is_lengthened {
+            let cause = format!(
+                "{} can be read as a placeholder inside a URL, which breaks the link or carries it to a stranger.",
+                excerpt(word)
+            );
+            return Err(
+                Problem::invalid(cause).next("Set links and placeholders apart with spaces.")
+            );
         }
         // Between < and > a link goes on across spaces.
-        let [_, word] = &spelt;
-        let opens = word.rfind('<') > word.rfind('>');
-        is_in_brackets = opens && has_link[1] || is_in_brackets && !word.contains('>');
+        is_in_brackets = is_link && spelt.rfind('<') > spelt.rfind('>')
+            || is_in_brackets && !spelt.contains('>');
     }
     Ok(())
 }
 
-fn ends_link(c: char) -> bool {
-    ".,;:!?)]>\"'”’»。、".contains(c)
+pub(super) fn ends_link(c: char) -> bool {
+    ".,;:!?)]>\"'“”‘’«»*…。、".contains(c)
 }
 
-fn with_stand_ins(pieces: &[Piece], event_name: &str) -> String {
-    let spell = |piece: &Piece| match *piece {
+/// A digit cannot pass for the end of a domain, as in "No.{order_code}".
+fn spell(pieces: &[Piece], event_name: &str, name: &str) -> String {
+    let spell = |piece: &Piece<'_>| match *piece {
         Piece::Words(words) => words.to_owned(),
         Piece::Slot(Slot::Event) => event_name.to_owned(),
-        Piece::Slot(_) => "xx".to_owned(),
+        Piece::Slot(Slot::Name) => name.to_owned(),
+        Piece::Slot(_) => "1".to_owned(),
     };
     pieces.iter().map(spell).collect()
 }
 
 fn looks_like_link(word: &str) -> bool {
-    let has_scheme =
-        ["//", "mailto:", "sms:", "tel:"].iter().any(|sign| word.to_lowercase().contains(sign));
-    has_scheme || !links(word).is_empty()
+    let lower = word.to_lowercase();
+    let starts =
+        |part: &str| ["mailto:", "sms:", "tel:"].iter().any(|scheme| part.starts_with(scheme));
+    let has_scheme = lower.split_inclusive(|c: char| !c.is_alphabetic()).any(starts);
+    has_scheme || word.contains("//") || !links(word).is_empty()
 }
 
 /// Also those without a scheme, which phones turn into links.
@@ -119,7 +121,7 @@ fn links(text: &str) -> Vec<&str> {
 
 /// The links and addresses that do not lead into the shop.
 pub fn foreign_links(text: &str, event_name: &str, shop_url: &str) -> Result<Vec<String>> {
-    let spelt = with_stand_ins(&pieces(text)?, event_name);
+    let spelt = spell(&pieces(text)?, event_name, "");
     let is_own =
         |link: &str| Url::parse(link).is_ok_and(|url| format!("{url}/").starts_with(shop_url));
     // A whole word is named, since a mail program may take more of it than we do.
@@ -148,6 +150,8 @@ mod tests {
             "{shop_url}redeem?voucher={voucher_code}",
             "{shop_url}../../other/shop/",
             "{name}{order_url}",
+            "{name}.evil.example",
+            "evil.example{name}/{order_code}",
             "https://evil.example/{event}",
         ] {
             assert!(refuse_slots_in_links(text, "Gala").is_err(), "{text}");
@@ -159,6 +163,7 @@ mod tests {
     fn ordinary_sentences_pass() {
         for text in [
             "Hi {name}, order #{order_code} for {event}: {order_url}.",
+            "Bestell-Nr.{order_code} „{order_url}“ »{shop_url}« Hotel:{event} {order_url}…",
             "Still coming, {name}? ({shop_url}) <https://example.org> {name}",
             "Dein {event}-Ticket, Code „{voucher_code}“",
         ] {
@@ -183,7 +188,7 @@ mod tests {
     #[test]
     fn a_wrong_placeholder_is_named() {
         let error = slots("Hi {first_name}").unwrap_err().to_string();
-        assert_eq!(error, "\"first_name\" is not a placeholder; the nearest is {name}.");
+        assert!(error.starts_with("\"first_name\" is not one of the placeholders {name}, {event}"));
         assert!(slots("Hi {{name}}").is_err() && slots("Hi {name").is_err());
     }
 }

@@ -129,7 +129,18 @@ pub enum Omission {
     OutsideSegment,
 }
 
+impl Terms {
+    /// It asks people to order, which needs a shop that is open.
+    pub fn invites(&self) -> bool {
+        self.aim.trigger.invites(self.discount.is_some())
+    }
+}
+
 impl Trigger {
+    pub fn invites(self, has_discount: bool) -> bool {
+        has_discount || matches!(self, Self::OrderExpired | Self::LapsedBuyer)
+    }
+
     /// A reminder about what the person has already; any other needs consent.
     pub fn is_service(self) -> bool {
         matches!(self, Self::PaymentDue | Self::WaitingListOfferExpiring | Self::EventUpcoming)

@@ -72,18 +72,20 @@ impl Http {
 }
 
 pub async fn exchange(request: RequestBuilder, timeout: Duration) -> reqwest::Result<Reply> {
+    let started = Instant::now();
+    let reply = receive(request.timeout(timeout)).await;
+    METRICS.count_pretix(reply.as_ref().ok().map(|reply| reply.status.as_u16()), started.elapsed());
     // URLs can hold a search for a person, so errors lose theirs.
-    let (started, response) = (Instant::now(), request.timeout(timeout).send().await);
-    METRICS.count_pretix(
-        response.as_ref().ok().map(|answer| answer.status().as_u16()),
-        started.elapsed(),
-    );
-    let response = response.map_err(reqwest::Error::without_url)?;
+    reply.map_err(reqwest::Error::without_url)
+}
+
+async fn receive(request: RequestBuilder) -> reqwest::Result<Reply> {
+    let response = request.send().await?;
     let status = response.status();
     let header = |name| response.headers().get(name)?.to_str().ok();
     let retry_after = header("retry-after").and_then(|seconds| seconds.parse().ok());
     let generated = header("x-page-generated").and_then(|time| time.parse().ok());
-    let body = response.bytes().await.map_err(reqwest::Error::without_url)?;
+    let body = response.bytes().await?;
     Ok(Reply {
         status,
         json: serde_json::from_slice(&body).ok(),

@@ -65,6 +65,7 @@ async fn call_in_time(
     arguments: Value,
 ) -> Result<Value> {
     // In a task of its own, so that a client that hangs up cannot cut a write short.
+    // Rare branches are boxed: their size would be copied about with every call.
     let mut task = tokio::spawn(
         async move {
             let event = arguments["event"].as_str().and_then(|slug| slug.parse::<EventSlug>().ok());
@@ -78,7 +79,7 @@ async fn call_in_time(
                     event: event.as_ref().map(EventSlug::as_str),
                     ..entry
                 };
-                services.actions.store.audit.record(entry).await?;
+                Box::pin(services.actions.store.audit.record(entry)).await?;
             }
             result
         }
@@ -106,15 +107,15 @@ async fn run(
 ) -> Result<Value> {
     services.actions.policy.permits(&tool.origin, &agent.limits)?;
     let mut arguments = tool.read_arguments(arguments)?;
-    let options: WriteOptions = input::parse(arguments.clone())?;
+    let options: WriteOptions = input::parse(&arguments)?;
     let cx = Context {
         services,
         agent,
         tool: tool.name,
         dry_run: options.dry_run,
         deadline: Instant::now() + WORK_TIME,
-        window: input::parse::<Paging>(arguments.clone())?.try_into()?,
-        extras: Arc::new(input::parse(arguments.clone())?),
+        window: input::parse::<Paging>(&arguments)?.try_into()?,
+        extras: Arc::new(input::parse(&arguments)?),
     };
     if let Handler::Answer(answer) = &tool.handler {
         return answer(cx, arguments).await;
@@ -122,7 +123,7 @@ async fn run(
     if let Some(arguments) = arguments.as_object_mut() {
         arguments.retain(|name, _| !matches!(name.as_str(), "dry_run" | "reason" | "request_id"));
     }
-    Ok(serde_json::to_value(write(tool, cx, arguments, options).await?)?)
+    Ok(serde_json::to_value(Box::pin(write(tool, cx, arguments, options)).await?)?)
 }
 
 async fn write(

@@ -33,7 +33,7 @@ fn check_dialect(place: &str, node: &Value) {
 #[test]
 fn schemas_keep_to_what_every_client_accepts() {
     for tool in all() {
-        for schema in [&tool.input_schema, &tool.output_schema] {
+        for schema in [&tool.input_schema, &*tool.output_schema] {
             assert_eq!(schema["type"], "object", "{}", tool.name);
             check_dialect(tool.name, schema);
         }

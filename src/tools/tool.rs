@@ -1,6 +1,6 @@
 //! A tool as a value. Its description is the doc comment of its arguments.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
@@ -19,6 +19,8 @@ use crate::plan::Plan;
 
 type Run<T> = Arc<dyn Fn(Context, Value) -> BoxFuture<'static, Result<T>> + Send + Sync>;
 
+static OUTCOME: LazyLock<Arc<Value>> = LazyLock::new(|| schema::of::<Outcome>().into());
+
 pub(super) enum Handler {
     Answer(Run<Value>),
     Plan(Run<Plan>),
@@ -29,7 +31,7 @@ pub struct Tool {
     pub origin: Origin,
     pub(super) description: String,
     pub input_schema: Value,
-    pub output_schema: Value,
+    pub output_schema: Arc<Value>,
     /// It can overwrite or remove something.
     pub destructive: bool,
     /// Calling it twice leaves pretix as calling it once does.
@@ -90,7 +92,7 @@ impl Tool {
         F: Future<Output = Result<P>> + Send + 'static,
     {
         let handler = Handler::Plan(erase(plan, |plan, _| Ok(plan.into())));
-        let mut tool = Self::new(name, class, schema::of::<A>(), schema::of::<Outcome>(), handler);
+        let mut tool = Self::new(name, class, schema::of::<A>(), Arc::clone(&OUTCOME), handler);
         tool.description += match class {
             Class::Guarded => " Needs approval unless the event is a draft.",
             Class::HighRisk => " Always needs approval.",
@@ -164,7 +166,7 @@ impl Tool {
         name: &'static str,
         class: Class,
         mut input: Value,
-        output: Value,
+        output: impl Into<Arc<Value>>,
         handler: Handler,
     ) -> Self {
         let description = input.as_object_mut().and_then(|input| input.shift_remove("description"));
@@ -177,7 +179,7 @@ impl Tool {
                 .unwrap_or_default()
                 .to_owned(),
             input_schema: input,
-            output_schema: output,
+            output_schema: output.into(),
             destructive: class != Class::Read,
             idempotent: class == Class::Read,
             open_world: false,
@@ -202,6 +204,6 @@ where
     F: Future<Output = Result<O>> + Send + 'static,
 {
     Arc::new(move |cx, arguments| {
-        async move { finish(run(cx.clone(), input::parse(arguments)?).await?, &cx) }.boxed()
+        async move { finish(run(cx.clone(), input::parse(&arguments)?).await?, &cx) }.boxed()
     })
 }

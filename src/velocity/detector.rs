@@ -250,7 +250,8 @@ impl History {
 }
 
 fn sum(daily: &[u32; DAYS], days: &Range<usize>) -> f64 {
-    days.clone().map(|day| f64::from(daily[day])).sum()
+    // An empty sum of floats would be minus zero.
+    days.clone().fold(0.0, |sum, day| sum + f64::from(daily[day]))
 }
 
 #[cfg(test)]

@@ -196,8 +196,11 @@ async fn page(
     frame.may_decide = session.role_on(&action)? >= Role::Approver;
     let plan = store.plan_or_none(&action).await?;
     let progress = store.progress(&action).await?;
-    let mut timeline =
-        store.audit.records(&Filter { action: action.id.clone(), ..Filter::default() }, 50).await?;
+    let mut timeline = store
+        .audit
+        .records(&Filter { action: action.id.clone(), ..Filter::default() }, 50)
+        .await?
+        .rows;
     timeline.reverse();
     let pages = plan.parts.len().div_ceil(PARTS_PER_PAGE).max(1);
     let page = page.clamp(1, pages);

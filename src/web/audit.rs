@@ -9,6 +9,7 @@ use super::page::{Frame, Page, older_link, render};
 use super::session::Session;
 use super::{Site, wording};
 use crate::audit::{Filter, Kind, Record};
+use crate::db::Slice;
 
 const PAGE_ROWS: u32 = 100;
 
@@ -29,13 +30,12 @@ pub async fn show(
 ) -> Page {
     session.require_all_events()?;
     let frame = Frame::new(&site, &session, "audit").await?;
-    let mut records = site.store().audit.records(&filter, PAGE_ROWS + 1).await?;
+    let Slice { rows: records, older } = site.store().audit.records(&filter, PAGE_ROWS).await?;
     let Filter { kind, actor, action, tool, event, .. } = &filter;
     let filters =
         [("kind", &**kind), ("actor", actor), ("action", action), ("tool", tool), ("event", event)];
-    let older =
-        records.get(PAGE_ROWS as usize).map(|next| older_link("/audit", &filters, next.id + 1));
+    let older = older.map(|before| older_link("/audit", &filters, before));
     let is_filtered = filters.iter().any(|(_, value)| !value.is_empty());
-    records.truncate(PAGE_ROWS as usize);
+
     Ok(render(StatusCode::OK, &AuditPage { frame, filter, is_filtered, records, older }))
 }

@@ -26,6 +26,8 @@ pub async fn serve(
     stop: CancellationToken,
 ) {
     let (slots, open) = (Arc::new(Semaphore::new(MOST_CONNECTIONS)), GracefulShutdown::new());
+    // Builds every route once, rather than for each request.
+    let routes = routes.with_state(());
     let mut http = http1::Builder::new();
     http.timer(TokioTimer::new()).header_read_timeout(patience).max_buf_size(MOST_HEAD_BYTES);
     let accept = || async { (Arc::clone(&slots).acquire_owned().await, listener.accept().await) };

@@ -9,6 +9,7 @@ use super::page::{Failure, Frame, Page, older_link, render};
 use super::session::Session;
 use super::{Site, wording};
 use crate::actions::{Action, HistoryFilter, State};
+use crate::db::Slice;
 use crate::velocity::alerts::{self, Alert};
 
 const PAGE_ROWS: u32 = 50;
@@ -64,18 +65,16 @@ pub async fn history(
     Query(filter): Query<HistoryFilter>,
 ) -> Page {
     let frame = Frame::new(&site, &session, "history").await?;
-    let mut actions =
-        site.store().history(session.operator.scope().as_deref(), &filter, PAGE_ROWS + 1).await?;
+    let Slice { rows: actions, older } =
+        site.store().history(session.operator.scope().as_deref(), &filter, PAGE_ROWS).await?;
     let filters = [
         ("state", &*filter.state),
         ("tool", &filter.tool),
         ("event", &filter.event),
         ("agent", &filter.agent),
     ];
-    let older = actions
-        .get(PAGE_ROWS as usize)
-        .map(|next| older_link("/history", &filters, next.number + 1));
+    let older = older.map(|before| older_link("/history", &filters, before));
     let is_filtered = filters.iter().any(|(_, value)| !value.is_empty());
-    actions.truncate(PAGE_ROWS as usize);
+
     Ok(render(StatusCode::OK, &History { frame, filter, is_filtered, actions, older }))
 }

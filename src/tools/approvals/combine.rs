@@ -63,10 +63,6 @@ async fn plan_of(cx: &Context, change: Change) -> Result<Plan> {
     if arguments["dry_run"] == true {
         return Err(Problem::invalid("dry_run: belongs to the whole proposal."));
     }
-    let cx = Context {
-        tool: tool.name,
-        extras: Arc::new(input::parse(arguments.clone())?),
-        ..cx.clone()
-    };
+    let cx = Context { tool: tool.name, extras: Arc::new(input::parse(&arguments)?), ..cx.clone() };
     call::plan(tool, cx, arguments).await
 }

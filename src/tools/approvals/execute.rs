@@ -23,7 +23,8 @@ pub async fn execute(cx: Context, args: ExecuteArgs) -> Result<Outcome> {
                 action.id, action.state
             ))
         })?;
-        let reasons = if action.state == State::Pending { action.why_ask.0 } else { Vec::new() };
+        let reasons =
+            if action.state == State::Pending { action.why_ask.to_vec() } else { Vec::new() };
         return Ok(Outcome::dry_run(&cx, &plan, reasons));
     }
     let is_first = !cx.dry_run && store.start(&cx.agent, &action.id).await?;
@@ -47,7 +48,7 @@ pub struct WithdrawArgs {
 }
 
 pub async fn withdraw(cx: Context, args: WithdrawArgs) -> Result<Details> {
-    let id = cx.store().get_own(&cx.agent.id, &args.pending_action_id.0).await?.id;
+    let id = cx.store().get_own(&cx.agent.id, &args.pending_action_id.0).await?.id.clone();
     if !cx.dry_run {
         cx.store().withdraw(&cx.agent, &id).await?;
     }

@@ -62,10 +62,13 @@ pub async fn get(cx: Context, args: GetArgs) -> Result<Details> {
     let GetArgs { pending_action_id: ActionId(id), wait_seconds, cursor: _in_window } = args;
     let mut action = cx.store().get_own(&cx.agent.id, &id).await?;
     // An approved action waits for the caller itself, and a finished one for nothing.
-    if action.state == State::Pending || action.state.is_at_work() {
-        let wait = Duration::from_secs(wait_seconds.unwrap_or(0).min(LONGEST_WAIT));
+    let wait = Duration::from_secs(wait_seconds.unwrap_or(0).min(LONGEST_WAIT));
+    if !wait.is_zero() && (action.state == State::Pending || action.state.is_at_work()) {
         let seen = action.state;
-        action = cx.store().wait(&action.id, Instant::now() + wait, |state| state != seen).await?;
+        action =
+            Box::pin(cx.store().wait(&action.id, Instant::now() + wait, |state| state != seen))
+                .await?
+                .into();
     }
     details(&cx, &action).await
 }

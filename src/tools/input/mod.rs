@@ -17,14 +17,24 @@ pub fn coerce(schema: &Value, value: Value) -> Result<Value> {
 }
 
 /// `arguments` must have been coerced.
-pub fn parse<A: DeserializeOwned>(arguments: Value) -> Result<A> {
+pub fn parse<A: DeserializeOwned>(arguments: &Value) -> Result<A> {
     serde_path_to_error::deserialize(arguments).map_err(|error| {
         let cause = error.inner().to_string();
+        // serde loses the path of a field that is flattened into the arguments.
+        let is_quoted = |value: &Value| {
+            value.as_str().is_some_and(|text| cause.contains(&format!("`{text}`, expected")))
+        };
+        let mut given = arguments.as_object().into_iter().flatten();
+        let place = match (error.path().iter().len(), given.find(|(_, value)| is_quoted(value))) {
+            (0, Some((name, _))) => name.clone(),
+            (0, None) => "arguments".to_owned(),
+            _ => error.path().to_string(),
+        };
         // serde would quote an unknown variant in full.
         let cause = cause
             .split_once(", expected ")
             .map_or(cause.clone(), |(_, known)| format!("must be {known}"));
-        Problem::invalid(format!("{cause}.")).at(error.path())
+        Problem::invalid(format!("{cause}.")).at(place)
     })
 }
 

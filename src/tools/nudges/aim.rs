@@ -60,7 +60,9 @@ impl Target {
                 "within_hours: lapsed_buyer has no time; use segment.past_event.",
             ));
         }
+        let asked = clock::now();
         let mut reading = cx.mirrored(&event.slug, false).await?;
+        reading.event = cx.services.mirror.with_dates_since(reading.event, asked).await?;
         let segment = self.segment.unwrap_or_default().checked(&event, trigger)?;
         let needs_history = trigger == Trigger::LapsedBuyer
             || segment.min_spent.or(segment.max_spent).is_some()
@@ -188,14 +190,9 @@ async fn find(
     kind: CatalogKind,
     id: Id,
 ) -> Result<Option<String>> {
-    for is_reread in [false, true] {
-        for source in sources {
-            if is_reread {
-                cx.services.mirror.read_catalog(source).await?;
-            }
-            if let Some(entry) = Catalog::of(cx.store().db(), source).await?.get(kind, id) {
-                return Ok(Some(entry.name.clone()));
-            }
+    for source in sources {
+        if let Some(entry) = Catalog::of(cx.store().db(), source).await?.get(kind, id) {
+            return Ok(Some(entry.name.clone()));
         }
     }
     Ok(None)

@@ -4,7 +4,7 @@ use super::aim::{Aimed, MOST_RECIPIENTS, Target};
 use super::{summary, words};
 use crate::clock::{self, DAY, Millis};
 use crate::nudges::Audience;
-use crate::plan::campaign::{Campaign, Discount, Terms, Trigger};
+use crate::plan::campaign::{Campaign, Discount, Omission, Terms};
 use crate::tools::prelude::*;
 use crate::tools::vouchers::reach::{Grant, Reach};
 
@@ -23,7 +23,7 @@ pub struct Args {
     /// Of the email; the title of a push.
     #[schemars(length(max = 200))]
     subject: String,
-    /// Plain text with {name} {event} {order_code} {order_url} {voucher_code} {voucher_url} {shop_url},
+    /// Plain text with {name} {event} {date} {order_code} {order_url} {voucher_code} {voucher_url} {shop_url},
     /// none inside a URL.
     #[schemars(length(max = 5000))]
     message: String,
@@ -50,6 +50,9 @@ pub async fn plan(cx: Context, args: Args) -> Result<Plan> {
             "discount_incentive_pct: a voucher applies only to a new order, and {trigger} leads to none."
         )));
     }
+    if percent.is_none() && args.discount_valid_days.is_some() {
+        return Err(Problem::invalid("discount_valid_days: needs discount_incentive_pct."));
+    }
     let aimed = args.target.resolve(&cx, args.channels).await?;
     let event = &aimed.event;
     let wordings = words::wordings(&cx, event, &args.subject, &args.message)?;
@@ -70,7 +73,7 @@ pub async fn plan(cx: Context, args: Args) -> Result<Plan> {
         discount: None,
         holdout_pct: args.holdout_pct.unwrap_or(0),
         repeat_until,
-        most_recipients: if repeat_until.is_some() { cap } else { headcount(&audience)? },
+        most_recipients: if repeat_until.is_some() { cap } else { headcount(&cx, &audience)? },
     };
     for wording in &terms.wordings {
         let fit = cx.services.nudges.require_fit(&terms, wording);
@@ -101,16 +104,14 @@ fn require_ready(Aimed { reading, aim, .. }: &Aimed, has_discount: bool) -> Resu
             format!("The audience cannot be told yet. {warning}"),
         ));
     }
-    let invites =
-        has_discount || matches!(aim.trigger, Trigger::OrderExpired | Trigger::LapsedBuyer);
-    if invites && reading.event.ends_at < clock::now() {
+    if aim.trigger.invites(has_discount) && reading.event.ends_at < clock::now() {
         return Err(Problem::conflict("The event is over, so nobody can order for it.")
             .next("To invite its buyers to a coming event, use lapsed_buyer on that event."));
     }
     Ok(())
 }
 
-fn headcount(audience: &Audience) -> Result<u32> {
+fn headcount(cx: &Context, audience: &Audience) -> Result<u32> {
     if !audience.members.is_empty() {
         return u32::try_from(audience.members.len()).map_err(Problem::internal);
     }
@@ -120,7 +121,10 @@ fn headcount(audience: &Audience) -> Result<u32> {
         true => "Nobody meets the trigger now.".to_owned(),
         false => format!("Nobody would get it. Left out: {}.", reasons.join(", ")),
     };
-    Err(Problem::conflict(cause).next("Widen it, or make it a standing rule with repeat_until."))
+    let gap =
+        summary::consent_gap(cx).filter(|_| audience.left_out.contains_key(&Omission::NoConsent));
+    Err(Problem::conflict(cause)
+        .next(gap.unwrap_or("Widen it, or make it a standing rule with repeat_until.")))
 }
 
 async fn with_discount(

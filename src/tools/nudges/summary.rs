@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::aim::Aimed;
 use crate::channels::sms;
+use crate::clock;
 use crate::nudges::{Audience, SAMPLE_NAME, wording};
 use crate::plan::campaign::{Terms, Trigger};
 use crate::tools::prelude::*;
@@ -35,7 +36,7 @@ pub fn part(cx: &Context, aimed: &Aimed, terms: &Terms, audience: &Audience) -> 
         .fact("Channels", channels.join(", else "))
         .fact("Kind", basis)
         .when(terms.holdout_pct > 0, |part| {
-            part.fact("Held out", format!("{} % at random ({held_out} of {cap}) get nothing", terms.holdout_pct))
+            part.fact("Held out", format!("{} % get nothing, chosen at random", terms.holdout_pct))
         })
         .table(audience_table(terms, audience))
         .irreversible("A message that has been sent cannot be called back.")
@@ -43,6 +44,14 @@ pub fn part(cx: &Context, aimed: &Aimed, terms: &Terms, audience: &Audience) -> 
         .when(terms.repeat_until.is_some(), |part| {
             part.note("A standing rule: it sends without asking again, until it ends, reaches its cap or is stopped.")
         });
+    part.effects
+        .notes
+        .extend(consent_gap(cx).filter(|_| !aim.trigger.is_service()).map(str::to_owned));
+    if !aim.trigger.is_service()
+        && event.presale_end.as_ref().is_some_and(|end| end.at < clock::now().timestamp())
+    {
+        part = part.note("The presale has ended.");
+    }
     part.effects.nudges = cap;
     if terms.repeat_until.is_none() {
         part.effects.nudges -= held_out;
@@ -51,6 +60,11 @@ pub fn part(cx: &Context, aimed: &Aimed, terms: &Terms, audience: &Audience) -> 
         part = part.fact("Quiet hours", format!("No SMS or push from {quiet}, event time"));
     }
     with_words(cx, terms, part)
+}
+
+pub fn consent_gap(cx: &Context) -> Option<&'static str> {
+    let gap = "NUDGE_CONSENT_QUESTION is not set, so only those who opted in on their preferences page consent.";
+    (!cx.services.mirror.reads_consent()).then_some(gap)
 }
 
 fn whom(Terms { aim, .. }: &Terms) -> String {

@@ -44,6 +44,9 @@ pub fn check(wording: &Wording, trigger: Trigger, has_discount: bool) -> Result<
                 Slot::OrderCode | Slot::OrderUrl if !has_order => {
                     format!("{trigger} has no order for this event")
                 }
+                Slot::Date if !matches!(trigger, Trigger::EventUpcoming | Trigger::NoShow) => {
+                    "it is for event_upcoming and no_show".to_owned()
+                }
                 Slot::VoucherCode | Slot::VoucherUrl if !has_voucher => {
                     "there is no discount_incentive_pct".to_owned()
                 }

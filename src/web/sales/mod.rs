@@ -17,7 +17,6 @@ use super::session::Session;
 use super::{Site, wording};
 use crate::domain::{EventSlug, Problem};
 use crate::mirror::{Catalog, Imbalance, Reading};
-use crate::pretix::Event;
 use crate::reports::balances::{self, Balance, Totals};
 use crate::reports::breakdown::{Breakdown, GroupBy};
 use crate::reports::quotas;
@@ -115,16 +114,9 @@ async fn read(
     patience: Duration,
 ) -> Result<Reading, Failure> {
     session.role_on_event(slug)?;
-    let (mirror, missing) =
-        (&site.services.mirror, || Problem::not_found("There is no such event."));
     let slug: EventSlug =
-        slug.parse().ok().filter(|slug| mirror.allows(slug)).ok_or_else(missing)?;
-    let event = match mirror.find(&slug).await? {
-        Some(event) => event,
-        None => {
-            let event = Event::load(&site.services.actions.reader, &slug).await?;
-            mirror.register(&event.ok_or_else(missing)?).await?
-        }
-    };
+        slug.parse().map_err(|_| Problem::not_found("There is no such event."))?;
+    let mirror = &site.services.mirror;
+    let event = mirror.open_event(&slug).await?;
     Ok(mirror.current(&event, false, Instant::now() + patience).await?)
 }

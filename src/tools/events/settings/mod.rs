@@ -213,7 +213,7 @@ fn set<'a>(
 }
 
 fn read<T: serde::de::DeserializeOwned>(schema: Value, value: Value) -> Result<T> {
-    input::parse(input::coerce_at("its value", &schema, value)?)
+    input::parse(&input::coerce_at("its value", &schema, value)?)
 }
 
 fn texts(locale: &Locale, value: Value) -> Result<Vec<Value>> {

@@ -43,7 +43,7 @@ fn quantity(text: &str) -> Result<u32> {
     let schema = serde_json::json!({"type": "integer", "minimum": 1, "maximum": 100});
     // "+1" may mean one ticket or two.
     let number = if text.starts_with('+') { String::new() } else { text.replace(',', ".") };
-    input::parse(input::coerce_at("quantity", &schema, number.into())?)
+    input::parse(&input::coerce_at("quantity", &schema, number.into())?)
 }
 
 fn language(text: &str) -> String {

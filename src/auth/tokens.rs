@@ -1,0 +1,74 @@
+//! From a bearer token to its agent. A revocation by any process counts on the very next call.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use secrecy::ExposeSecret;
+
+use super::agents::{Agent, Listed, READY_MADE_NAME};
+use crate::clock::{self, Millis};
+use crate::config::Config;
+use crate::db::{Db, Memo};
+use crate::domain::{Limits, Result, token};
+
+/// A write for every call would slow every call.
+const TOUCH_EVERY: Duration = Duration::from_secs(60);
+
+pub struct Tokens {
+    db: Db,
+    config: Arc<Config>,
+    known: Memo<Holder>,
+}
+
+#[derive(sqlx::FromRow)]
+struct Holder {
+    #[sqlx(flatten)]
+    agent: Listed,
+    /// Of an OAuth access token.
+    token_expires_at: Option<Millis>,
+}
+
+impl Tokens {
+    pub fn new(db: &Db, config: &Arc<Config>) -> Self {
+        Self { db: db.clone(), config: Arc::clone(config), known: Memo::new(db) }
+    }
+
+    pub async fn authenticate(&self, bearer: &str) -> Result<Option<Agent>> {
+        let (hash, now) = (token::digest(bearer), clock::now());
+        let ready_made = self.config.bearer_token.as_ref();
+        if ready_made.is_some_and(|known| token::same_secret(known.expose_secret(), bearer)) {
+            let id = format!("token-{}", hash.get(..16).unwrap_or_default());
+            return Ok(Some(Agent {
+                id,
+                name: READY_MADE_NAME.to_owned(),
+                limits: Limits::default(),
+            }));
+        }
+        let holder = self.known.get(&hash, |_| true, async || self.holder(&hash).await).await?;
+        let holder = holder.filter(|holder| {
+            !holder.agent.has_expired() && holder.token_expires_at.is_none_or(|at| at > now)
+        });
+        let Some(Holder { agent, .. }) = holder.as_deref() else { return Ok(None) };
+        if agent.last_used_at.is_none_or(|at| now.since(at) > TOUCH_EVERY) {
+            let touch = sqlx::query("UPDATE agents SET last_used_at = ? WHERE id = ?");
+            // On a full disk, agents must still be able to read.
+            let _ = touch.bind(now).bind(&agent.id).execute(&self.db).await;
+        }
+        Ok(Some(Agent {
+            id: agent.id.clone(),
+            name: agent.name.clone(),
+            limits: agent.limits.clone(),
+        }))
+    }
+
+    async fn holder(&self, hash: &str) -> Result<Option<Holder>> {
+        let holder = sqlx::query_as(
+            "SELECT *, NULL AS token_expires_at FROM agents WHERE token_hash = ?1 AND revoked_at IS NULL
+             UNION ALL
+             SELECT a.*, t.expires_at FROM oauth_tokens t JOIN oauth_grants USING (agent_id)
+             JOIN agents a ON id = agent_id
+             WHERE t.token_hash = ?1 AND kind = 'access' AND resource = ?2 AND revoked_at IS NULL",
+        );
+        Ok(holder.bind(hash).bind(self.config.http.mcp_url()).fetch_optional(&self.db).await?)
+    }
+}
