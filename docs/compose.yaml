@@ -1,4 +1,6 @@
 # Beside a pretix container on the network `pretix`. See deployment.md.
+name: pretix-mcp
+
 services:
   pretix-mcp:
     build: ..

@@ -99,6 +99,7 @@ def test_errors_of_pretix_do_not_pass_on_what_they_quote(world):
 
 
 def test_no_argument_leaves_the_organizer_or_the_allowlist(app, shop, organizer, mailbox):
+    app.restart(**mail_settings(mailbox), NUDGE_MAX_PER_DAY="100")
     world, hidden = World(app, shop, mailbox), Event(shop, "hidden", name={"en": "Zqhidden"})
     foreign_order = hidden.order(hidden.add_order())
     foreign_ids = {"item_id": hidden.ticket, "position_id": foreign_order["positions"][0]["id"]}

@@ -34,6 +34,7 @@ def test_it_opens_whole(unstarted, stored):
 
     app.restart(
         RETENTION_DAYS="36500",
+        NUDGE_CONSENT_QUESTION="news",
         PRETIX_ORGANIZER="harbour",
         PRETIX_BASE_URL=f"http://127.0.0.1:{free_port()}",
     )
@@ -49,4 +50,4 @@ def test_it_opens_whole(unstarted, stored):
         pages.append(f"/actions/{action['pending_action_id']}")
     with httpx2.Client(base_url=app.url, trust_env=False, timeout=60) as browser:
         browser.post("/login", data={"username": OPERATOR, "password": PASSWORD})
-        assert {browser.get(page).status_code for page in pages} == {200}
+        assert [page for page in pages if browser.get(page).status_code != 200] == []

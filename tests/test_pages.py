@@ -42,7 +42,7 @@ def test_the_first_start_prints_a_link_that_works_once(app, page):
     assert HTTP.get(link).status_code == 404
     assert HTTP.post(link, data={"username": "eve", "password": PASSWORD}).status_code == 404
     app.restart()
-    assert app.log.read_text().count("/setup/") == 1
+    assert app.log.read_text().count(f"{app.url}/setup/") == 1
     with app.database() as database:
         assert (
             database.execute("SELECT password_hash FROM operators")

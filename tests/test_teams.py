@@ -264,7 +264,7 @@ def test_every_route_with_no_credential_an_agents_token_and_each_role(app, live)
     form = {"verdict": "approve", "digest": "other", "name": "x", "slugs": "", "days": ""}
     form |= {"finding": "applied"}
     for (method, route), least in LEAST_ROLE.items():
-        path = route.format(id=action, event="live", table="day.csv")
+        path = route.format(id=1 if "alerts" in route else action, event="live", table="day.csv")
         for headers in ({}, app.agent.headers):
             answer = httpx2.request(method, app.url + path, data=form, headers=headers)
             assert answer.headers["location"].startswith("/login"), path

@@ -7,11 +7,12 @@ import subprocess
 import time
 from http.client import HTTPConnection
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from rig.client import Client
 from rig.process import free_port, is_listening, stop, wait_until_listening
 from rig.server import BINARY, Server
-from rig.shop import Event, Json
+from rig.shop import Api, Event
 from rig.stage import Stage
 
 from .bench import hold, peak_mb, seconds, tell
@@ -61,26 +62,22 @@ def compare(here: Stage, what: str, clients: list[Client], method: str, **params
     hold("  ours ÷ bare", statistics.median(ours / bare for ours, bare in rounds), least=0.8)
 
 
-def added_ms(server: Server, agent: Client) -> float:
-    """The time of a call, less the time that pretix took for it by the server's own metric."""
-    connection = HTTPConnection("127.0.0.1", server.port)
-    body = message("tools/call", name="list_events", arguments={})
+def added_ms(server: Server, agent: Client, shop: Api) -> float:
+    """One client lists the events through the server and from pretix itself, in turns."""
+    body = message("tools/call", name="list_events", arguments={}).encode()
+    address = urlsplit(shop.url)
+    ours, theirs = HTTPConnection("127.0.0.1", server.port), HTTPConnection(address.netloc)
+    token = {"Authorization": f"Token {server.settings['PRETIX_API_TOKEN']}"}
 
-    def ask(method: str, path: str, body: str | None, headers: Json) -> bytes:
-        connection.request(method, path, body and body.encode(), headers)
-        return connection.getresponse().read()
+    def through_us() -> None:
+        ours.request("POST", "/mcp", body, headers_of(agent))
+        assert b"fair" in ours.getresponse().read()
 
-    def in_pretix() -> float:
-        token = {"Authorization": f"Bearer {server.settings['METRICS_TOKEN']}"}
-        metrics = ask("GET", "/metrics", None, token)
-        return float(re.findall(rb"pretix_request_seconds_sum (\S+)", metrics)[0])
+    def directly() -> None:
+        theirs.request("GET", f"{address.path}events/?page=1", headers=token)
+        assert b"fair" in theirs.getresponse().read()
 
-    added = []
-    for _ in range(201):
-        before = in_pretix()
-        took = seconds(lambda: ask("POST", "/mcp", body, headers_of(agent)))
-        added.append(took - (in_pretix() - before))
-    return 1000 * statistics.median(added)
+    return 1000 * statistics.median(seconds(through_us) - seconds(directly) for _ in range(1001))
 
 
 def start_ms(server: Server) -> float:
@@ -105,7 +102,6 @@ def run(here: Stage) -> None:
     event = Event(shop, "fair")
     settings = {
         "RATE_LIMIT_PER_MINUTE": "100000000",
-        "METRICS_TOKEN": "m" * 24,
         "MIRROR_SYNC_SECONDS": "0",
     }
     server, agent = here.server(organizer, **settings)
@@ -121,7 +117,7 @@ def run(here: Stage) -> None:
         arguments=arguments,
     )
     compare(here, "tools/list", clients, "tools/list")
-    hold("Added to a read of pretix, ms", added_ms(server, agent), most=1)
+    hold("Added to a read of pretix, ms", added_ms(server, agent, shop), most=1)
     hold("Peak memory, MB", peak_mb(server), most=32)
     server.stop()
     hold(

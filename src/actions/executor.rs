@@ -50,7 +50,7 @@ pub(super) async fn execute(runner: &Runner, id: &str) -> Result<()> {
         return Ok(());
     }
     let progress = store.progress(&action).await?;
-    let plan = store.plan(&action).await;
+    let plan = store.stored_plan(&action).await;
     let ended = match plan.clone() {
         Ok(plan) => {
             Execution {

@@ -119,6 +119,11 @@ impl Store {
         if let Some(plan) = self.plans.get(&action.plan_digest).filter(|_| action.has_plan()) {
             return Ok(plan);
         }
+        self.stored_plan(action).await
+    }
+
+    /// Read from the database, and checked against its digest.
+    pub(super) async fn stored_plan(&self, action: &Action) -> Result<Arc<Plan>> {
         let plan = Arc::new(load_plan(self.db(), action).await?);
         self.plans.put(&action.plan_digest, &plan);
         Ok(plan)

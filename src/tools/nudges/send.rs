@@ -65,7 +65,7 @@ pub async fn plan(cx: Context, args: Args) -> Result<Plan> {
     } else {
         MOST_RECIPIENTS
     });
-    let audience = aimed.audience(&cx, cap).await?;
+
     let mut terms = Terms {
         aim: aimed.aim.clone(),
         wordings,
@@ -73,11 +73,15 @@ pub async fn plan(cx: Context, args: Args) -> Result<Plan> {
         discount: None,
         holdout_pct: args.holdout_pct.unwrap_or(0),
         repeat_until,
-        most_recipients: if repeat_until.is_some() { cap } else { headcount(&cx, &audience)? },
+        most_recipients: cap,
     };
     for wording in &terms.wordings {
         let fit = cx.services.nudges.require_fit(&terms, wording);
         fit.map_err(|problem| problem.at(format_args!("message ({})", wording.language)))?;
+    }
+    let audience = aimed.audience(&cx, cap).await?;
+    if repeat_until.is_none() {
+        terms.most_recipients = headcount(&cx, &audience)?;
     }
     let mut part = summary::part(&cx, &aimed, &terms, &audience)?;
     if let Some(percent) = percent {
