@@ -94,8 +94,14 @@ impl App {
                 &self.services,
                 mcp::router(&self.config, &self.services),
             );
-            let patience = self.config.http.client_timeout;
-            http = Some(tokio::spawn(web::listen::serve(listener, routes, patience, stop.clone())));
+            let (lanes, patience) = (web::listen::Lanes::start()?, self.config.http.client_timeout);
+            http = Some(tokio::spawn(web::listen::serve(
+                listener,
+                lanes,
+                routes,
+                patience,
+                stop.clone(),
+            )));
         }
         let ended = tokio::select! {
             signal = shutdown_signal() => signal.map_err(Into::into),

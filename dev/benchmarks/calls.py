@@ -74,7 +74,7 @@ def added_ms(server: Server, agent: Client, shop: Api) -> float:
         assert b"fair" in ours.getresponse().read()
 
     def directly() -> None:
-        theirs.request("GET", f"{address.path}events/?page=1", headers=token)
+        theirs.request("GET", f"{address.path}events/?ordering=-date_from&page=1", headers=token)
         assert b"fair" in theirs.getresponse().read()
 
     return 1000 * statistics.median(seconds(through_us) - seconds(directly) for _ in range(1001))
