@@ -2,17 +2,17 @@
 
 import json
 import re
+import socket
 import statistics
 import subprocess
 import time
 from http.client import HTTPConnection
 from pathlib import Path
-from urllib.parse import urlsplit
 
 from rig.client import Client
 from rig.process import free_port, is_listening, stop, wait_until_listening
 from rig.server import BINARY, Server
-from rig.shop import Api, Event
+from rig.shop import HTTP, Event
 from rig.stage import Stage
 
 from .bench import hold, peak_mb, seconds, tell
@@ -62,22 +62,33 @@ def compare(here: Stage, what: str, clients: list[Client], method: str, **params
     hold("  ours ÷ bare", statistics.median(ours / bare for ours, bare in rounds), least=0.8)
 
 
-def added_ms(server: Server, agent: Client, shop: Api) -> float:
-    """One client lists the events through the server and from pretix itself, in turns."""
-    body = message("tools/call", name="list_events", arguments={}).encode()
-    address = urlsplit(shop.url)
-    ours, theirs = HTTPConnection("127.0.0.1", server.port), HTTPConnection(address.netloc)
-    token = {"Authorization": f"Token {server.settings['PRETIX_API_TOKEN']}"}
+def added_ms(server: Server, agent: Client) -> float:
+    """The time of a call, less the time that pretix took for it by the server's own metric.
 
-    def through_us() -> None:
-        ours.request("POST", "/mcp", body, headers_of(agent))
-        assert b"fair" in ours.getresponse().read()
+    Timing pretix apart would drown the difference in pretix's own spread. The request is written
+    by hand, since an HTTP library would add a good part of a millisecond of its own.
+    """
+    body = message("tools/call", name="list_events", arguments={})
+    headers = headers_of(agent) | {"Host": "localhost", "Content-Length": str(len(body))}
+    lines = ["POST /mcp HTTP/1.1", *(f"{name}: {value}" for name, value in headers.items())]
+    request, added = "\r\n".join([*lines, "", body]).encode(), []
+    token = {"Authorization": f"Bearer {server.settings['METRICS_TOKEN']}"}
 
-    def directly() -> None:
-        theirs.request("GET", f"{address.path}events/?ordering=-date_from&page=1", headers=token)
-        assert b"fair" in theirs.getresponse().read()
+    def in_pretix() -> float:
+        metrics = HTTP.get(f"{server.url}/metrics", headers=token).text
+        return float(re.findall(r"pretix_request_seconds_sum (\S+)", metrics)[0])
 
-    return 1000 * statistics.median(seconds(through_us) - seconds(directly) for _ in range(1001))
+    with socket.create_connection(("127.0.0.1", server.port)) as connection:
+
+        def call() -> None:
+            connection.sendall(request)
+            answer = connection.recv(65536)
+            assert b"fair" in answer and answer.endswith(b"}")
+
+        for _ in range(501):
+            before = in_pretix()
+            added.append(seconds(call) - (in_pretix() - before))
+    return 1000 * statistics.median(added)
 
 
 def start_ms(server: Server) -> float:
@@ -102,6 +113,7 @@ def run(here: Stage) -> None:
     event = Event(shop, "fair")
     settings = {
         "RATE_LIMIT_PER_MINUTE": "100000000",
+        "METRICS_TOKEN": "m" * 24,
         "MIRROR_SYNC_SECONDS": "0",
     }
     server, agent = here.server(organizer, **settings)
@@ -117,7 +129,7 @@ def run(here: Stage) -> None:
         arguments=arguments,
     )
     compare(here, "tools/list", clients, "tools/list")
-    hold("Added to a read of pretix, ms", added_ms(server, agent, shop), most=1)
+    hold("Added to a read of pretix, ms", added_ms(server, agent), most=1)
     hold("Peak memory, MB", peak_mb(server), most=32)
     server.stop()
     hold(
