@@ -31,7 +31,7 @@ def test_metrics_need_their_own_token_and_count_what_happened(app, live):
     assert HTTP.get(f"{app.url}/metrics").status_code == 404
     app.restart(METRICS_TOKEN="m" * 24)
     app.propose("refund_order", **refund(live.add_order()))
-    app.refused("not_found", "get_order", event="live", code="NONE")
+    app.refused("not_found", "get_nudge_report", nudge_id="none")
     app.call("sales_summary", event="live")
     for headers in ({}, app.agent.headers):
         assert HTTP.get(f"{app.url}/metrics", headers=headers).status_code == 401
@@ -41,7 +41,11 @@ def test_metrics_need_their_own_token_and_count_what_happened(app, live):
         for family in text_string_to_metric_families(text)
         for sample in family.samples
     }
-    assert found["actions", "pending"] == found["tool_calls_total", "get_order", "not_found"] == 1
+    assert (
+        found["actions", "pending"]
+        == found["tool_calls_total", "get_nudge_report", "not_found"]
+        == 1
+    )
     assert found["http_requests_total", "/metrics", "401"] == 2
     assert found["pretix_request_seconds_count",] == len(app.proxy.paths)
     assert ("mirror_age_seconds", "live") in found
