@@ -71,7 +71,7 @@ impl Mirror {
         Priority(Arc::clone(self), tracker)
     }
 
-    /// Makes a request in its turn. In the background, pretix then rests as long as it worked.
+    /// Makes a request in its turn. Unless someone has asked, pretix then rests as long as it worked.
     pub(super) async fn paced<T>(&self, event: &Mirrored, request: impl Future<Output = T>) -> T {
         let tracker = self.tracker(event);
         let is_asked = || tracker.asked.load(Ordering::Relaxed) > 0;
@@ -86,8 +86,7 @@ impl Mirror {
         self.reader.calm().await;
         let started = Instant::now();
         let answer = request.await;
-        let took = started.elapsed().min(LONGEST_YIELD);
-        let rest = if is_asked() { took / 5 } else { took };
+        let rest = if is_asked() { Duration::ZERO } else { started.elapsed().min(LONGEST_YIELD) };
         *free_at = (Instant::now() + rest).max(started + self.pace.least_gap);
         answer
     }
