@@ -32,7 +32,7 @@ class PretixServer:
         self.folder.mkdir(parents=True, exist_ok=True)
         self._create_database()
         log = self.folder / "gunicorn.log"
-        command = ["gunicorn", "pretix.wsgi", "-w2", "--threads=2", "--preload"]
+        command = ["gunicorn", "rig.pretix_wsgi", "-w2", "--threads=2", "--preload"]
         with log.open("wb") as output:
             self.process = subprocess.Popen(
                 [sys.executable, "-m", *command, f"--bind=127.0.0.1:{self.port}"],

@@ -1,0 +1,13 @@
+"""pretix with its views loaded before gunicorn forks.
+
+Otherwise each worker's first request takes three seconds, which a benchmark charges to whoever
+happens to send it.
+"""
+
+from importlib import import_module
+
+from pretix.wsgi import application
+
+import_module("pretix.multidomain.maindomain_urlconf")
+
+__all__ = ["application"]
