@@ -110,8 +110,8 @@ async fn check_nudges(report: &mut Report, app: &App) -> Result<()> {
     }
     let Some(identifier) = &app.config.mirror.consent_question else { return Ok(()) };
     let reader = &app.services.actions.reader;
-    let Ok(events) = reader.all(&Path::events()).await else { return Ok(()) };
-    for slug in events.iter().filter_map(|event| event["slug"].as_str()?.parse().ok()) {
+    let Ok(slugs) = reader.event_slugs().await else { return Ok(()) };
+    for slug in slugs {
         let questions = reader.all(&Path::event(&slug).join("questions")).await.unwrap_or_default();
         if questions
             .iter()
@@ -143,15 +143,14 @@ async fn check_pretix(report: &mut Report, app: &App) -> Result<()> {
             );
         }
     }
-    let Ok(events) = reader.all(&Path::events()).await else {
+    let Ok(slugs) = reader.event_slugs().await else {
         let finding = format!("The token cannot see the organizer {}.", config.pretix.organizer);
         return report.problem(
             &finding,
             "Set PRETIX_ORGANIZER to the short name of the organizer whose team owns the token.",
         );
     };
-    let slugs: Vec<EventSlug> =
-        events.iter().filter_map(|event| event["slug"].as_str()?.parse().ok()).collect();
+
     for missing in config.access.ceiling.events.iter().filter(|allowed| !slugs.contains(allowed)) {
         let finding =
             format!("PRETIX_EVENT_ALLOWLIST names {missing}, which the token cannot see.");

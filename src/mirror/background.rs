@@ -7,8 +7,8 @@ use tokio::time::{Instant, sleep};
 use super::walk::RECHECK_EVERY;
 use super::{Mirror, Mirrored};
 use crate::clock::{self, DAY, HOUR};
-use crate::domain::{EventSlug, Result};
-use crate::pretix::{Event, Path};
+use crate::domain::Result;
+use crate::pretix::Event;
 
 const TICK: Duration = Duration::from_secs(1);
 const AFTER_FAILURE: Duration = Duration::from_secs(15);
@@ -38,9 +38,8 @@ impl Mirror {
     pub async fn discover(&self) -> Result<()> {
         let known = self.events().await?;
         self.reader.calm().await;
-        let listed = self.reader.all(&Path::events()).await?;
-        let slugs = listed.iter().filter_map(|event| event["slug"].as_str()?.parse().ok());
-        let slugs: Vec<EventSlug> = slugs.filter(|slug| self.allows(slug)).collect();
+        let mut slugs = self.reader.event_slugs().await?;
+        slugs.retain(|slug| self.allows(slug));
         for gone in known.iter().filter(|event| !slugs.contains(&event.slug)) {
             // A deletion between two pages can hide another event.
             if Event::load(&self.reader, &gone.slug).await?.is_none() {

@@ -101,6 +101,12 @@ impl Reader {
         Ok(all)
     }
 
+    /// Of all events that the token sees.
+    pub async fn event_slugs(&self) -> Result<Vec<EventSlug>> {
+        let events = self.all(&Path::events()).await?;
+        Ok(events.iter().filter_map(|event| event["slug"].as_str()?.parse().ok()).collect())
+    }
+
     /// A draft is in test mode and holds no real order. When in doubt, the event is real.
     pub async fn is_real(&self, slug: &EventSlug) -> Result<bool> {
         let event = Path::event(slug);

@@ -12,7 +12,7 @@ use crate::domain::{Code, EventSlug, Personal, PiiMode, Problem, Result, nearest
 use crate::mirror::{Mirror, Reading};
 use crate::nudges::Nudges;
 use crate::plan::{Extras, Fields};
-use crate::pretix::{Event, Found, Path, Reader};
+use crate::pretix::{Event, Found, Reader};
 
 pub struct Services {
     pub actions: Arc<Actions>,
@@ -94,8 +94,7 @@ impl Context {
 
     /// Those on the allowlist.
     pub async fn event_slugs(&self) -> Result<Vec<EventSlug>> {
-        let events = self.reader().all(&Path::events()).await?;
-        let slugs = events.iter().filter_map(|event| event["slug"].as_str()?.parse().ok());
+        let slugs = self.reader().event_slugs().await?.into_iter();
         Ok(slugs.filter(|slug| self.allows_event(slug)).collect())
     }
 
