@@ -111,14 +111,14 @@ impl Delivery<'_> {
     /// Time passes before another attempt, and pretix may change meanwhile.
     async fn wait_and_recheck(&self, pause: Duration) -> Option<Result<()>> {
         let started = Instant::now();
-        self.runner.rest(pause).await.then_some(())?;
+        self.runner.duty.rest(pause).await.then_some(())?;
         let (verifier, part, number) = self.origin;
         loop {
             match verifier.step(part, number, &mut Readings::default()).await {
                 Err(problem)
                     if problem.code == Code::PretixUnavailable && started.elapsed() < PATIENCE =>
                 {
-                    self.runner.rest(backoff(started)).await.then_some(())?;
+                    self.runner.duty.rest(backoff(started)).await.then_some(())?;
                 }
                 verified => return self.runner.may_send().await.then_some(verified),
             }
@@ -135,7 +135,7 @@ impl Delivery<'_> {
                     return Some(Finding::Settled(Outcome::unknown(cause)));
                 }
                 Finding::AskAgain { .. } => {
-                    self.runner.rest(backoff(started)).await.then_some(())?
+                    self.runner.duty.rest(backoff(started)).await.then_some(())?
                 }
                 finding => return Some(finding),
             }

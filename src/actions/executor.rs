@@ -118,7 +118,7 @@ impl Execution<'_> {
         if plan.parts.len() > 10 {
             let hosted_pause =
                 Duration::from_secs(self.runner.is_hosted.into()).saturating_sub(took);
-            self.runner.rest(hosted_pause.max(took / 5)).await;
+            self.runner.duty.rest(hosted_pause.max(took / 5)).await;
         }
     }
 
@@ -151,7 +151,7 @@ impl Execution<'_> {
                 return Ok(turn);
             }
             drop(turn);
-            if !self.runner.rest(POLL).await || !self.runner.may_send().await {
+            if !self.runner.duty.rest(POLL).await || !self.runner.may_send().await {
                 return Err(Halt::Stopped);
             }
         }
@@ -221,7 +221,7 @@ impl Execution<'_> {
                         return Err(Halt::NotStarted(problem));
                     } else if started.elapsed() > PATIENCE {
                         return Ok(Err(problem));
-                    } else if !self.runner.rest(backoff(started)).await {
+                    } else if !self.runner.duty.rest(backoff(started)).await {
                         return Err(Halt::Stopped);
                     }
                 }

@@ -1,10 +1,6 @@
 //! Runs whatever is in state `executing`, whoever put it there.
-//!
-//! Of all processes on one database, only the holder of a file lock runs actions. The system
-//! releases the lock when its holder dies, and the next one carries on where that one stopped.
 
 use std::collections::HashMap;
-use std::fs::File;
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
@@ -16,7 +12,7 @@ use super::store::{conclude, select};
 use super::{Action, Actions, POLL, State, executor};
 use crate::clock::{self, Millis};
 use crate::config::PretixConfig;
-use crate::db;
+use crate::db::Duty;
 use crate::domain::{Code, EventSlug, Problem, Result};
 use crate::pretix::Writer;
 
@@ -26,8 +22,7 @@ pub struct Runner {
     pub(super) actions: Arc<Actions>,
     pub(super) writer: Writer,
     pub(super) is_hosted: bool,
-    pub(super) stop: CancellationToken,
-    lock: File,
+    pub(super) duty: Duty,
     turns: Mutex<HashMap<EventSlug, Arc<tokio::sync::Mutex<()>>>>,
 }
 
@@ -42,8 +37,7 @@ impl Runner {
             actions,
             writer: Writer::new(pretix)?,
             is_hosted: pretix.is_hosted(),
-            stop,
-            lock: db::lock_file(state_db, "run")?,
+            duty: Duty::new(state_db, "run", stop)?,
             turns: Mutex::default(),
         })
     }
@@ -51,35 +45,28 @@ impl Runner {
     /// Returns once it has been stopped and the steps in flight are recorded.
     pub async fn run(self) {
         let (this, started) = (Arc::new(self), clock::now());
-        while this.lock.try_lock().is_err() {
-            if !this.rest(POLL).await {
-                return;
-            }
+        if !this.duty.take().await {
+            return;
         }
         let _ = this.abandon_planning(started).await;
         let mut changes = this.actions.store.audit.changes();
         let mut running = HashMap::new();
-        while !this.stop.is_cancelled() {
+        while !this.duty.is_stopped() {
             // Database errors are logged where they arise, and the next round tries again.
             if this.round(&mut running).await.is_err() {
-                this.rest(PAUSE_AFTER_ERROR).await;
+                this.duty.rest(PAUSE_AFTER_ERROR).await;
             }
             tokio::select! {
                 _ = changes.changed() => {}
-                _ = this.rest(POLL) => {}
+                _ = this.duty.rest(POLL) => {}
             }
         }
         futures_util::future::join_all(running.into_values()).await;
     }
 
-    /// False if the runner was stopped first.
-    pub(super) async fn rest(&self, span: Duration) -> bool {
-        self.stop.run_until_cancelled(tokio::time::sleep(span)).await.is_some()
-    }
-
     /// False while writes are paused, or if that cannot be told.
     pub(super) async fn may_send(&self) -> bool {
-        !self.stop.is_cancelled() && matches!(self.actions.store.paused_by().await, Ok(None))
+        !self.duty.is_stopped() && matches!(self.actions.store.paused_by().await, Ok(None))
     }
 
     /// Within an event, one part at a time is checked and changed. Turns come in order.
@@ -103,7 +90,7 @@ impl Runner {
                 let (this, id) = (Arc::clone(self), id.clone());
                 tokio::spawn(async move {
                     if executor::execute(&this, &id).await.is_err() {
-                        this.rest(PAUSE_AFTER_ERROR).await;
+                        this.duty.rest(PAUSE_AFTER_ERROR).await;
                     }
                 })
             });

@@ -1,6 +1,7 @@
 //! Opening the SQLite file.
 
 mod backup;
+mod duty;
 mod memo;
 mod window;
 
@@ -13,6 +14,7 @@ use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, S
 use sqlx::{ConnectOptions, SqliteConnection};
 
 pub use self::backup::{backup, take_backup_mark};
+pub use self::duty::Duty;
 pub use self::memo::Memo;
 pub use self::window::{Slice, Window};
 use crate::domain::{Result, token};
@@ -80,8 +82,8 @@ pub async fn key(db: &Db, name: &str) -> Result<String> {
     Ok(stored().fetch_one(db).await?)
 }
 
-/// The file whose lock decides which process does `job`. The system frees it when its holder dies.
-pub fn lock_file(state_db: &Path, job: &str) -> anyhow::Result<File> {
+/// The file whose lock decides which process does `job`.
+fn lock_file(state_db: &Path, job: &str) -> anyhow::Result<File> {
     // Every name of the database must lead to the same lock.
     let path = state_db.canonicalize()?.with_added_extension(format!("{job}-lock"));
     open_private(&path).with_context(|| format!("STATE_DB: {}", path.display()))

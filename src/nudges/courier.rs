@@ -1,9 +1,6 @@
 //! Works through the outbox, one message at a time and each nudge in turn.
-//!
-//! As with actions, only the process that holds a file lock sends.
 
 use std::collections::HashMap;
-use std::fs::File;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -17,7 +14,7 @@ use crate::channels::Mailer;
 use crate::channels::sms::Twilio;
 use crate::clock::{self, DAY};
 use crate::config::Config;
-use crate::db;
+use crate::db::Duty;
 use crate::domain::{Class, Limits, Origin, Problem, Result, Toolset};
 use crate::plan::campaign::Omission;
 use crate::pretix::Writer;
@@ -34,8 +31,7 @@ pub struct Courier {
     pub(super) twilio: Option<Twilio>,
     ceiling: Limits,
     look_every: Duration,
-    stop: CancellationToken,
-    lock: File,
+    duty: Duty,
 }
 
 /// Until when a nudge rests after a setback, and how long that rest is.
@@ -54,27 +50,23 @@ impl Courier {
             twilio: config.nudges.sms.as_ref().map(Twilio::new).transpose()?,
             ceiling: config.access.ceiling.clone(),
             look_every: config.mirror.poll_every.unwrap_or(Duration::from_secs(60)),
-            stop,
-            lock: db::lock_file(&config.storage.state_db, "nudge")?,
+            duty: Duty::new(&config.storage.state_db, "nudge", stop)?,
         })
     }
 
     /// Returns once it has been stopped and the message in flight is recorded.
     pub async fn run(self) {
-        while self.lock.try_lock().is_err() {
-            if !self.rest_until(Instant::now() + IDLE).await {
-                return;
-            }
+        if !self.duty.take().await {
+            return;
         }
-        let standing =
-            self.stop.run_until_cancelled(self.nudges.watch_standing_rules(self.look_every));
+        let standing = self.duty.unless_stopped(self.nudges.watch_standing_rules(self.look_every));
         tokio::join!(self.send_all(), standing);
     }
 
     async fn send_all(&self) {
         let (mut changes, mut holds) = (self.nudges.audit.changes(), Holds::new());
         let mut is_tidy = false;
-        while !self.stop.is_cancelled() {
+        while !self.duty.is_stopped() {
             // Database errors are logged where they arise, and can leave a message in flight.
             is_tidy = is_tidy || outbox::give_up_on_those_in_flight(self.nudges.db()).await.is_ok();
             match self.round(&mut holds).await {
@@ -87,7 +79,7 @@ impl Courier {
             }
             tokio::select! {
                 _ = changes.changed() => {}
-                _ = self.rest_until(Instant::now() + IDLE) => {}
+                _ = self.duty.rest(IDLE) => {}
             }
         }
     }
@@ -97,7 +89,7 @@ impl Courier {
         let (db, mut has_worked) = (self.nudges.db(), false);
         for nudge in self.nudges.with_queue().await? {
             let (started, hold) = (Instant::now(), holds.get(&nudge.id).copied());
-            if self.stop.is_cancelled() || hold.is_some_and(|(until, _)| started < until) {
+            if self.duty.is_stopped() || hold.is_some_and(|(until, _)| started < until) {
                 continue;
             }
             let Some(mut delivery) = outbox::next_due(db, &nudge.id).await? else { continue };
@@ -125,7 +117,7 @@ impl Courier {
             }
             self.nudges.note(&nudge, attempt.err().map(|problem| problem.to_string())).await?;
             if delivery.state != State::Queued || !delivery.tried.is_empty() {
-                self.rest_until(started + self.nudges.settings.gap).await;
+                self.duty.unless_stopped(sleep_until(started + self.nudges.settings.gap)).await;
             }
         }
         Ok(has_worked)
@@ -142,10 +134,5 @@ impl Courier {
         let slug = &nudge.terms.aim.event.slug;
         let refusal = || Problem::not_allowed(format!("Event {slug} is not on the allowlist."));
         self.nudges.mirror.allows(slug).then_some(()).ok_or_else(refusal)
-    }
-
-    /// False if the courier was stopped first.
-    async fn rest_until(&self, moment: Instant) -> bool {
-        self.stop.run_until_cancelled(sleep_until(moment)).await.is_some()
     }
 }
