@@ -1,7 +1,8 @@
 //! What people and agents can do to a waiting action.
 
 use super::pause::refuse_if_paused;
-use super::store::{OPEN, load, select, transition};
+use super::store::{OPEN, load, select};
+use super::transition::transition;
 use super::{Action, State, Store};
 use crate::audit::{Actor, Kind, Tx};
 use crate::auth::{Agent, agents};

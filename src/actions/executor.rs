@@ -8,7 +8,7 @@ use tokio::time::Instant;
 
 use super::delivery::{Delivery, Outcome, PATIENCE, backoff};
 use super::progress::{Place, StepResult};
-use super::store::conclude;
+use super::transition::conclude;
 use super::verify::{Readings, Verifier};
 use super::{Action, POLL, Progress, Runner, State, StepRecord, StepState, marks};
 use crate::clock;

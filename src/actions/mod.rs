@@ -15,6 +15,7 @@ mod runner;
 mod settle;
 mod store;
 mod submit;
+mod transition;
 mod undo;
 mod verify;
 

@@ -2,7 +2,8 @@
 
 use sqlx::types::Json;
 
-use super::store::{OPEN, conclude, select, transition};
+use super::store::{OPEN, select};
+use super::transition::{conclude, transition};
 use super::{Action, State, Store};
 use crate::audit::{Actor, Entry, Kind};
 use crate::domain::{Code, Problem, Result};

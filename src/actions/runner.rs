@@ -8,7 +8,8 @@ use std::time::Duration;
 use tokio::task::JoinHandle;
 use tokio_util::sync::CancellationToken;
 
-use super::store::{conclude, select};
+use super::store::select;
+use super::transition::conclude;
 use super::{Action, Actions, POLL, State, executor};
 use crate::clock::{self, Millis};
 use crate::config::PretixConfig;

@@ -2,7 +2,8 @@
 
 use sqlx::types::Json;
 
-use super::store::{load, transition};
+use super::store::load;
+use super::transition::transition;
 use super::{Place, Progress, State, StepState, Store, marks};
 use crate::audit::{Actor, Kind};
 use crate::domain::{Code, Problem, Result};

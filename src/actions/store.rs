@@ -1,4 +1,4 @@
-//! Reading actions, and moving them from one state to the next.
+//! Reading actions.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -10,12 +10,11 @@ use tokio::time::Instant;
 
 use super::plan_cache::PlanCache;
 use super::{Action, POLL, State};
-use crate::audit::{Actor, Audit, Kind, Tx};
+use crate::audit::Audit;
 use crate::clock;
 use crate::db::{Db, Memo, Slice, Window};
 use crate::domain::{Problem, Result, excerpt};
 use crate::plan::Plan;
-use crate::policy::usage;
 
 #[derive(Clone)]
 pub struct Store {
@@ -244,68 +243,4 @@ impl Store {
             "SELECT concat((SELECT max(id) FROM audit), '.', (SELECT max(rowid) FROM steps))";
         Ok(sqlx::query_scalar(pulse).fetch_one(self.db()).await?)
     }
-}
-
-/// Stores `action` as it now is, provided that it is still in state `from`, with its audit record.
-pub(super) async fn transition(
-    tx: &mut Tx<'_>,
-    from: State,
-    action: &Action,
-    kind: Kind,
-    actor: Actor<'_>,
-) -> Result<()> {
-    let moved = sqlx::query(
-        "UPDATE actions SET state = ?, event = ?, plan_digest = ?, headline = ?, why_ask = ?,
-           decided_by = ?, comment = ?, problem = ?, expires_at = ?, updated_at = ?,
-           approvals_needed = ?, first_approver = ?, rules = ?, events = ?
-         WHERE id = ? AND state = ?",
-    )
-    .bind(action.state)
-    .bind(&action.event)
-    .bind(&action.plan_digest)
-    .bind(Json(&*action.headline))
-    .bind(Json(&*action.why_ask))
-    .bind(&action.decided_by)
-    .bind(&action.comment)
-    .bind(action.stored_problem().map(Json))
-    .bind(action.expires_at)
-    .bind(clock::now())
-    .bind(action.approvals_needed)
-    .bind(&action.first_approver)
-    .bind(Json(&*action.rules))
-    .bind(Json(&*action.events))
-    .bind(&action.id)
-    .bind(from)
-    .execute(tx.db())
-    .await?;
-    if moved.rows_affected() != 1 {
-        return Err(Problem::conflict(format!("Action {} is no longer {from}.", action.id)));
-    }
-    if matches!(action.state, State::Stale | State::Failed | State::Expired) {
-        usage::release(tx.db(), &action.id).await?;
-    }
-    let detail = action.stored_problem().map_or(&action.headline.summary, |problem| &problem.cause);
-    tracing::info!(action = action.id, tool = action.tool, %actor, "{kind}");
-    tx.record(action.entry(kind, actor, detail.masked())).await
-}
-
-/// Ends an action that is at work or can no longer run.
-pub(super) async fn conclude(
-    tx: &mut Tx<'_>,
-    mut action: Action,
-    state: State,
-    problem: Option<Problem>,
-) -> Result<()> {
-    let kind = match state {
-        State::Executed => Kind::Executed,
-        State::Expired => Kind::Expired,
-        State::Stale => Kind::Stale,
-        State::Partial => Kind::Partial,
-        State::Unknown => Kind::Unknown,
-        State::Approved => Kind::Postponed,
-        _ => Kind::Failed,
-    };
-    let from = std::mem::replace(&mut action.state, state);
-    action.problem = problem.map(Json);
-    transition(tx, from, &action, kind, Actor::Server).await
 }

@@ -8,7 +8,8 @@ use sqlx::types::Json;
 use tokio::time::Instant;
 
 use super::pause::refuse_if_paused;
-use super::store::{OPEN, conclude, load, load_plan, select, transition};
+use super::store::{OPEN, load, load_plan, select};
+use super::transition::{conclude, transition};
 use super::{Action, Actions, Headline, State};
 use crate::audit::{Kind, Tx};
 use crate::auth::Agent;
