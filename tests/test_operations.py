@@ -149,7 +149,10 @@ def test_an_operator_settles_an_unknown_action(app, live, page, step, button, st
     page.get_by_role("button", name=button).click()
     page.get_by_role("button", name=button).wait_for(state="detached")
     assert (app.action(action)["state"], app.proxy.writes) == (state, [])
-    assert (app.audit()[-1]["event"], app.audit()[-1]["actor"]) == ("settled", "operator:olga")
+    record = app.audit()[-1]
+    assert (record["event"], record["actor"]) == ("settled", "operator:olga")
+    assert record["detail"].startswith("Step 1.1 (" if step == "/change/" else "Step 1.2 (")
+    assert record["detail"].endswith(f"){button.removeprefix('It')}; the state is now {state}.")
 
 
 def test_retention_removes_personal_data_and_keeps_the_chain(app, live, page):

@@ -158,6 +158,20 @@ impl Progress {
         self.0.insert(record.place(), record);
     }
 
+    /// Ends the doubt about a step: it failed with `problem`, or else it is done.
+    pub(super) async fn settle(
+        &mut self,
+        db: &mut SqliteConnection,
+        action_id: &str,
+        place: Place,
+        problem: Option<Problem>,
+    ) -> Result<()> {
+        let Some(record) = self.0.get_mut(&place) else { return Ok(()) };
+        record.state = if problem.is_some() { StepState::Failed } else { StepState::Done };
+        record.problem = problem.map(Json);
+        record.save(db, action_id).await
+    }
+
     pub(super) fn has_step_in_flight(&self) -> bool {
         self.0.values().any(|record| record.state == StepState::Sending)
     }

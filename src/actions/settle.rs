@@ -3,17 +3,39 @@
 use sqlx::types::Json;
 
 use super::store::load;
-use super::transition::transition;
-use super::{Place, Progress, State, StepState, Store, marks};
+use super::transition::transition_with;
+use super::{Place, Progress, State, Store, marks};
 use crate::audit::{Actor, Kind};
 use crate::domain::{Code, Problem, Result};
 
-#[derive(Clone, Copy, PartialEq, serde::Deserialize)]
+#[derive(Clone, Copy, PartialEq, serde::Deserialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
 pub enum Finding {
+    #[strum(to_string = "applied")]
     Applied,
+    #[strum(to_string = "applied in part")]
     Partly,
+    #[strum(to_string = "not applied")]
     NotApplied,
+}
+
+impl Finding {
+    fn state(self) -> State {
+        match self {
+            Self::Applied => State::Executed,
+            Self::Partly => State::Partial,
+            Self::NotApplied => State::Failed,
+        }
+    }
+
+    fn problem(self) -> Option<Problem> {
+        let code = match self {
+            Self::Applied => return None,
+            Self::Partly => Code::Partial,
+            Self::NotApplied => Code::PretixUnavailable,
+        };
+        Some(Problem::new(code, format!("A person looked in pretix: it was {self}.")))
+    }
 }
 
 impl Store {
@@ -29,43 +51,30 @@ impl Store {
         let mut tx = self.audit.begin().await?;
         let mut action = load(tx.db(), id).await?;
         let mut progress = Progress::load(tx.db(), &action.id).await?;
-        let doubts = Vec::from_iter(progress.unknown_steps(&plan).map(|(place, ..)| place));
-        if action.state != State::Unknown
-            || place.map_or(!doubts.is_empty(), |place| !doubts.contains(&place))
-        {
+        let doubts = Vec::from_iter(progress.unknown_steps(&plan));
+        let doubt = doubts.iter().find(|(own, ..)| Some(*own) == place);
+        let is_whole = place.is_none() && doubts.is_empty();
+        if action.state != State::Unknown || !(is_whole || doubt.is_some()) {
             return Err(Problem::conflict("This has been settled already."));
         }
-        let found = |code, how: &str| {
-            Problem::new(code, format!("A person looked in pretix: it was {how}."))
+        let (what, (state, problem)) = match doubt {
+            None => ("The whole action".to_owned(), (finding.state(), finding.problem())),
+            Some(_) if finding == Finding::Partly => {
+                return Err(Problem::invalid("One step is applied or not."));
+            }
+            Some(&(place, part, step)) => {
+                if finding == Finding::Applied {
+                    marks::record(tx.db(), &part.event.slug, &action.agent_id, &step.marks).await?;
+                }
+                progress.settle(tx.db(), &action.id, place, finding.problem()).await?;
+                let what = format!("Step {}.{} ({})", place.0 + 1, place.1 + 1, step.title);
+                (what, progress.conclusion(&plan))
+            }
         };
-        let not_applied = found(Code::PretixUnavailable, "not applied");
-        let step = progress.unknown_steps(&plan).find(|(own, ..)| Some(*own) == place);
-        let (state, problem) =
-            match (step.zip(place.and_then(|place| progress.get(place)).cloned()), finding) {
-                (Some(_), Finding::Partly) => {
-                    return Err(Problem::invalid("One step is applied or not."));
-                }
-                (Some(((_, part, step), mut record)), _) => {
-                    (record.state, record.problem) = match finding {
-                        Finding::Applied => (StepState::Done, None),
-                        _ => (StepState::Failed, Some(Json(not_applied))),
-                    };
-                    if finding == Finding::Applied {
-                        marks::record(tx.db(), &part.event.slug, &action.agent_id, &step.marks)
-                            .await?;
-                    }
-                    record.save(tx.db(), &action.id).await?;
-                    progress.insert(record);
-                    progress.conclusion(&plan)
-                }
-                (None, Finding::Applied) => (State::Executed, None),
-                (None, Finding::Partly) => {
-                    (State::Partial, Some(found(Code::Partial, "applied in part")))
-                }
-                (None, Finding::NotApplied) => (State::Failed, Some(not_applied)),
-            };
         (action.state, action.problem) = (state, problem.map(Json));
-        transition(&mut tx, State::Unknown, &action, Kind::Settled, actor).await?;
+        let detail = format!("{what} was {finding}; the state is now {state}.");
+        let entry = action.entry(Kind::Settled, actor, &detail);
+        transition_with(&mut tx, State::Unknown, &action, entry).await?;
         tx.commit().await
     }
 }

@@ -3,7 +3,7 @@
 use sqlx::types::Json;
 
 use super::{Action, State};
-use crate::audit::{Actor, Kind, Tx};
+use crate::audit::{Actor, Entry, Kind, Tx};
 use crate::clock;
 use crate::domain::{Problem, Result};
 use crate::policy::usage;
@@ -15,6 +15,17 @@ pub(super) async fn transition(
     action: &Action,
     kind: Kind,
     actor: Actor<'_>,
+) -> Result<()> {
+    let detail = action.stored_problem().map_or(&action.headline.summary, |problem| &problem.cause);
+    transition_with(tx, from, action, action.entry(kind, actor, detail.masked())).await
+}
+
+/// Like [`transition`], with a record that says more than how the action now stands.
+pub(super) async fn transition_with(
+    tx: &mut Tx<'_>,
+    from: State,
+    action: &Action,
+    entry: Entry<'_>,
 ) -> Result<()> {
     let moved = sqlx::query(
         "UPDATE actions SET state = ?, event = ?, plan_digest = ?, headline = ?, why_ask = ?,
@@ -46,9 +57,8 @@ pub(super) async fn transition(
     if matches!(action.state, State::Stale | State::Failed | State::Expired) {
         usage::release(tx.db(), &action.id).await?;
     }
-    let detail = action.stored_problem().map_or(&action.headline.summary, |problem| &problem.cause);
-    tracing::info!(action = action.id, tool = action.tool, %actor, "{kind}");
-    tx.record(action.entry(kind, actor, detail.masked())).await
+    tracing::info!(action = action.id, tool = action.tool, actor = %entry.actor, "{}", entry.kind);
+    tx.record(entry).await
 }
 
 /// Ends an action that is at work or can no longer run.
