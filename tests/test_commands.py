@@ -110,6 +110,19 @@ def test_doctor_says_what_is_wrong_and_how_to_mend_it(unstarted, organizer, live
         assert result.returncode == 1 and finding in result.stdout, result.stdout
 
 
+def test_doctor_finds_a_misspelt_event_wherever_it_is_named(unstarted, live):
+    unstarted.run("agent", "add", "door", "--events", "live,lvie")
+    rule = '[[rule]]\nname = "Careful"\nevents = ["live", "liv"]\nthen = "ask"\n'
+    (unstarted.folder / "policy.toml").write_text(rule)
+    settings = {"PRETIX_EVENT_ALLOWLIST": "live,lyve", "POLICY_FILE": "policy.toml"}
+    findings = unstarted.run("doctor", **settings).stdout
+    assert re.findall(r"warning  (.*) names the event (\w+),", findings) == [
+        ("PRETIX_EVENT_ALLOWLIST", "lyve"),
+        ("Agent door", "lvie"),
+        ("POLICY_FILE (Careful)", "liv"),
+    ]
+
+
 def test_it_listens_while_pretix_is_down(app):
     assert HTTP.get(f"{app.url}/readyz").status_code == 200
     app.restart(PRETIX_BASE_URL=f"http://127.0.0.1:{free_port()}")

@@ -151,11 +151,7 @@ async fn check_pretix(report: &mut Report, app: &App) -> Result<()> {
         );
     };
 
-    for missing in config.access.ceiling.events.iter().filter(|allowed| !slugs.contains(allowed)) {
-        let finding =
-            format!("PRETIX_EVENT_ALLOWLIST names {missing}, which the token cannot see.");
-        report.warn(&finding, "Check its spelling and case, and the team's events; ignore this if it is yet to be created.")?;
-    }
+    check_event_names(report, app, &slugs).await?;
     if can_write(config) && !reader.may_create(&Path::events()).await? {
         report.warn(
             "The token cannot create events.",
@@ -172,6 +168,25 @@ async fn check_pretix(report: &mut Report, app: &App) -> Result<()> {
             "Give its team access to an event.",
         ),
     }
+}
+
+/// A misspelt name is no error where it is set, since its event may be yet to be created.
+async fn check_event_names(report: &mut Report, app: &App, seen: &[EventSlug]) -> Result<()> {
+    let mut lists = vec![("PRETIX_EVENT_ALLOWLIST".to_owned(), &app.config.access.ceiling.events)];
+    let agents = agents::list(app.store().db()).await?;
+    lists
+        .extend(agents.iter().map(|agent| (format!("Agent {}", agent.name), &agent.limits.events)));
+    let rules = &app.services.actions.policy.file.rules;
+    lists.extend(rules.iter().map(|rule| (format!("POLICY_FILE ({})", rule.name), &rule.events)));
+    for (owner, named) in lists {
+        for missing in named.iter().filter(|slug| !seen.contains(slug)) {
+            report.warn(
+                &format!("{owner} names the event {missing}, which the token cannot see."),
+                "Check its spelling and case, and the team's events; ignore this if it is yet to be created.",
+            )?;
+        }
+    }
+    Ok(())
 }
 
 /// A team has the same permissions on all its events, so one tells.
