@@ -27,6 +27,15 @@ def database_bytes(app):
     return b"".join(file.read_bytes() for file in app.folder.glob(f"{DATABASE}*"))
 
 
+def metrics(app):
+    text = HTTP.get(f"{app.url}/metrics", headers={"Authorization": f"Bearer {'m' * 24}"}).text
+    return {
+        (sample.name.removeprefix("pretix_mcp_"), *sample.labels.values()): sample.value
+        for family in text_string_to_metric_families(text)
+        for sample in family.samples
+    }
+
+
 def test_metrics_need_their_own_token_and_count_what_happened(app, live):
     assert HTTP.get(f"{app.url}/metrics").status_code == 404
     app.restart(METRICS_TOKEN="m" * 24)
@@ -35,20 +44,16 @@ def test_metrics_need_their_own_token_and_count_what_happened(app, live):
     app.call("sales_summary", event="live")
     for headers in ({}, app.agent.headers):
         assert HTTP.get(f"{app.url}/metrics", headers=headers).status_code == 401
-    text = HTTP.get(f"{app.url}/metrics", headers={"Authorization": f"Bearer {'m' * 24}"}).text
-    found = {
-        (sample.name.removeprefix("pretix_mcp_"), *sample.labels.values()): sample.value
-        for family in text_string_to_metric_families(text)
-        for sample in family.samples
-    }
-    assert (
-        found["actions", "pending"]
-        == found["tool_calls_total", "get_nudge_report", "not_found"]
-        == 1
-    )
+    found = metrics(app)
+    assert found["actions", "pending"] == 1
+    assert found["tool_calls_total", "get_nudge_report", "not_found"] == 1
     assert found["http_requests_total", "/metrics", "401"] == 2
-    assert found["pretix_request_seconds_count",] == len(app.proxy.paths)
     assert ("mirror_age_seconds", "live") in found
+    # The mirror may have a request in flight, which counts once it is answered.
+    wait_for(
+        "every request to count",
+        lambda: metrics(app)["pretix_request_seconds_count",] == len(app.proxy.paths),
+    )
 
 
 def test_log_lines_are_json_and_carry_the_requests_id(app, live):
