@@ -142,9 +142,14 @@ def test_loose_arguments_are_read_and_wrong_ones_explained(app, draft):
     }
     quota = app.at_once("create_quota", **loose, dry_run="false")["created"]
     assert draft.get(f"quotas/{quota['id']}/")["size"] == 30
-    assert app.refused("invalid_argument", "create_product", event="draft", name="x", price=5) == (
-        'invalid_argument: arguments: "price" is not known; the nearest name is default_price.\n'
-        "Retry: will not help\nNext: Correct the argument and call again."
+    assert app.refused("invalid_argument", "get_event", event="draft", evnt=5) == (
+        'invalid_argument: arguments: "evnt" is not known; the nearest name is event.\n'
+        "Retry: will not help\nNext: Call again with names from: event."
+    )
+    unknown = app.refused("invalid_argument", "create_product", event="draft", name="x", price=5)
+    assert "the nearest name is default_price." in unknown
+    assert " since, until," in app.refused(
+        "invalid_argument", "sales_report", date_from="2026-01-01"
     )
     assert "nearest is draft" in app.refused("not_found", "get_event", event="drafd")
     assert "nearest is refund_order" in app.refused("not_found", "refund")

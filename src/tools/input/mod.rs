@@ -121,8 +121,11 @@ pub fn unwrap_json(value: Value) -> Value {
 }
 
 fn unknown_key(place: &str, key: &str, known: &Map<String, Value>) -> Problem {
-    let meant = nearest(key, known.keys().map(String::as_str)).unwrap_or_default();
+    let names = Vec::from_iter(known.keys().map(String::as_str));
+    let meant = nearest(key, names.iter().copied()).unwrap_or_default();
+    // What is nearest in spelling need not be so in meaning.
     refuse(place, &format!("{} is not known; the nearest name is {meant}", excerpt(key)))
+        .next(format!("Call again with names from: {}.", names.join(", ")))
 }
 
 fn refuse(place: &str, cause: &str) -> Problem {
