@@ -6,7 +6,7 @@ import httpx2
 import pytest
 from playwright.sync_api import expect
 
-from rig.browser import DESKTOP
+from rig.browser import DESKTOP, PHONE
 from rig.shop import HTTP
 from support.app import OPERATOR, PASSWORD, sign_in
 
@@ -140,6 +140,17 @@ def test_hostile_text_stays_text_and_hidden_characters_show(app, live, refund, p
     for path in (page.url, app.url, f"{app.url}/history", f"{app.url}/audit"):
         page.goto(path)
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), path
+
+
+def test_the_navigation_fits_one_row_of_a_phone_and_needs_no_javascript(app, refund, browser):
+    page = browser.new_page(viewport=PHONE, java_script_enabled=False)
+    sign_in(page, app.url)
+    assert len({entry.bounding_box()["y"] for entry in page.locator("nav > *").all()}) == 1
+    for name in ("Audit", "Policy", "Agents"):
+        page.get_by_text("More", exact=True).click()
+        page.get_by_role("navigation").get_by_role("link", name=name).click()
+        expect(page.get_by_role("heading", level=1)).to_contain_text(name)
+    page.close()
 
 
 def test_history_and_audit_can_be_filtered(app, live, refund, page):

@@ -96,6 +96,7 @@ def test_one_person_cannot_give_both_approvals(app, live, page):
     page.get_by_role("button", name="Approve and run now").click()
     expect(page.get_by_text("Approved by bo and ada.")).to_be_visible()
     assert len(live.order(refund["code"])["refunds"]) == 1
+    page.get_by_role("navigation").get_by_text("More").click()
     page.get_by_role("navigation").get_by_role("link", name="Policy").click()
     expect(page.get_by_role("row", name="Small refunds")).to_contain_text("up to 20.00 EUR")
 
