@@ -219,13 +219,14 @@ impl Assessment {
         };
         let seen = format!("{} used it in the last {span}", count_of(window.buyers, "buyer"));
         let usual = match baseline_days {
-            ..7 => "a code with under a week of history may have",
-            _ => "its usual share would be",
+            ..7 => "is allowed for a code with under a week of history",
+            _ => "would be usual",
         };
         let (expected, others) =
             (window.expected_buyers, count_of(window.other_buyers, "other buyer"));
+        let yardstick = format!("With {others} in that time, about {expected:.1} {usual}.");
         match worst {
-            Some(_) => format!("{seen}, where beside {others} {usual} about {expected:.1}."),
+            Some(_) => format!("{seen}. {yardstick}"),
             None if *is_repeating => {
                 format!("One buyer used it in {repeats} orders in the last 24 hours.")
             }
@@ -233,9 +234,7 @@ impl Assessment {
                 "It has never been redeemed in a real order, so there is no history to judge."
                     .to_owned()
             }
-            None => format!(
-                "{seen}, which is not remarkable: beside {others} {usual} about {expected:.1}."
-            ),
+            None => format!("{seen}, which is not remarkable. {yardstick}"),
         }
     }
 }
