@@ -205,7 +205,7 @@ impl<'a> Scan<'a> {
 }
 
 impl Assessment {
-    /// One sentence.
+    /// The verdict in words.
     pub fn reason(&self) -> String {
         let Verdict { windows, repeats: (repeats, is_repeating), baseline_days, .. } =
             &self.verdict;
