@@ -120,6 +120,7 @@ def test_a_date_counts_only_its_own_tickets(busy):
             if day in (days := {ticket["subevent"] for ticket in order["positions"]}):
                 refunds[len(days) == 1] += refunded(order)
         expected = summary_of(own)
+        del expected["revenue"]["kept"]
         expected["revenue"] |= {
             "refunded": str(refunds[True]),
             "refunded_on_mixed_orders": str(refunds[False]),
@@ -204,6 +205,14 @@ def test_another_event_lines_up_by_days_before_its_start_in_its_own_currency(app
     assert [(r["item"], r["compared"]["tickets"]) for r in products["results"]] == [(now.ticket, 3)]
     app.restart(PRETIX_EVENT_ALLOWLIST="now")
     app.refused("not_allowed", "sales_report", event="now", group_by="day", compare_event="then")
+
+
+def test_the_money_kept_counts_a_refund_once_whether_or_not_it_lowered_the_total(app, live):
+    ours, theirs = live.add_order(), live.add_order()
+    app.with_approval("refund_order", event="live", code=ours, amount=20)
+    refund(live, theirs, "9.00")
+    revenue = app.call("sales_summary", event="live")["revenue"]
+    assert (revenue["paid"], revenue["refunded"], revenue["kept"]) == ("78.00", "29.00", "69.00")
 
 
 def test_an_order_that_is_paid_but_not_marked_so_is_an_open_balance(app, organizer, live):

@@ -28,11 +28,14 @@ impl<T> ByStatus<T> {
 
 #[derive(Default, Serialize, JsonSchema)]
 pub struct Revenue {
-    /// Order totals before refunds. For one date, the prices of its tickets.
+    /// Order totals. Do not subtract `refunded`: a refund may have lowered them. For one date, the
+    /// prices of its tickets.
     #[serde(flatten)]
     pub totals: ByStatus<Money>,
     /// Done or on their way.
     pub refunded: Money,
+    /// The money that you have: all payments less `refunded`. Not for one date.
+    pub kept: Option<Money>,
     /// For one date: refunds of orders that also have other dates. Not part of `refunded`.
     pub refunded_on_mixed_orders: Option<Money>,
 }
@@ -74,10 +77,11 @@ pub struct Group {
 
 impl Selection<'_> {
     pub async fn summary(self, db: &Db) -> Result<Summary> {
-        // Grouping by `testmode` too lets the index give the order.
+        // Grouping by `testmode` too lets the index give the order. The last sum is of payments,
+        // or for one date of the refunds that are not its alone.
         let totals = match self.subevent {
             None => sqlx::query_as(
-                "SELECT status, count(*), sum(total), sum(tickets), sum(refunded), 0
+                "SELECT status, count(*), sum(total), sum(tickets), sum(refunded), sum(paid)
                  FROM mirror_orders WHERE event = ?1 AND testmode <= ?2 GROUP BY testmode, status",
             ),
             Some(_) => sqlx::query_as(
@@ -93,15 +97,18 @@ impl Selection<'_> {
         };
         let totals = totals.bind(self.event.id).bind(self.with_test_orders).bind(self.subevent);
         let rows: Vec<(String, u32, Money, u32, Money, Money)> = totals.fetch_all(db).await?;
-        let (mut summary, mut on_mixed) = (Summary::default(), Money::ZERO);
-        for (status, orders, total, tickets, refunded, mixed) in rows {
+        let (mut summary, mut last_sum) = (Summary::default(), Money::ZERO);
+        for (status, orders, total, tickets, refunded, last) in rows {
             *summary.orders.of(&status) += orders;
             *summary.revenue.totals.of(&status) += total;
             summary.tickets += if matches!(&*status, "n" | "p") { tickets } else { 0 };
             summary.revenue.refunded += refunded;
-            on_mixed += mixed;
+            last_sum += last;
         }
-        summary.revenue.refunded_on_mixed_orders = self.subevent.map(|_| on_mixed);
+        match self.subevent {
+            None => summary.revenue.kept = Some(last_sum - summary.revenue.refunded),
+            Some(_) => summary.revenue.refunded_on_mixed_orders = Some(last_sum),
+        }
         Ok(summary)
     }
 
