@@ -10,6 +10,7 @@ from rig.history import Sale, add_sales, ago
 from rig.process import wait_for
 from rig.proxy import Gate, answer_with, drop_request, pass_through
 from rig.shop import HTTP, Event
+from support.app import sign_in
 from support.bulk import change_orders
 from support.sums import paid, part, refunded, summary_of
 from support.world import PERSONAL, PHONE, SECRET, World
@@ -134,6 +135,25 @@ def test_a_webhook_from_pretix_causes_a_read_and_is_not_believed(app, shop, orga
         assert HTTP.post(url, json=lie | changed, auth=auth).status_code == 200
     assert summary(app)["orders"]["paid"] == 1
     assert not any("MADEUP" in path or "other" in path for path in app.proxy.paths)
+
+
+def test_a_result_says_since_when_it_may_miss_a_refund_and_an_operator_can_find_it(
+    app, organizer, live, page
+):
+    [code] = add_sales(organizer, live, old_sales(1))
+    summary(app)
+    app.sql("UPDATE mirror_events SET swept_at = swept_at - 60000")
+    before = summary(app)
+    live.post(f"orders/{code}/refunds/", amount=9, **MANUAL_REFUND)
+    missing = summary(app)
+    assert (missing["revenue"]["kept"], missing["swept_at"]) == ("49.00", before["swept_at"])
+    app.add_operator()
+    sign_in(page, f"{app.url}/sales/live")
+    page.get_by_role("button", name="Read all orders again").click()
+    wait_for("the sweep", lambda: summary(app).get("swept_at") not in (None, before["swept_at"]))
+    assert summary(app)["revenue"]["kept"] == "40.00"
+    page.reload()
+    page.get_by_text("after 9.00 EUR in refunds").wait_for()
 
 
 def test_an_order_committed_long_after_its_stamp_is_found(app, organizer, live):

@@ -241,6 +241,7 @@ LEAST_ROLE = {
     ("POST", "/nudges/{id}/stop"): "approver",
     ("GET", "/sales"): "viewer",
     ("GET", "/sales/{event}"): "viewer",
+    ("POST", "/sales/{event}"): "approver",
     ("GET", "/sales/{event}/{table}"): "viewer",
     ("GET", "/actions/{id}"): "viewer",
     ("POST", "/actions/{id}"): "approver",

@@ -31,6 +31,8 @@ pub struct Freshness {
     /// Whether pretix was read for this very call.
     pub current: bool,
     pub as_of: Option<String>,
+    /// Refunds and partial payments made in pretix itself after this show only by webhook.
+    pub swept_at: Option<String>,
     /// Why it is not complete or not current.
     pub warning: Option<String>,
     pub progress: Option<Progress>,
@@ -91,10 +93,12 @@ impl Mirror {
             true => "Later changes may be missing.",
             false => "The first sync is not done, so figures are too low; ask again shortly.",
         };
+        let local = |at: Millis| Time::local(at.timestamp(), &event.zone());
         let freshness = Freshness {
             complete,
             current: complete && problem.is_none(),
-            as_of: as_of.map(|at| Time::local(at.timestamp(), &event.zone())),
+            as_of: as_of.map(local),
+            swept_at: event.last_sweep().map(local),
             warning: match problem {
                 Some(problem) => Some(format!("{problem} {consequence}")),
                 None => (!complete).then(|| consequence.to_owned()),

@@ -39,6 +39,11 @@ impl Mirrored {
     pub fn zone(&self) -> TimeZone {
         TimeZone::get(&self.timezone).unwrap_or(TimeZone::UTC)
     }
+
+    /// When the latest reading of all orders began. `None` until it has ended.
+    pub fn last_sweep(&self) -> Option<Millis> {
+        (self.synced_at.is_some() && self.sweep_cursor.is_none()).then_some(self.swept_at)
+    }
 }
 
 impl Mirror {

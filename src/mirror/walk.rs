@@ -78,17 +78,20 @@ impl Mirror {
         Ok(())
     }
 
-    /// Reads everything again, for the changes that pretix does not stamp.
-    pub(super) async fn sweep(&self, event: &Mirrored) -> Result<()> {
-        let (began, cursor) = sqlx::query_as(
+    /// Begins a sweep, unless one is under way; the background does the work. Returns when it
+    /// began and where it stands.
+    pub async fn begin_sweep(&self, event: &Mirrored) -> Result<(Millis, i64)> {
+        let begin = sqlx::query_as(
             "UPDATE mirror_events SET swept_at = iif(sweep_cursor IS NULL, ?, swept_at),
                sweep_cursor = coalesce(sweep_cursor, 0)
              WHERE id = ? RETURNING swept_at, sweep_cursor",
-        )
-        .bind(clock::now())
-        .bind(event.id)
-        .fetch_one(&self.db)
-        .await?;
+        );
+        Ok(begin.bind(clock::now()).bind(event.id).fetch_one(&self.db).await?)
+    }
+
+    /// Reads everything again, for the changes that pretix does not stamp.
+    pub(super) async fn sweep(&self, event: &Mirrored) -> Result<()> {
+        let (began, cursor) = self.begin_sweep(event).await?;
         Walk { mirror: self, event, pass: Pass::Sweep }.replace_all(cursor, began).await?;
         self.read_vouchers(event, None).await?;
         let done = sqlx::query("UPDATE mirror_events SET sweep_cursor = NULL WHERE id = ?");

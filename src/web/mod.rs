@@ -77,7 +77,7 @@ pub fn router(config: &Arc<Config>, services: &Arc<Services>, mcp: Router) -> Ro
         .route("/nudges/{id}", get(nudges::show))
         .route("/nudges/{id}/stop", post(nudges::stop))
         .route("/sales", get(sales::overview))
-        .route("/sales/{event}", get(sales::dashboard))
+        .route("/sales/{event}", get(sales::dashboard).post(sales::sweep))
         .route("/sales/{event}/{table}", get(sales::downloads::serve))
         .route("/agents", get(agents::show).post(agents::add))
         .route("/agents/revoke", post(agents::revoke))

@@ -8,15 +8,17 @@ use std::time::Duration;
 use askama::Template;
 use axum::extract::{Path, State};
 use axum::http::StatusCode;
+use axum::response::{IntoResponse, Redirect};
 use strum::VariantArray;
 use tokio::time::{Instant, timeout};
 
 use super::chart::{Bar, Chart};
 use super::page::{Failure, Frame, Page, render};
-use super::session::Session;
+use super::session::{Approver, Needs, NoFields, Posted, Session};
 use super::{Site, wording};
+use crate::auth::operators::Role;
 use crate::domain::{EventSlug, Problem};
-use crate::mirror::{Catalog, Imbalance, Reading};
+use crate::mirror::{Catalog, Imbalance, Mirrored, Reading};
 use crate::reports::balances::{self, Balance, Totals};
 use crate::reports::breakdown::{Breakdown, GroupBy};
 use crate::reports::quotas;
@@ -86,7 +88,8 @@ pub async fn dashboard(
     session: Session,
     Path(slug): Path<String>,
 ) -> Page {
-    let frame = Frame::new(&site, &session, "sales").await?;
+    let mut frame = Frame::new(&site, &session, "sales").await?;
+    frame.may_decide = session.role_on_event(&slug)? >= Role::Approver;
     let reading = read(&site, &session, &slug, PATIENCE).await?;
     let (db, event) = (site.store().db(), &reading.event);
     let selection = Selection { event, subevent: None, with_test_orders: false };
@@ -107,16 +110,33 @@ pub async fn dashboard(
     Ok(render(StatusCode::OK, &page))
 }
 
+pub async fn sweep(
+    State(site): State<Site>,
+    Path(slug): Path<String>,
+    Posted(session, _): Posted<NoFields, Approver>,
+) -> Page {
+    let event = open(&site, &session, &slug).await?;
+    site.services.mirror.begin_sweep(&event).await?;
+    Ok(Redirect::to(&format!("/sales/{}", event.slug)).into_response())
+}
+
+async fn open<R: Needs>(
+    site: &Site,
+    session: &Session<R>,
+    slug: &str,
+) -> Result<Mirrored, Failure> {
+    session.role_on_event(slug)?;
+    let slug: EventSlug =
+        slug.parse().map_err(|_| Problem::not_found("There is no such event."))?;
+    Ok(site.services.mirror.open_event(&slug).await?)
+}
+
 async fn read(
     site: &Site,
     session: &Session,
     slug: &str,
     patience: Duration,
 ) -> Result<Reading, Failure> {
-    session.role_on_event(slug)?;
-    let slug: EventSlug =
-        slug.parse().map_err(|_| Problem::not_found("There is no such event."))?;
-    let mirror = &site.services.mirror;
-    let event = mirror.open_event(&slug).await?;
-    Ok(mirror.current(&event, false, Instant::now() + patience).await?)
+    let event = open(site, session, slug).await?;
+    Ok(site.services.mirror.current(&event, false, Instant::now() + patience).await?)
 }
