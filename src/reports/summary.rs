@@ -77,16 +77,15 @@ pub struct Group {
 
 impl Selection<'_> {
     pub async fn summary(self, db: &Db) -> Result<Summary> {
-        // Grouping by `testmode` too lets the index give the order. The last sum is of payments,
-        // or for one date of the refunds that are not its alone.
+        // Grouping by `testmode` too lets the index give the order.
         let totals = match self.subevent {
             None => sqlx::query_as(
-                "SELECT status, count(*), sum(total), sum(tickets), sum(refunded), sum(paid)
+                "SELECT status, count(*), sum(total), sum(tickets), sum(refunded), 0, sum(paid)
                  FROM mirror_orders WHERE event = ?1 AND testmode <= ?2 GROUP BY testmode, status",
             ),
             Some(_) => sqlx::query_as(
                 "SELECT status, sum(own > 0), sum(gross), sum(own),
-                   sum(refunded * NOT is_mixed), sum(refunded * is_mixed)
+                   sum(refunded * NOT is_mixed), sum(refunded * is_mixed), 0
                  FROM (SELECT code, sum(subevent = ?3 AND NOT canceled) AS own,
                          sum(gross * (subevent = ?3 AND NOT canceled)) AS gross,
                          max(subevent != ?3) AS is_mixed
@@ -96,18 +95,20 @@ impl Selection<'_> {
             ),
         };
         let totals = totals.bind(self.event.id).bind(self.with_test_orders).bind(self.subevent);
-        let rows: Vec<(String, u32, Money, u32, Money, Money)> = totals.fetch_all(db).await?;
-        let (mut summary, mut last_sum) = (Summary::default(), Money::ZERO);
-        for (status, orders, total, tickets, refunded, last) in rows {
+        let rows: Vec<(String, u32, Money, u32, Money, Money, Money)> =
+            totals.fetch_all(db).await?;
+        let (mut summary, mut on_mixed, mut kept) = (Summary::default(), Money::ZERO, Money::ZERO);
+        for (status, orders, total, tickets, refunded, mixed, paid) in rows {
             *summary.orders.of(&status) += orders;
             *summary.revenue.totals.of(&status) += total;
             summary.tickets += if matches!(&*status, "n" | "p") { tickets } else { 0 };
             summary.revenue.refunded += refunded;
-            last_sum += last;
+            on_mixed += mixed;
+            kept += paid - refunded;
         }
         match self.subevent {
-            None => summary.revenue.kept = Some(last_sum - summary.revenue.refunded),
-            Some(_) => summary.revenue.refunded_on_mixed_orders = Some(last_sum),
+            None => summary.revenue.kept = Some(kept),
+            Some(_) => summary.revenue.refunded_on_mixed_orders = Some(on_mixed),
         }
         Ok(summary)
     }

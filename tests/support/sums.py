@@ -21,11 +21,10 @@ def paid(order):
 def summary_of(orders):
     having = {name: [o for o in orders if o["status"] == key] for key, name in STATUS.items()}
     returned = sum(map(refunded, orders), Decimal("0.00"))
-    payments = [p for o in orders for p in o["payments"] if p["state"] in ("confirmed", "refunded")]
     return {
         "orders": {name: len(rows) for name, rows in having.items()},
         "revenue": {name: str(money(rows, "total")) for name, rows in having.items()}
-        | {"refunded": str(returned), "kept": str(money(payments, "amount") - returned)},
+        | {"refunded": str(returned), "kept": str(sum(map(paid, orders)) - returned)},
         "tickets": sum(len(o["positions"]) for o in having["paid"] + having["pending"]),
     }
 
