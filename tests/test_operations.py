@@ -1,6 +1,7 @@
 """Metrics, logs, the audit chain, backups, retention, a full disk, and databases of others."""
 
 import json
+import re
 import resource
 import shutil
 import sqlite3
@@ -8,6 +9,7 @@ import stat
 from contextlib import closing
 
 import pytest
+from playwright.sync_api import expect
 from prometheus_client.openmetrics.parser import text_string_to_metric_families
 
 from rig.client import Client
@@ -21,6 +23,12 @@ DATABASE = "pretix-mcp.sqlite3"
 
 def refund(code, amount=5):
     return {"event": "live", "code": code, "amount": amount}
+
+
+def settle(page, answer):
+    page.get_by_label(answer).check()
+    page.get_by_role("button", name="Record this for good").click()
+    page.get_by_label(answer).wait_for(state="detached")
 
 
 def database_bytes(app):
@@ -126,7 +134,7 @@ def test_a_backup_of_a_running_server_restores_and_repeats_nothing(nudging, live
     assert all("may have run" in text for text in (*from_shell, app.action(approved)["problem"]))
     page.get_by_role("button", name="Approve", exact=True).click()
     page.goto(f"{app.url}/actions/{running}")
-    page.get_by_role("button", name="It was applied").click()
+    settle(page, "It was applied")
     assert app.action(running)["state"] == "executed"
     assert [len(live.order(code)["refunds"]) for code in codes] == [1, 1, 1]
     app.restart()
@@ -134,7 +142,7 @@ def test_a_backup_of_a_running_server_restores_and_repeats_nothing(nudging, live
 
 
 @pytest.mark.parametrize(
-    ("step", "button", "state"),
+    ("step", "answer", "state"),
     [
         ("/refunds/", "It was applied", "executed"),
         ("/change/", "It was applied", "partial"),
@@ -142,22 +150,25 @@ def test_a_backup_of_a_running_server_restores_and_repeats_nothing(nudging, live
         ("/change/", "It was not applied", "failed"),
     ],
 )
-def test_an_operator_settles_an_unknown_action(app, live, page, step, button, state):
+def test_an_operator_settles_an_unknown_action(app, live, page, step, answer, state):
     action = app.approved("refund_order", **refund(live.add_order()))
     app.proxy.inject("POST", step, commit_then_forget)
     app.refused("unknown_outcome", "execute_pending_action", pending_action_id=action)
     app.sql("UPDATE actions SET updated_at = updated_at - 30 * 86400000")
     app.proxy.writes.clear()
     app.add_operator()
+    assert f"{action}  unknown" in app.run("pending").stdout
+    assert '"level":"WARN","message":"unknown"' in app.log.read_text()
     sign_in(page, app.url)
+    expect(page).to_have_title(re.compile(r"^\(1\) Inbox"))
+    expect(page.get_by_text("Nothing is waiting")).to_have_count(0)
     page.locator(".entry").click()
-    page.get_by_role("button", name=button).click()
-    page.get_by_role("button", name=button).wait_for(state="detached")
+    settle(page, answer)
     assert (app.action(action)["state"], app.proxy.writes) == (state, [])
     record = app.audit()[-1]
     assert (record["event"], record["actor"]) == ("settled", "operator:olga")
     assert record["detail"].startswith("Step 1.1 (" if step == "/change/" else "Step 1.2 (")
-    assert record["detail"].endswith(f"){button.removeprefix('It')}; the state is now {state}.")
+    assert record["detail"].endswith(f"){answer.removeprefix('It')}; the state is now {state}.")
 
 
 def test_retention_removes_personal_data_and_keeps_the_chain(app, live, page):

@@ -131,7 +131,7 @@ impl Delivery<'_> {
         loop {
             match self.investigate(cause).await {
                 Finding::AskAgain { until } if started.elapsed() > until => {
-                    let cause = format!("No answer came ({cause}), and pretix could not say more.");
+                    let cause = format!("The answer was lost: {cause}. pretix could not say more.");
                     return Some(Finding::Settled(Outcome::unknown(cause)));
                 }
                 Finding::AskAgain { .. } => {
@@ -160,7 +160,9 @@ impl Delivery<'_> {
         }
         Finding::Settled(match changed.filter(|current| self.shows_applied(current)) {
             Some(current) => Outcome::Applied(current),
-            None => Outcome::unknown(format!("No answer came ({cause}), and pretix kept none.")),
+            None => Outcome::unknown(format!(
+                "The answer was lost: {cause}. pretix has no record of it."
+            )),
         })
     }
 

@@ -166,9 +166,10 @@ impl Store {
         Ok(actions)
     }
 
-    pub async fn count_pending(&self, scope: Scope<'_>) -> Result<i64> {
+    /// Those that a person must approve or settle.
+    pub async fn count_waiting(&self, scope: Scope<'_>) -> Result<i64> {
         let mut query = select_within("count(*)", scope);
-        query.push(OPEN).push(" AND state = 'pending'");
+        query.push(" AND stored_state IN ('pending', 'unknown') AND state != 'expired'");
         Ok(query.build_query_scalar().fetch_one(self.db()).await?)
     }
 

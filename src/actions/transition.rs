@@ -57,7 +57,13 @@ pub(super) async fn transition_with(
     if matches!(action.state, State::Stale | State::Failed | State::Expired) {
         usage::release(tx.db(), &action.id).await?;
     }
-    tracing::info!(action = action.id, tool = action.tool, actor = %entry.actor, "{}", entry.kind);
+    let Entry { kind, actor, .. } = entry;
+    match kind {
+        Kind::Unknown | Kind::Partial => {
+            tracing::warn!(action = action.id, tool = action.tool, %actor, "{kind}");
+        }
+        _ => tracing::info!(action = action.id, tool = action.tool, %actor, "{kind}"),
+    }
     tx.record(entry).await
 }
 

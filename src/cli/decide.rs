@@ -15,20 +15,23 @@ use crate::domain::PiiMode;
 pub async fn pending(source: &Source) -> Result<()> {
     let store = existing_store(source).await?;
     let mut actions = store.inbox(None).await?;
-    actions.retain(|action| action.state.is_waiting());
+    actions.retain(|action| action.state.is_waiting() || action.state == State::Unknown);
     if actions.is_empty() {
         return say("Nothing is waiting.");
     }
     for action in actions {
-        let expires = action.expires_at.rfc3339();
+        let next = match action.state {
+            State::Unknown => "settle it on its page".to_owned(),
+            _ => format!("until {}", action.expires_at.rfc3339()),
+        };
         say(format!(
-            "{}  {}  {}  from {}  until {expires}",
+            "{}  {}  {}  from {}  {next}",
             action.id, action.state, action.tool, action.agent_name
         ))?;
         if let Some(problem) = action.stored_problem() {
             say(format!("Warning: {problem}"))?;
         }
-        say(store.plan(&action).await?.preview(PiiMode::Full))?;
+        say(store.plan_or_none(&action).await?.preview(PiiMode::Full))?;
         if let Some(reason) = &action.agent_reason {
             say(format!("The agent's words: {reason:?}"))?;
         }

@@ -32,6 +32,7 @@ const RUN_WAIT: Duration = Duration::from_secs(5);
 #[template(path = "action.html")]
 struct ActionPage<'a> {
     frame: Frame,
+    site: &'a Site,
     action: &'a Action,
     plan: &'a Plan,
     totals: Totals<'a>,
@@ -210,6 +211,7 @@ async fn page(
     let status = refusal.as_ref().map_or(StatusCode::OK, |(failure, _)| failure.status);
     let page = ActionPage {
         frame,
+        site,
         action: &action,
         plan: &plan,
         totals: plan.totals(),

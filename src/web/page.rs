@@ -47,7 +47,7 @@ impl Frame {
             operator: session.operator.name.clone(),
             csrf: session.csrf_token(),
             pulse: site.store().pulse().await?,
-            waiting: site.store().count_pending(session.operator.scope().as_deref()).await?,
+            waiting: site.store().count_waiting(session.operator.scope().as_deref()).await?,
             paused_by: site.store().paused_by().await?,
             may_decide: session.operator.role >= Role::Approver,
             sees_all_events: session.operator.scope().is_none(),
