@@ -101,6 +101,8 @@ def test_doctor_says_what_is_wrong_and_how_to_mend_it(unstarted, organizer, live
     for settings, finding in [
         ({"PRETIX_API_TOKEN": weak}, "lacks event.vouchers:read, event.vouchers:write."),
         ({"PRETIX_API_TOKEN": "wrong"}, "set PRETIX_API_TOKEN"),
+        ({"PRETIX_API_TOKEN": "wrong"}, "does not accept the token"),
+        ({"PRETIX_BASE_URL": unstarted.proxy.url.replace("http", "https")}, "does not speak TLS"),
         ({"PRETIX_ORGANIZER": "nobody"}, "Set PRETIX_ORGANIZER"),
         ({"PRETIX_BASE_URL": f"http://127.0.0.1:{free_port()}"}, "Connection refused"),
         ({"PRETIX_HOST_HEADER": "wrong.example"}, "another Host"),
@@ -110,9 +112,10 @@ def test_doctor_says_what_is_wrong_and_how_to_mend_it(unstarted, organizer, live
         assert result.returncode == 1 and finding in result.stdout, result.stdout
 
 
-def test_doctor_finds_a_misspelt_event_wherever_it_is_named(unstarted, live):
+def test_doctor_finds_a_misspelt_event_or_agent_wherever_it_is_named(unstarted, live):
     unstarted.run("agent", "add", "door", "--events", "live,lvie")
     rule = '[[rule]]\nname = "Careful"\nevents = ["live", "liv"]\nthen = "ask"\n'
+    rule += 'agents = ["Door", "default", "dor"]\n[[budget]]\nagents = ["dore"]\nmails = 1\n'
     (unstarted.folder / "policy.toml").write_text(rule)
     settings = {"PRETIX_EVENT_ALLOWLIST": "live,lyve", "POLICY_FILE": "policy.toml"}
     findings = unstarted.run("doctor", **settings).stdout
@@ -121,6 +124,7 @@ def test_doctor_finds_a_misspelt_event_wherever_it_is_named(unstarted, live):
         ("Agent door", "lvie"),
         ("POLICY_FILE (Careful)", "liv"),
     ]
+    assert re.findall(r"names the agent (\w+),", findings) == ["dor", "dore"]
 
 
 def test_it_listens_while_pretix_is_down(app):

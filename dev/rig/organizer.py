@@ -12,7 +12,6 @@ EVENT_PERMISSIONS = [
     "event.items:write",
     "event.orders:read",
     "event.orders:write",
-    "event.orders:checkin",
     "event.vouchers:read",
     "event.vouchers:write",
 ]

@@ -12,6 +12,7 @@ use crate::domain::{Limits, Problem, Result, token};
 
 pub(super) const READY_MADE_NAME: &str = "default";
 const STDIO_NAME: &str = "stdio";
+pub const RESERVED_NAMES: [&str; 2] = [READY_MADE_NAME, STDIO_NAME];
 const STAND_IN: &str = "operator-";
 
 #[derive(Debug, Clone)]
@@ -104,7 +105,7 @@ pub async fn insert(
 ) -> Result<(String, String)> {
     let name = checked_name(name)?;
     let taken = || Problem::conflict(format!("The agent name {name} is taken."));
-    if [READY_MADE_NAME, STDIO_NAME].iter().any(|reserved| reserved.eq_ignore_ascii_case(name)) {
+    if RESERVED_NAMES.iter().any(|reserved| reserved.eq_ignore_ascii_case(name)) {
         return Err(taken());
     }
     let (id, bearer) = (token::random_code(16)?, format!("pmcp_{}", token::random_secret()?));

@@ -46,6 +46,7 @@ pub async fn run(source: &Source) -> Result<()> {
         Ok(app) => {
             report.fine("The settings are valid, and the database opens.")?;
             check_site(&mut report, &app).await?;
+            check_agent_names(&report, &app).await?;
             check_pretix(&mut report, &app).await?;
             check_nudges(&mut report, &app).await?;
         }
@@ -98,6 +99,19 @@ async fn check_site(report: &mut Report, app: &App) -> Result<()> {
     Ok(())
 }
 
+/// A rule for an agent that does not exist binds nobody.
+async fn check_agent_names(report: &Report, app: &App) -> Result<()> {
+    let (agents, file) = (agents::list(app.store().db()).await?, &app.services.actions.policy.file);
+    let known = agents.iter().map(|agent| agent.name.as_str()).chain(agents::RESERVED_NAMES);
+    for stranger in file.agents_other_than(&Vec::from_iter(known)) {
+        report.warn(
+            &format!("POLICY_FILE names the agent {stranger}, which does not exist."),
+            "Compare it with `pretix-mcp agent list`; ignore this if it is yet to be added.",
+        )?;
+    }
+    Ok(())
+}
+
 async fn check_nudges(report: &mut Report, app: &App) -> Result<()> {
     if let Some(mail) = &app.config.nudges.mail {
         match Mailer::new(mail).check().await {
@@ -132,7 +146,7 @@ async fn check_pretix(report: &mut Report, app: &App) -> Result<()> {
         Ok(version) => report.fine(&format!("pretix {version} answers, and accepts the token."))?,
         Err(problem) if problem.code == Code::NotAllowed => {
             return report.problem(
-                &problem.to_string(),
+                "pretix does not accept the token.",
                 "Create a token under Organizer > Teams, and set PRETIX_API_TOKEN.",
             );
         }
@@ -152,12 +166,7 @@ async fn check_pretix(report: &mut Report, app: &App) -> Result<()> {
     };
 
     check_event_names(report, app, &slugs).await?;
-    if can_write(config) && !reader.may_create(&Path::events()).await? {
-        report.warn(
-            "The token cannot create events.",
-            "If agents should, give its team organizer.events:create.",
-        )?;
-    }
+
     match slugs
         .iter()
         .find(|slug| app.services.actions.policy.allows_event(slug, &Limits::default()))
@@ -207,8 +216,10 @@ async fn check_permissions(
         }
     }
     if missing.is_empty() {
-        return report
-            .fine(&format!("The token has the permissions that it needs (checked on {slug})."));
+        let finding = format!("The token has the permissions that it needs (checked on {slug}).");
+        // pretix tells these only to a request that writes.
+        let unchecked = " Not checked: creating events, and payment and invoice settings.";
+        return report.fine(&(finding + if with_writes { unchecked } else { "" }));
     }
     report.problem(
         &format!("The token lacks {}.", missing.join(", ")),

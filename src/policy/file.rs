@@ -1,5 +1,6 @@
 //! `POLICY_FILE`: rules and budgets in TOML. Every mistake is reported with its line.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
@@ -46,7 +47,11 @@ pub struct Budget {
 }
 
 pub(super) fn names_agent(names: &[String], agent: &str) -> bool {
-    names.is_empty() || names.iter().any(|name| name.trim().eq_ignore_ascii_case(agent))
+    names.is_empty() || names.iter().any(|name| is_name_of(name, agent))
+}
+
+fn is_name_of(name: &str, agent: &str) -> bool {
+    name.trim().eq_ignore_ascii_case(agent)
 }
 
 #[derive(Deserialize)]
@@ -97,6 +102,13 @@ impl PolicyFile {
         let Some(path) = path else { return Ok(Self::default()) };
         let file = read_text(path).and_then(|text| Self::parse(&text, check_tool));
         file.with_context(|| format!("POLICY_FILE: {}", path.display()))
+    }
+
+    /// The names in rules and budgets that fit none of `known`.
+    pub fn agents_other_than(&self, known: &[&str]) -> BTreeSet<&String> {
+        let of_rules = self.rules.iter().flat_map(|rule| &rule.agents);
+        let named = of_rules.chain(self.budgets.iter().flat_map(|budget| &budget.agents));
+        named.filter(|name| !known.iter().any(|agent| is_name_of(name, agent))).collect()
     }
 
     pub(super) fn parse(text: &str, check_tool: ToolCheck) -> Result<Self> {

@@ -114,5 +114,10 @@ impl Reply {
 /// The innermost cause, such as "Connection refused".
 pub fn root_cause(error: &reqwest::Error) -> String {
     let causes = std::iter::successors(Some(error as &dyn std::error::Error), |e| e.source());
-    causes.last().map(ToString::to_string).unwrap_or_default()
+    let cause = causes.last().map(ToString::to_string).unwrap_or_default();
+    // What rustls makes of an answer in plain HTTP.
+    if cause.contains("InvalidContentType") {
+        return "it does not speak TLS; PRETIX_BASE_URL may need http://".to_owned();
+    }
+    cause
 }
