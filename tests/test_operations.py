@@ -122,7 +122,10 @@ def test_a_backup_of_a_running_server_restores_and_repeats_nothing(nudging, live
     for file in app.folder.glob(f"{DATABASE}*"):
         file.unlink()
     shutil.copy(app.folder / "copy.db", app.folder / DATABASE)
+    assert f"{approved}  pending" in app.run("pending").stdout
     app.start()
+    app.refused("paused", "add_order_comment", event="live", code=codes[0], comment="Hello")
+    app.run("resume")
     states = [app.action(action)["state"] for action in (done, approved, running)]
     assert states == ["executed", "pending", "unknown"]
     assert app.call("get_nudge_report", nudge_id=nudge)["state"] == "stopped"

@@ -3,7 +3,7 @@
 use sqlx::SqliteExecutor;
 
 use super::Store;
-use crate::audit::{Actor, Entry, Kind};
+use crate::audit::{Actor, Entry, Kind, Tx};
 use crate::domain::{Code, Problem, Result};
 
 async fn paused_by(db: impl SqliteExecutor<'_>) -> Result<Option<String>> {
@@ -12,9 +12,23 @@ async fn paused_by(db: impl SqliteExecutor<'_>) -> Result<Option<String>> {
 
 pub(super) async fn refuse_if_paused(db: impl SqliteExecutor<'_>) -> Result<()> {
     match paused_by(db).await? {
-        Some(_) => Err(Problem::new(Code::Paused, "A person has paused all changes to pretix.")),
+        Some(_) => Err(Problem::new(Code::Paused, "All changes to pretix are paused.")),
         None => Ok(()),
     }
+}
+
+pub(super) async fn switch(tx: &mut Tx<'_>, is_paused: bool, actor: Actor<'_>) -> Result<()> {
+    let (change, kind) = match is_paused {
+        true => (
+            sqlx::query("INSERT OR IGNORE INTO pause VALUES (1, ?)").bind(actor.to_string()),
+            Kind::Paused,
+        ),
+        false => (sqlx::query("DELETE FROM pause"), Kind::Resumed),
+    };
+    if change.execute(tx.db()).await?.rows_affected() > 0 {
+        tx.record(Entry::new(kind, actor, "")).await?;
+    }
+    Ok(())
 }
 
 impl Store {
@@ -24,16 +38,7 @@ impl Store {
 
     pub async fn set_paused(&self, is_paused: bool, actor: Actor<'_>) -> Result<()> {
         let mut tx = self.audit.begin().await?;
-        let (switch, kind) = match is_paused {
-            true => (
-                sqlx::query("INSERT OR IGNORE INTO pause VALUES (1, ?)").bind(actor.to_string()),
-                Kind::Paused,
-            ),
-            false => (sqlx::query("DELETE FROM pause"), Kind::Resumed),
-        };
-        if switch.execute(tx.db()).await?.rows_affected() > 0 {
-            tx.record(Entry::new(kind, actor, "")).await?;
-        }
+        switch(&mut tx, is_paused, actor).await?;
         tx.commit().await
     }
 }

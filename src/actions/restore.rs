@@ -4,7 +4,7 @@ use sqlx::types::Json;
 
 use super::store::{OPEN, select};
 use super::transition::{conclude, transition};
-use super::{Action, State, Store};
+use super::{Action, State, Store, pause};
 use crate::audit::{Actor, Entry, Kind};
 use crate::domain::{Code, Problem, Result};
 use crate::{db, nudges};
@@ -32,6 +32,9 @@ impl Store {
             }
         }
         nudges::stop_all(&mut tx, None, Actor::Server).await?;
+        // Whoever was shut out since the backup, or whatever was paused, is back.
+        pause::switch(&mut tx, true, Actor::Server).await?;
+        tracing::warn!("restored from a backup; changes are paused until an admin resumes them");
         tx.commit().await
     }
 }

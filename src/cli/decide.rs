@@ -13,7 +13,7 @@ use crate::config::{Config, Source, StorageConfig, approval_ttl};
 use crate::domain::PiiMode;
 
 pub async fn pending(source: &Source) -> Result<()> {
-    let store = existing_store(source).await?;
+    let store = store_for_deciding(source).await?;
     let mut actions = store.inbox(None).await?;
     actions.retain(|action| action.state.is_waiting() || action.state == State::Unknown);
     if actions.is_empty() {
@@ -41,7 +41,7 @@ pub async fn pending(source: &Source) -> Result<()> {
 }
 
 pub async fn approve(source: &Source, id: &str, run: bool) -> Result<()> {
-    let store = existing_store(source).await?;
+    let store = store_for_deciding(source).await?;
     if !run {
         return say(format!("approved {}", decide(&store, id, Verdict::Approve, "").await?));
     }
@@ -67,12 +67,12 @@ pub async fn approve(source: &Source, id: &str, run: bool) -> Result<()> {
 pub async fn reject(source: &Source, id: &str, reason: &str) -> Result<()> {
     say(format!(
         "rejected {}",
-        decide(&existing_store(source).await?, id, Verdict::Reject, reason).await?
+        decide(&store_for_deciding(source).await?, id, Verdict::Reject, reason).await?
     ))
 }
 
 pub async fn set_paused(source: &Source, is_paused: bool) -> Result<()> {
-    existing_store(source).await?.set_paused(is_paused, Actor::Shell).await?;
+    store_for_deciding(source).await?.set_paused(is_paused, Actor::Shell).await?;
     say(if is_paused { "paused" } else { "resumed" })
 }
 
@@ -86,6 +86,13 @@ async fn decide(store: &Store, id: &str, verdict: Verdict, comment: &str) -> Res
     }
     store.decide(&action.id, &action.plan_digest, verdict, Actor::Shell, comment).await?;
     Ok(action.id)
+}
+
+/// As the server will have it: a decision made on a backup must not be undone by its first start.
+async fn store_for_deciding(source: &Source) -> Result<Store> {
+    let store = existing_store(source).await?;
+    store.resume_from_backup().await?;
+    Ok(store)
 }
 
 pub async fn existing_store(source: &Source) -> Result<Store> {
