@@ -112,7 +112,8 @@ impl App {
         stop.cancel();
         let _ =
             tokio::time::timeout(SHUTDOWN_TIME, futures_util::future::join(runner, courier)).await;
-        // Long polls would hold the exit up for nothing.
+        self.store().closing.cancel();
+        // A slow read of pretix would hold the exit up for nothing.
         let _ = tokio::time::timeout(
             Duration::from_secs(1),
             futures_util::future::OptionFuture::from(http),

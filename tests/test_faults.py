@@ -1,6 +1,8 @@
 """Lost answers, odd answers and crashes never apply a step twice, nor pass for success."""
 
+import json
 import signal
+from http.client import HTTPConnection
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -141,6 +143,21 @@ def test_sigterm_finishes_the_step_in_flight_and_the_next_start_goes_on(app, ref
         assert database.execute("SELECT state FROM steps").fetchall() == [("done",)]
     app.start()
     refund.assert_ran_once()
+
+
+def test_sigterm_answers_an_agent_that_is_waiting(app, live):
+    action = app.propose("refund_order", event="live", code=live.add_order(), amount=5)
+    params = {"pending_action_id": action, "wait_seconds": 45}
+    params = {"name": "get_pending_action", "arguments": params}
+    message = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params}
+    connection = HTTPConnection("127.0.0.1", app.port, timeout=30)
+    headers = app.agent.headers | {"Content-Type": "application/json"}
+    connection.request("POST", "/mcp", json.dumps(message), headers)
+    # The first has been accepted and read by the time that a later call has been to pretix.
+    app.call("list_events")
+    app.stop()
+    assert json.load(connection.getresponse())["result"]["structuredContent"]["state"] == "pending"
+    connection.close()
 
 
 def test_a_client_that_hangs_up_does_not_stop_the_execution(app, refund):

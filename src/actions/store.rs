@@ -7,6 +7,7 @@ use serde::Deserialize;
 use sqlx::types::Json;
 use sqlx::{QueryBuilder, Sqlite, SqliteExecutor};
 use tokio::time::Instant;
+use tokio_util::sync::CancellationToken;
 
 use super::plan_cache::PlanCache;
 use super::{Action, POLL, State};
@@ -21,6 +22,8 @@ pub struct Store {
     pub audit: Audit,
     /// How long a proposal can be approved, and then how long the approval can be used.
     pub ttl: Duration,
+    /// Ends every [`Self::wait`], so that its caller is answered before the process exits.
+    pub closing: CancellationToken,
     plans: Arc<PlanCache>,
     polled: Arc<Memo<Action>>,
 }
@@ -95,7 +98,13 @@ fn no_such_action(id: &str) -> Problem {
 
 impl Store {
     pub fn new(audit: Audit, ttl: Duration) -> Self {
-        Self { polled: Memo::new(&audit.db).into(), audit, ttl, plans: Arc::default() }
+        Self {
+            polled: Memo::new(&audit.db).into(),
+            audit,
+            ttl,
+            closing: CancellationToken::new(),
+            plans: Arc::default(),
+        }
     }
 
     pub fn db(&self) -> &Db {
@@ -146,7 +155,7 @@ impl Store {
         let mut changes = self.audit.changes();
         loop {
             let action = self.get(id).await?;
-            if is_there(action.state) || Instant::now() >= deadline {
+            if is_there(action.state) || Instant::now() >= deadline || self.closing.is_cancelled() {
                 return Ok(action);
             }
             let _ = tokio::time::timeout_at(deadline.min(Instant::now() + POLL), changes.changed())
