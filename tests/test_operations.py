@@ -83,6 +83,13 @@ def test_log_lines_are_json_and_carry_the_requests_id(app, live):
     assert "TRUSTED" not in app.run("doctor", TRUSTED_PROXIES="127.0.0.1", **behind_proxy).stdout
 
 
+def test_a_refusal_gives_its_cause_to_the_caller_and_the_log(app):
+    refusal = HTTP.post(app.agent.url, json={}, headers={"Authorization": "Bearer wrong"})
+    cause = "This token is unknown, expired or revoked."
+    assert refusal.json()["error"]["message"] == cause
+    assert json.loads(app.log.read_text().splitlines()[-1])["cause"] == cause
+
+
 def test_the_audit_chain_shows_a_change_a_gap_and_a_cut(app, live):
     app.with_approval("refund_order", **refund(live.add_order()))
     written = (app.folder / "audit.jsonl").read_text().splitlines()
@@ -90,6 +97,7 @@ def test_the_audit_chain_shows_a_change_a_gap_and_a_cut(app, live):
     assert app.run("audit", "export", "--after", "3").stdout.splitlines() == written[3:]
     latest = json.loads(written[-1])["hash"]
     assert app.run("audit", "verify").stdout == f"verified 4 records\nlatest hash {latest}\n"
+    assert "all 64" in app.run("audit", "verify", "--hash", latest[:8], check=False).stderr
     for tampering, finding in [
         ("DELETE FROM audit WHERE id = 4", "no record has that hash"),
         ("UPDATE audit SET actor = 'operator:olga' WHERE id = 2", "record 2 was changed"),

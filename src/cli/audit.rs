@@ -45,6 +45,10 @@ pub async fn run(source: &Source, command: AuditCommand) -> Result<()> {
 }
 
 async fn verify(audit: &Audit, mut wanted: Option<String>) -> Result<()> {
+    let is_hash = |text: &str| text.len() == 64 && text.bytes().all(|b| b.is_ascii_hexdigit());
+    if wanted.as_ref().is_some_and(|wanted| !is_hash(wanted.trim())) {
+        bail!("--hash: give all 64 characters of a hash");
+    }
     let (mut records, mut last_id, mut last_hash) = (audit.all_after(i64::MIN), 0, String::new());
     while let Some(record) = records.try_next().await? {
         if record.id != last_id + 1 {

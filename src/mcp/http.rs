@@ -23,7 +23,10 @@ use super::handler::{Caller, Handler};
 use super::{limits, tool_list};
 use crate::auth::{PerAddress, Tokens, bearer};
 use crate::config::Config;
+use crate::domain::Text;
 use crate::tools::Services;
+
+const BAD_TOKEN: &str = "This token is unknown, expired or revoked.";
 
 struct Endpoint {
     config: Arc<Config>,
@@ -72,7 +75,7 @@ async fn serve(
         return refusal(StatusCode::FORBIDDEN, "This Origin is not in MCP_ALLOWED_ORIGINS.");
     }
     let Some(bearer) = bearer(request.headers()) else {
-        return unauthorised(config, "");
+        return unauthorised(config, "", "Send an agent's token as `Authorization: Bearer …`.");
     };
     let agent = match tokens.authenticate(bearer).await {
         Ok(Some(agent)) => agent,
@@ -80,7 +83,7 @@ async fn serve(
         Ok(None) => {
             return match bad_tokens.count(config.http.client_address(peer.ip(), request.headers()))
             {
-                Ok(()) => unauthorised(config, ", error=\"invalid_token\""),
+                Ok(()) => unauthorised(config, ", error=\"invalid_token\"", BAD_TOKEN),
                 Err(wait) => too_many("bad tokens from this address", wait),
             };
         }
@@ -126,16 +129,15 @@ fn too_many(what: &str, wait: Duration) -> Response {
     ([(RETRY_AFTER, wait.as_secs() + 1)], refusal).into_response()
 }
 
-fn unauthorised(config: &Config, error: &str) -> Response {
+fn unauthorised(config: &Config, error: &str, message: &str) -> Response {
     let metadata = format!("{}/.well-known/oauth-protected-resource/mcp", config.http.public_url);
     let challenge = format!("Bearer resource_metadata=\"{metadata}\"{error}");
-    let refusal =
-        refusal(StatusCode::UNAUTHORIZED, "Send an agent's token as `Authorization: Bearer …`.");
-    ([(WWW_AUTHENTICATE, challenge)], refusal).into_response()
+    ([(WWW_AUTHENTICATE, challenge)], refusal(StatusCode::UNAUTHORIZED, message)).into_response()
 }
 
+/// The message also goes into the request's log line.
 fn refusal(status: StatusCode, message: &str) -> Response {
     let error =
         json!({"jsonrpc": "2.0", "id": null, "error": {"code": -32000, "message": message}});
-    (status, Json(error)).into_response()
+    (status, axum::Extension(Text::from(message)), Json(error)).into_response()
 }

@@ -12,7 +12,7 @@ use axum::response::Response;
 use tracing::Instrument;
 
 use super::{Site, guard};
-use crate::domain::token;
+use crate::domain::{Text, token};
 use crate::metrics::METRICS;
 
 const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
@@ -34,7 +34,10 @@ pub async fn observe(State(site): State<Site>, request: Request, next: Next) -> 
         if [Method::GET, Method::POST].contains(&method) { method.as_str() } else { "other" };
     match status {
         ..400 => tracing::debug!(parent: &span, method, route, status, ms, "answered"),
-        _ => tracing::info!(parent: &span, method, route, status, ms, "refused"),
+        _ => {
+            let cause = response.extensions().get().map(Text::masked);
+            tracing::info!(parent: &span, method, route, status, ms, cause, "refused");
+        }
     }
     response.headers_mut().extend(HeaderValue::try_from(id).ok().map(|id| (REQUEST_ID, id)));
     response
