@@ -2,9 +2,9 @@
 
 import json
 import signal
-from http.client import HTTPConnection
 import time
 from concurrent.futures import ThreadPoolExecutor
+from http.client import HTTPConnection
 
 import httpx2
 import pytest

@@ -162,6 +162,7 @@ def test_a_muted_code_raises_nothing_until_it_is_watched_again(app, live, leaked
     page.get_by_role("link", name="may have leaked").click()
     page.get_by_role("button", name="Mute").click()
     expect(page.get_by_text("Muted until")).to_be_visible()
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
     order = {"positions": [{"item": live.ticket, "voucher": "LEAKED"}]}
     live.add_order(**order)
     until = check(app, voucher_id=leaked)["muted_until"]

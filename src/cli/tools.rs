@@ -20,7 +20,7 @@ pub fn list(source: &Source) -> Result<()> {
             |rule: &Rule| rule.tools.is_empty() || rule.tools.contains(&tool.origin.tool);
         let how = match tool.origin.class {
             Class::Read => "reads",
-            _ if policy.file.rules.iter().any(is_ruled) => "as POLICY_FILE says",
+
             _ if policy.access.auto_approve.contains(&tool.origin.tool) => {
                 "runs at once (MCP_AUTO_APPROVE)"
             }
@@ -28,8 +28,10 @@ pub fn list(source: &Source) -> Result<()> {
             Class::Guarded => "waits for approval on a real event",
             Class::HighRisk => "always waits for approval",
         };
+        let may_differ = tool.origin.class != Class::Read && policy.file.rules.iter().any(is_ruled);
+        let unless = if may_differ { ", unless a rule in POLICY_FILE applies" } else { "" };
         say(format!(
-            "{:<27}{:<11}{}  {how}",
+            "{:<27}{:<11}{}  {how}{unless}",
             tool.name,
             tool.origin.toolset,
             tool.origin.class.letter()
