@@ -153,7 +153,7 @@ def test_a_result_says_since_when_it_may_miss_a_refund_and_an_operator_can_find_
     wait_for("the sweep", lambda: summary(app).get("swept_at") not in (None, before["swept_at"]))
     assert summary(app)["revenue"]["kept"] == "40.00"
     page.reload()
-    page.get_by_text("after 9.00 EUR in refunds").wait_for()
+    page.get_by_text("9.00 EUR refunded").wait_for()
 
 
 def test_an_order_committed_long_after_its_stamp_is_found(app, organizer, live):

@@ -131,7 +131,9 @@ impl Delivery<'_> {
         loop {
             match self.investigate(cause).await {
                 Finding::AskAgain { until } if started.elapsed() > until => {
-                    let cause = format!("The answer was lost: {cause}. pretix could not say more.");
+                    let cause = format!(
+                        "pretix's answer was lost, and asking again has not helped: {cause}."
+                    );
                     return Some(Finding::Settled(Outcome::unknown(cause)));
                 }
                 Finding::AskAgain { .. } => {
@@ -160,9 +162,7 @@ impl Delivery<'_> {
         }
         Finding::Settled(match changed.filter(|current| self.shows_applied(current)) {
             Some(current) => Outcome::Applied(current),
-            None => Outcome::unknown(format!(
-                "The answer was lost: {cause}. pretix has no record of it."
-            )),
+            None => Outcome::unknown(format!("pretix's answer is lost for good: {cause}.")),
         })
     }
 
