@@ -134,8 +134,9 @@ impl Walk<'_> {
                 self.read_tie(stamp, page.count).await?;
                 cursor += 1;
             }
-            self.save(&page, Some(cursor)).await?;
-            page = self.page(cursor, 1).await?;
+            // Not `try_join`: a request that fails must not undo the page before it.
+            let (saved, next) = tokio::join!(self.save(&page, Some(cursor)), self.page(cursor, 1));
+            page = saved.and(next)?;
         }
         // After an empty page the cursor can stay, which saves a write and skips nothing.
         if !page.orders.is_empty() || self.event.remaining != Some(0) {
