@@ -1,8 +1,10 @@
 """Sales figures from the mirror, beside a client that pages through the orders."""
 
 import random
+import statistics
 import time
 from decimal import Decimal
+from functools import partial
 
 from rig.client import Client
 from rig.history import Sale, add_sales, add_vouchers, ago
@@ -56,16 +58,22 @@ def catch_up_ms(event: Event) -> float:
     return median_ms(lambda: event.get("orders/", **query))
 
 
-def measure(here: Stage, orders: int, speed_up: int) -> tuple[Server, Client, Event, float]:
+def measure(
+    here: Stage, orders: int, speed_up: int, rounds: int
+) -> tuple[Server, Client, Event, float]:
     organizer, shop = here.organizer()
     event = Event(shop, "fair")
     seed(organizer, event, orders)
-    started = time.perf_counter()
-    revenue = page_through(event)
-    paging = time.perf_counter() - started
-    server, agent = here.server(organizer)
-    syncing = seconds(lambda: first_sync(agent, event))
-    assert Decimal(agent.call("sales_summary", event="fair")["revenue"]["paid"]) == revenue
+    pagings, syncs = [], []
+    for _ in range(rounds):
+        here.servers.close()
+        started = time.perf_counter()
+        revenue = page_through(event)
+        pagings.append(time.perf_counter() - started)
+        server, agent = here.server(organizer)
+        syncs.append(seconds(partial(first_sync, agent, event)))
+        assert Decimal(agent.call("sales_summary", event="fair")["revenue"]["paid"]) == revenue
+    paging, syncing = statistics.median(pagings), statistics.median(syncs)
     warm = call_ms(agent, "sales_summary", event="fair")
     tell(f"{orders} orders: paging once, s", paging)
     tell("  first sync, s", syncing)
@@ -88,9 +96,9 @@ def multiply(server: Server, times: int) -> None:
 
 
 def run(here: Stage) -> None:
-    small, _, _, small_ms = measure(here, 2_000, speed_up=100)
-    small.stop()
-    server, agent, event, large_ms = measure(here, 20_000, speed_up=1000)
+    # Runs of a few seconds swing by more than the difference between the two.
+    *_, small_ms = measure(here, 2_000, speed_up=100, rounds=5)
+    server, agent, event, large_ms = measure(here, 20_000, speed_up=1000, rounds=1)
     hold("Slowdown at ten times the orders", large_ms / small_ms, most=3)
 
     assert agent.call("detect_voucher_spikes", event="fair")["count"] > 0
