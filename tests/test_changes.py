@@ -185,3 +185,10 @@ def test_name_parts_are_merged_and_an_answer_can_be_removed(app, draft):
         answers=[{"question": "diet", "answer": ""}],
     )
     assert [(t["attendee_name"], t["answers"]) for t in tickets(draft, code)] == [("Ada New", [])]
+
+
+def test_a_line_break_in_a_value_cannot_pass_for_a_line_of_the_preview(app, live):
+    product = {"event": "live", "item_id": live.ticket, "dry_run": True}
+    preview = app.call("update_product", **product, description="late\nMoney: none\x7f")["preview"]
+    assert "late ⏎ Money: none[U+007F]" in preview
+    assert "\nMoney:" not in preview

@@ -12,7 +12,10 @@ impl Plan {
         let mut lines = self.lines();
         for line in lines.by_ref() {
             // A line break in a value could pass for a line of ours.
-            preview += &visible(line.for_agent(mode)).replace('\n', " ⏎ ");
+            match visible(line.for_agent(mode)) {
+                line if line.contains('\n') => preview += &line.replace('\n', " ⏎ "),
+                line => preview += &line,
+            }
             preview.push('\n');
             if preview.len() > MOST_BYTES {
                 break;
