@@ -17,7 +17,8 @@ from rig.stage import Stage
 
 from .bench import hold, peak_mb, seconds, tell
 
-ROUNDS = 5
+# On a shared machine the ratio of a single round swings by a fifth.
+ROUNDS = 15
 
 
 def message(method: str, **params: object) -> str:
