@@ -68,7 +68,9 @@ def test_a_fault_at_each_step_still_gives_one_refund(app, refund, fault):
         app.proxy.inject("POST", step, PASSING_FAULTS[fault])
     assert app.execute(refund.id)["created"]["amount"] == "20.00"
     refund.assert_ran_once()
-    assert len({write.key for write in app.proxy.writes}) == 2
+    # A request without any answer may still be on its way, so its repeat has another key.
+    keys = 4 if fault == "request dropped" else 2
+    assert len({write.key for write in app.proxy.writes}) == keys
 
 
 @pytest.mark.parametrize("step", ["/change/", "/refunds/"])
@@ -116,6 +118,51 @@ def test_a_request_that_arrives_after_its_repeat_changes_nothing(app, refund):
     app.start()
     refund.assert_ran_once()
     gate.open()
+    refund.assert_ran_once()
+
+
+@pytest.mark.parametrize("step", ["/change/", "/refunds/"])
+@pytest.mark.parametrize("failing", ["the repeat", "the late request"])
+def test_nor_if_one_of_the_two_ends_in_a_500_which_frees_its_key(app, refund, step, failing):
+    late, repeat = Gate(after=pass_through), Gate(after=pass_through)
+    first, second = (repeat, late) if failing == "the repeat" else (late, repeat)
+    first.after = commit_then_forget
+    for gate in (late, repeat):
+        app.proxy.inject("POST", step, gate)
+    refund.start()
+    late.await_request()
+    app.kill()
+    app.start()
+    repeat.await_request()
+    first.open()
+    second.open()
+    state = app.settled(refund.id)["state"]
+    is_cut_short = (failing, step) == ("the repeat", "/change/")
+    assert refund.in_pretix() == ("29.00", [] if is_cut_short else ["20.00"])
+    assert state == ("unknown" if failing == "the repeat" else "executed")
+
+
+def test_a_crash_after_voiding_a_key_does_not_fail_the_step(app, refund):
+    app.proxy.inject("POST", "/refunds/", drop_request)
+    gate = app.proxy.inject("POST", "/version", Gate(before=drop_answer))
+    refund.start()
+    gate.await_request()
+    app.kill()
+    gate.open()
+    app.start()
+    refund.assert_ran_once()
+
+
+def test_a_step_is_not_repeated_until_pretix_itself_has_voided_the_key(app, refund):
+    late = app.proxy.inject("POST", "/refunds/", Gate(after=pass_through))
+    refusal = answer_with(405, b'{"detail": "POST is not allowed."}')
+    app.proxy.inject("POST", "/version", refusal, times=2)
+    refund.start()
+    late.await_request()
+    app.kill()
+    app.start()
+    refund.assert_ran_once()
+    late.open()
     refund.assert_ran_once()
 
 

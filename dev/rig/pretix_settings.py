@@ -1,7 +1,7 @@
 """Django settings for a throwaway pretix on SQLite."""
 
 from pretix.settings import *  # noqa: F403
-from pretix.settings import DATABASES
+from pretix.settings import DATABASES, MIDDLEWARE
 
 
 class NoMigrations:
@@ -15,6 +15,8 @@ class NoMigrations:
 
 
 MIGRATION_MODULES = NoMigrations()
+
+MIDDLEWARE.append("rig.pretix_faults.fail_after_commit")
 
 # Several workers and the seeding process write to one file.
 DATABASES["default"]["OPTIONS"] = {

@@ -10,6 +10,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 
 HOP_BY_HOP = {"connection", "content-length", "transfer-encoding", "date", "server"}
+FAIL_AFTER_COMMIT = "X-Fail-After-Commit"
 
 
 @dataclass
@@ -38,10 +39,9 @@ class Exchange(BaseHTTPRequestHandler):
 
     do_GET = do_POST = do_PUT = do_PATCH = do_DELETE = do_OPTIONS = serve
 
-    def forward(self, without: str | None = None) -> tuple[int, dict[str, str], bytes]:
-        headers = {name: value for name, value in self.headers.items() if name.lower() != without}
+    def forward(self) -> tuple[int, dict[str, str], bytes]:
         connection = HTTPConnection("127.0.0.1", self.server.upstream_port, timeout=120)
-        connection.request(self.command, self.path, self.body, headers)
+        connection.request(self.command, self.path, self.body, dict(self.headers))
         answer = connection.getresponse()
         body = answer.read()
         connection.close()
@@ -86,9 +86,9 @@ def commit_then_502(exchange: Exchange) -> None:
 
 
 def commit_then_forget(exchange: Exchange) -> None:
-    """What a 500 after the commit amounts to: the change stays, and pretix releases the key."""
-    exchange.forward(without="x-idempotency-key")
-    answer_with(500)(exchange)
+    """pretix answers 500 after the commit: the change stays, and it releases the key."""
+    exchange.headers[FAIL_AFTER_COMMIT] = "1"
+    pass_through(exchange)
 
 
 class Gate:

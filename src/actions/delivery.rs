@@ -2,18 +2,19 @@
 //!
 //! pretix replays the first answer to an idempotency key, but forgets the key after a 500 or a
 //! day. So a request is sent again only when pretix has no record of its key *and* its witness
-//! is unchanged.
+//! is unchanged. If the first copy may still be on its way, its key is voided before that look, and
+//! the repeat gets a new one: with a shared key, a 500 for either would let the other through.
 
 use std::time::Duration;
 
 use serde_json::Value;
 use tokio::time::Instant;
 
-use super::Runner;
 use super::verify::{Readings, Verifier};
-use crate::domain::{Code, Problem, Result, Text};
+use super::{Runner, StepRecord};
+use crate::domain::{Code, Problem, Result, Text, token};
 use crate::plan::{Part, Probe, field_digest};
-use crate::pretix::{Answer, Method, Request};
+use crate::pretix::{Answer, Method, Record, Request};
 
 /// How long an outage of pretix is waited out once something may have been applied.
 pub(super) const PATIENCE: Duration = Duration::from_secs(6 * 3600);
@@ -42,9 +43,10 @@ impl Outcome {
 pub(super) struct Delivery<'a> {
     pub runner: &'a Runner,
     pub request: &'a Request,
-    pub key: &'a str,
-    /// With its digest from just before the first attempt.
-    pub witness: Option<(&'a Probe, &'a str)>,
+    pub action_id: &'a str,
+    /// Holds the key, and the witness's digest from just before the first attempt.
+    pub record: &'a mut StepRecord,
+    pub witness: Option<&'a Probe>,
     /// The step's place, whose checks are read again before a later attempt.
     pub origin: (&'a Verifier<'a>, &'a Part, u32),
     /// Giving up would leave the action half done.
@@ -62,8 +64,8 @@ enum Finding {
 }
 
 impl Delivery<'_> {
-    /// `None` if the runner was stopped; the step then stays in flight for the next one.
-    pub async fn run(self, is_resumed: bool) -> Option<Outcome> {
+    /// `None` if the runner was stopped or cannot record; the step then stays in flight.
+    pub async fn run(mut self, is_resumed: bool) -> Option<Outcome> {
         let started = Instant::now();
         let mut doubt = is_resumed.then(|| "the server restarted".to_owned());
         let mut may_arrive = is_resumed;
@@ -72,40 +74,53 @@ impl Delivery<'_> {
             let mut pause = backoff(started);
             let cause = match doubt.take() {
                 Some(cause) => cause,
-                None => match self.runner.writer.send(self.request, self.key).await {
+                None => match self.runner.writer.send(self.request, self.key()).await {
                     Answer::Accepted(answer) => return Some(Outcome::Applied(answer)),
                     Answer::Refused(problem) => return Some(self.refused(problem).await),
                     Answer::Busy => "pretix was still at work on it".to_owned(),
                     Answer::Doubtful { cause, may_still_arrive } => {
-                        may_arrive |= may_still_arrive;
+                        may_arrive = may_still_arrive;
                         cause
                     }
                     Answer::NotTaken { cause, retry_after } => {
                         faults += u32::from(retry_after.is_none() && !self.is_patient);
                         if faults >= MOST_FAULTS || started.elapsed() > PATIENCE {
-                            return Some(self.give_up(not_taken(&cause), may_arrive).await);
+                            return Some(Outcome::NotApplied(not_taken(&cause)));
                         }
                         pause =
                             retry_after.map_or(pause, |asked| asked.clamp(pause, LONGEST_REQUEST));
                         if let Err(problem) = self.wait_and_recheck(pause).await? {
-                            return Some(self.give_up(problem, may_arrive).await);
+                            return Some(Outcome::NotApplied(problem));
                         }
                         continue;
                     }
                 },
             };
             tracing::warn!("settling a request to pretix: {cause}");
-            if let Finding::Settled(outcome) = self.settle(&cause).await? {
+            if let Finding::Settled(outcome) = self.settle(&cause, may_arrive).await? {
                 return Some(outcome);
             }
             faults += 1;
             if faults >= MOST_FAULTS * if self.is_patient { 3 } else { 1 } {
-                return Some(self.give_up(not_taken(&cause), may_arrive).await);
+                return Some(Outcome::NotApplied(not_taken(&cause)));
             }
             if let Err(problem) = self.wait_and_recheck(pause).await? {
-                return Some(self.give_up(problem, may_arrive).await);
+                return Some(Outcome::NotApplied(problem));
+            }
+            if may_arrive {
+                self.renew_key().await.ok()?;
             }
         }
+    }
+
+    fn key(&self) -> &str {
+        self.record.idempotency_key.as_deref().unwrap_or_default()
+    }
+
+    async fn renew_key(&mut self) -> Result<()> {
+        self.record.idempotency_key = Some(token::random_secret()?);
+        let mut db = self.runner.actions.store.db().acquire().await?;
+        self.record.save(&mut db, self.action_id).await
     }
 
     /// Time passes before another attempt, and pretix may change meanwhile.
@@ -126,10 +141,10 @@ impl Delivery<'_> {
     }
 
     /// Asks until pretix can tell what became of the request.
-    async fn settle(&self, cause: &str) -> Option<Finding> {
+    async fn settle(&self, cause: &str, may_arrive: bool) -> Option<Finding> {
         let started = Instant::now();
         loop {
-            match self.investigate(cause).await {
+            match self.investigate(cause, may_arrive).await {
                 Finding::AskAgain { until } if started.elapsed() > until => {
                     let cause = format!(
                         "pretix's answer was lost, and asking again has not helped: {cause}."
@@ -144,9 +159,16 @@ impl Delivery<'_> {
         }
     }
 
-    async fn investigate(&self, cause: &str) -> Finding {
-        if let Some(finding) = self.recall().await {
-            return finding;
+    async fn investigate(&self, cause: &str, may_arrive: bool) -> Finding {
+        let writer = &self.runner.writer;
+        let record = match writer.recall(self.key()).await {
+            Record::Nothing if may_arrive => writer.void(self.key()).await,
+            record => record,
+        };
+        match record {
+            Record::Answer(answer) => return self.judge(answer).await,
+            Record::Nothing if may_arrive => return Finding::AskAgain { until: LONGEST_REQUEST },
+            Record::Nothing | Record::Void => {}
         }
         let changed = match self.changed_witness().await {
             Ok(None) if self.witness.is_some() => return Finding::Untouched,
@@ -157,8 +179,8 @@ impl Delivery<'_> {
             Err(_) => None,
         };
         // It may have arrived between the two looks.
-        if let Some(finding) = self.recall().await {
-            return finding;
+        if let Record::Answer(answer) = writer.recall(self.key()).await {
+            return self.judge(answer).await;
         }
         Finding::Settled(match changed.filter(|current| self.shows_applied(current)) {
             Some(current) => Outcome::Applied(current),
@@ -166,8 +188,8 @@ impl Delivery<'_> {
         })
     }
 
-    async fn recall(&self) -> Option<Finding> {
-        Some(match self.runner.writer.recall(self.key).await? {
+    async fn judge(&self, recalled: Answer) -> Finding {
+        match recalled {
             Answer::Accepted(answer) => Finding::Settled(Outcome::Applied(answer)),
             // This may be a gateway refusing the question rather than pretix's stored answer.
             Answer::Refused(problem) => match self.changed_witness().await {
@@ -180,34 +202,24 @@ impl Delivery<'_> {
             Answer::NotTaken { .. } | Answer::Doubtful { .. } => {
                 Finding::AskAgain { until: PATIENCE }
             }
-        })
+        }
     }
 
     /// Some of pretix's refusals leave a trace, such as a confirmed payment.
     async fn refused(&self, problem: Problem) -> Outcome {
-        let can_leave_trace = self.request.method == Method::Post
-            && self.witness.is_some_and(|(probe, _)| probe.is_of_object());
+        let can_leave_trace =
+            self.request.method == Method::Post && self.witness.is_some_and(Probe::is_of_object);
         if can_leave_trace && matches!(self.changed_witness().await, Ok(Some(_))) {
             return Outcome::unknown(problem.cause + " Yet the target has changed.");
         }
         Outcome::NotApplied(problem)
     }
 
-    /// Makes sure that a copy still on its way cannot apply what we report as not applied.
-    async fn give_up(&self, problem: Problem, may_arrive: bool) -> Outcome {
-        if !may_arrive {
-            return Outcome::NotApplied(problem);
-        }
-        match self.runner.writer.void(self.key).await {
-            Answer::Accepted(answer) => Outcome::Applied(answer),
-            Answer::Refused(_) => Outcome::NotApplied(problem),
-            _ => Outcome::unknown(problem.cause + " The request may still be on its way."),
-        }
-    }
-
     /// What the witness reads now, if that differs from before.
     async fn changed_witness(&self) -> Result<Option<Value>> {
-        let Some((probe, before)) = self.witness else { return Ok(None) };
+        let Some((probe, before)) = self.witness.zip(self.record.witness.as_deref()) else {
+            return Ok(None);
+        };
         let current = probe.source.read(&self.runner.actions.reader).await?;
         Ok((probe.digest(&current) != before).then_some(current))
     }

@@ -178,7 +178,7 @@ impl Execution<'_> {
                     .await;
             }
         };
-        let record = match in_flight {
+        let mut record = match in_flight {
             Some(record) => record,
             None => {
                 let mut record = StepRecord::new(place, StepState::Sending);
@@ -191,8 +191,9 @@ impl Execution<'_> {
         let delivery = Delivery {
             runner: self.runner,
             request: &step.request,
-            key: record.idempotency_key.as_deref().unwrap_or_default(),
-            witness: step.witness.as_ref().zip(record.witness.as_deref()),
+            action_id: &self.action.id,
+            witness: step.witness.as_ref().filter(|_| record.witness.is_some()),
+            record: &mut record,
             origin: (&self.verifier, part, place.1),
             is_patient: self.progress.has_applied_any(),
         };

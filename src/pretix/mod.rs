@@ -15,4 +15,4 @@ pub use locale::{Locale, Translations};
 pub use names::Names;
 pub use path::Path;
 pub use reader::{PAGE_SIZE, Reader};
-pub use writer::{Answer, Method, Request, Writer};
+pub use writer::{Answer, Method, Record, Request, Writer};

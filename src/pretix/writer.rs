@@ -51,6 +51,14 @@ pub enum Answer {
     },
 }
 
+/// What pretix has on record for an idempotency key.
+pub enum Record {
+    Nothing,
+    /// No request can take effect under it any more.
+    Void,
+    Answer(Answer),
+}
+
 pub struct Writer(Http);
 
 impl Writer {
@@ -72,21 +80,26 @@ impl Writer {
         submit(builder, key).await
     }
 
-    /// What pretix answered to this key, without executing anything. `None`: it has no record.
-    pub async fn recall(&self, key: &str) -> Option<Answer> {
+    /// Executes nothing.
+    pub async fn recall(&self, key: &str) -> Record {
         let query = format!("idempotency_query?key={key}");
         match exchange(self.0.global_request(reqwest::Method::GET, &query), TIMEOUT).await {
-            Ok(reply) if is_unknown_key(&reply) => None,
+            Ok(reply) if is_unknown_key(&reply) => Record::Nothing,
+            Ok(reply) if is_void(&reply) => Record::Void,
             // The query needs no permission, so any other error is the stored answer.
-            Ok(reply) => Some(interpret(reply)),
-            Err(error) => Some(Answer::NotTaken { cause: root_cause(&error), retry_after: None }),
+            Ok(reply) => Record::Answer(interpret(reply)),
+            Err(error) => {
+                Record::Answer(Answer::NotTaken { cause: root_cause(&error), retry_after: None })
+            }
         }
     }
 
     /// Spends the key on a request that pretix always refuses. pretix replays a key's first
     /// answer, so a delayed copy of the real request can then no longer take effect.
-    pub async fn void(&self, key: &str) -> Answer {
-        submit(self.0.global_request(reqwest::Method::POST, "version"), key).await
+    pub async fn void(&self, key: &str) -> Record {
+        // The refusal could be a gateway's, so only pretix's record counts.
+        submit(self.0.global_request(reqwest::Method::POST, "version"), key).await;
+        self.recall(key).await
     }
 }
 
@@ -101,8 +114,15 @@ async fn submit(request: RequestBuilder, key: &str) -> Answer {
 }
 
 fn is_unknown_key(reply: &Reply) -> bool {
-    let detail = reply.json.as_ref().and_then(|body| body["detail"].as_str());
-    reply.status == 404 && detail.is_some_and(|detail| detail.starts_with("Idempotency key"))
+    reply.status == 404 && detail(reply).starts_with("Idempotency key")
+}
+
+fn is_void(reply: &Reply) -> bool {
+    reply.status == 405 && detail(reply).contains("POST")
+}
+
+fn detail(reply: &Reply) -> &str {
+    reply.json.as_ref().and_then(|body| body["detail"].as_str()).unwrap_or_default()
 }
 
 fn interpret(reply: Reply) -> Answer {
