@@ -21,6 +21,7 @@ from rig.proxy import (
 )
 
 ALWAYS = 1000
+VOID = "/api/v1/version"
 
 
 class Refund:
@@ -68,8 +69,8 @@ def test_a_fault_at_each_step_still_gives_one_refund(app, refund, fault):
         app.proxy.inject("POST", step, PASSING_FAULTS[fault])
     assert app.execute(refund.id)["created"]["amount"] == "20.00"
     refund.assert_ran_once()
-    # A request without any answer may still be on its way, so its repeat has another key.
-    keys = 4 if fault == "request dropped" else 2
+    # A repeat has another key, unless pretix has said that it did not take the request.
+    keys = 4 if fault in ("request dropped", "500 before the commit") else 2
     assert len({write.key for write in app.proxy.writes}) == keys
 
 
@@ -142,9 +143,21 @@ def test_nor_if_one_of_the_two_ends_in_a_500_which_frees_its_key(app, refund, st
     assert state == ("unknown" if failing == "the repeat" else "executed")
 
 
+def test_nor_if_a_gateway_answered_502_while_it_still_held_the_request(app, refund):
+    late = Gate(before=answer_with(502), after=commit_then_forget)
+    repeat = Gate(after=pass_through)
+    for gate in (late, repeat):
+        app.proxy.inject("POST", "/refunds/", gate)
+    refund.start()
+    repeat.await_request()
+    late.open()
+    repeat.open()
+    refund.assert_ran_once()
+
+
 def test_a_crash_after_voiding_a_key_does_not_fail_the_step(app, refund):
     app.proxy.inject("POST", "/refunds/", drop_request)
-    gate = app.proxy.inject("POST", "/version", Gate(before=drop_answer))
+    gate = app.proxy.inject("POST", VOID, Gate(before=drop_answer))
     refund.start()
     gate.await_request()
     app.kill()
@@ -156,7 +169,7 @@ def test_a_crash_after_voiding_a_key_does_not_fail_the_step(app, refund):
 def test_a_step_is_not_repeated_until_pretix_itself_has_voided_the_key(app, refund):
     late = app.proxy.inject("POST", "/refunds/", Gate(after=pass_through))
     refusal = answer_with(405, b'{"detail": "POST is not allowed."}')
-    app.proxy.inject("POST", "/version", refusal, times=2)
+    app.proxy.inject("POST", VOID, refusal, times=2)
     refund.start()
     late.await_request()
     app.kill()
@@ -218,8 +231,8 @@ def test_a_client_that_hangs_up_does_not_stop_the_execution(app, refund):
 
 
 NOT_FROM_PRETIX = {
-    "redirect": answer_with(302, Location="/api/v1/version"),
-    "redirect that keeps the method": answer_with(307, Location="/api/v1/version"),
+    "redirect": answer_with(302, Location="/api/v1/organizers/"),
+    "redirect that keeps the method": answer_with(307, Location="/api/v1/organizers/"),
     "page with 200": answer_with(200),
     "page with 403": answer_with(403),
     "page with 502": answer_with(502),
@@ -232,7 +245,7 @@ def test_a_redirect_or_a_web_page_is_not_success(app, refund, answer):
     refund.fails("pretix_unavailable")
     assert app.action(refund.id)["state"] == "failed"
     assert refund.in_pretix() == ("49.00", [])
-    assert all(write.path.endswith("/change/") for write in app.proxy.writes)
+    assert all(write.path.endswith(("/change/", VOID)) for write in app.proxy.writes)
 
 
 @pytest.mark.parametrize("answer", NOT_FROM_PRETIX)
@@ -260,7 +273,7 @@ def test_a_field_change_is_settled_by_looking_at_it(app, draft):
     app.proxy.inject("PATCH", "/items/", commit_then_forget)
     result = app.at_once("update_product", event="draft", item_id=draft.ticket, default_price=10)
     assert result["updated"]["default_price"] == "10.00"
-    assert len(app.proxy.writes) == 1
+    assert [write.method for write in app.proxy.writes if write.path != VOID] == ["PATCH"]
 
 
 def test_an_outage_does_not_use_up_the_approval(app, refund):

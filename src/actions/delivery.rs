@@ -2,7 +2,7 @@
 //!
 //! pretix replays the first answer to an idempotency key, but forgets the key after a 500 or a
 //! day. So a request is sent again only when pretix has no record of its key *and* its witness
-//! is unchanged. If the first copy may still be on its way, its key is voided before that look, and
+//! is unchanged. The first copy may still be on its way, so its key is voided before that look and
 //! the repeat gets a new one: with a shared key, a 500 for either would let the other through.
 
 use std::time::Duration;
@@ -56,7 +56,9 @@ pub(super) struct Delivery<'a> {
 enum Finding {
     Settled(Outcome),
     /// So far it has had no effect.
-    Untouched,
+    Untouched {
+        is_void: bool,
+    },
     /// pretix cannot tell at the moment.
     AskAgain {
         until: Duration,
@@ -97,8 +99,10 @@ impl Delivery<'_> {
                 },
             };
             tracing::warn!("settling a request to pretix: {cause}");
-            if let Finding::Settled(outcome) = self.settle(&cause, may_arrive).await? {
-                return Some(outcome);
+            match self.settle(&cause, may_arrive).await? {
+                Finding::Settled(outcome) => return Some(outcome),
+                Finding::Untouched { is_void: true } => self.renew_key().await.ok()?,
+                _ => {}
             }
             faults += 1;
             if faults >= MOST_FAULTS * if self.is_patient { 3 } else { 1 } {
@@ -106,9 +110,6 @@ impl Delivery<'_> {
             }
             if let Err(problem) = self.wait_and_recheck(pause).await? {
                 return Some(Outcome::NotApplied(problem));
-            }
-            if may_arrive {
-                self.renew_key().await.ok()?;
             }
         }
     }
@@ -162,16 +163,18 @@ impl Delivery<'_> {
     async fn investigate(&self, cause: &str, may_arrive: bool) -> Finding {
         let writer = &self.runner.writer;
         let record = match writer.recall(self.key()).await {
-            Record::Nothing if may_arrive => writer.void(self.key()).await,
+            Record::Nothing => writer.void(self.key()).await,
             record => record,
         };
-        match record {
+        let is_void = match record {
             Record::Answer(answer) => return self.judge(answer).await,
             Record::Nothing if may_arrive => return Finding::AskAgain { until: LONGEST_REQUEST },
-            Record::Nothing | Record::Void => {}
-        }
+            // A gateway that turns every write away turns this one away too.
+            Record::Nothing => false,
+            Record::Void => true,
+        };
         let changed = match self.changed_witness().await {
-            Ok(None) if self.witness.is_some() => return Finding::Untouched,
+            Ok(None) if self.witness.is_some() => return Finding::Untouched { is_void },
             Ok(changed) => changed,
             Err(problem) if problem.code == Code::PretixUnavailable => {
                 return Finding::AskAgain { until: PATIENCE };
