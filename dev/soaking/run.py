@@ -27,7 +27,8 @@ from .weather import Weather
 DECISIONS = ["approve"] * 7 + ["reject", "withdraw", "ignore"]
 # For a state, the outcomes that its steps may have.
 STEPS_OF = {"executed": {"done"}, "partial": {"done", "failed", "skipped", "not_run"}}
-ATTEMPTS = 60
+# Far beyond the 25 s for which a stopping server may turn callers away.
+PATIENCE_SECONDS = 300
 
 
 @dataclass
@@ -45,17 +46,19 @@ class Result:
     breaches: list[str]
 
 
-def insist(agent: Client, tool: str, /, **arguments: Any) -> None:
-    """Calls again for as long as that can help, as an agent would."""
-    for _ in range(ATTEMPTS):
+def insist(agent: Client, tool: str, /, **arguments: Any) -> ToolError | None:
+    """Calls again for as long as that can help, as an agent would. Returns a final refusal."""
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while time.monotonic() < deadline:
         try:
             agent.call(tool, **arguments)
-            return
+            return None
         except httpx2.TransportError:
             time.sleep(0.3)
         except ToolError as error:
             if error.code != "pretix_unavailable" or " is failed: " in str(error):
-                return
+                return error
+    raise TimeoutError(f"{tool} {arguments} had no final answer in {PATIENCE_SECONDS} s")
 
 
 def action_of(server: Server, case: Case) -> str:
@@ -64,7 +67,10 @@ def action_of(server: Server, case: Case) -> str:
 
 
 def drive(server: Server, agent: Client, case: Case) -> None:
-    insist(agent, case.job.tool, event=case.event, request_id=case.mark, **case.job.arguments)
+    call = {"event": case.event, "request_id": case.mark} | case.job.arguments
+    refusal = insist(agent, case.job.tool, **call)
+    if not server.sql("SELECT 1 FROM request_ids WHERE request_id = ?", case.mark):
+        raise RuntimeError(f"{case.job.tool} {case.mark} made no action: {refusal}")
     action = action_of(server, case)
     if not case.job.needs_approval:
         return
@@ -124,7 +130,7 @@ def soak(
                     list(pool.map(lambda case: drive(server, agent, case), cases))
                 finally:
                     weather.is_calm.set()
-                crashes.result()
+                    crashes.result()
             wait_for(
                 "the last actions",
                 lambda: not server.sql("SELECT 1 FROM actions WHERE state = 'executing'"),
