@@ -36,6 +36,13 @@ class Refund:
         pool.submit(self.app.execute, self.id)
         pool.shutdown(wait=False)
 
+    def crash_at(self, gate):
+        self.start()
+        gate.await_request()
+        self.app.kill()
+        gate.open()
+        self.app.start()
+
     def fails(self, code):
         return self.app.refused(code, "execute_pending_action", pending_action_id=self.id)
 
@@ -79,21 +86,13 @@ def test_a_fault_at_each_step_still_gives_one_refund(app, refund, fault):
 def test_kill_9_around_a_request(app, refund, step, moment):
     gate = Gate(before=drop_request if moment == "before sending" else drop_answer)
     app.proxy.inject("POST", step, gate)
-    refund.start()
-    gate.await_request()
-    app.kill()
-    gate.open()
-    app.start()
+    refund.crash_at(gate)
     refund.assert_ran_once()
 
 
 def test_kill_9_before_any_step_is_recorded(app, refund):
     gate = app.proxy.inject("GET", "/orders/", Gate())
-    refund.start()
-    gate.await_request()
-    app.kill()
-    gate.open()
-    app.start()
+    refund.crash_at(gate)
     refund.assert_ran_once()
 
 
@@ -158,11 +157,7 @@ def test_nor_if_a_gateway_answered_502_while_it_still_held_the_request(app, refu
 def test_a_crash_after_voiding_a_key_does_not_fail_the_step(app, refund):
     app.proxy.inject("POST", "/refunds/", drop_request)
     gate = app.proxy.inject("POST", VOID, Gate(before=drop_answer))
-    refund.start()
-    gate.await_request()
-    app.kill()
-    gate.open()
-    app.start()
+    refund.crash_at(gate)
     refund.assert_ran_once()
 
 
