@@ -1,0 +1,142 @@
+"""Shops that use pretix's less plain features, and ways to see what buyers and the door see."""
+
+import json
+
+from rig.shop import HTTP
+
+# With it on file, pretix can send a bank transfer back.
+PAYER = {"payer": "Ada", "iban": "DE02120300000000202051"}
+SEAT_PRICES = {"Balcony": "20.00", "Stalls": "80.00"}
+
+
+def told(result):
+    """The lines of a preview that come before the request details."""
+    lead = result["preview"].partition("\nRequest details")[0]
+    return [line.strip() for line in lead.splitlines()]
+
+
+def said(result, label):
+    """What follows the label on each of those lines that has it."""
+    start = f"{label}: "
+    return [line.removeprefix(start) for line in told(result) if line.startswith(start)]
+
+
+def use_policy(app, text):
+    (app.folder / "policy.toml").write_text(f'currency = "EUR"\n{text}')
+    app.restart(POLICY_FILE="policy.toml")
+
+
+def tickets(event, code):
+    return event.get(f"orders/{code}/")["positions"]
+
+
+def account(event, code):
+    order = event.order(code)
+    return order["status"], order["total"]
+
+
+def refunds(event, code):
+    return [(refund["amount"], refund["state"]) for refund in event.order(code)["refunds"]]
+
+
+def admits(event, code, *, at=None, door=None):
+    """Scans the order's first ticket, by default now and at a new door without rules."""
+    door = door or event.post("checkinlists/", name="Door", all_products=True)["id"]
+    position = tickets(event, code)[0]["id"]
+    when = {"datetime": at} if at else {}
+    try:
+        scan = event.post(f"checkinlists/{door}/positions/{position}/redeem/", **when)
+    except RuntimeError as refusal:
+        assert '"status":"error"' in str(refusal), refusal
+        return False
+    return scan["status"] == "ok"
+
+
+def on_offer(event, voucher=None):
+    """What the public shop sells now, at what gross price; nothing if it refuses the voucher."""
+    url = event.url.replace("/api/v1/organizers", "").replace("/events/", "/")
+    query = {"lang": "en"} | ({"voucher": voucher["code"]} if voucher else {})
+    listed = HTTP.get(f"{url}widget/product_list", params=query).raise_for_status().json()
+    items = [item for category in listed["items_by_category"] for item in category["items"]]
+    for_sale = [] if listed.get("error") else [item for item in items if item["avail"][0] == 100]
+    return {item["name"]: item["price"]["gross"] for item in for_sale}
+
+
+def model_of(organizer, event):
+    """For what pretix's API does not offer."""
+    from django_scopes import scopes_disabled
+
+    with scopes_disabled():
+        return organizer.model.events.get(slug=event.slug)
+
+
+def serve_waiting_list(organizer, event):
+    """Does now what pretix's cron job would do."""
+    from pretix.base.services.waitinglist import assign_automatically
+
+    assign_automatically.apply(args=(model_of(organizer, event).pk,), throw=True)
+
+
+def use_net_prices(event, **fields):
+    event.patch(f"taxrules/{event.vat}/", price_includes_tax=False, **fields)
+
+
+def bundle_of(item, price):
+    return {"bundled_item": item, "bundled_variation": None, "count": 1, "designated_price": price}
+
+
+def add_meal_bundles(event):
+    """Returns products of 100.00 and of 150.00, and the meal of 30.00 that each includes."""
+    meal = event.add_product("Meal", "30.00", admission=False, require_bundling=True)
+    bundles = [bundle_of(meal, "30.00")]
+    basic = event.add_product("Basic", "100.00", bundles=bundles)
+    return basic, event.add_product("Premium", "150.00", bundles=bundles), meal
+
+
+def add_day_ticket(event, name, day):
+    return event.add_product(
+        name,
+        "49.00",
+        validity_mode="fixed",
+        validity_fixed_from=f"{day}T06:00:00Z",
+        validity_fixed_until=f"{day}T20:00:00Z",
+    )
+
+
+def add_gift_card(event):
+    return event.add_product(
+        "Gift card", "50.00", tax_rule=None, admission=False, issue_giftcard=True
+    )
+
+
+def add_seats(shop, event):
+    """Returns a cheap and a dear product. Each has one seat, whose id is the product's name."""
+    place = {"x": 0, "y": 0}
+    seats = [
+        {"seat_guid": name, "seat_number": name, "category": name, "position": place}
+        for name in SEAT_PRICES
+    ]
+    row = {"row_number": "1", "position": place, "seats": seats}
+    layout = {
+        "name": "Hall",
+        "size": {"width": 10, "height": 10},
+        "categories": [{"name": name} for name in SEAT_PRICES],
+        "zones": [{"name": "Hall", "position": place, "rows": [row]}],
+    }
+    plan = shop.post("seatingplans/", name="Hall", layout=layout)["id"]
+    products = {name: event.add_product(name, price) for name, price in SEAT_PRICES.items()}
+    event.patch("", seating_plan=plan, seat_category_mapping=products)
+    return products.values()
+
+
+def with_other_body(change):
+    """A fault: pretix applies another request than was sent. `change` edits the JSON in place."""
+
+    def act(exchange):
+        body = json.loads(exchange.body)
+        change(body)
+        exchange.body = json.dumps(body).encode()
+        exchange.headers.replace_header("Content-Length", str(len(exchange.body)))
+        exchange.reply(*exchange.forward())
+
+    return act
