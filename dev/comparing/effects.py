@@ -1,0 +1,198 @@
+"""What really happened between two states, in the terms that a preview uses."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from decimal import Decimal
+
+from pretix.base import models
+
+from .state import OPEN_REFUNDS, ZERO, Order, State, Ticket
+
+OPEN_PAYMENTS = ("created", "pending")
+
+
+@dataclass
+class Span:
+    """What a preview may truthfully say: one figure, unless its words leave room."""
+
+    least: Decimal = ZERO
+    most: Decimal = ZERO
+
+    def add(self, *readings: Decimal | int, slack: Decimal = ZERO) -> None:
+        self.least += max(min(readings) - slack, ZERO)
+        self.most += max(max(readings) + slack, ZERO)
+
+    def __str__(self) -> str:
+        return str(self.least) if self.least == self.most else f"{self.least} to {self.most}"
+
+
+def total(amounts: Iterable[Decimal]) -> Decimal:
+    return sum(amounts, ZERO)
+
+
+class Effects:
+    def __init__(self, before: State, after: State, named: set[int], unit: Decimal) -> None:
+        """`named` are the orders that the preview speaks of."""
+        self.before, self.after, self.unit = before, after, unit
+        self.money: dict[str, Span] = defaultdict(Span)
+        self.counts: dict[str, Span] = defaultdict(Span)
+        for id, new in after.orders.items():
+            old = before.orders.get(id, Order())
+            if old != new or id in named:
+                self._tickets(old, new)
+                self._payments(old, new)
+                self._give_away(old, new)
+                self._cards(old, new)
+                self._memberships(old, new)
+                self._documents(old, new)
+        self._vouchers()
+
+    def _slack(self, order: Order, lines: int) -> Decimal:
+        """Tax rounding moves single prices, though never a total."""
+        return ZERO if order.rounding == "line" else 2 * self.unit * lines
+
+    def _tickets(self, old: Order, new: Order) -> None:
+        counts, money = self.counts, self.money
+        canceled = old.live.keys() - new.live.keys()
+        refused = old.working - new.working - canceled
+        counts["tickets issued"].add(len(new.live.keys() - old.live.keys()))
+        counts["tickets cancelled"].add(len(canceled))
+        counts["door admits"].add(len(new.working - old.working))
+        counts["door refuses"].add(len(refused))
+        counts["door still admits"].add(len(old.working & new.working))
+        counts["check-ins"].add(new.check_ins - old.check_ins)
+        renewed = [
+            new.tickets[id]
+            for id, was in old.tickets.items()
+            if was.secret != new.tickets[id].secret
+        ]
+        # A card's code becomes its barcode, and a dead ticket's barcode is nobody's loss.
+        in_use = [t for t in renewed if t.id in old.live and t.id in new.live and not t.is_card]
+        counts["barcodes replaced"].add(len(in_use), len(renewed))
+
+        def prices(order: Order, ids: set[int]) -> Decimal:
+            return total(order.tickets[id].price for id in ids)
+
+        money["in tickets that stop working"].add(
+            prices(old, refused), prices(new, refused), slack=self._slack(new, len(refused))
+        )
+        fall = old.charged - new.charged
+        if new.live:
+            money["in cancelled sales"].add(
+                prices(old, canceled), slack=self._slack(new, len(canceled))
+            )
+        elif canceled or new.status != old.status:
+            money["in cancelled sales"].add(fall)
+        else:
+            # Only a fee was left, and no ticket is cancelled now.
+            money["in cancelled sales"].add(0, fall)
+
+    def _refund(self, old: Order, new: Order) -> Decimal:
+        settled = total(
+            was.amount
+            for id, was in old.refunds.items()
+            if was.state in OPEN_REFUNDS and new.refunds[id].state == "done"
+        )
+        return max(old.held - new.held, ZERO) + settled
+
+    def _payments(self, old: Order, new: Order) -> None:
+        money = self.money
+        money["refund"].add(self._refund(old, new))
+        money["booked as paid"].add(new.paid - old.paid)
+
+        def account(order: Order) -> object:
+            offers = {id: ticket.offer for id, ticket in order.live.items()}
+            return order.status, order.total, order.held, offers
+
+        if account(old) != account(new):
+            money["left to collect"].add(0 if new.status == "expired" else new.due)
+            money["left to pay back"].add(-new.due)
+        if new.working and new.due > 0:
+            rise = new.due - (max(old.due, ZERO) if old.working else 0)
+            money["unpaid while the tickets work"].add(rise, new.due)
+        self.counts["payments cancelled"].add(
+            sum(
+                was.state in OPEN_PAYMENTS and new.payments[id].state == "canceled"
+                for id, was in old.payments.items()
+            )
+        )
+
+    def _give_away(self, old: Order, new: Order) -> None:
+        def terms(ticket: Ticket) -> object:
+            return ticket.offer, ticket.price - ticket.rounding
+
+        changed = [
+            ticket
+            for id, ticket in new.live.items()
+            if id not in old.tickets or terms(old.tickets[id]) != terms(ticket)
+        ]
+        credits = [f.amount for id, f in new.fees.items() if id not in old.fees and f.amount < 0]
+        if credits:
+            beyond = -total(credits) - self._refund(old, new)
+            self.money["give-away at most"].add(beyond, slack=self._slack(new, len(new.live) + 1))
+        if not changed:
+            return
+        address = models.InvoiceAddress.objects.filter(order=new.id).first()
+
+        def discount(order: Order, id: int) -> Decimal:
+            if not (ticket := order.tickets.get(id)):
+                return ZERO
+            parent = order.tickets[ticket.parent].offer if ticket.parent else None
+            usual = self.before.catalog.usual_price(ticket.offer, parent, address)
+            return usual - (ticket.price - ticket.rounding)
+
+        pairs = [(discount(old, ticket.id), discount(new, ticket.id)) for ticket in changed]
+        # A price above the usual one may or may not be set against the discounts.
+        rises = [now - was for was, now in pairs]
+        floored = [max(now, ZERO) - max(was, ZERO) for was, now in pairs]
+        readings = [total(rises), total(floored)]
+        readings += [total(max(rise, ZERO) for rise in each) for each in (rises, floored)]
+        self.money["give-away at most"].add(*readings, slack=self._slack(new, len(changed)))
+
+    def _cards(self, old: Order, new: Order) -> None:
+        rises = [left - old.cards.get(id, (0, ZERO))[1] for id, (_, left) in new.cards.items()]
+        self.money["loaded onto gift cards"].add(total(rise for rise in rises if rise > 0))
+        self.counts["cards loaded"].add(sum(rise > 0 for rise in rises))
+        self.counts["cards emptied"].add(sum(rise < 0 for rise in rises))
+        kept = sum(0 < left <= new.cards[id][1] for id, (_, left) in old.cards.items())
+        self.counts["cards keep value"].add(kept if new.held < old.held else 0, kept)
+
+    def _memberships(self, old: Order, new: Order) -> None:
+        was, now = ({id for id, (_, on) in o.memberships.items() if on} for o in (old, new))
+        items = self.after.catalog.items
+        granting = {
+            id
+            for order in (old, new)
+            for id, ticket in order.tickets.items()
+            if items[ticket.offer.item].grant_membership_type_id
+        }
+        # The sentences say "unless this order has granted it before" and "if it has granted it".
+        had = granting & new.live.keys() & {ticket for ticket, _ in old.memberships.values()}
+        lost = granting & old.live.keys() - new.live.keys()
+        self.counts["memberships granted"].add(len(now - was), len(now - was) + len(had))
+        self.counts["memberships ended"].add(len(was - now), max(len(was - now), len(lost)))
+
+    def _documents(self, old: Order, new: Order) -> None:
+        made = [cancels for id, cancels in new.invoices.items() if id not in old.invoices]
+        self.counts["invoices cancelled"].add(made.count(True))
+        self.counts["invoices issued"].add(made.count(False))
+        if old.expires and old.expires != new.expires:
+            # A deadline means nothing to an order that has nothing to pay.
+            self.counts["deadlines renewed"].add(new.status == "pending", 1)
+
+    def _vouchers(self) -> None:
+        for id, old in self.before.vouchers.items():
+            new = self.after.vouchers.get(id)
+            is_stopped = not new or (new.terms != old.terms and not new.is_usable)
+            self.counts["vouchers stopped"].add(old.is_usable and is_stopped)
+            if new:
+                self.counts["voucher uses returned"].add(old.redeemed - new.redeemed)
+        for id, new in self.after.vouchers.items():
+            was = self.before.vouchers.get(id)
+            is_wider = bool(was and new.covers - was.covers)
+            if new.is_usable and (not was or is_wider or was.terms != new.terms):
+                self.counts["vouchers widened"].add(is_wider)
+                uses = new.terms.max_usages - new.redeemed
+                savings = new.greatest_saving(self.after.catalog)
+                self.money["give-away at most"].add(*(uses * saving for saving in savings))
