@@ -38,7 +38,7 @@ pub async fn open_audit(storage: &StorageConfig) -> anyhow::Result<Audit> {
 impl App {
     pub async fn open(config: Config) -> anyhow::Result<Self> {
         let actions = Actions {
-            policy: tools::policy(&config.access)?,
+            policy: tools::policy(&config.access)?.into(),
             store: Store::new(open_audit(&config.storage).await?, config.approval_ttl),
 
             reader: Reader::new(&config.pretix)?,
@@ -84,8 +84,9 @@ impl App {
             ),
         };
         let runner = tokio::spawn(self.runner(stop.clone())?.run());
-        let courier =
-            tokio::spawn(Courier::new(&self.services.nudges, &self.config, stop.clone())?.run());
+        let policy = &self.services.actions.policy;
+        let courier = Courier::new(&self.services.nudges, policy, &self.config, stop.clone())?;
+        let courier = tokio::spawn(courier.run());
         let mut http = None;
         if let Some(listener) = listener {
             self.announce().await?;

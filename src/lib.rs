@@ -28,6 +28,8 @@ mod policy;
 mod audit;
 mod plan;
 
+mod shop;
+
 mod channels;
 mod pretix;
 

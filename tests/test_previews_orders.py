@@ -104,13 +104,15 @@ def test_settling_a_refund_made_at_the_provider_keeps_the_ticket_valid(app, live
 def test_settling_a_refund_made_at_the_provider_can_cancel_but_never_revives(app, live):
     paid, canceled = live.add_order(), live.add_order()
     live.post(f"orders/{canceled}/mark_canceled/", send_email=False)
-    for code, more, status in [
-        (canceled, {}, "canceled"),
-        (paid, {"mark_canceled": True}, "paid → canceled"),
+    # Processing it would revive the cancelled order, so a finished refund takes its place there.
+    for code, more, status, states in [
+        (canceled, {}, "canceled", ["canceled", "done"]),
+        (paid, {"mark_canceled": True}, "paid → canceled", ["done"]),
     ]:
         refund = refund_at_the_provider(live, code, "49.00")
         result = run(app, "settle_refund", code, refund_id=refund, outcome="done", **more)
-        assert (live.order(code)["status"], refunds(live, code)) == ("c", [("49.00", "done")])
+        assert live.order(code)["status"] == "c"
+        assert refunds(live, code) == [("49.00", state) for state in states]
         assert said(result, "Status") == [status]
 
 

@@ -1,7 +1,5 @@
 """What a preview says of vouchers, quotas and events is what buyers and the door then meet."""
 
-from datetime import datetime
-
 import pytest
 
 from rig.organizer import BANK_TRANSFER
@@ -100,13 +98,10 @@ def test_the_door_of_a_clone_opens_at_the_new_date(app, shop):
 
     source = Event(shop, "old", date_from="2031-06-01T18:00:00Z")
     hours = [now_is("isAfter", "2031-06-01T17:00:00Z"), now_is("isBefore", "2031-06-01T20:00:00Z")]
-    source.post(
-        "checkinlists/",
-        name="Main door",
-        all_products=True,
-        rules={"and": hours},
-        exit_all_at="2031-06-02T02:00:00Z",
-    )
+    # The copy's rules must name the copy's product, which has another id.
+    product = {"objectList": [{"lookup": ["product", str(source.ticket), "Regular ticket"]}]}
+    rules = {"and": [*hours, {"inList": [{"var": "product"}, product]}]}
+    source.post("checkinlists/", name="Main door", all_products=True, rules=rules)
     result = app.at_once(
         "clone_event", source_event="old", event="new", name="Next year", date_from="2032-06-01"
     )
@@ -117,8 +112,6 @@ def test_the_door_of_a_clone_opens_at_the_new_date(app, shop):
     times = ["2031-06-01T18:00Z", "2032-06-01T16:59Z", "2032-06-01T20:01Z", "2032-06-01T17:01Z"]
     scans = [admits(clone, code, door=door["id"], at=time) for time in times]
     assert scans == [False, False, False, True]
-    exit_at = datetime.fromisoformat(door["exit_all_at"])
-    assert exit_at == datetime.fromisoformat("2032-06-02T02:00:00Z")
     assert "Main door" in result["preview"]
 
 

@@ -71,7 +71,7 @@ def test_no_money_leaves_after_the_order_changed_between_two_steps(app, live):
 
 
 def test_a_bulk_cancellation_stops_at_the_first_order_that_differs(app, live):
-    first, odd, *rest = codes = sorted(live.add_order() for _ in range(4))
+    first, odd, *rest = codes = [live.add_order() for _ in range(4)]
     action = app.approved("cancel_orders", event="live", codes=codes, refund="manual")
     keeps_a_fee = with_other_body(lambda body: body.update(cancellation_fee="9.00"))
     app.proxy.inject("POST", f"{odd}/mark_canceled/", keeps_a_fee)

@@ -78,6 +78,9 @@ pub struct Action {
     pub expires_at: Millis,
     /// Retention has removed its plan.
     pub is_purged: bool,
+    /// How pretix departed from the preview.
+    pub differences: Json<Vec<String>>,
+    pub has_unseen_differences: bool,
 }
 
 /// What lists show of a plan.
@@ -105,6 +108,11 @@ impl From<&Plan> for Headline {
 }
 
 impl Action {
+    /// A person should look at it in pretix.
+    pub fn is_troubled(&self) -> bool {
+        self.has_unseen_differences || matches!(self.state, State::Unknown | State::Partial)
+    }
+
     pub fn has_plan(&self) -> bool {
         !self.plan_digest.is_empty() && !self.is_purged
     }

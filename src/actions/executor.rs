@@ -2,15 +2,18 @@
 
 use std::time::Duration;
 
+use serde_json::Value;
 use sqlx::types::Json;
 use tokio::sync::OwnedMutexGuard;
 use tokio::time::Instant;
 
 use super::delivery::{Delivery, Outcome, PATIENCE, backoff};
-use super::progress::{Place, StepResult};
+use super::progress::{Place, StepResult, held_back};
 use super::transition::conclude;
 use super::verify::{Readings, Verifier};
-use super::{Action, POLL, Progress, Runner, State, StepRecord, StepState, marks};
+use super::{
+    Action, POLL, Progress, Runner, State, StepRecord, StepState, differences, marks, read_back,
+};
 use crate::clock;
 use crate::domain::{Code, EventSlug, Problem, Result, token};
 use crate::mirror::hints::{self, Hint};
@@ -19,6 +22,11 @@ use crate::plan::{IdSource, Part, Plan, Step};
 
 /// An approval used in its last second may still run; one left over from an outage may not.
 const EXPIRY_GRACE: Duration = Duration::from_secs(60);
+
+/// How long to try reading back what a step did.
+const READ_BACK_PATIENCE: Duration = Duration::from_secs(30);
+const UNREAD: &str =
+    "pretix could not be read afterwards, so the outcome was not compared with the preview.";
 
 /// Why an execution ends before its steps say how.
 enum Halt {
@@ -41,6 +49,8 @@ struct Execution<'a> {
     action: &'a Action,
     verifier: Verifier<'a>,
     progress: Progress,
+    /// How pretix has departed from the preview. After the first, no step is sent.
+    differences: &'a mut Vec<String>,
 }
 
 pub(super) async fn execute(runner: &Runner, id: &str) -> Result<()> {
@@ -51,6 +61,7 @@ pub(super) async fn execute(runner: &Runner, id: &str) -> Result<()> {
     }
     let progress = store.progress(&action).await?;
     let plan = store.stored_plan(&action).await;
+    let mut differences = progress.differences();
     let ended = match plan.clone() {
         Ok(plan) => {
             Execution {
@@ -58,6 +69,7 @@ pub(super) async fn execute(runner: &Runner, id: &str) -> Result<()> {
                 action: &action,
                 verifier: runner.actions.verifier(&action, &plan),
                 progress,
+                differences: &mut differences,
             }
             .run(&plan)
             .await
@@ -84,6 +96,7 @@ pub(super) async fn execute(runner: &Runner, id: &str) -> Result<()> {
     {
         nudges::launch(tx.db(), id, &action.agent_id, campaign).await?;
     }
+    differences::record(tx.db(), id, &differences).await?;
     conclude(&mut tx, action, state, problem).await?;
     tx.commit().await
 }
@@ -94,21 +107,23 @@ impl Execution<'_> {
             if clock::now().since(self.action.expires_at) > EXPIRY_GRACE {
                 return Err(Halt::NotStarted(Problem::new(Code::Expired, "")));
             }
-            if plan.parts.len() > 1 || plan.campaign.is_some() {
-                self.verifier.all().await.map_err(Halt::NotStarted)?;
-            }
+            self.verifier.all().await.map_err(Halt::NotStarted)?;
         }
         for (index, part) in (0..).zip(&plan.parts) {
-            if matches!(
-                self.progress.of_part(index, part).0,
-                StepState::NotRun | StepState::Sending
-            ) {
+            let state = self.progress.of_part(index, part).0;
+            if state == StepState::Sending
+                || state == StepState::NotRun && self.differences.is_empty()
+            {
                 let took = self.run_part(index, part).await?;
                 self.pace(plan, took).await;
             }
             if !part.skippable && self.progress.of_part(index, part).0 != StepState::Done {
                 break;
             }
+        }
+        if self.progress.has_applied_any() {
+            let found = self.leftovers(plan).await?;
+            self.differences.extend(found);
         }
         Ok(self.progress.conclusion(plan))
     }
@@ -125,16 +140,21 @@ impl Execution<'_> {
     /// Returns how long it kept pretix busy.
     async fn run_part(&mut self, index: u32, part: &Part) -> Result<Duration, Halt> {
         let _turn = self.turn(&part.event.slug).await?;
-        let started = Instant::now();
+        let (started, mut readings) = (Instant::now(), Readings::default());
         for (number, step) in (0..).zip(&part.steps) {
             let place = (index, number);
             if self.progress.get(place).is_some_and(|record| record.state == StepState::Done) {
                 continue;
             }
+            if !self.differences.is_empty() {
+                let outcome = Outcome::NotApplied(held_back(self.differences));
+                self.record(StepRecord::new(place, StepState::NotRun), part, step, outcome).await?;
+                break;
+            }
             if !self.runner.may_send().await {
                 return Err(Halt::Stopped);
             }
-            if self.run_step(place, part, step).await? != StepState::Done {
+            if self.run_step(place, part, step, &mut readings).await? != StepState::Done {
                 break;
             }
         }
@@ -157,27 +177,30 @@ impl Execution<'_> {
         }
     }
 
+    /// `readings` carries what was read back after one step over to the checks of the next.
     async fn run_step(
         &mut self,
         place: Place,
         part: &Part,
         step: &Step,
+        readings: &mut Readings,
     ) -> Result<StepState, Halt> {
         let in_flight = self.progress.get(place).cloned();
         let is_resumed = in_flight.is_some();
-        let (step, witness) = match self.prepare_patiently(place, part, step).await? {
-            Ok(prepared) => prepared,
-            Err(problem) => {
-                let outcome = if is_resumed {
-                    Outcome::unknown(problem.cause)
-                } else {
-                    Outcome::NotApplied(problem)
-                };
-                return self
-                    .record(StepRecord::new(place, StepState::NotRun), part, step, outcome)
-                    .await;
-            }
-        };
+        let (step, witness) =
+            match self.prepare_patiently(place, part, step, std::mem::take(readings)).await? {
+                Ok(prepared) => prepared,
+                Err(problem) => {
+                    let outcome = if is_resumed {
+                        Outcome::unknown(problem.cause)
+                    } else {
+                        Outcome::NotApplied(problem)
+                    };
+                    return self
+                        .record(StepRecord::new(place, StepState::NotRun), part, step, outcome)
+                        .await;
+                }
+            };
         let mut record = match in_flight {
             Some(record) => record,
             None => {
@@ -204,7 +227,56 @@ impl Execution<'_> {
         {
             *answer = current;
         }
+        if let Outcome::Applied(answer) = &outcome {
+            let found = self.read_back(place, (part, &step), answer, &record, readings).await?;
+            record.result = Some(Json(StepResult {
+                differences: found,
+                ..StepResult::of(part, &step, answer)
+            }));
+        }
         self.record(record, part, &step, outcome).await
+    }
+
+    async fn read_back(
+        &self,
+        place: Place,
+        (part, step): (&Part, &Step),
+        answer: &Value,
+        record: &StepRecord,
+        readings: &mut Readings,
+    ) -> Result<Vec<String>, Halt> {
+        let (reader, witness) = (&self.runner.actions.reader, record.witness.as_deref());
+        let started = Instant::now();
+        loop {
+            match read_back::differences(reader, (part, step), answer, witness, readings).await {
+                Ok(found) => return Ok(found),
+                // The next step reads the order again, and waits for pretix as long as it takes.
+                Err(_) if step.expects.is_some() && place.1 as usize + 1 < part.steps.len() => {
+                    return Ok(Vec::new());
+                }
+                Err(problem) if self.may_read_again(&problem, started).await? => {}
+                Err(_) => return Ok(vec![format!("{}: {UNREAD}", step.title)]),
+            }
+        }
+    }
+
+    async fn leftovers(&self, plan: &Plan) -> Result<Vec<String>, Halt> {
+        let started = Instant::now();
+        loop {
+            match read_back::leftovers(&self.runner.actions.reader, plan).await {
+                Ok(found) => return Ok(found),
+                Err(problem) if self.may_read_again(&problem, started).await? => {}
+                Err(_) => return Ok(vec![UNREAD.to_owned()]),
+            }
+        }
+    }
+
+    /// Rests first.
+    async fn may_read_again(&self, problem: &Problem, started: Instant) -> Result<bool, Halt> {
+        if problem.code != Code::PretixUnavailable || started.elapsed() > READ_BACK_PATIENCE {
+            return Ok(false);
+        }
+        self.runner.duty.rest(backoff(started)).await.then_some(true).ok_or(Halt::Stopped)
     }
 
     /// Once the action is under way, an outage of pretix is waited out.
@@ -213,10 +285,11 @@ impl Execution<'_> {
         place: Place,
         part: &Part,
         step: &Step,
+        mut readings: Readings,
     ) -> Result<Result<(Step, Option<String>)>, Halt> {
         let started = Instant::now();
         loop {
-            match self.prepare(place, part, step).await {
+            match self.prepare(place, part, step, std::mem::take(&mut readings)).await {
                 Err(problem) if problem.code == Code::PretixUnavailable => {
                     if self.progress.is_empty() {
                         return Err(Halt::NotStarted(problem));
@@ -237,6 +310,7 @@ impl Execution<'_> {
         place: Place,
         part: &Part,
         step: &Step,
+        mut readings: Readings,
     ) -> Result<(Step, Option<String>)> {
         let actions = &self.runner.actions;
         let step = self.with_late_ids(place.0, step).await?;
@@ -244,7 +318,6 @@ impl Execution<'_> {
             // It may have been applied already, which would look like drift.
             return Ok((step, None));
         }
-        let mut readings = Readings::default();
         self.verifier.step(part, place.1, &mut readings).await?;
         let Some(probe) = &step.witness else { return Ok((step, None)) };
         let witness = probe.digest(readings.of(&probe.source, &actions.reader).await?);
@@ -290,9 +363,12 @@ impl Execution<'_> {
         outcome: Outcome,
     ) -> Result<StepState, Halt> {
         let (state, problem) = match outcome {
-            Outcome::Applied(answer) => {
-                record.result = Some(Json(StepResult::of(part, step, &answer)));
-                (StepState::Done, None)
+            Outcome::Applied(_) => (StepState::Done, None),
+            Outcome::NotApplied(problem) if problem.code == Code::Partial => {
+                let differences = vec![problem.to_string()];
+                let problem = held_back(&differences);
+                record.result = Some(Json(StepResult { differences, ..StepResult::default() }));
+                (StepState::Skipped, Some(problem))
             }
             Outcome::NotApplied(problem) if problem.code == Code::Stale => {
                 (StepState::Skipped, Some(problem))
@@ -302,6 +378,7 @@ impl Execution<'_> {
         };
         record.state = state;
         record.problem = problem.map(Json);
+        self.differences.extend(record.result.iter().flat_map(|result| result.differences.clone()));
         self.save(record, part, step).await?;
         Ok(state)
     }

@@ -3,6 +3,7 @@
 mod action;
 mod decide;
 mod delivery;
+mod differences;
 mod executor;
 pub mod marks;
 mod outbox;
@@ -10,6 +11,7 @@ mod pause;
 mod plan_cache;
 mod progress;
 mod purge;
+mod read_back;
 mod restore;
 mod runner;
 mod settle;
@@ -19,6 +21,7 @@ mod transition;
 mod undo;
 mod verify;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 pub use self::action::{Action, Headline, State};
@@ -34,7 +37,7 @@ use crate::pretix::Reader;
 /// Takes plans in. It cannot write to pretix: only the [`Runner`] can.
 pub struct Actions {
     pub store: Store,
-    pub policy: Policy,
+    pub policy: Arc<Policy>,
     pub reader: Reader,
 }
 

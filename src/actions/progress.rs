@@ -11,7 +11,8 @@ use sqlx::{SqliteConnection, SqliteExecutor};
 use super::{Action, State, Store};
 use crate::clock;
 use crate::domain::{Code, EventSlug, Problem, Result, Text, count_of};
-use crate::plan::{Part, Plan, Step, Verb, field_digest};
+use crate::plan::{MarkKind, Part, Plan, Step, Verb, field_digest};
+use crate::pretix::models::public_view;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema, sqlx::Type, strum::Display)]
 #[serde(rename_all = "snake_case")]
@@ -41,22 +42,29 @@ pub struct StepRecord {
 }
 
 /// The little that is kept of pretix's answer, which carries secrets.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct StepResult {
     pub id: Option<u64>,
     pub report: Vec<Value>,
     /// For undo: a digest of each changed field as pretix stored it.
     pub written: BTreeMap<String, String>,
+    /// How pretix departed from the preview, after this step or just before it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub differences: Vec<String>,
 }
 
 impl StepResult {
     pub(super) fn of(part: &Part, step: &Step, answer: &Value) -> Self {
         let objects = answer.as_array().map_or(std::slice::from_ref(answer), Vec::as_slice);
+        // An agent may see the voucher codes that it has made.
+        let makes_codes = step.marks.iter().any(|mark| matches!(mark.kind, MarkKind::VoucherCode));
         let report = step.report.iter().flat_map(|report| {
             objects.iter().map(|object| {
                 let mut shown = Map::from_iter([("kind".to_owned(), report.kind.clone().into())]);
+                let view = public_view(&step.request.path, object);
                 for field in &report.fields {
-                    shown.extend(object.get(field).map(|value| (field.clone(), value.clone())));
+                    let source = if field == "code" && makes_codes { object } else { &view };
+                    shown.extend(source.get(field).map(|value| (field.clone(), value.clone())));
                 }
                 shown.extend(report.known.clone());
                 let mut shown = Value::Object(shown);
@@ -69,8 +77,15 @@ impl StepResult {
             id: answer["id"].as_u64(),
             report: report.collect(),
             written: changed.map(|field| (field.clone(), field_digest(answer, field))).collect(),
+            differences: Vec::new(),
         }
     }
+}
+
+/// Why the steps after a difference are not sent.
+pub(super) fn held_back(differences: &[String]) -> Problem {
+    let cause = "pretix differs from the preview, so the rest was not sent.";
+    Problem::new(Code::Stale, format!("{cause} {}", differences.join(" ")))
 }
 
 impl StepRecord {
@@ -176,6 +191,11 @@ impl Progress {
         self.0.values().any(|record| record.state == StepState::Sending)
     }
 
+    pub(super) fn differences(&self) -> Vec<String> {
+        let results = self.0.values().filter_map(|record| record.result.as_deref());
+        results.flat_map(|result| result.differences.clone()).collect()
+    }
+
     pub(super) fn has_applied_any(&self) -> bool {
         self.0.values().any(|record| record.state == StepState::Done)
     }
@@ -232,11 +252,14 @@ impl Progress {
         let worst = [StepState::Unknown, StepState::Failed, StepState::Skipped]
             .into_iter()
             .find_map(troubled);
+        let differences = self.differences();
+        let is_in_doubt = worst.is_some_and(|record| record.state == StepState::Unknown);
         let problem = match worst.and_then(|record| record.problem.as_deref()) {
-            Some(problem) => problem.clone(),
             None if self.count_parts(plan, StepState::Done) == plan.parts.len() => {
                 return (State::Executed, None);
             }
+            _ if !differences.is_empty() && !is_in_doubt => held_back(&differences),
+            Some(problem) => problem.clone(),
             // A person has settled the step at which it stopped.
             None => Problem::new(Code::Partial, "The rest was never sent."),
         };

@@ -47,6 +47,7 @@ pub(super) fn select(columns: &'static str) -> QueryBuilder<Sqlite> {
            SELECT rowid AS number, id, agent_id, agent_name, tool, event, call_digest, plan_digest,
              headline, agent_reason, why_ask, decided_by, comment, problem, created_at, updated_at,
              expires_at, approvals_needed, first_approver, rules, events, is_purged,
+             differences, has_unseen_differences,
              state AS stored_state,
              iif(state IN ('pending', 'approved') AND expires_at <= "
     ));
@@ -172,14 +173,22 @@ impl Store {
         query.push(" AND stored_state IN ('unknown', 'partial') AND (stored_state = 'unknown' OR updated_at > ");
         query.push_bind(clock::now().minus(7 * clock::DAY)).push(") ORDER BY number DESC LIMIT 50");
         actions.extend(query.build_query_as().fetch_all(self.db()).await?);
+        let mut query = select_within("*", scope);
+        query.push(" AND has_unseen_differences");
+        let mut unseen: Vec<Action> = query.build_query_as().fetch_all(self.db()).await?;
+        unseen.retain(|action| actions.iter().all(|known| known.id != action.id));
+        actions.extend(unseen);
         Ok(actions)
     }
 
-    /// Those that a person must approve or settle.
+    /// Those that a person must approve, settle or look at.
     pub async fn count_waiting(&self, scope: Scope<'_>) -> Result<i64> {
         let mut query = select_within("count(*)", scope);
         query.push(" AND stored_state IN ('pending', 'unknown') AND state != 'expired'");
-        Ok(query.build_query_scalar().fetch_one(self.db()).await?)
+        let mut unseen = select_within("count(*)", scope);
+        unseen.push(" AND has_unseen_differences AND state != 'unknown'");
+        let open: i64 = query.build_query_scalar().fetch_one(self.db()).await?;
+        Ok(open + unseen.build_query_scalar::<i64>().fetch_one(self.db()).await?)
     }
 
     /// How many are open or unknown, by state.

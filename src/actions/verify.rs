@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 
 use serde_json::Value;
 
-use super::{Action, Actions};
+use super::{Action, Actions, read_back};
 use crate::domain::{Code, Problem, Result};
 use crate::plan::{Check, Part, Plan, Source};
 use crate::policy::Case;
@@ -48,7 +48,10 @@ impl Verifier<'_> {
     pub async fn all(&self) -> Result<()> {
         let mut readings = Readings::default();
         self.case.as_ref().map_err(Problem::clone)?;
-        for part in self.plan.parts.iter().filter(|part| !part.skippable) {
+        self.require(&self.plan.checks, &mut readings).await?;
+        let is_single = self.plan.parts.len() == 1 && self.plan.campaign.is_none();
+        // A single part is checked when its turn comes.
+        for part in self.plan.parts.iter().filter(|part| !part.skippable && !is_single) {
             self.part(part, &mut readings).await?;
         }
         Ok(())
@@ -62,9 +65,27 @@ impl Verifier<'_> {
         readings: &mut Readings,
     ) -> Result<()> {
         match part.steps.get(number as usize) {
-            Some(step) if number > 0 => self.require(&step.checks, readings).await,
+            Some(step) if number > 0 => {
+                self.require_as_left(part, number - 1, readings).await?;
+                self.require(&step.checks, readings).await
+            }
             _ => self.part(part, readings).await,
         }
+    }
+
+    /// The order must still be as the step before left it. A difference fails with [`Code::Partial`].
+    async fn require_as_left(
+        &self,
+        part: &Part,
+        earlier: u32,
+        readings: &mut Readings,
+    ) -> Result<()> {
+        let expected = part.steps.get(earlier as usize).and_then(|step| step.expects.as_ref());
+        let Some((expected, code)) = expected.and_then(|it| Some((it, it.order.as_ref()?))) else {
+            return Ok(());
+        };
+        let found = read_back::of_order(self.reader, part, expected, code, readings).await?;
+        if found.is_empty() { Ok(()) } else { Err(Problem::new(Code::Partial, found.join(" "))) }
     }
 
     async fn part(&self, part: &Part, readings: &mut Readings) -> Result<()> {

@@ -37,6 +37,7 @@ pub enum Kind {
     Partial,
     Unknown,
     Settled,
+    DifferencesSeen,
     Restored,
     Purged,
     Refused,

@@ -24,6 +24,14 @@ impl Money {
         self > Self::ZERO
     }
 
+    pub fn abs(self) -> Self {
+        Self(self.0.abs())
+    }
+
+    pub fn at_least_zero(self) -> Self {
+        self.max(Self::ZERO)
+    }
+
     pub fn times(self, count: u64) -> Self {
         Self(self.0.saturating_mul(count.into()))
     }
@@ -146,6 +154,11 @@ impl Currency {
             0 => format!("{} {self}", amount.0.normalize()),
             _ => format!("{amount} {self}"),
         }
+    }
+
+    /// A cent, or what takes its place.
+    pub fn unit(&self) -> Money {
+        Money(Decimal::new(1, self.places()))
     }
 
     fn places(&self) -> u32 {

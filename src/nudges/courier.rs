@@ -8,15 +8,16 @@ use tokio::sync::Mutex;
 use tokio::time::{Instant, sleep_until};
 use tokio_util::sync::CancellationToken;
 
+use super::Nudges;
 use super::outbox::{self, State};
-use super::{Nudge, Nudges};
 use crate::channels::Mailer;
 use crate::channels::sms::Twilio;
 use crate::clock::{self, DAY};
 use crate::config::Config;
 use crate::db::Duty;
-use crate::domain::{Class, Limits, Origin, Problem, Result, Toolset};
+use crate::domain::Result;
 use crate::plan::campaign::Omission;
+use crate::policy::Policy;
 use crate::pretix::Writer;
 
 const IDLE: Duration = Duration::from_secs(1);
@@ -29,7 +30,7 @@ pub struct Courier {
     pub(super) writer: Writer,
     pub(super) mailer: Option<Mutex<Mailer>>,
     pub(super) twilio: Option<Twilio>,
-    ceiling: Limits,
+    policy: Arc<Policy>,
     look_every: Duration,
     duty: Duty,
 }
@@ -40,6 +41,7 @@ type Holds = HashMap<String, (Instant, Duration)>;
 impl Courier {
     pub fn new(
         nudges: &Arc<Nudges>,
+        policy: &Arc<Policy>,
         config: &Config,
         stop: CancellationToken,
     ) -> anyhow::Result<Self> {
@@ -48,7 +50,7 @@ impl Courier {
             writer: Writer::new(&config.pretix)?,
             mailer: config.nudges.mail.as_ref().map(|mail| Mailer::new(mail).into()),
             twilio: config.nudges.sms.as_ref().map(Twilio::new).transpose()?,
-            ceiling: config.access.ceiling.clone(),
+            policy: Arc::clone(policy),
             look_every: config.mirror.poll_every.unwrap_or(Duration::from_secs(60)),
             duty: Duty::new(&config.storage.state_db, "nudge", stop)?,
         })
@@ -59,7 +61,9 @@ impl Courier {
         if !self.duty.take().await {
             return;
         }
-        let standing = self.duty.unless_stopped(self.nudges.watch_standing_rules(self.look_every));
+        let standing = self
+            .duty
+            .unless_stopped(self.nudges.watch_standing_rules(&self.policy, self.look_every));
         tokio::join!(self.send_all(), standing);
     }
 
@@ -94,7 +98,7 @@ impl Courier {
             }
             let Some(mut delivery) = outbox::next_due(db, &nudge.id).await? else { continue };
             has_worked = true;
-            let attempt = match self.permit(&nudge) {
+            let attempt = match self.nudges.permit(&self.policy, &nudge).await {
                 Ok(()) if clock::now().since(delivery.queued_at) > LATEST => {
                     outbox::skip_all(db, &nudge.id, Omission::TooLate, clock::now().minus(LATEST))
                         .await
@@ -121,18 +125,5 @@ impl Courier {
             }
         }
         Ok(has_worked)
-    }
-
-    /// The server's limits may have narrowed since the approval.
-    fn permit(&self, nudge: &Nudge) -> Result<()> {
-        let origin = Origin {
-            tool: "send_lifecycle_nudge".to_owned(),
-            toolset: Toolset::Nudges,
-            class: Class::HighRisk,
-        };
-        self.ceiling.permit(&origin, "this server")?;
-        let slug = &nudge.terms.aim.event.slug;
-        let refusal = || Problem::not_allowed(format!("Event {slug} is not on the allowlist."));
-        self.nudges.mirror.allows(slug).then_some(()).ok_or_else(refusal)
     }
 }

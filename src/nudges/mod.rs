@@ -10,6 +10,7 @@ mod discount;
 mod lift;
 mod offers;
 mod outbox;
+mod permit;
 mod recheck;
 pub mod report;
 mod respect;

@@ -7,15 +7,16 @@ use sqlx::types::Json;
 use super::{Nudge, Nudges, outbox};
 use crate::clock::{self, Millis};
 use crate::domain::Result;
+use crate::policy::Policy;
 
 impl Nudges {
     /// Runs until it is dropped.
-    pub(super) async fn watch_standing_rules(&self, every: Duration) {
+    pub(super) async fn watch_standing_rules(&self, policy: &Policy, every: Duration) {
         loop {
             let open =
                 sqlx::query_as("SELECT * FROM nudges WHERE is_open").fetch_all(self.db()).await;
             for nudge in open.unwrap_or_default() {
-                if let Err(problem) = self.take_in(&nudge, every).await {
+                if let Err(problem) = self.take_in(policy, &nudge, every).await {
                     let _ = self.note(&nudge, Some(problem.to_string())).await;
                 }
             }
@@ -23,7 +24,7 @@ impl Nudges {
         }
     }
 
-    async fn take_in(&self, nudge: &Nudge, mirror_age: Duration) -> Result<()> {
+    async fn take_in(&self, policy: &Policy, nudge: &Nudge, mirror_age: Duration) -> Result<()> {
         let counts = sqlx::query_as(
             "SELECT count(*), count(*) FILTER (WHERE state IN ('queued', 'sending'))
              FROM deliveries WHERE nudge = ? AND state != 'skipped'",
@@ -36,6 +37,7 @@ impl Nudges {
         let audience = match has_ended {
             true => None,
             false => {
+                self.permit(policy, nudge).await?;
                 let lately = clock::now().minus(mirror_age);
                 let event = self.caught_up(&terms.aim.event.slug, lately).await?;
                 let event = self.mirror.with_dates_since(event, lately).await?;

@@ -6,8 +6,9 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::EventRef;
+use super::{Effects, EventRef, State, diff};
 use crate::domain::{Channel, EventSlug, Id, Money, Pseudonym};
+use crate::shop::VoucherState;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Campaign {
@@ -28,6 +29,9 @@ pub struct Terms {
     pub repeat_until: Option<Timestamp>,
     /// Those who are held out count too.
     pub most_recipients: u32,
+    /// What policy judged, so that it can judge again after the plan is gone.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub effects: Option<Effects>,
 }
 
 /// All that decides who belongs to the audience.
@@ -130,6 +134,23 @@ pub enum Omission {
 }
 
 impl Terms {
+    /// A nudge of the first format has no record of its effects, so they follow from its terms.
+    pub fn judged_effects(&self) -> Effects {
+        self.effects.clone().unwrap_or_else(|| {
+            let held_out =
+                if self.repeat_until.is_some() { 0 } else { u32::from(self.holdout_pct) };
+            let nudges = self.most_recipients - self.most_recipients.saturating_mul(held_out) / 100;
+            let voucher = self.discount.as_ref().map(|discount| VoucherState {
+                uses: nudges.into(),
+                saving: discount.budget,
+                may_discount: true,
+                ..VoucherState::default()
+            });
+            let after = State { nudges, vouchers: Vec::from_iter(voucher), ..State::default() };
+            diff(&State::default(), &after, &self.aim.event.currency)
+        })
+    }
+
     /// It asks people to order, which needs a shop that is open.
     pub fn invites(&self) -> bool {
         self.aim.trigger.invites(self.discount.is_some())

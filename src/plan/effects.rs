@@ -1,9 +1,11 @@
-//! What a change does beyond its fields: to money, to inboxes, and for good.
+//! What a change does to money, tickets, inboxes and documents. Only `diff` works these out.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Add;
 
 use serde::{Deserialize, Serialize};
 
+use super::{Counted, Message};
 use crate::domain::{Currency, Money, Text, count_of};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -15,6 +17,13 @@ pub enum Flow {
     Canceled,
     OwedToBuyer,
     OwedByBuyer,
+    /// The price of tickets that the door stops admitting, though they are not cancelled.
+    Voided,
+    /// What is unpaid on an order whose tickets work.
+    OnCredit,
+    GiftCards,
+    /// It could be any of the others.
+    Unknown,
 }
 
 impl Flow {
@@ -26,20 +35,126 @@ impl Flow {
             Self::Canceled => "in cancelled sales",
             Self::OwedToBuyer => "left to pay back",
             Self::OwedByBuyer => "left to collect",
+            Self::Voided => "in tickets that stop working",
+            Self::OnCredit => "unpaid while the tickets work",
+            Self::GiftCards => "loaded onto gift cards",
+            Self::Unknown => "may be at stake",
+        }
+    }
+}
+
+/// An amount, as far as it can be known beforehand.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Sum {
+    Known(Money),
+    /// It depends on something that pretix does not show.
+    UpTo {
+        up_to: Money,
+    },
+    /// Above every bound.
+    Unpriced,
+}
+
+impl Sum {
+    pub const ZERO: Self = Self::Known(Money::ZERO);
+
+    /// The most that it can be.
+    pub fn most(self) -> Option<Money> {
+        match self {
+            Self::Known(most) | Self::UpTo { up_to: most } => Some(most),
+            Self::Unpriced => None,
+        }
+    }
+
+    pub fn show(self, currency: &Currency) -> String {
+        match self {
+            Self::Known(amount) => currency.show(amount),
+            Self::UpTo { up_to } => format!("up to {}", currency.show(up_to)),
+            Self::Unpriced => "an unknown amount".to_owned(),
+        }
+    }
+}
+
+impl Add for Sum {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        match (self, other, self.most().zip(other.most())) {
+            (Self::Known(a), Self::Known(b), _) => Self::Known(a + b),
+            (_, _, Some((a, b))) => Self::UpTo { up_to: a + b },
+            _ => Self::Unpriced,
+        }
+    }
+}
+
+/// What a policy rule can name in `effects`.
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Deserialize,
+    strum::Display,
+    strum::VariantArray,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Effect {
+    Refund,
+    GiveAway,
+    MarkPaid,
+    CancelTickets,
+    VoidTickets,
+    AdmitUnpaid,
+    GiftCard,
+    IssueTickets,
+    Invoice,
+    Mail,
+    ChangePrices,
+}
+
+impl Effect {
+    /// The sum that a rule's bounds apply to, if it has one.
+    pub fn flow(self) -> Option<Flow> {
+        match self {
+            Self::Refund => Some(Flow::Refund),
+            Self::GiveAway => Some(Flow::GiveAway),
+            Self::MarkPaid => Some(Flow::MarkedPaid),
+            Self::CancelTickets => Some(Flow::Canceled),
+            Self::VoidTickets => Some(Flow::Voided),
+            Self::AdmitUnpaid => Some(Flow::OnCredit),
+            Self::GiftCard => Some(Flow::GiftCards),
+            Self::IssueTickets | Self::Invoice | Self::Mail | Self::ChangePrices => None,
         }
     }
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Effects {
-    pub money: Vec<(Flow, Currency, Money)>,
+    pub money: Vec<(Flow, Currency, Sum)>,
     /// One entry a mail.
     pub mail_to: Vec<Text>,
+    /// Mails that depend on a setting which pretix does not show.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub may_mail_to: Vec<Text>,
+    /// At most so many people on the waiting list get a voucher when pretix next looks.
+    #[serde(default)]
+    pub waiting_list_offers: u32,
     /// At most so many messages of a nudge, to people who are not named.
     #[serde(default)]
     pub nudges: u32,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub messages: Vec<Message>,
+    /// What may happen besides, depending on something that pretix does not show.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub possible: Vec<Message>,
+    /// The planner's own words, like `notes`. Policy reads neither.
     pub irreversible: Vec<String>,
-    /// What the approver should know besides.
     pub notes: Vec<String>,
     /// What a voucher hands out; on a real event, any of it needs approval.
     pub gives_away: Vec<String>,
@@ -47,57 +162,135 @@ pub struct Effects {
     pub resends: Option<String>,
 }
 
+impl Effects {
+    /// Those of a change that nothing has been worked out for.
+    pub fn unknown(currency: &Currency) -> Self {
+        Self { money: vec![(Flow::Unknown, currency.clone(), Sum::Unpriced)], ..Self::default() }
+    }
+
+    pub fn has(&self, flow: Flow) -> bool {
+        self.money.iter().any(|(own, ..)| *own == flow)
+    }
+
+    /// At most.
+    pub fn mails(&self) -> usize {
+        let unnamed = self.waiting_list_offers as usize + self.nudges as usize;
+        self.mail_to.len() + self.may_mail_to.len() + unnamed
+    }
+
+    /// All that it does or may do.
+    pub fn kinds(&self) -> BTreeSet<Effect> {
+        let all = <Effect as strum::VariantArray>::VARIANTS.iter().copied();
+        let moves = |effect: &Effect| {
+            self.has(Flow::Unknown) || effect.flow().is_some_and(|flow| self.has(flow))
+        };
+        let told = self.messages.iter().chain(&self.possible).filter_map(|message| match message {
+            Message::Price { .. } => Some(Effect::ChangePrices),
+            Message::Count(what, _) => match what {
+                Counted::TicketsIssued => Some(Effect::IssueTickets),
+                Counted::TicketsCanceled => Some(Effect::CancelTickets),
+                Counted::DoorRefuses => Some(Effect::VoidTickets),
+                Counted::InvoicesIssued | Counted::InvoicesCanceled => Some(Effect::Invoice),
+                Counted::DiscountsChanged | Counted::AddonsChanged => Some(Effect::ChangePrices),
+                _ => None,
+            },
+            _ => None,
+        });
+        let mut kinds: BTreeSet<Effect> = all.filter(moves).chain(told).collect();
+        kinds.extend((self.mails() > 0).then_some(Effect::Mail));
+        kinds.extend((!self.gives_away.is_empty()).then_some(Effect::GiveAway));
+        kinds
+    }
+}
+
 /// The effects of all parts of a plan, added up.
 #[derive(Default)]
 pub struct Totals<'a> {
-    money: BTreeMap<(Flow, &'a Currency), Money>,
+    money: BTreeMap<(Flow, &'a Currency), Sum>,
     mail_to: Vec<&'a Text>,
+    may_mail_to: Vec<&'a Text>,
+    waiting_list_offers: usize,
     nudges: usize,
-    pub irreversible: Vec<&'a str>,
-    pub notes: Vec<&'a str>,
+    /// What happens to people, tickets and documents.
+    pub results: Vec<String>,
+    pub possible: Vec<String>,
+    pub irreversible: Vec<String>,
+    pub notes: Vec<String>,
 }
 
 impl<'a> Totals<'a> {
-    pub(super) fn of(all: impl Iterator<Item = &'a Effects>) -> Self {
-        let add_new = |known: &mut Vec<&'a str>, lines: &'a [String]| {
-            for line in lines {
-                if !known.contains(&line.as_str()) {
-                    known.push(line);
-                }
+    pub(super) fn of(parts: &'a [super::Part]) -> Self {
+        let add_new = |known: &mut Vec<String>, line: &str| {
+            if !known.iter().any(|old| old == line) {
+                known.push(line.to_owned());
             }
         };
         let mut totals = Self::default();
-        for effects in all {
+        let (mut certain, mut possible) = (BTreeMap::new(), BTreeMap::new());
+        for super::Part { effects, event, .. } in parts {
             for (flow, currency, amount) in &effects.money {
-                let sum = totals.money.entry((*flow, currency)).or_default();
-                *sum += *amount;
+                let sum = totals.money.entry((*flow, currency)).or_insert(Sum::ZERO);
+                *sum = *sum + *amount;
             }
             totals.mail_to.extend(&effects.mail_to);
+            totals.may_mail_to.extend(&effects.may_mail_to);
+            totals.waiting_list_offers += effects.waiting_list_offers as usize;
             totals.nudges += effects.nudges as usize;
-            add_new(&mut totals.irreversible, &effects.irreversible);
-            add_new(&mut totals.notes, &effects.notes);
+            effects.irreversible.iter().for_each(|line| add_new(&mut totals.irreversible, line));
+            effects.notes.iter().for_each(|line| add_new(&mut totals.notes, line));
+            for (messages, counts) in
+                [(&effects.messages, &mut certain), (&effects.possible, &mut possible)]
+            {
+                for message in messages {
+                    match message {
+                        Message::Count(what, count) => *counts.entry(*what).or_insert(0) += count,
+                        Message::Caution(caution) => {
+                            add_new(&mut totals.notes, &caution.sentence(&event.locale()));
+                        }
+                        _ => {}
+                    }
+                }
+            }
         }
-        totals
+        let sentences = |counts: BTreeMap<Counted, u64>| {
+            counts.into_iter().map(|(what, count)| what.sentence(count)).collect()
+        };
+        Self { results: sentences(certain), possible: sentences(possible), ..totals }
     }
 
     /// Each sum with what it stands for, such as `("20.00 EUR", "refund")`.
     pub fn money(&self) -> Vec<(String, &'static str)> {
-        self.money.iter().map(|((flow, unit), sum)| (unit.show(*sum), flow.label())).collect()
+        self.money.iter().map(|((flow, unit), sum)| (sum.show(unit), flow.label())).collect()
     }
 
+    /// At most.
     pub fn mails(&self) -> usize {
-        self.mail_to.len() + self.nudges
+        self.mail_to.len() + self.may_mail_to.len() + self.waiting_list_offers + self.nudges
     }
 
     pub fn mail(&self) -> Text {
-        const NAMED: usize = 3;
-        let named = Text::join(self.mail_to.iter().take(NAMED).map(|to| (*to).clone()), ", ");
-        let start = Text::from(format!("{} to ", count_of(self.mail_to.len(), "mail"))) + named;
-        match self.mail_to.len() {
-            0 if self.nudges > 0 => format!("At most {}", count_of(self.nudges, "message")).into(),
-            0 => "None".into(),
-            1..=NAMED => start,
-            all => start + format!(" and {} more", all - NAMED),
+        let some = |count: usize, text: Text| (count > 0).then_some(text);
+        let offers = count_of(self.waiting_list_offers, "waiting-list offer");
+        let kinds = [
+            some(self.mail_to.len(), mails_to(&self.mail_to)),
+            some(self.may_mail_to.len(), Text::from("possibly ") + mails_to(&self.may_mail_to)),
+            some(self.waiting_list_offers, format!("up to {offers} later").into()),
+            some(self.nudges, format!("At most {}", count_of(self.nudges, "message")).into()),
+        ];
+        if self.mails() == 0 {
+            "None".into()
+        } else {
+            Text::join(kinds.into_iter().flatten(), "; ")
         }
+    }
+}
+
+fn mails_to(recipients: &[&Text]) -> Text {
+    const NAMED: usize = 3;
+    let named = Text::join(recipients.iter().take(NAMED).map(|to| (*to).clone()), ", ");
+    let start = Text::from(format!("{} to ", count_of(recipients.len(), "mail"))) + named;
+    match recipients.len() {
+        ..=NAMED => start,
+        all => start + format!(" and {} more", all - NAMED),
     }
 }

@@ -18,6 +18,7 @@ pub struct Extras {
 }
 
 /// The first problem is kept and returned at the end, so that calls can be chained.
+#[derive(Clone)]
 pub struct Fields<'a> {
     pub(super) locale: &'a Locale,
     pub(super) extras: Option<&'a Extras>,
@@ -183,7 +184,8 @@ impl<'a> Fields<'a> {
         let previous = body.keys().map(|key| (key.clone(), current[key].clone())).collect();
         let reported: Vec<&str> = reported.iter().map(String::as_str).collect();
         let step = Step::patch(format!("Change {title}"), path, body);
-        let step = Step { rows, previous: Some(previous), ..step };
+        let step =
+            Step { rows, previous: Some(previous), current: Some(current.clone().into()), ..step };
         Ok((step.reports(Verb::Updated, noun, &reported), check))
     }
 

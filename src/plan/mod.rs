@@ -5,10 +5,14 @@
 
 pub mod campaign;
 mod check;
+mod diff;
 mod effects;
 mod fields;
+mod forecast;
+mod message;
 mod part;
 mod preview;
+mod read_back;
 mod step;
 mod texts;
 mod values;
@@ -17,14 +21,18 @@ use serde::{Deserialize, Serialize};
 
 use self::campaign::Campaign;
 pub use self::check::{Check, Probe, Source, field_digest};
-pub use self::effects::{Flow, Totals};
+pub use self::diff::{State, diff};
+pub use self::effects::{Effect, Effects, Flow, Sum, Totals};
 pub use self::fields::{Extras, Fields, already_so};
+pub use self::forecast::{foresee, prices_check};
+pub use self::message::{Caution, Counted, Message, show_tally, tally};
 pub use self::part::{EventRef, Part, Row, Table, describe_change};
+pub use self::read_back::ExpectedOrder;
 pub use self::step::{IdSource, LateId, Mark, MarkKind, Step, Verb};
 pub use self::values::{Shown, name_in, show_list};
 use crate::domain::{Origin, Problem, Result, Text, token};
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 pub const MOST_PARTS: usize = 5000;
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -35,7 +43,9 @@ pub struct Plan {
     /// The agent's name for it, which may say anything.
     pub title: Option<String>,
     pub parts: Vec<Part>,
-
+    /// What its effects rest on in the shop. These are read once, before the first step.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub checks: Vec<Check>,
     /// Results are `{count, results}` even when there is only one.
     pub lists_results: bool,
     /// The nudge that it starts. Its one part then has no steps.
@@ -51,6 +61,7 @@ impl Plan {
             summary: summary.into(),
             title: None,
             parts,
+            checks: Vec::new(),
             lists_results: false,
             campaign: None,
         }
@@ -97,13 +108,13 @@ impl Plan {
     }
 
     pub fn totals(&self) -> Totals<'_> {
-        Totals::of(self.parts.iter().map(|part| &part.effects))
+        Totals::of(&self.parts)
     }
 
     /// Whether both were made from the same state of pretix.
     pub fn rests_on_same_facts(&self, other: &Self) -> bool {
         let own = self.parts.iter().map(|part| &part.checks);
-        own.eq(other.parts.iter().map(|part| &part.checks))
+        self.checks == other.checks && own.eq(other.parts.iter().map(|part| &part.checks))
     }
 
     /// The stored form, and the digest that an approval is bound to.

@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::effects::Effects;
-use super::{Check, Fields, Flow, Probe, Step, Verb};
-use crate::domain::{Currency, EventSlug, Money, Origin, Personal, Result, Text};
+use super::forecast::OrderForecast;
+use super::{Caution, Check, Fields, Message, Probe, Step, Verb};
+use crate::domain::{Currency, EventSlug, Origin, Result, Text};
 use crate::pretix::models::Resource;
 use crate::pretix::{Event, Found, Locale, Path};
 
@@ -29,6 +30,15 @@ pub struct Part {
     pub skippable: bool,
     /// The tool that reversing it amounts to, if that is another one.
     pub undone_by: Option<String>,
+    /// In a bundle, the number of the call that it comes from.
+    #[serde(default)]
+    pub call: u32,
+    /// A list of tickets in which, once the plan has run, every order must be one of its own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub leaves_no_tickets_in: Option<Path>,
+    /// On its way from the planner to [`super::foresee`].
+    #[serde(skip)]
+    pub forecast: Option<Box<OrderForecast>>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -99,6 +109,8 @@ impl Part {
         Self {
             origin: None,
             control_page: Some(format!("{}/", event.slug)),
+            // Until `foresee` has worked them out.
+            effects: Effects::unknown(&event.currency),
             event,
             summary: summary.into(),
             target: None,
@@ -106,9 +118,11 @@ impl Part {
             tables: Vec::new(),
             checks: Vec::new(),
             steps: Vec::new(),
-            effects: Effects::default(),
             skippable: false,
             undone_by: None,
+            call: 0,
+            leaves_no_tickets_in: None,
+            forecast: None,
         }
     }
 
@@ -199,17 +213,9 @@ impl Part {
         self
     }
 
-    pub fn money(mut self, flow: Flow, amount: Money) -> Self {
-        if amount.is_positive() {
-            self.effects.money.push((flow, self.event.currency.clone(), amount));
-        }
-        self
-    }
-
-    pub fn mail_to(mut self, address: &Personal) -> Self {
-        if !address.is_empty() {
-            self.effects.mail_to.push(address.into());
-        }
+    /// Something about the shop that the approver should know.
+    pub fn caution(mut self, caution: Caution) -> Self {
+        self.effects.messages.push(Message::Caution(caution));
         self
     }
 
@@ -230,6 +236,16 @@ impl Part {
 
     pub fn rows(&self) -> impl Iterator<Item = &Row> {
         self.facts.iter().chain(self.steps.iter().flat_map(|step| &step.rows))
+    }
+
+    /// What a person reads of it: first what happens, then the fields that are set.
+    pub fn main_rows(&self) -> Vec<Row> {
+        let locale = self.event.locale();
+        let certain = self.effects.messages.iter().filter_map(|message| message.row(&locale));
+        let possible = self.effects.possible.iter().filter_map(|message| message.row(&locale));
+        let possible =
+            possible.map(|row| Row { label: format!("Possibly · {}", row.label), ..row });
+        certain.chain(possible).chain(self.rows().filter(|row| !row.minor).cloned()).collect()
     }
 
     /// Whether running one would change the other's target, or make the other stale.

@@ -34,6 +34,8 @@ impl Plan {
         head.extend(self.events().iter().map(|e| format!("Event: {} ({})", e.name, e.slug).into()));
         head.extend(totals.money().iter().map(|(sum, what)| format!("Money: {sum} {what}").into()));
         head.push(Text::from("Mail: ") + totals.mail());
+        head.extend(totals.results.iter().map(|result| format!("Result: {result}").into()));
+        head.extend(totals.possible.iter().map(|result| format!("Possibly: {result}").into()));
         head.extend(
             totals.irreversible.iter().map(|what| format!("Cannot be undone: {what}").into()),
         );
@@ -44,7 +46,13 @@ impl Plan {
                 (!is_one).then(|| Text::from(format!("{number}. ")) + part.summary.clone());
             heading.into_iter().chain(part_lines(part))
         });
-        head.into_iter().chain(parts)
+        let details = (1..).zip(&self.parts).flat_map(move |(number, part)| {
+            let mut rows = part.rows().filter(|row| row.minor).map(row_line).peekable();
+            let of = if is_one { String::new() } else { format!(" of {number}") };
+            let heading = rows.peek().map(|_| Text::from(format!("Request details{of}:")));
+            heading.into_iter().chain(rows)
+        });
+        head.into_iter().chain(parts).chain(details)
     }
 
     /// Each event that it touches, once.
@@ -60,7 +68,8 @@ impl Plan {
 }
 
 fn part_lines(part: &Part) -> impl Iterator<Item = Text> {
-    part.rows().map(row_line).chain(part.tables.iter().flat_map(table_lines))
+    let rows = part.main_rows().into_iter().map(|row| row_line(&row));
+    rows.chain(part.tables.iter().flat_map(table_lines))
 }
 
 fn row_line(row: &Row) -> Text {

@@ -1,9 +1,11 @@
 //! One request to pretix, with what is needed to report it, settle it and undo it.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::{Check, Fields, Probe, Row, Source};
+use super::{Check, ExpectedOrder, Fields, Probe, Row, Source};
 use crate::domain::Result;
 use crate::pretix::{Method, Path, Request};
 
@@ -34,6 +36,12 @@ pub struct Step {
     pub marks: Vec<Mark>,
     /// For a field change that can be undone: what the fields held before.
     pub previous: Option<Map<String, Value>>,
+    /// Read back once it has run, and again before the next step.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub expects: Option<ExpectedOrder>,
+    /// The object that it changes, as the planner read it.
+    #[serde(skip)]
+    pub current: Option<Arc<Value>>,
 }
 
 /// How the agent is told of the step.
@@ -50,7 +58,7 @@ pub struct Report {
 /// An id that exists only once an earlier step of the part has run.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct LateId {
-    /// A top-level field of the body, or a `{name}` in the path.
+    /// A top-level field of the body, or a `{name}` in the path or as a whole text in the body.
     pub slot: String,
     pub source: IdSource,
 }
@@ -130,6 +138,8 @@ impl Step {
             late_ids: Vec::new(),
             marks: Vec::new(),
             previous: None,
+            expects: None,
+            current: None,
         }
     }
 
@@ -173,6 +183,7 @@ impl Step {
             *field = id.into();
             return;
         }
+        fill_texts(&mut self.request.body, slot, id);
         self.request.path = self.request.path.fill(slot, id);
         if let Some(Probe { source: Source::Object(path), .. }) = &mut self.witness {
             *path = path.fill(slot, id);
@@ -190,6 +201,7 @@ impl Step {
             request: Request { body: self.previous.clone()?.into(), ..self.request.clone() },
             rows: self.rows.iter().map(swap).collect(),
             previous: self.request.body.as_object().cloned(),
+            expects: None,
             ..self.clone()
         })
     }
@@ -207,5 +219,14 @@ impl Step {
     pub fn without_undo(mut self) -> Self {
         self.previous = None;
         self
+    }
+}
+
+fn fill_texts(value: &mut Value, slot: &str, id: u64) {
+    match value {
+        Value::String(text) if text == slot => *text = id.to_string(),
+        Value::Array(entries) => entries.iter_mut().for_each(|entry| fill_texts(entry, slot, id)),
+        Value::Object(fields) => fields.values_mut().for_each(|field| fill_texts(field, slot, id)),
+        _ => {}
     }
 }

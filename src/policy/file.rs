@@ -9,6 +9,7 @@ use toml::Spanned;
 
 use crate::config::read_text;
 use crate::domain::{Amount, Currency, EventSlug, Money};
+use crate::plan::Effect;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -33,6 +34,7 @@ pub struct Rule {
     pub tools: Vec<String>,
     pub events: Vec<EventSlug>,
     pub agents: Vec<String>,
+    pub effects: Vec<Effect>,
     pub above: Option<Money>,
     pub up_to: Option<Money>,
     pub then: Ruling,
@@ -74,6 +76,7 @@ struct RawRule {
     tools: RawList<String>,
     events: RawList<EventSlug>,
     agents: RawList<String>,
+    effects: RawList<Effect>,
     above: RawAmount,
     up_to: RawAmount,
     then: Ruling,
@@ -144,7 +147,16 @@ impl Reading<'_> {
         if raw.then == Ruling::Run && raw.tools.is_none() {
             return Err(self.fault(start, "a rule that runs changes unasked must name its `tools`"));
         }
+        let effects = self.list(raw.effects)?;
+        let has_bound = above.or(up_to).is_some() && raw.then != Ruling::Run;
+        if let Some(effect) = effects.iter().find(|effect| has_bound && effect.flow().is_none()) {
+            return Err(self.fault(
+                start,
+                format_args!("the effect `{effect}` has no amount for `above` or `up_to`"),
+            ));
+        }
         Ok(Rule {
+            effects,
             name: raw.name.unwrap_or_else(|| format!("line {}", self.line(start))),
             tools: self.list(raw.tools)?,
             events: self.list(raw.events)?,
@@ -216,6 +228,12 @@ mod tests {
             ("then = 'ask'\nevents = ['a/b']", "line 4: a slug has"),
             ("then = 'ask'\nabove = 9\nup_to = 5", "line 2: no amount is both"),
             ("then = 'run'\nup_to = 20", "line 2: a rule that runs"),
+            ("then = 'ask'\neffects = ['refunds']", "line 4: unknown variant `refunds`"),
+            (
+                "then = 'ask'\neffects = ['mail']\nabove = 5",
+                "line 2: the effect `mail` has no amount",
+            ),
+            ("then = 'run'\neffects = ['mail']", "line 2: a rule that runs"),
             ("name = 'x'", "line 2: missing field `then`"),
             ("then = ask", "line 3: "),
         ] {

@@ -3,13 +3,16 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::Policy;
-use super::file::{Budget, Rule, Ruling, names_agent};
+use super::file::{Budget, Ruling, names_agent};
+use super::matching::{Kind, Matches, matches};
 use super::usage::Meter;
 use crate::domain::{Class, Currency, EventSlug, Money, Origin, Problem, Result};
-use crate::plan::{Flow, Part, Plan};
+use crate::plan::{Flow, Part, Plan, Sum};
 
 const MAILS_A_DAY: u32 = 50;
 const RESENDS_A_DAY: i64 = 3;
+/// What an unpriced amount uses of a budget: more than any, yet many of them add up without overflow.
+const UNPRICED: i64 = 10i64.pow(14);
 
 /// What a decision needs to know besides the plan.
 #[derive(Default)]
@@ -34,56 +37,22 @@ pub struct Case<'a> {
     policy: &'a Policy,
     plan: &'a Plan,
     agent: &'a str,
-    rules: HashMap<(&'a str, &'a EventSlug), &'a Rule>,
-}
-
-fn kind(part: &Part) -> (&str, &EventSlug) {
-    (part.origin.as_ref().map_or("", |origin| &origin.tool), &part.event.slug)
+    matches: HashMap<Kind, Matches<'a>>,
 }
 
 impl Policy {
-    /// Fails for what no approval can permit. The parts that one tool makes on one event are
-    /// judged by their total, so that bundling does not slip under an amount.
+    /// Fails for what no approval can permit.
     pub fn case<'a>(&'a self, plan: &'a Plan, agent: &'a str) -> Result<Case<'a>> {
-        let mut sums: HashMap<_, BTreeMap<(Flow, &Currency), Money>> = HashMap::new();
-        for part in &plan.parts {
-            self.admits(part)?;
-            let flows = sums.entry(kind(part)).or_default();
-            for (flow, currency, amount) in &part.effects.money {
-                let sum = flows.entry((*flow, currency)).or_default();
-                *sum += *amount;
+        plan.parts.iter().try_for_each(|part| self.admits(part))?;
+        let case = Case { policy: self, plan, agent, matches: matches(&self.file, plan, agent) };
+        let refusing =
+            case.rules().filter(|rule| rule.then == Ruling::Refuse).map(|rule| &rule.name).min();
+        match refusing {
+            Some(name) => {
+                Err(Problem::not_allowed(format!("The policy rule “{name}” refuses this.")))
             }
+            None => Ok(case),
         }
-        let mut rules = HashMap::new();
-        for ((tool, event), flows) in sums {
-            // An amount in another currency cannot be compared, so it is above every bound.
-            let is_comparable =
-                flows.keys().all(|(_, currency)| Some(*currency) == self.file.currency.as_ref());
-            let amount = is_comparable.then(|| flows.into_values().max().unwrap_or_default());
-            let Some(rule) =
-                self.file.rules.iter().find(|rule| rule.matches(tool, event, agent, amount))
-            else {
-                continue;
-            };
-            if rule.then == Ruling::Refuse {
-                return Err(Problem::not_allowed(format!(
-                    "The policy rule “{}” refuses this.",
-                    rule.name
-                )));
-            }
-            rules.insert((tool, event), rule);
-        }
-        Ok(Case { policy: self, plan, agent, rules })
-    }
-}
-
-impl Rule {
-    fn matches(&self, tool: &str, event: &EventSlug, agent: &str, amount: Option<Money>) -> bool {
-        (self.tools.is_empty() || self.tools.iter().any(|named| named == tool))
-            && (self.events.is_empty() || self.events.iter().any(|named| named.matches(event)))
-            && names_agent(&self.agents, agent)
-            && self.above.is_none_or(|bound| amount.is_none_or(|amount| amount > bound))
-            && self.up_to.is_none_or(|bound| amount.is_some_and(|amount| amount <= bound))
     }
 }
 
@@ -99,7 +68,7 @@ impl Case<'_> {
                     .then_some(exceeded)
             });
         let mut seen = HashSet::new();
-        let mut rules: Vec<String> = self.rules.values().map(|rule| rule.name.clone()).collect();
+        let mut rules: Vec<String> = self.rules().map(|rule| rule.name.clone()).collect();
         rules.sort();
         rules.dedup();
         let reasons =
@@ -107,9 +76,13 @@ impl Case<'_> {
         Decision { reasons, approvals: self.approvals(), rules }
     }
 
+    fn rules(&self) -> impl Iterator<Item = &super::Rule> {
+        self.matches.values().flat_map(|matches| matches.rules.iter().copied())
+    }
+
     /// How many people it takes, if it takes any.
     pub fn approvals(&self) -> u8 {
-        if self.rules.values().any(|rule| rule.then == Ruling::AskTwo) { 2 } else { 1 }
+        if self.rules().any(|rule| rule.then == Ruling::AskTwo) { 2 } else { 1 }
     }
 
     /// Why a person must approve this part, meters aside.
@@ -117,11 +90,16 @@ impl Case<'_> {
         let Some(Origin { tool, class, .. }) = &part.origin else {
             return Some("This change has no risk class.".to_owned());
         };
-        if let Some(rule) = self.rules.get(&kind(part)) {
-            let whom =
-                if rule.then == Ruling::AskTwo { "two different people" } else { "a person" };
-            return (rule.then != Ruling::Run)
-                .then(|| format!("The policy rule “{}” asks {whom}.", rule.name));
+        if let Some(Matches { rules, defaults_apply }) = self.matches.get(&Kind::of(part)) {
+            let asking = |ruling| rules.iter().find(|rule| rule.then == ruling);
+            if let Some(rule) = asking(Ruling::AskTwo).or(asking(Ruling::Ask)) {
+                let whom =
+                    if rule.then == Ruling::AskTwo { "two different people" } else { "a person" };
+                return Some(format!("The policy rule “{}” asks {whom}.", rule.name));
+            }
+            if !defaults_apply {
+                return None;
+            }
         }
         let (event, gifts) = (&part.event.name, &part.effects.gives_away);
         // Only a discount has a price that a budget can cover.
@@ -146,7 +124,7 @@ impl Case<'_> {
 
     /// Whether it makes a difference to `part` that its event is a draft.
     pub fn spares_drafts(&self, part: &Part) -> bool {
-        let gives_away = part.effects.money.iter().any(|(flow, ..)| *flow == Flow::GiveAway);
+        let gives_away = part.effects.has(Flow::GiveAway) || part.effects.has(Flow::Unknown);
         self.reason_for(part, true).is_none()
             && (gives_away || self.reason_for(part, false).is_some())
     }
@@ -155,22 +133,20 @@ impl Case<'_> {
     pub fn demand(&self, drafts: &HashSet<EventSlug>) -> BTreeMap<Meter, i64> {
         let mut demand = BTreeMap::<Meter, i64>::new();
         for Part { effects, event, .. } in &self.plan.parts {
-            let mails = effects
-                .mail_to
-                .iter()
-                .map(|_| Meter::Mail)
-                .chain(effects.resends.clone().map(Meter::Resend));
-            let money = effects.money.iter().filter_map(|(flow, currency, amount)| match flow {
-                Flow::Refund => Some((Meter::Refunds(currency.clone()), amount.hundredths())),
-                Flow::GiveAway if !drafts.contains(&event.slug) => {
-                    Some((Meter::GiveAways(currency.clone()), amount.hundredths()))
-                }
-                _ => None,
+            let mails = i64::try_from(effects.mails()).ok().filter(|mails| *mails > 0);
+            let mails = mails.map(|mails| (Meter::Mail, mails));
+            let resend = effects.resends.clone().map(|order| (Meter::Resend(order), 1));
+            let money = effects.money.iter().flat_map(|(flow, currency, amount)| {
+                let amount = Sum::most(*amount).map_or(UNPRICED, Money::hundredths);
+                let may_be = |other| [other, Flow::Unknown].contains(flow);
+                let gives_away = may_be(Flow::GiveAway) && !drafts.contains(&event.slug);
+                let refunds = may_be(Flow::Refund).then(|| Meter::Refunds(currency.clone()));
+                let gifts = gives_away.then(|| Meter::GiveAways(currency.clone()));
+                refunds.into_iter().chain(gifts).map(move |meter| (meter, amount))
             });
-            let nudges = (effects.nudges > 0).then_some((Meter::Mail, effects.nudges.into()));
-            for (meter, amount) in mails.map(|meter| (meter, 1)).chain(nudges).chain(money) {
+            for (meter, amount) in mails.into_iter().chain(resend).chain(money) {
                 let sum = demand.entry(meter).or_default();
-                *sum = sum.saturating_add(amount);
+                *sum = sum.saturating_add(amount).min(UNPRICED);
             }
         }
         demand
@@ -216,100 +192,5 @@ impl Case<'_> {
             .iter()
             .filter(|budget| names_agent(&budget.agents, self.agent))
             .find_map(figure)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::config::{AccessConfig, Source};
-    use crate::domain::{Personal, Toolset};
-    use crate::plan::EventRef;
-    use crate::policy::PolicyFile;
-
-    const EXAMPLE: &str = "currency = 'EUR'
-        [[rule]]\ntools = ['tool']\nup_to = 20\nthen = 'run'
-        [[rule]]\nabove = 500\nthen = 'ask_two'
-        [[budget]]\nrefunds = 200";
-
-    fn part(class: Class, currency: &str) -> Part {
-        let event = EventRef {
-            slug: "gala".parse().unwrap(),
-            name: "Gala".into(),
-            currency: currency.to_owned().try_into().unwrap(),
-            timezone: "UTC".into(),
-            language: "en".into(),
-        };
-        Part {
-            origin: Some(Origin { tool: "tool".into(), toolset: Toolset::Orders, class }),
-            ..Part::new(event, "")
-        }
-    }
-
-    fn refund(amount: &str, currency: &str) -> Part {
-        part(Class::HighRisk, currency).money(Flow::Refund, amount.to_owned().try_into().unwrap())
-    }
-
-    /// How many people it waits for.
-    fn people(file: &str, parts: Vec<Part>, circumstances: &Circumstances) -> u8 {
-        let access =
-            AccessConfig::read(&Source::of(&[("MCP_CAPABILITIES", "write,write:high-risk")]))
-                .unwrap();
-        let policy = Policy { access, file: PolicyFile::parse(file, |_| Ok(())).unwrap() };
-        let decision =
-            policy.case(&Plan::together("", parts), "bot").unwrap().decide(circumstances);
-        if decision.reasons.is_empty() { 0 } else { decision.approvals }
-    }
-
-    fn having_used(meter: Meter, amount: i64) -> Circumstances {
-        Circumstances { used: BTreeMap::from([(meter, amount)]), ..Default::default() }
-    }
-
-    #[test]
-    fn classes_decide_by_whether_the_event_is_a_draft() {
-        let draft = Circumstances {
-            drafts: HashSet::from(["gala".parse().unwrap()]),
-            ..Default::default()
-        };
-        let on_both = |class| {
-            [&draft, &Circumstances::default()]
-                .map(|event| people("", vec![part(class, "EUR")], event))
-        };
-        assert_eq!(
-            [Class::Write, Class::Guarded, Class::HighRisk].map(on_both),
-            [[0, 0], [0, 1], [1, 1]]
-        );
-        let unclassified = Part { origin: None, ..part(Class::Write, "EUR") };
-        assert_eq!(people("", vec![unclassified], &draft), 1);
-    }
-
-    #[test]
-    fn the_fifty_first_mail_waits_even_if_a_rule_runs_it() {
-        let mail = || vec![refund("1", "EUR").mail_to(&Personal::from("a@b.c".to_owned()))];
-        assert_eq!(
-            [49, 50].map(|used| people(EXAMPLE, mail(), &having_used(Meter::Mail, used))),
-            [0, 1]
-        );
-    }
-
-    #[test]
-    fn amounts_are_bounded_exactly_and_added_up_within_a_plan() {
-        let fresh = Circumstances::default();
-        let alone = |amount| people(EXAMPLE, vec![refund(amount, "EUR")], &fresh);
-        assert_eq!(["20.00", "20.01", "500.00", "500.01"].map(alone), [0, 1, 1, 2]);
-        assert_eq!(people(EXAMPLE, vec![refund("20", "EUR"); 26], &fresh), 2);
-        assert_eq!(people(EXAMPLE, vec![refund("1", "KRW")], &fresh), 2);
-    }
-
-    #[test]
-    fn a_budget_holds_to_the_cent() {
-        let after = |used| {
-            people(
-                EXAMPLE,
-                vec![refund("20", "EUR")],
-                &having_used(Meter::Refunds(Currency::euro()), used),
-            )
-        };
-        assert_eq!([18_000, 18_001].map(after), [0, 1]);
     }
 }

@@ -2,6 +2,9 @@
 
 mod file;
 mod judge;
+mod matching;
+#[cfg(test)]
+mod tests;
 pub mod usage;
 
 pub use self::file::{PolicyFile, Rule, Ruling};

@@ -25,6 +25,7 @@ impl<T> Deref for Found<T> {
     }
 }
 
+#[derive(Clone)]
 pub struct Event {
     pub reader: Reader,
     pub details: Found<EventDetails>,

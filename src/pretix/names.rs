@@ -6,6 +6,7 @@ use super::models::{Item, Position, Resource, Subevent, Variation};
 use super::{Event, Found};
 use crate::domain::{Id, Result};
 
+#[derive(Clone)]
 pub struct Names {
     pub items: Vec<Found<Item>>,
     dates: BTreeMap<Id, Subevent>,
@@ -23,7 +24,8 @@ impl Event {
         self.names(tickets.iter().map(|ticket| ticket.subevent).collect()).await
     }
 
-    async fn dates(&self, wanted: BTreeSet<Id>) -> Result<Vec<Found<Subevent>>> {
+    /// At least those with these ids.
+    pub async fn dates(&self, wanted: BTreeSet<Id>) -> Result<Vec<Found<Subevent>>> {
         if wanted.len() > 4 {
             return self.all().await;
         }

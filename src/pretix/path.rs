@@ -41,9 +41,20 @@ impl Path {
         value.map_or_else(|| self.clone(), |value| self.with(name, value))
     }
 
+    /// Adds a name such as `{product}` for [`Self::fill`].
+    pub fn placeholder(&self, name: &str) -> Self {
+        Self(format!("{}{name}/", self.0))
+    }
+
     /// Puts an id in the place of a name such as `{product}`.
     pub fn fill(&self, placeholder: &str, id: u64) -> Self {
         Self(self.0.replace(placeholder, &id.to_string()))
+    }
+
+    /// Its pieces below an event, such as `["items", "7"]`; `None` for the list of events.
+    pub fn below_event(&self) -> Option<Vec<&str>> {
+        let mut pieces = self.without_query().split_terminator('/').skip(1);
+        pieces.next().map(|_slug| pieces.collect())
     }
 
     pub fn without_query(&self) -> &str {

@@ -1,6 +1,7 @@
 //! Reading from pretix.
 
-use std::sync::Arc;
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use jiff::Timestamp;
@@ -18,6 +19,8 @@ use crate::domain::{Code, EventSlug, Problem, Result, Text};
 
 pub const PAGE_SIZE: usize = 50;
 const MOST_ROWS: usize = 50_000;
+/// How many answers, and how many rows of one list, a call may keep in memory.
+const MOST_REMEMBERED: usize = 500;
 const TIMEOUT: Duration = Duration::from_secs(30);
 const PAUSES: [Duration; 2] = [Duration::from_millis(100), Duration::from_millis(700)];
 const LONGEST_PAUSE: Duration = Duration::from_secs(60);
@@ -29,7 +32,10 @@ pub struct Reader {
     http: Arc<Http>,
     /// Until when pretix has asked to be left alone.
     throttled_until: watch::Sender<Option<Instant>>,
+    memory: Option<Arc<Mutex<Memory>>>,
 }
+
+type Memory = HashMap<Path, Value>;
 
 #[derive(Default, Deserialize)]
 pub struct Page {
@@ -51,7 +57,26 @@ impl Reader {
     }
 
     fn over(http: Http) -> Self {
-        Self { http: Arc::new(http), throttled_until: watch::Sender::new(None) }
+        Self { http: Arc::new(http), throttled_until: watch::Sender::new(None), memory: None }
+    }
+
+    /// Reads each object and list once, so that a planner and its forecast see the same shop.
+    pub fn remembering(&self) -> Self {
+        Self { memory: Some(Arc::default()), ..self.clone() }
+    }
+
+    fn memory(&self) -> Option<MutexGuard<'_, Memory>> {
+        Some(self.memory.as_ref()?.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    fn recall(&self, path: &Path) -> Option<Value> {
+        self.memory()?.get(path).cloned()
+    }
+
+    fn remember(&self, path: &Path, answer: impl FnOnce() -> Value) {
+        if let Some(mut memory) = self.memory().filter(|memory| memory.len() < MOST_REMEMBERED) {
+            memory.insert(path.clone(), answer());
+        }
     }
 
     /// Waits out the latest 429. For work that is in no hurry.
@@ -64,7 +89,11 @@ impl Reader {
 
     /// `None` when there is no such object.
     pub async fn get(&self, path: &Path) -> Result<Option<Value>> {
-        Ok(self.fetch(|| self.http.request(Method::GET, path)).await?.and_then(|reply| reply.json))
+        if let Some(known) = self.recall(path) {
+            return Ok(Some(known));
+        }
+        let reply = self.fetch(|| self.http.request(Method::GET, path)).await?;
+        Ok(reply.and_then(|reply| reply.json).inspect(|json| self.remember(path, || json.clone())))
     }
 
     /// Pages count from 1. Past the end, a page is empty and its count is 0.
@@ -84,10 +113,16 @@ impl Reader {
     }
 
     pub async fn all(&self, path: &Path) -> Result<Vec<Value>> {
+        if let Some(Value::Array(known)) = self.recall(path) {
+            return Ok(known);
+        }
         let page = self.first(path, MOST_ROWS).await?;
         if page.count > MOST_ROWS {
             let cause = format!("{} has more than {MOST_ROWS} rows.", path.without_query());
             return Err(Problem::not_allowed(cause));
+        }
+        if page.count <= MOST_REMEMBERED {
+            self.remember(path, || page.results.clone().into());
         }
         Ok(page.results)
     }

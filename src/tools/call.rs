@@ -19,7 +19,7 @@ use crate::audit::{Entry, Kind};
 use crate::auth::Agent;
 use crate::domain::{Class, Code, EventSlug, Problem, Result, Toolset, token};
 use crate::metrics::METRICS;
-use crate::plan::Plan;
+use crate::plan::{Plan, foresee};
 
 /// After this a write answers that it is still at work.
 pub(super) const WORK_TIME: Duration = Duration::from_secs(40);
@@ -116,6 +116,7 @@ async fn run(
         deadline: Instant::now() + WORK_TIME,
         window: input::parse::<Paging>(&arguments)?.try_into()?,
         extras: Arc::new(input::parse(&arguments)?),
+        planning_reader: None,
     };
     if let Handler::Answer(answer) = &tool.handler {
         return answer(cx, arguments).await;
@@ -142,7 +143,9 @@ async fn write(
         reason: given(options.reason),
         request_id: given(options.request_id),
     };
-    let planning = plan(tool, cx.clone(), arguments);
+    let reader = cx.reader().remembering();
+    let planner = Context { planning_reader: Some(reader.clone()), ..cx.clone() };
+    let planning = async move { foresee(&reader, plan(tool, planner, arguments).await?).await };
     if cx.dry_run {
         let plan = timeout_at(cx.deadline, planning).await.map_err(|_| too_slow())??;
         let (plan, reasons) = actions.assess(&cx.agent, plan).await?;

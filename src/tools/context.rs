@@ -33,11 +33,13 @@ pub struct Context {
     pub deadline: Instant,
     pub window: Window,
     pub extras: Arc<Extras>,
+    /// While a write is planned, this reads each thing once.
+    pub planning_reader: Option<Reader>,
 }
 
 impl Context {
     pub fn reader(&self) -> &Reader {
-        &self.services.actions.reader
+        self.planning_reader.as_ref().unwrap_or(&self.services.actions.reader)
     }
 
     pub fn store(&self) -> &Store {

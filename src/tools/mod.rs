@@ -42,6 +42,7 @@ mod prelude {
     pub use crate::plan::*;
     pub use crate::pretix::models::*;
     pub use crate::pretix::{Event, Found, Names};
+    pub use crate::shop::{Dates, Seat, Shop};
 }
 
 static REGISTRY: LazyLock<Vec<Tool>> = LazyLock::new(|| {

@@ -49,6 +49,8 @@ pub struct Changes {
     created: Option<Map<String, Value>>,
     updated: Option<Map<String, Value>>,
     deleted: Option<Map<String, Value>>,
+    /// How pretix departed from the preview. Tell the organiser.
+    differences: Option<Vec<String>>,
 }
 
 /// Counts the independent changes of an action, such as its orders.
@@ -115,6 +117,9 @@ impl Waiting {
             State::Planning | State::Executing => {
                 Some("It is still at work. Follow it with get_pending_action(wait_seconds: 45).")
             }
+            State::Executed if !action.differences.is_empty() => {
+                Some("pretix did not end up as previewed. Tell the organiser the `differences`.")
+            }
             State::Partial => {
                 Some("get_pending_action lists what was skipped or failed. Tell the organiser.")
             }
@@ -141,6 +146,7 @@ impl Changes {
             created: nudge.or_else(|| reported(Verb::Created)),
             updated: reported(Verb::Updated),
             deleted: reported(Verb::Deleted),
+            differences: (!action.differences.is_empty()).then(|| action.differences.to_vec()),
         }
     }
 }

@@ -154,6 +154,7 @@ impl Tool {
 
     pub(super) fn read_arguments(&self, mut arguments: Value) -> Result<Value> {
         (self.rearrange)(&mut arguments);
+        input::refuse_masked(&arguments)?;
         input::coerce(&self.input_schema, arguments)
     }
 

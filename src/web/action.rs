@@ -80,10 +80,16 @@ impl<'a> PartView<'a> {
     }
 
     /// The rows that have a "before", each with it, and those that have none.
-    fn rows(&self) -> (Vec<(&Row, &Text)>, Vec<&Row>) {
-        let shown = || self.part.rows().filter(|row| !row.minor);
-        let changes = shown().filter_map(|row| Some((row, row.before.as_ref()?)));
-        (changes.collect(), shown().filter(|row| row.before.is_none()).collect())
+    fn rows(&self) -> (Vec<(Row, Text)>, Vec<Row>) {
+        let (changes, facts): (Vec<Row>, _) =
+            self.part.main_rows().into_iter().partition(|row| row.before.is_some());
+        (
+            changes
+                .into_iter()
+                .filter_map(|row| row.before.clone().map(|before| (row, before)))
+                .collect(),
+            facts,
+        )
     }
 
     fn body(step: &Step) -> String {
@@ -176,6 +182,16 @@ pub async fn settle(
             onward(&site, &id).await
         }
     }
+}
+
+pub async fn mark_seen(
+    Extract(site): Extract<Site>,
+    Path(id): Path<String>,
+    Posted(session, _): Posted<NoFields, Approver>,
+) -> Page {
+    session.role_on(&site.store().get(&id).await?)?;
+    site.store().mark_differences_seen(&id, session.operator.actor()).await?;
+    onward(&site, &id).await
 }
 
 async fn onward(site: &Site, id: &str) -> Page {

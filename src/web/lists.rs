@@ -32,7 +32,7 @@ pub async fn inbox(Extract(site): Extract<Site>, session: Session) -> Page {
     };
     let mut groups = vec![
         group("Waiting for you", &[State::Pending]),
-        group("Check these in pretix", &[State::Unknown, State::Partial]),
+        ("Check these in pretix", actions.iter().filter(|action| action.is_troubled()).collect()),
         group("Under way", &[State::Approved, State::Executing, State::Planning]),
     ];
     groups.retain(|(_, actions)| !actions.is_empty());

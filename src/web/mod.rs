@@ -70,6 +70,7 @@ pub fn router(config: &Arc<Config>, services: &Arc<Services>, mcp: Router) -> Ro
         .route("/actions/{id}", get(action::show).post(action::decide))
         .route("/actions/{id}/undo", post(action::undo))
         .route("/actions/{id}/settle", post(action::settle))
+        .route("/actions/{id}/seen", post(action::mark_seen))
         .route("/alerts/{id}", get(alert::show))
         .route("/alerts/{id}/disable", post(alert::disable))
         .route("/alerts/{id}/mute", post(alert::mute))

@@ -31,6 +31,13 @@ impl PolicyPage<'_> {
     fn scope(&self, rule: &Rule) -> String {
         let events: Vec<String> = rule.events.iter().map(ToString::to_string).collect();
         let mut words = vec![Self::listed(&rule.tools, "any change")];
+        let effects: Vec<String> = rule.effects.iter().map(ToString::to_string).collect();
+        let joint = if rule.then == Ruling::Run {
+            "with no effects but"
+        } else {
+            "with any of the effects"
+        };
+        words.extend((!effects.is_empty()).then(|| format!("{joint} {}", effects.join(", "))));
         words.extend(rule.above.map(|amount| format!("above {}", self.money(&amount))));
         words.extend(rule.up_to.map(|amount| format!("up to {}", self.money(&amount))));
         words.push(format!(

@@ -29,7 +29,37 @@ pub struct Item {
     pub has_variations: bool,
     pub variations: Vec<Variation>,
     pub addons: Vec<Addon>,
+    /// What always comes with it; its price covers these.
+    pub bundles: Vec<Bundle>,
     pub translations: Option<Translations>,
+    #[serde(flatten, skip_serializing)]
+    #[schemars(skip)]
+    pub rules: ItemRules,
+}
+
+/// What only planners need to know of a product.
+#[derive(Clone, Default, Deserialize)]
+#[serde(default)]
+pub struct ItemRules {
+    pub issue_giftcard: bool,
+    pub require_membership: bool,
+    pub grant_membership_type: Option<Id>,
+    pub media_policy: Option<String>,
+    pub validity_mode: Option<String>,
+    pub validity_fixed_from: Option<Time>,
+    pub validity_fixed_until: Option<Time>,
+    pub validity_dynamic_duration_months: Option<u32>,
+    pub validity_dynamic_duration_days: Option<u32>,
+    pub validity_dynamic_duration_hours: Option<u32>,
+    pub validity_dynamic_duration_minutes: Option<u32>,
+}
+
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Bundle {
+    pub bundled_item: Id,
+    pub bundled_variation: Option<Id>,
+    pub count: u64,
+    pub designated_price: Money,
 }
 
 resource!(Item, "product", name, "items", "list_products", "items/ID/");
@@ -50,6 +80,11 @@ impl Item {
             .and_then(|variation| on_date(None, Some(variation.id)).or(variation.default_price))
             .or_else(|| on_date(Some(self.id), None))
             .unwrap_or(self.default_price)
+    }
+
+    pub fn needs_membership(&self, variation: Option<Id>) -> bool {
+        self.rules.require_membership
+            || self.variation(variation).is_some_and(|variation| variation.require_membership)
     }
 
     /// Each variation, or the product itself (`None`) when it has none.
@@ -75,6 +110,12 @@ pub struct Variation {
     pub available_from: Option<Time>,
     pub available_until: Option<Time>,
     pub hide_without_voucher: bool,
+    #[serde(default, skip_serializing)]
+    #[schemars(skip)]
+    pub require_approval: bool,
+    #[serde(default, skip_serializing)]
+    #[schemars(skip)]
+    pub require_membership: bool,
     pub translations: Option<Translations>,
 }
 
@@ -119,6 +160,7 @@ pub struct Quota {
     pub variations: Vec<Id>,
     pub subevent: Option<Id>,
     pub closed: bool,
+    pub close_when_sold_out: bool,
 }
 
 resource!(Quota, "quota", name, "quotas", "list_quotas", "quotas/ID/");
@@ -205,6 +247,13 @@ pub struct Discount {
     pub condition_min_value: Money,
     pub benefit_discount_matching_percent: Money,
     pub benefit_only_apply_to_cheapest_n_matches: Option<u64>,
+    /// If not, the discount is on `benefit_limit_products`.
+    pub benefit_same_products: bool,
+    pub benefit_limit_products: Vec<Id>,
+    /// In a series: mixed, same or distinct dates.
+    pub subevent_mode: String,
+    pub subevent_date_from: Option<Time>,
+    pub subevent_date_until: Option<Time>,
 }
 
 resource!(Discount, "discount", internal_name, "discounts", "list_discounts", "discounts/ID/");
@@ -213,8 +262,15 @@ impl Discount {
     /// "10 % off when buying at least 5 of Regular ticket".
     pub fn describe(&self, names: &Names, locale: &Locale) -> String {
         let off = self.benefit_discount_matching_percent.as_percent();
-        let on =
-            self.benefit_only_apply_to_cheapest_n_matches.map(|n| format!(" the cheapest {n}"));
+        let cheapest = self.benefit_only_apply_to_cheapest_n_matches;
+        let others = names.products(&self.benefit_limit_products).join(", ");
+        let on = match (cheapest, self.benefit_same_products) {
+            (None, true) => String::new(),
+            (Some(n), true) => format!(" the cheapest {n}"),
+            (_, false) if others.is_empty() => " no product".to_owned(),
+            (None, false) => format!(" {others}"),
+            (Some(n), false) => format!(" the cheapest {n} of {others}"),
+        };
         let least = match self.condition_min_count {
             0 => locale.money(self.condition_min_value),
             count => count.to_string(),
@@ -224,6 +280,17 @@ impl Discount {
         } else {
             names.products(&self.condition_limit_products).join(", ")
         };
-        format!("{off} off{} when buying at least {least} of {products}", on.unwrap_or_default())
+        let dates = match self.subevent_mode.as_str() {
+            "same" => " for the same date",
+            "distinct" => " for different dates",
+            _ => "",
+        };
+        let bound = |word: &str, time: &Option<Time>| {
+            time.as_ref().map(|time| format!(", for dates {word} {}", locale.time(time.at)))
+        };
+        let bounds =
+            [bound("from", &self.subevent_date_from), bound("until", &self.subevent_date_until)];
+        let bounds: String = bounds.into_iter().flatten().collect();
+        format!("{off} off{on} when buying at least {least} of {products}{dates}{bounds}")
     }
 }

@@ -66,6 +66,7 @@ pub struct PriceOverride {
     pub item: Option<Id>,
     pub variation: Option<Id>,
     pub price: Option<Money>,
+    #[serde(default)]
     pub disabled: bool,
 }
 
@@ -97,6 +98,30 @@ pub struct TaxRule {
     #[serde(default)]
     pub default: bool,
     pub translations: Option<Translations>,
+    #[serde(flatten, skip_serializing)]
+    #[schemars(skip)]
+    pub exceptions: TaxExceptions,
+}
+
+/// How a tax rule depends on the buyer's address.
+#[derive(Clone, Default, Deserialize)]
+#[serde(default)]
+pub struct TaxExceptions {
+    pub code: Option<String>,
+    pub keep_gross_if_rate_changes: bool,
+    pub eu_reverse_charge: bool,
+    pub home_country: Option<String>,
+    pub custom_rules: Option<Vec<CustomTaxRule>>,
+}
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(default)]
+pub struct CustomTaxRule {
+    pub country: String,
+    pub address_type: String,
+    pub action: Option<String>,
+    pub rate: Option<Money>,
+    pub code: Option<String>,
 }
 
 resource!(TaxRule, "tax rule", name, "taxrules", "list_tax_rules", "settings/tax/ID/");

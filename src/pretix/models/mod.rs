@@ -6,12 +6,14 @@ mod catalog;
 mod door;
 mod event;
 mod order;
+mod public;
 mod voucher;
 
 pub use catalog::*;
 pub use door::*;
 pub use event::*;
 pub use order::*;
+pub use public::{is_public, public_view};
 pub use voucher::*;
 
 /// A kind of object below an event.

@@ -44,6 +44,10 @@ pub struct Order {
     pub sales_channel: String,
     pub require_approval: bool,
     pub valid_if_pending: bool,
+    #[serde(default)]
+    pub tax_rounding_mode: String,
+    #[serde(default)]
+    pub customer: Personal,
     pub invoice_address: Option<InvoiceAddress>,
     pub positions: Vec<Position>,
     pub fees: Vec<Fee>,
@@ -73,7 +77,7 @@ impl Order {
         self.payments.iter().filter(|payment| payment.is_received()).map(|p| p.amount).sum()
     }
 
-    /// Includes refunds that are still on their way, as pretix does.
+    /// Includes refunds that are still on their way, and those made at the payment provider.
     pub fn refunded(&self) -> Money {
         self.refunds.iter().filter(|refund| refund.counts()).map(|r| r.amount).sum()
     }
@@ -155,6 +159,9 @@ pub struct InvoiceAddress {
     pub city: Personal,
     pub vat_id: Personal,
     pub country: Option<String>,
+    pub state: Personal,
+    #[serde(default)]
+    pub vat_id_validated: bool,
     transmission_type: Option<String>,
     transmission_info: Option<Transmission>,
 }
@@ -168,13 +175,16 @@ struct Transmission {
 impl InvoiceAddress {
     /// Where invoices go if not with the order's own mails.
     pub fn own_recipient(&self) -> Option<Personal> {
-        match self.transmission_type.as_deref() {
-            None | Some("email") => {
-                Some(self.transmission_info.clone()?.transmission_email_address)
-                    .filter(|to| !to.is_empty())
-            }
-            Some(network) => Some(format!("the buyer's {network} address").into()),
+        own_recipient(self.transmission_type.as_deref(), self.transmission_info.as_ref())
+    }
+}
+
+fn own_recipient(way: Option<&str>, details: Option<&Transmission>) -> Option<Personal> {
+    match way {
+        None | Some("email") => {
+            Some(details?.transmission_email_address.clone()).filter(|to| !to.is_empty())
         }
+        Some(network) => Some(format!("the buyer's {network} address").into()),
     }
 }
 
@@ -189,8 +199,12 @@ pub struct Position {
     pub addon_to: Option<Id>,
     pub price: Money,
     pub tax_rate: Money,
+    pub tax_value: Money,
+    pub tax_code: Option<String>,
     pub tax_rule: Option<Id>,
     pub voucher: Option<Id>,
+    pub voucher_budget_use: Option<Money>,
+    pub seat: Option<NumberedSeat>,
     pub attendee_name: Personal,
     pub attendee_email: Personal,
     pub company: Personal,
@@ -200,6 +214,11 @@ pub struct Position {
     pub valid_until: Option<Time>,
     pub answers: Vec<QuestionAnswer>,
     pub checkins: Vec<Checkin>,
+}
+
+#[derive(Clone, Deserialize)]
+pub struct NumberedSeat {
+    pub id: Id,
 }
 
 impl Position {
@@ -253,6 +272,12 @@ pub struct Fee {
     pub value: Money,
     pub tax_rate: Money,
     pub tax_rule: Option<Id>,
+    #[serde(skip_serializing)]
+    #[schemars(skip)]
+    pub tax_value: Money,
+    #[serde(skip_serializing)]
+    #[schemars(skip)]
+    pub tax_code: Option<String>,
 }
 
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
@@ -283,7 +308,12 @@ pub struct Refund {
 
 impl Refund {
     pub fn counts(&self) -> bool {
-        self.state == "done" || self.is_open()
+        self.state == "done" || self.is_open() || self.is_external()
+    }
+
+    /// Made at the payment provider. The money is gone, but pretix does not count it yet.
+    pub fn is_external(&self) -> bool {
+        self.state == "external"
     }
 
     pub fn is_open(&self) -> bool {
@@ -300,6 +330,15 @@ pub struct Invoice {
     pub refers: Option<String>,
     pub invoice_to: Personal,
     pub lines: Vec<InvoiceLine>,
+    transmission_type: Option<String>,
+    invoice_to_transmission_info: Option<Transmission>,
+}
+
+impl Invoice {
+    /// Where it and its cancellation go if not with the order's own mails.
+    pub fn own_recipient(&self) -> Option<Personal> {
+        own_recipient(self.transmission_type.as_deref(), self.invoice_to_transmission_info.as_ref())
+    }
 }
 
 #[derive(Clone, Deserialize)]

@@ -9,6 +9,8 @@ use crate::pretix::Locale;
 pub struct Voucher {
     pub code: Personal,
     pub comment: Personal,
+    pub budget: Option<Money>,
+    pub budget_used: Option<Money>,
     #[serde(flatten)]
     pub terms: VoucherTerms,
 }
@@ -59,7 +61,9 @@ impl PriceMode {
             Self::None => Money::ZERO,
             Self::Set => (price - value).max(Money::ZERO),
             Self::Subtract => value.min(price),
-            Self::Percent => price.share(value, Money::HUNDRED, &locale.currency),
+            Self::Percent => {
+                price - price.share(Money::HUNDRED - value, Money::HUNDRED, &locale.currency)
+            }
         }
     }
 }

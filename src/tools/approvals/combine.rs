@@ -49,7 +49,10 @@ pub async fn propose(cx: Context, args: ProposeArgs) -> Result<Plan> {
         )
         .into(),
     };
-    let parts = plans.into_iter().flat_map(|plan| plan.parts).collect();
+    let calls = (0..).zip(plans);
+    let parts = calls
+        .flat_map(|(call, plan)| plan.parts.into_iter().map(move |part| Part { call, ..part }));
+    let parts = parts.collect();
     Ok(Plan::together(summary, parts).listing_results().titled(args.title))
 }
 

@@ -32,7 +32,8 @@ pub async fn undo_as(actions: &Arc<Actions>, asker: Agent, id: &str) -> Result<S
         request_id: None,
     };
     let planner = Arc::clone(actions);
-    actions
-        .submit(call, async move { planner.reversal(&action).await }, Instant::now() + WORK_TIME)
-        .await
+    let planning = async move {
+        foresee(&planner.reader.remembering(), planner.reversal(&action).await?).await
+    };
+    actions.submit(call, planning, Instant::now() + WORK_TIME).await
 }

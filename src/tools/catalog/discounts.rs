@@ -1,3 +1,4 @@
+use crate::shop::patched;
 use crate::tools::prelude::*;
 
 /// List an event's automatic discounts, such as group discounts. For codes use list_vouchers.
@@ -130,11 +131,13 @@ pub async fn update(cx: Context, args: UpdateArgs) -> Result<Part> {
     let event = cx.event(&args.event).await?;
     let (discount, items) =
         tokio::try_join!(event.find::<Discount>(args.discount_id), event.all())?;
-    Part::update(
-        &event,
-        &discount,
-        args.rule.add_to(cx.changes(&event, &discount), args.name, &items)?,
-    )
+    let fields = args.rule.add_to(cx.changes(&event, &discount), args.name, &items)?;
+    let part = Part::update(&event, &discount, fields)?;
+    let changed =
+        part.steps.iter().fold(discount.raw.clone(), |raw, step| patched(&raw, &step.request.body));
+    let (after, names) = (event.found::<Discount>(changed)?, Names::new(items, &[]));
+    let [before, after] = [&discount, &after].map(|rule| rule.describe(&names, &event.locale));
+    Ok(part.outcome("Rule", before, after))
 }
 
 /// Delete an automatic discount that no order has used. Otherwise pause it with update_discount.

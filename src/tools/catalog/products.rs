@@ -1,6 +1,7 @@
 use super::Offer;
 use super::variations::NewVariation;
 use crate::tools::prelude::*;
+use crate::tools::vouchers::bound::BoundVouchers;
 
 /// List an event's products with their ids, prices and variations.
 #[derive(Deserialize, JsonSchema)]
@@ -159,7 +160,7 @@ pub async fn update(cx: Context, args: UpdateArgs) -> Result<Part> {
     Part::update(&event, &item, fields)
 }
 
-/// Delete a product that nobody has ordered. Otherwise set active=false with update_product.
+/// Delete a product that nobody has ordered, and disable its vouchers. Otherwise set active=false with update_product.
 #[derive(Deserialize, JsonSchema)]
 pub struct DeleteArgs {
     event: EventSlug,
@@ -175,8 +176,9 @@ pub async fn delete(cx: Context, args: DeleteArgs) -> Result<Part> {
         return Err(Problem::conflict("pretix keeps every product that was ever ordered.")
             .next("Take it off sale with update_product(active: false) instead."));
     }
-    Ok(Part::delete(&event, &item, &["name", "default_price"])
+    let part = Part::delete(&event, &item, &["name", "default_price"])
         .check(Check::count("its orders", &orders, 0))
         .fact("Price", event.locale.money(item.default_price))
-        .note("Vouchers for it and its waiting list go with it."))
+        .note("Its waiting list goes with it, and it leaves any bundle that it is part of.");
+    BoundVouchers::gather(&event, "item", item.id).await?.disabled_before(&event, part)
 }

@@ -1,8 +1,10 @@
 use futures_util::{StreamExt, TryStreamExt, stream};
 use serde_json::Value;
 
-use super::availability::{Availability, date_of};
+use super::availability::date_of;
+use crate::shop::Availability;
 use crate::tools::prelude::*;
+use crate::tools::vouchers::bound::BoundVouchers;
 
 /// List an event's quotas: which products share how many seats. For what is left use get_availability.
 #[derive(Deserialize, JsonSchema)]
@@ -53,7 +55,7 @@ pub async fn availability(cx: Context, args: AvailabilityArgs) -> Result<Rows<Av
     let Rows { rows, total, .. } = views(event, quotas).await?;
     let with_figures = |quota: QuotaView| async move {
         Ok::<_, Problem>(AvailabilityView {
-            availability: Availability::of(event, quota.quota.id).await?,
+            availability: Availability::gather(event, quota.quota.id).await?,
             quota,
         })
     };
@@ -160,7 +162,8 @@ pub async fn create(cx: Context, args: CreateArgs) -> Result<Part> {
     Part::create::<Quota>(&event, &args.name, fields)
 }
 
-/// Change a quota's size or its products. A list that you give replaces the old one.
+/// Change a quota's size or its products. A list that you give replaces the old one. Enlarging
+/// a quota that closed when it sold out reopens it.
 #[derive(Deserialize, JsonSchema)]
 pub struct UpdateArgs {
     event: EventSlug,
@@ -174,6 +177,10 @@ pub struct UpdateArgs {
     /// Remove the limit.
     #[serde(default)]
     unlimited: bool,
+    /// Nothing in it can be bought.
+    closed: Option<bool>,
+    /// It closes when it sells out, and stays closed if seats are freed.
+    close_when_sold_out: Option<bool>,
     #[serde(flatten)]
     contents: Contents,
     /// Date id.
@@ -193,24 +200,30 @@ pub async fn update(cx: Context, args: UpdateArgs) -> Result<Part> {
     )?;
     let dates: Vec<_> = old_date.into_iter().chain(new_date).collect();
     let size = args.size.map(Value::from).or(args.unlimited.then_some(Value::Null));
+    let grows = quota
+        .size
+        .is_some_and(|old| args.unlimited || args.size.is_some_and(|new| u64::from(new) > old));
+    let reopens = grows && quota.closed && quota.close_when_sold_out;
     let fields = cx
         .changes(&event, &quota)
         .label("name", "Name", args.name)
-        .set("size", "Size", size, show_size);
+        .set("size", "Size", size, show_size)
+        .plain("closed", "Closed", args.closed.or(reopens.then_some(false)))
+        .plain("close_when_sold_out", "Closes when sold out", args.close_when_sold_out);
     let fields = args.contents.add_to(fields, &products).reference(
         "subevent",
         "Date",
         args.subevent,
         &dates,
     );
-    let sold = Availability::of(&event, quota.id).await?.sold();
+    let sold = Availability::gather(&event, quota.id).await?.sold();
     Ok(Part::update(&event, &quota, fields)?
         .when(args.size.is_some_and(|size| i64::from(size) < sold), |part| {
             part.note(format!("{sold} are sold already; those orders stay valid."))
         }))
 }
 
-/// Delete a quota. Products left in no quota can no longer be bought; their orders stay.
+/// Delete a quota, and disable its vouchers. Products left in no quota can no longer be bought; their orders stay.
 #[derive(Deserialize, JsonSchema)]
 pub struct DeleteArgs {
     event: EventSlug,
@@ -222,7 +235,7 @@ pub async fn delete(cx: Context, args: DeleteArgs) -> Result<Part> {
     let event = cx.event(&args.event).await?;
     let quota = event.find::<Quota>(args.quota_id).await?;
     let names = event.names(vec![quota.subevent]).await?;
-    Ok(Part::delete(&event, &quota, &["name", "size", "items", "subevent"])
+    let part = Part::delete(&event, &quota, &["name", "size", "items", "subevent"])
         .fact("Size", show_size(&quota.raw["size"]))
         .fact("Products", show_list(names.products(&quota.items)))
         .when(quota.subevent.is_some(), |part| {
@@ -230,7 +243,8 @@ pub async fn delete(cx: Context, args: DeleteArgs) -> Result<Part> {
         })
         .note(
             "Its products lose this limit, and cannot be bought unless they are in another quota.",
-        ))
+        );
+    BoundVouchers::gather(&event, "quota", quota.id).await?.disabled_before(&event, part)
 }
 
 fn show_size(size: &Value) -> String {

@@ -112,6 +112,13 @@ pub async fn check_in(cx: Context, args: CheckInArgs) -> Result<Part> {
     if let Some(cause) = ticket.refusal_at(&list) {
         return Err(Problem::conflict(format!("The door refuses {}: {cause}.", position.title())));
     }
+    let names = event.names(Vec::new()).await?;
+    if names.item(position.item).is_some_and(|item| item.rules.media_policy.is_some()) {
+        return Err(crate::shop::unsupported(
+            "Checking in a ticket that must be exchanged for a wristband or card",
+        ));
+    }
+    let has_rules = list.raw["rules"].as_object().is_some_and(|rules| !rules.is_empty());
     let title = format!("Check {} in at “{}”", position.title(), list.name);
     let fields = Fields::new(&event.locale)
         .technical("type", "entry")
@@ -127,6 +134,7 @@ pub async fn check_in(cx: Context, args: CheckInArgs) -> Result<Part> {
     Ok(part
         .check(Check::fields(order, &["status"]))
         .step(step)
+        .when(has_rules, |part| part.caution(Caution::DoorHasRules))
         .irreversible("Only the back office can remove a check-in."))
 }
 
@@ -219,5 +227,5 @@ pub async fn reissue(cx: Context, args: ReissueArgs) -> Result<Part> {
     if !args.send_email || order.email.is_empty() {
         return Ok(part);
     }
-    mail_link(part.check(Check::fields(order, &["email"])), event, order, &order.email)
+    mail_link(part.check(Check::fields(order, &["email"])), event, order)
 }

@@ -1,4 +1,3 @@
-use crate::tools::catalog::availability::require_room;
 use crate::tools::prelude::*;
 
 /// List the people who wait for a sold-out product, in the order in which they joined.
@@ -77,7 +76,6 @@ pub async fn send_voucher(cx: Context, args: SendArgs) -> Result<Part> {
             .next("No further call is needed."));
     }
     let seat = (entry.item, entry.variation, entry.subevent);
-    require_room(&event, &[(seat, 1)], &[]).await?;
     let product = event.names(vec![entry.subevent]).await?.seat(seat);
     let step = Step::post(
         format!("Send a voucher to {}", entry.title()),
@@ -90,6 +88,5 @@ pub async fn send_voucher(cx: Context, args: SendArgs) -> Result<Part> {
     Ok(Part::on(&event, &entry, format!("Offer “{product}” to someone on the waiting list."))
         .check(Check::fields(&entry, &["voucher", "email", "item", "variation", "subevent"]))
         .fact("Seat held for", format!("{} hours", event.settings["waiting_list_hours"]))
-        .step(step)
-        .mail_to(&entry.email))
+        .step(step))
 }

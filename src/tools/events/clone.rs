@@ -4,6 +4,7 @@ use serde_json::{Map, Value};
 
 use super::VenueAndSales;
 use super::create::{as_draft, free_slug};
+use super::door_times::{FIXED_TIME, times_in, visit_values};
 use super::settings::{Labels, deadlines};
 use crate::pretix::Path;
 use crate::tools::prelude::*;
@@ -18,8 +19,12 @@ const TIMES: [(&str, &str); 6] = [
     ("subevent_date_until", "For dates until"),
 ];
 
-/// Copy an event as a new draft, such as for next year. Its end, sales period, product, discount and
-/// cancellation deadlines move with the start. Orders, vouchers and a series' dates are not copied.
+/// The fields by which a copy is told from its siblings.
+const SAME_PRODUCT: [&str; 3] = ["name", "position", "default_price"];
+const SAME_VARIATION: [&str; 2] = ["value", "position"];
+
+/// Copy an event as a new draft, such as for next year. Its end, sales period, check-in times, and
+/// product, discount and cancellation deadlines move with the start. Orders, vouchers and a series' dates are not copied.
 #[derive(Deserialize, JsonSchema)]
 pub struct CloneArgs {
     /// Slug of the event to copy.
@@ -134,7 +139,84 @@ pub async fn clone(cx: Context, args: CloneArgs) -> Result<Part> {
             )
         },
     );
-    move_deadlines(part, &source, &shift, &Path::event(&slug)).await
+    let part = move_deadlines(part, &source, &shift, &Path::event(&slug)).await?;
+    let (lists, items) = tokio::try_join!(source.all(), source.all())?;
+    move_door_times(part, &source, &shift, &Path::event(&slug), &lists, &items)
+}
+
+/// Left in the old year, these would make the door refuse everyone.
+fn move_door_times(
+    mut part: Part,
+    source: &Event,
+    shift: &Shift,
+    copy: &Path,
+    lists: &[Found<CheckinList>],
+    items: &[Found<Item>],
+) -> Result<Part> {
+    let listing = copy.join("checkinlists");
+    // The lists of single dates are not copied.
+    let copied = || lists.iter().filter(|list| list.subevent.is_none());
+    let raws: Vec<&Value> = copied().map(|list| &list.raw).collect();
+    let show =
+        |rules: &Value| show_list(times_in(rules).into_iter().map(|at| source.locale.time(at)));
+    for list in copied() {
+        let mut rules = list.raw["rules"].clone();
+        visit_values(&mut rules, FIXED_TIME, &mut |time| {
+            *time = shift.apply(time).map_or(time.clone(), |moved| moved.to_string().into());
+        });
+        if times_in(&rules) == times_in(&list.raw["rules"]) {
+            continue;
+        }
+        let mut late_ids = vec![twin("{list}", listing.clone(), &list.raw, &raws, &["name"])];
+        late_ids.extend(refer_to_copies(&mut rules, copy, items));
+        let fields = Fields::new(&source.locale).changing(&list.raw).set(
+            "rules",
+            "Times in its rules",
+            Some(rules),
+            show,
+        );
+        let (step, _) = fields.update("", &list.title(), &listing.join("{list}"))?;
+        part.steps
+            .push(Step { late_ids, ..step.unreported().without_undo().labelled(&list.title()) });
+    }
+    let watched = ["name", "rules"];
+    Ok(part.check(Check::rows(
+        "the source's check-in lists",
+        &source.collection::<CheckinList>(),
+        lists,
+        &watched,
+    )))
+}
+
+/// Rules name products and variations by id, and the copies have other ids.
+fn refer_to_copies(rules: &mut Value, copy: &Path, items: &[Found<Item>]) -> Vec<LateId> {
+    let raw_items: Vec<&Value> = items.iter().map(|item| &item.raw).collect();
+    let mut late_ids = Vec::new();
+    let mut replace = |kind: &str, id: Id, slot: &str| {
+        let mut is_used = false;
+        visit_values(rules, ("lookup", kind), &mut |value| {
+            if Shown::plain(value) == id.to_string() {
+                (*value, is_used) = (slot.into(), true);
+            }
+        });
+        is_used
+    };
+    for item in items {
+        let slot = format!("{{product {}}}", item.id);
+        let listing = copy.join("items").placeholder(&slot).join("variations");
+        let raws: Vec<&Value> = item.raw["variations"].as_array().into_iter().flatten().collect();
+        let variations = item.variations.iter().zip(&raws).filter_map(|(variation, raw)| {
+            let own = format!("{{variation {}}}", variation.id);
+            replace("variation", variation.id, &own)
+                .then(|| twin(&own, listing.clone(), raw, &raws, &SAME_VARIATION))
+        });
+        let variations: Vec<LateId> = variations.collect();
+        if replace("product", item.id, &slot) || !variations.is_empty() {
+            late_ids.push(twin(&slot, copy.join("items"), &item.raw, &raw_items, &SAME_PRODUCT));
+            late_ids.extend(variations);
+        }
+    }
+    late_ids
 }
 
 /// pretix leaves these in the old year.
@@ -149,13 +231,7 @@ async fn move_deadlines(
     let raw_items: Vec<&Value> = items.iter().map(|item| &item.raw).collect();
     let product = copy.join("items").join("{product}");
     for item in &items {
-        let item_id = twin(
-            "{product}",
-            copy.join("items"),
-            &item.raw,
-            &raw_items,
-            &["name", "position", "default_price"],
-        );
+        let item_id = twin("{product}", copy.join("items"), &item.raw, &raw_items, &SAME_PRODUCT);
         let step = shift.step(source, &item.title(), &item.raw, &TIMES, &product)?;
         part.steps.extend(step.map(|step| Step { late_ids: vec![item_id.clone()], ..step }));
         let variations: Vec<&Value> =
@@ -169,8 +245,7 @@ async fn move_deadlines(
                 &TIMES,
                 &listing.join("{variation}"),
             )?;
-            let variation_id =
-                twin("{variation}", listing, raw, &variations, &["value", "position"]);
+            let variation_id = twin("{variation}", listing, raw, &variations, &SAME_VARIATION);
             part.steps.extend(
                 step.map(|step| Step { late_ids: vec![item_id.clone(), variation_id], ..step }),
             );
@@ -210,7 +285,11 @@ async fn move_deadlines(
         &["name", "internal_name", "position", "default_price", "variations"],
     ]
     .concat();
+    let has_program = |item: &Found<Item>| {
+        item.raw["program_times"].as_array().is_some_and(|times| !times.is_empty())
+    };
     Ok(part
+        .when(items.iter().any(has_program), |part| part.caution(Caution::ProgramTimesNotCopied))
         .check(Check::rows("the source's products", &source.collection::<Item>(), &items, &watched))
         .check(Check::rows(
             "the source's discounts",

@@ -3,8 +3,10 @@
 mod clone;
 mod create;
 mod dates;
+mod door_times;
 mod publish;
 mod read;
+mod readiness;
 mod remove;
 mod series;
 mod settings;

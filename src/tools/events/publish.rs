@@ -1,3 +1,4 @@
+use super::readiness::cautions;
 use super::showcase::Showcase;
 use crate::pretix::Path;
 use crate::tools::prelude::*;
@@ -36,6 +37,7 @@ pub async fn publish(cx: Context, args: PublishArgs) -> Result<Part> {
                 "No payment plugin is on. pretix will refuse unless manual payment is set up.",
             )
         });
+    let part = cautions(&event, &showcase.lists).into_iter().fold(part, Part::caution);
     Ok(test_orders.delete_in(&event, showcase.describe(&event, part)))
 }
 

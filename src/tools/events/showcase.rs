@@ -33,7 +33,7 @@ pub struct Showcase {
     vouchers: Vec<Found<Voucher>>,
     discounts: Vec<Found<Discount>>,
     questions: Vec<Found<Question>>,
-    lists: Vec<Found<CheckinList>>,
+    pub lists: Vec<Found<CheckinList>>,
     written_settings: BTreeSet<String>,
     labels: Labels,
 }
@@ -180,6 +180,17 @@ impl Showcase {
                 category(Some(addon.addon_category)).map_or("", |category| &category.name),
             )
         }));
+        conditions.extend(item.bundles.iter().map(|bundle| {
+            let product = self.names.product(bundle.bundled_item, bundle.bundled_variation);
+            format!("includes {} × {product}", bundle.count)
+        }));
+        let rules = &item.rules;
+        let validity =
+            period(locale, rules.validity_fixed_from.as_ref(), rules.validity_fixed_until.as_ref());
+        let is_fixed = rules.validity_mode.as_deref() == Some("fixed");
+        conditions
+            .extend(validity.filter(|_| is_fixed).map(|period| format!("tickets valid {period}")));
+        conditions.extend(rules.issue_giftcard.then(|| "a gift card".to_owned()));
         show_list(conditions)
     }
 

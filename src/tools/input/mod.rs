@@ -5,7 +5,7 @@ mod scalars;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use crate::domain::{Problem, Result, excerpt, nearest};
+use crate::domain::{MASK, Problem, Result, excerpt, nearest};
 
 /// Unless the schema says otherwise.
 const MOST_CHARS: u64 = 20_000;
@@ -14,6 +14,32 @@ const MOST_ITEMS: u64 = 5_000;
 /// Reads every unambiguous form, and refuses the rest with the place and the cause.
 pub fn coerce(schema: &Value, value: Value) -> Result<Value> {
     coerce_at("", schema, value)
+}
+
+/// An agent that copies a masked value from a result would overwrite the real one with the mask.
+pub fn refuse_masked(arguments: &Value) -> Result<()> {
+    /// The agent's own words to the approver, which may well speak of a masked value.
+    const REMARKS: [&str; 2] = ["reason", "title"];
+    fn is_masked(value: &Value) -> bool {
+        match value {
+            Value::String(text) => text.to_ascii_lowercase().contains(MASK),
+            Value::Array(entries) => entries.iter().any(is_masked),
+            Value::Object(fields) => first_masked(fields).is_some(),
+            _ => false,
+        }
+    }
+    fn first_masked(fields: &Map<String, Value>) -> Option<&String> {
+        let mut values = fields.iter().filter(|(name, _)| !REMARKS.contains(&name.as_str()));
+        values.find(|(_, value)| is_masked(value)).map(|(name, _)| name)
+    }
+    match arguments.as_object().and_then(first_masked) {
+        Some(name) => Err(Problem::invalid(format!(
+            "{} holds {MASK}, which stands for a value that you may not see.",
+            excerpt(name)
+        ))
+        .next("Leave the field out to keep its value, or ask the organiser for the real one.")),
+        None => Ok(()),
+    }
 }
 
 /// `arguments` must have been coerced.

@@ -5,8 +5,8 @@ use super::{summary, words};
 use crate::clock::{self, DAY, Millis};
 use crate::nudges::Audience;
 use crate::plan::campaign::{Campaign, Discount, Omission, Terms};
+use crate::shop::{Grant, Room};
 use crate::tools::prelude::*;
-use crate::tools::vouchers::reach::{Grant, Reach};
 
 const USUAL_STANDING_CAP: u32 = 1000;
 const USUAL_VOUCHER_DAYS: u8 = 14;
@@ -74,6 +74,7 @@ pub async fn plan(cx: Context, args: Args) -> Result<Plan> {
         holdout_pct: args.holdout_pct.unwrap_or(0),
         repeat_until,
         most_recipients: cap,
+        effects: None,
     };
     for wording in &terms.wordings {
         let fit = cx.services.nudges.require_fit(&terms, wording);
@@ -89,6 +90,7 @@ pub async fn plan(cx: Context, args: Args) -> Result<Plan> {
         let (priced, discount) = with_discount(event, part, percent, valid_days).await?;
         (part, terms.discount) = (priced, Some(discount));
     }
+    terms.effects = Some(part.effects.clone());
     let Audience { members, left_out, .. } = audience;
     Ok(Plan::from(part).starting(Campaign { terms, members, left_out }))
 }
@@ -137,25 +139,19 @@ async fn with_discount(
     percent: u8,
     valid_days: u8,
 ) -> Result<(Part, Discount)> {
-    let reach = Reach::of(event, None, None, None, None).await?;
-    let grant = Grant {
-        mode: PriceMode::Percent,
-        value: Money::from_hundredths(i64::from(percent) * 100),
-        uses: part.effects.nudges.into(),
-        blocks_quota: false,
-        shows_hidden: false,
-    };
-    let budget = reach.greatest_saving(event, &grant);
+    let shop = Shop::gather(event, Dates::All).await?;
+    let grant = Grant::percent_off(percent, part.effects.nudges.into());
+    let (voucher, budget) =
+        (shop.voucher(&Room::default(), &grant), shop.greatest_listed_saving(&grant));
     if !budget.is_positive() {
         return Err(Problem::conflict("discount_incentive_pct: no product has a price to lower."));
     }
     let terms = format!(
         "{percent} % off one ticket, at most {} each; single-use, valid for {}",
-        event.locale.money(budget),
+        event.locale.money(voucher.saving),
         count_of(valid_days, "day")
     );
-    Ok((
-        reach.assess(event, &grant, part.fact("Voucher", terms)),
-        Discount { percent, valid_days, budget },
-    ))
+    let part = part.fact("Voucher", terms).check(prices_check(&shop, None));
+    let after = State { vouchers: vec![voucher], ..State::default() };
+    Ok((part.leading_to(&after), Discount { percent, valid_days, budget }))
 }

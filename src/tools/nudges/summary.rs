@@ -52,10 +52,8 @@ pub fn part(cx: &Context, aimed: &Aimed, terms: &Terms, audience: &Audience) -> 
     {
         part = part.note("The presale has ended.");
     }
-    part.effects.nudges = cap;
-    if terms.repeat_until.is_none() {
-        part.effects.nudges -= held_out;
-    }
+    let nudges = if terms.repeat_until.is_some() { cap } else { cap - held_out };
+    part = part.leading_to(&State { nudges, ..State::default() });
     if let Some(quiet) = quiet {
         part = part.fact("Quiet hours", format!("No SMS or push from {quiet}, event time"));
     }

@@ -1,10 +1,11 @@
 use std::collections::HashSet;
 
 use super::cancel::{FREED_SEATS, cancel_whole};
-use super::change::{cancel_fields, with_new_total};
 use super::refund::{Payout, Provider, can_send_back};
-use super::{describe_tickets, order_part, order_step, yes};
+use super::total::{Change, canceling};
+use super::{about_order, yes};
 use crate::pretix::{PAGE_SIZE, Path};
+use crate::shop::order::{Course, OrderRecord};
 use crate::tools::prelude::*;
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize, JsonSchema)]
@@ -38,7 +39,7 @@ pub struct CancelArgs {
 
 struct Canceller<'a> {
     event: &'a Event,
-    names: Names,
+    shop: Shop,
     date: Option<Id>,
     refunds: Refunds,
     send_email: bool,
@@ -54,7 +55,7 @@ pub async fn cancel_orders(cx: Context, args: CancelArgs) -> Result<Plan> {
     let date = event.find_optional::<Subevent>(args.subevent).await?;
     let mut canceller = Canceller {
         event: &event,
-        names: Names::new(event.all().await?, &event.all().await?),
+        shop: Shop::gather(&event, Dates::All).await?,
         date: args.subevent,
         refunds: args.refund.unwrap_or_default(),
         send_email: args.send_email,
@@ -65,7 +66,7 @@ pub async fn cancel_orders(cx: Context, args: CancelArgs) -> Result<Plan> {
     if let Some(date) = &date {
         canceller.whole_date(date).await?;
         notes.extend(date.active.then(|| {
-            "Orders placed after this preview are not cancelled; the date should be taken off sale."
+            "The date is still on sale. Orders placed after this preview are not cancelled, but are reported afterwards."
                 .to_owned()
         }));
     } else {
@@ -82,6 +83,8 @@ pub async fn cancel_orders(cx: Context, args: CancelArgs) -> Result<Plan> {
         Problem::conflict("There is no ticket left to cancel.").next("No further call is needed.")
     })?;
     first.effects.notes.extend(notes);
+    let held = event.collection::<Position>().with("order__status__in", "n,p");
+    first.leaves_no_tickets_in = args.subevent.map(|date| held.with("subevent", date));
     let of_date = date.map_or(String::new(), |date| format!(" for {}", date.name()));
     let summary = format!(
         "Cancel {} in {}{of_date}.",
@@ -117,7 +120,7 @@ impl Canceller<'_> {
             self.scan(&listing, |order| missing.remove(&order.code)).await?;
         }
         for code in codes.iter().filter(|code| missing.remove(code)).collect::<Vec<_>>() {
-            self.add(&self.event.order(code).await?)?;
+            self.add(&OrderRecord::gather(self.event, code).await?)?;
         }
         Ok(wanted - self.parts.len())
     }
@@ -133,11 +136,11 @@ impl Canceller<'_> {
             // Oldest first, so that a new order does not shift the pages.
             let page =
                 self.event.reader.page(&listing.with("ordering", "datetime"), number).await?;
-            for raw in page.results {
-                let order = self.event.found::<Order>(raw)?;
-                if seen.insert(order.code.clone()) && is_wanted(&order) {
-                    self.add(&order)?;
-                }
+            let orders = page.results.into_iter().map(|raw| self.event.found::<Order>(raw));
+            let mut orders = orders.collect::<Result<Vec<_>>>()?;
+            orders.retain(|order| seen.insert(order.code.clone()) && is_wanted(order));
+            for order in OrderRecord::gather_for(self.event, orders).await? {
+                self.add(&order)?;
             }
             if number * PAGE_SIZE >= page.count {
                 break;
@@ -146,62 +149,40 @@ impl Canceller<'_> {
         Ok(())
     }
 
-    fn add(&mut self, order: &Found<Order>) -> Result<()> {
-        let event = self.event;
+    fn add(&mut self, order: &OrderRecord) -> Result<()> {
         let tickets = order.tickets_with_addons(|ticket| {
             self.date.is_none_or(|date| ticket.subevent == Some(date))
         });
-        if order.status == OrderStatus::Canceled || tickets.is_empty() {
-            return Ok(());
+        if order.status != OrderStatus::Canceled && !tickets.is_empty() {
+            self.tickets += tickets.len();
+            self.parts
+                .push(self.plan(order, &tickets).map_err(|problem| problem.at(order.title()))?);
         }
-        // Whoever let an order lapse expects no more mail about it.
-        let send_email = self.send_email && order.status != OrderStatus::Expired;
-        let (part, total) = if tickets.len() == order.positions.len() {
-            (cancel_whole(event, &self.names, order, Money::ZERO, send_email, None)?, Money::ZERO)
-        } else {
-            let worth: Money = tickets.iter().map(|ticket| ticket.price).sum();
-            let kept = order
-                .positions
-                .iter()
-                .filter(|ticket| tickets.iter().all(|gone| gone.id != ticket.id));
-            let summary = format!(
-                "Cancel {} of the {} tickets in order {}.",
-                tickets.len(),
-                order.positions.len(),
-                order.code
-            );
-            let part = order_part(event, order, summary)
-                .outcome(
-                    "Tickets",
-                    describe_tickets(&self.names, &order.positions),
-                    describe_tickets(&self.names, kept),
-                )
-                .money(Flow::Canceled, worth)
-                .when(send_email, |part| part.mail_to(&order.email))
-                .irreversible(FREED_SEATS);
-            let (part, fields, total) = with_new_total(
-                part,
-                cancel_fields(event, &tickets, send_email),
-                event,
-                order,
-                order.total - worth,
-            );
-            (part.step(order_step(order, "Cancel tickets of", "change", fields)?), total)
-        };
-        self.tickets += tickets.len();
-        let part = self.pay_back(part, order, order.held() - total)?;
-        self.parts.push(part);
         Ok(())
     }
 
+    fn plan(&self, order: &OrderRecord, tickets: &[&Position]) -> Result<Part> {
+        let (event, shop) = (self.event, &self.shop);
+        // Whoever let an order lapse expects no more mail about it.
+        let send_email = self.send_email && order.status != OrderStatus::Expired;
+        let part = if tickets.len() == order.positions.len() {
+            cancel_whole(event, order, Money::ZERO, send_email, None)?
+        } else {
+            let (some, all) = (tickets.len(), order.positions.len());
+            let summary = format!("Cancel {some} of the {all} tickets in order {}.", order.code);
+            let (course, fields) =
+                (Course::of(shop, order), canceling(event, tickets, send_email, true));
+            let part = about_order(event, order, summary).irreversible(FREED_SEATS);
+            Change { shop, order, course, title: "Cancel tickets of", fields }.add_to(part)?
+        };
+        let price = part.course(shop, order)?.highest_price();
+        let owed = price.map_or(Money::ZERO, |price| order.held() - price);
+        self.pay_back(part, order, owed)?.following(shop, Some(order))
+    }
+
     fn pay_back(&self, mut part: Part, order: &Found<Order>, mut owed: Money) -> Result<Part> {
-        if !owed.is_positive() {
+        if !owed.is_positive() || self.refunds == Refunds::None {
             return Ok(part);
-        }
-        if self.refunds == Refunds::None {
-            return Ok(part
-                .money(Flow::OwedToBuyer, owed)
-                .note("This refunds nothing; the money must be paid back separately."));
         }
         part = part.fact("Refund", self.event.locale.money(owed));
         // Whether a bank transfer can be sent back does not show, and a refusal would leave no refund at all.

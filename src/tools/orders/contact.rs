@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::{about_order, invoices, yes};
+use crate::shop::order::OrderRecord;
 use crate::tools::prelude::*;
 
 /// Correct an order's contact details or invoice address. A new email also renews the order link and
@@ -43,7 +44,7 @@ struct Address {
 
 pub async fn update(cx: Context, args: UpdateArgs) -> Result<Part> {
     let event = cx.event(&args.event).await?;
-    let order = event.order(&args.code).await?;
+    let order = OrderRecord::gather(&event, &args.code).await?;
     let was_given = args.email.is_some();
     let email = args
         .email
@@ -69,7 +70,7 @@ pub async fn update(cx: Context, args: UpdateArgs) -> Result<Part> {
     let address = address.filter(|address| !address.is_empty());
     let has_new_address = address.is_some();
     let mut fields = cx
-        .changes(&event, &order)
+        .changes(&event, &order.order)
         .personal("email", "Email", email.clone())
         .personal("phone", "Phone", phone)
         .plain("locale", "Language", language)
@@ -83,10 +84,12 @@ pub async fn update(cx: Context, args: UpdateArgs) -> Result<Part> {
     // pretix does not take an address back in the form in which it shows one.
     let mut part = change_order(&event, &order, fields)?
         .when(has_new_address, |part| part.map_steps(Step::without_undo));
-    if has_new_address && let Some(invoice) = invoices::current(&event, &order).await? {
-        part = invoices::reissue_in(part, &event, &order, &invoice)?;
+    if has_new_address && let Some(invoice) = order.current_invoice() {
+        part = invoices::reissue_in(part, &event, &order, invoice)?;
     }
-    let Some(email) = email else { return Ok(part) };
+    if email.is_none() {
+        return Ok(part);
+    }
     if args.renew_link {
         let step = Step::post(
             "Renew the order link and barcodes",
@@ -97,7 +100,7 @@ pub async fn update(cx: Context, args: UpdateArgs) -> Result<Part> {
             .step(step.witnessed_by(Probe::object(&order.path, &["secret"])))
             .irreversible("The old order link and the old barcodes stop working.");
     }
-    if args.send_email { mail_link(part, &event, &order, &email) } else { Ok(part) }
+    if args.send_email { mail_link(part, &event, &order) } else { Ok(part) }
 }
 
 /// The address that the order has already must not void its barcodes. Telling so confirms a guess,
@@ -176,22 +179,20 @@ pub async fn resend(cx: Context, args: ResendArgs) -> Result<Part> {
             .next("Set one with update_order."));
     }
     let part = about_order(&event, &order, format!("Mail the link to order {} again.", order.code));
-    let mut part =
-        mail_link(part.check(Check::fields(&order, &["email"])), &event, &order, &order.email)?;
-    part.effects.resends = Some(order.path.to_string());
+    let part = mail_link(part.check(Check::fields(&order, &["email"])), &event, &order)?;
     Ok(part.map_steps(|step| {
         step.reports(Verb::Created, "mail", &[]).telling("order", order.code.to_string())
     }))
 }
 
 /// A mail leaves no trace that the API shows, so this step has no witness.
-pub fn mail_link(part: Part, event: &Event, order: &Found<Order>, to: &Personal) -> Result<Part> {
+pub fn mail_link(part: Part, event: &Event, order: &Found<Order>) -> Result<Part> {
     let step = Step::post(
         format!("Mail the link to order {}", order.code),
         order.path.join("resend_link"),
         Fields::new(&event.locale),
     )?;
-    Ok(part.step(step).mail_to(to))
+    Ok(part.step(step))
 }
 
 fn change_order(event: &Event, order: &Found<Order>, fields: Fields) -> Result<Part> {

@@ -8,14 +8,17 @@ pub(super) mod contact;
 mod create;
 mod invoices;
 mod payment;
-mod pricing;
 pub(super) mod read;
 mod refund;
+mod sequel;
 mod settle;
 mod status;
+mod total;
 pub(super) mod views;
+mod wanted;
 
 use super::prelude::*;
+use crate::shop::order::{OrderRecord, Standing};
 
 pub fn tools() -> Vec<Tool> {
     use Class::{Guarded, HighRisk, Write};
@@ -50,28 +53,14 @@ pub fn tools() -> Vec<Tool> {
     ]
 }
 
-/// The start of a change that can issue or cancel an invoice.
-fn order_part(event: &Event, order: &Found<Order>, summary: impl Into<Text>) -> Part {
-    sending_invoices(account_part(event, order, summary), order)
+/// One order, and the part of the catalog that it needs.
+async fn gather(cx: &Context, event: &EventSlug, code: &OrderCode) -> Result<(Shop, OrderRecord)> {
+    let event = cx.event(event).await?;
+    let order = OrderRecord::gather(&event, code).await?;
+    Ok((Shop::gather(&event, order.dates()).await?, order))
 }
 
-/// pretix sends invoices to a recipient of their own whatever `send_email` says.
-fn sending_invoices(part: Part, order: &Order) -> Part {
-    let Some(recipient) = order.invoice_address.as_ref().and_then(InvoiceAddress::own_recipient)
-    else {
-        return part;
-    };
-    part.mail_to(&recipient)
-        .note("pretix sends any new invoice or cancellation to the order's invoice recipient.")
-}
-
-/// Says whose order it is, and checks that its account is as previewed.
-fn account_part(event: &Event, order: &Found<Order>, summary: impl Into<Text>) -> Part {
-    let watched = [Order::ACCOUNT, &["email"]].concat();
-    about_order(event, order, summary).check(Check::fields(order, &watched))
-}
-
-/// For a change that does not rest on the order's account.
+/// The start of a change to an order, which says whose it is.
 fn about_order(event: &Event, order: &Found<Order>, summary: impl Into<Text>) -> Part {
     with_buyer(Part::on(event, order, summary), order)
 }
@@ -100,28 +89,8 @@ fn mail_flag(event: &Event, send: bool) -> Fields<'_> {
 }
 
 fn wrong_state(order: &Order, needed: &str) -> Problem {
-    let state = if order.awaits_approval() {
-        "awaiting approval".to_owned()
-    } else {
-        order.status.to_string()
-    };
+    let state = Standing::of(order.status, order.require_approval);
     Problem::conflict(format!("Order {} is {state}; {needed}.", order.code))
-}
-
-/// "2 × Regular ticket, 1 × Workshop".
-fn describe_tickets<'a>(names: &Names, tickets: impl IntoIterator<Item = &'a Position>) -> String {
-    tally(tickets.into_iter().map(|ticket| names.ticket(ticket)))
-}
-
-fn tally(products: impl IntoIterator<Item = String>) -> String {
-    let mut counts: Vec<(String, usize)> = Vec::new();
-    for name in products {
-        match counts.iter_mut().find(|(known, _)| *known == name) {
-            Some((_, count)) => *count += 1,
-            None => counts.push((name, 1)),
-        }
-    }
-    show_list(counts.into_iter().map(|(name, count)| format!("{count} × {name}")))
 }
 
 pub(super) fn yes() -> bool {

@@ -1,7 +1,6 @@
-use std::collections::BTreeMap;
-
-use super::cancel::{FREED_SEATS, require_cancelable};
-use super::{account_part, mail_flag, order_step, sending_invoices};
+use super::sequel::{self, Sequel};
+use super::{about_order, gather, order_step};
+use crate::shop::order::OrderRecord;
 use crate::tools::prelude::*;
 
 /// These have nobody to send money back through.
@@ -23,7 +22,8 @@ enum ManualState {
 }
 
 /// Give money back for an order, never more than was paid and not yet refunded. The tickets stay
-/// valid and the total is lowered to match, unless you set mark_canceled or mark_pending.
+/// valid and the total is lowered to match, unless you set mark_canceled or mark_pending. A gift card
+/// that the amount covers is cancelled.
 #[derive(Deserialize, JsonSchema)]
 pub struct RefundArgs {
     event: EventSlug,
@@ -55,13 +55,16 @@ pub struct Payout<'a> {
     pub payment: Option<&'a Payment>,
     pub is_sent: bool,
     pub comment: Option<Personal>,
-    pub mark_canceled: bool,
-    pub mark_pending: bool,
+    pub sequel: Sequel,
 }
 
 pub async fn refund_order(cx: Context, args: RefundArgs) -> Result<Part> {
-    let event = cx.event(&args.event).await?;
-    let order = event.order(&args.code).await?;
+    let (shop, order) = gather(&cx, &args.event, &args.code).await?;
+    plan(args, &shop, &order)
+}
+
+pub(super) fn plan(args: RefundArgs, shop: &Shop, order: &OrderRecord) -> Result<Part> {
+    let event = &shop.event;
     let money = |amount| event.locale.money(amount);
     let amount = args.amount.money(&event.currency).map_err(|problem| problem.at("amount"))?;
     let provider = args.provider.unwrap_or_default();
@@ -76,70 +79,41 @@ pub async fn refund_order(cx: Context, args: RefundArgs) -> Result<Part> {
             order.code
         )));
     }
-    if args.mark_canceled && args.mark_pending {
-        return Err(Problem::invalid("Set mark_canceled or mark_pending, not both."));
-    }
+    let sequel = Sequel::of(args.mark_canceled, args.mark_pending)?;
     if provider == Provider::Original && args.state.is_some() {
         return Err(Problem::invalid(
             "state: is for manual refunds; the payment provider sets it otherwise.",
         ));
     }
-    let not_overpaid = (amount + order.due().min(Money::ZERO)).max(Money::ZERO);
-    if args.mark_canceled {
-        require_cancelable(&order)?;
-        if provider == Provider::Original && !not_overpaid.is_positive() {
-            return Err(Problem::invalid(
-                "mark_canceled: pretix ignores it when only an overpayment is returned; use cancel_order.",
-            ));
-        }
-    }
-    let payout = Payout {
-        amount,
-        provider,
-        payment: choose_payment(&event, &order, args.payment, provider, amount)?,
-        is_sent: args.state == Some(ManualState::Done),
-        comment: args.comment,
-        mark_canceled: args.mark_canceled,
-        mark_pending: args.mark_pending,
-    };
-    let turns_pending =
-        args.mark_pending && not_overpaid.is_positive() && order.status == OrderStatus::Paid;
-    let (sequel, status) = match order.status {
-        _ if args.mark_canceled => (" and cancel it", "canceled".to_owned()),
-        _ if turns_pending => {
-            (" and make it unpaid again", "pending; the door refuses its tickets".to_owned())
-        }
-        OrderStatus::Paid if !order.positions.is_empty() => {
-            ("; its tickets stay valid", "paid".to_owned())
-        }
-        other => ("", other.to_string()),
-    };
-    let mut part = account_part(
-        &event,
-        &order,
-        format!("Refund {} on order {}{sequel}.", money(amount), order.code),
-    )
-    .outcome("Paid and not refunded", money(order.held()), money(order.held() - amount))
-    .outcome("Status", order.status.to_string(), status)
-    .when(args.mark_canceled, |part| {
-        sending_invoices(part, &order)
-            .money(Flow::Canceled, order.total)
-            .money(Flow::OwedToBuyer, order.held() - amount)
-            .irreversible(FREED_SEATS)
+    let not_overpaid = (amount + order.due().min(Money::ZERO)).at_least_zero();
+    let payment = choose_payment(event, order, args.payment, provider, amount)?;
+    let (part, sequel) =
+        sequel.prepare(about_order(event, order, ""), shop, order, not_overpaid)?;
+    let part = part.when(provider == Provider::Original, |part| match part.steps.is_empty() {
+        true => part,
+        false => part.note("If the provider refuses, the change to the order stays; a manual refund of the same amount then completes it."),
     });
-    // Lowering an unpaid order's total would be a discount, and could even make it paid.
-    if order.status == OrderStatus::Paid
-        && not_overpaid.is_positive()
-        && !args.mark_canceled
-        && !args.mark_pending
-    {
-        // An underpaid order would turn pending, and the door would refuse its tickets.
-        part = sending_invoices(part, &order).outcome("Order total", money(order.total), money(order.total - not_overpaid))
-            .step(lower_total(&event, &order, not_overpaid)?)
-            .irreversible("The credit stays on the order, and any invoice is reissued.")
- .when(provider == Provider::Original, |part| part.note("If the provider refuses, the credit stays; a manual refund of the same amount then completes it."));
+    let is_sent = args.state == Some(ManualState::Done);
+    let payout = Payout { amount, provider, payment, is_sent, comment: args.comment, sequel };
+    let mut part = payout.add_to(part, event, order)?;
+    let course = part.course(shop, order)?;
+    let ends_as = |status| course.outcomes.iter().all(|after| after.status == status);
+    if sequel == Sequel::Cancel && !ends_as(OrderStatus::Canceled) {
+        // Names the cause, if the order cannot be cancelled at all.
+        part.clone()
+            .step(super::cancel::cancel_step(event, order, Money::ZERO, false, None)?)
+            .course(shop, order)?;
+        return Err(Problem::invalid(
+            "mark_canceled: pretix ignores it when only an overpayment is returned; use cancel_order.",
+        ));
     }
-    payout.add_to(part, &event, &order)
+    // A refund through the provider makes an expired order pending, without a look at the quotas.
+    if order.status == OrderStatus::Expired && ends_as(OrderStatus::Pending) {
+        let fields = Fields::new(&event.locale);
+        part = part.step(order_step(order, "Keep expired", "mark_expired", fields)?.unreported());
+    }
+    let ending = sequel::describe(&course);
+    Ok(part.saying(format!("Refund {} on order {}{ending}.", money(amount), order.code)))
 }
 
 impl Payout<'_> {
@@ -147,7 +121,7 @@ impl Payout<'_> {
         let fields = Fields::new(&event.locale)
             .technical("amount", String::from(self.amount))
             .personal("comment", "Comment", self.comment.filter(|comment| !comment.is_empty()))
-            .technical("mark_canceled", self.mark_canceled);
+            .technical("mark_canceled", self.sequel == Sequel::Cancel);
         let (part, path, fields) = match (self.provider, self.payment) {
             (Provider::Original, Some(payment)) => {
                 let part = part
@@ -164,7 +138,7 @@ impl Payout<'_> {
                     .technical("source", "admin")
                     .technical("state", if self.is_sent { "done" } else { "created" })
                     .technical("payment", self.payment.map(|payment| payment.local_id.0))
-                    .technical("mark_pending", self.mark_pending);
+                    .technical("mark_pending", self.sequel == Sequel::Unpay);
                 let part = if self.is_sent {
                     part.note("This only records money that a person has sent already.")
                         .irreversible("A completed refund stays in the books.")
@@ -182,14 +156,7 @@ impl Payout<'_> {
         .witnessed_by(Probe::object(&order.path, &["refunds.local_id"]))
         .reports(Verb::Created, "refund", &["local_id", "state", "amount", "provider"])
         .telling("order", order.code.to_string());
-        // After an interruption, a person may have finished the job by hand.
-        let planned = part.effects.money.iter().filter(|(flow, ..)| *flow == Flow::Refund).count();
-        let refunds = Check::count(
-            format!("the refunds of order {}", order.code),
-            &order.path.join("refunds"),
-            order.refunds.len() + planned,
-        );
-        Ok(part.later_step(step, refunds).money(Flow::Refund, self.amount))
+        Ok(part.step(step))
     }
 }
 
@@ -231,49 +198,4 @@ fn choose_payment<'a>(
         show_list(choices)
     ))
     .next("Name a payment, split the refund, or use provider manual."))
-}
-
-/// Adds a negative fee for each tax rule, in proportion, so that the tax goes down with the total.
-fn lower_total(event: &Event, order: &Found<Order>, by: Money) -> Result<Step> {
-    let tickets = order.positions.iter().map(|ticket| (ticket.tax_rule, ticket.price));
-    let mut gross = BTreeMap::<Option<Id>, Money>::new();
-    for (rule, amount) in tickets.chain(order.fees.iter().map(|fee| (fee.tax_rule, fee.value))) {
-        let sum = gross.entry(rule).or_default();
-        *sum += amount;
-    }
-    gross.retain(|_, sum| sum.is_positive());
-    let (mut left, mut base) = (by, gross.values().copied().sum::<Money>());
-    let shares = gross.into_iter().map(|(rule, sum)| {
-        let share = left.share(sum, base, &event.currency);
-        (left, base) = (left - share, base - sum);
-        (rule, share)
-    });
-    let fees = shares
-        .filter(|(_, share)| share.is_positive())
-        .map(|(rule, share)| adjustment(event, order, -share, rule));
-    let fields =
-        mail_flag(event, false).technical("reissue_invoice", true).objects("create_fees", fees);
-    order_step(order, "Lower the total of", "change", fields)
-}
-
-/// A fee that moves the order's total by `value`. pretix fails with a 500 without a description.
-pub fn adjustment<'a>(
-    event: &'a Event,
-    order: &Order,
-    value: Money,
-    tax_rule: Option<Id>,
-) -> (String, Fields<'a>) {
-    let is_german = order.locale.as_deref().is_some_and(|language| language.starts_with("de"));
-    let description = match (value.is_positive(), is_german) {
-        (false, false) => "Refund",
-        (false, true) => "Erstattung",
-        (true, false) => "Correction of a refund",
-        (true, true) => "Korrektur einer Erstattung",
-    };
-    let fee = Fields::new(&event.locale)
-        .technical("fee_type", "other")
-        .technical("value", String::from(value))
-        .technical("description", description)
-        .technical("tax_rule", tax_rule.map(|id| id.0));
-    ("Adjustment".to_owned(), fee)
 }

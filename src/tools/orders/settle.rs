@@ -1,4 +1,6 @@
-use super::account_part;
+use super::sequel::{self, Sequel};
+use super::{about_order, gather};
+use crate::shop::order::OrderRecord;
 use crate::tools::prelude::*;
 
 #[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
@@ -10,6 +12,7 @@ enum Outcome {
 }
 
 /// Close an open refund: done once a person has sent the money, canceled if it will not be sent.
+/// done also books one made at the payment provider (state external), as refund_order would.
 #[derive(Deserialize, JsonSchema)]
 pub struct SettleArgs {
     event: EventSlug,
@@ -18,41 +21,104 @@ pub struct SettleArgs {
     refund_id: Id,
     /// What became of it.
     outcome: Outcome,
+    /// For an external one: also cancel the order.
+    #[serde(default)]
+    mark_canceled: bool,
+    /// For an external one: make the order pending again.
+    #[serde(default)]
+    mark_pending: bool,
 }
 
 pub async fn settle(cx: Context, args: SettleArgs) -> Result<Part> {
-    let event = cx.event(&args.event).await?;
-    let order = event.order(&args.code).await?;
+    let (shop, order) = gather(&cx, &args.event, &args.code).await?;
+    plan(&args, &shop, &order)
+}
+
+fn plan(args: &SettleArgs, shop: &Shop, order: &OrderRecord) -> Result<Part> {
+    let event = &shop.event;
     let refund =
         order.refunds.iter().find(|refund| refund.local_id == args.refund_id).ok_or_else(|| {
             Problem::not_found(format!("Order {} has no refund {}.", order.code, args.refund_id))
                 .next("Look it up with get_order.")
         })?;
-    if !refund.is_open() {
+    if !refund.is_open() && !refund.is_external() {
         return Err(Problem::conflict(format!("That refund is {}, not open.", refund.state)));
+    }
+    let sequel = Sequel::of(args.mark_canceled, args.mark_pending)?;
+    let is_booking = refund.is_external() && args.outcome == Outcome::Done;
+    if !is_booking && sequel != Sequel::StayValid {
+        return Err(Problem::invalid(
+            "mark_canceled and mark_pending are for marking an external refund as done.",
+        ));
     }
     let which =
         format!("the refund of {} on order {}", event.locale.money(refund.amount), order.code);
-    let (title, endpoint, state, owed) = match args.outcome {
-        Outcome::Done => (format!("Mark {which} as sent"), "done", "done", Money::ZERO),
-        Outcome::Canceled => {
-            (format!("Cancel {which}"), "cancel", "canceled", refund.amount - order.due())
-        }
+    let (title, endpoint, state) = match args.outcome {
+        Outcome::Done if is_booking => (format!("Book {which}"), "process", "done"),
+        Outcome::Done => (format!("Mark {which} as sent"), "done", "done"),
+        Outcome::Canceled => (format!("Cancel {which}"), "cancel", "canceled"),
     };
-    let step = Step::post(
-        &title,
-        order.path.join("refunds").key(refund.local_id).join(endpoint),
-        Fields::new(&event.locale),
-    )?
-    .witnessed_by(Probe::object(&order.path, &["refunds.state"]))
-    .reports(Verb::Updated, "refund", &["local_id", "state", "amount", "provider"]);
-    Ok(account_part(&event, &order, title + ".")
+    let part = about_order(event, order, format!("{title}."))
         .outcome("Refund", refund.state.as_str(), state)
-        .step(step)
-        .money(Flow::OwedToBuyer, owed)
         .when(args.outcome == Outcome::Done, |part| {
-            part.money(Flow::Refund, refund.amount)
-                .note("This moves no money; it records that it was sent.")
+            part.note("This moves no money; it records that it was sent.")
         })
-        .irreversible("A closed refund cannot be reopened."))
+        .irreversible("A closed refund cannot be reopened.");
+    if !is_booking {
+        return Ok(part.step(step(&title, order, refund, endpoint, Fields::new(&event.locale))?));
+    }
+    let part = book(part, &title, shop, order, refund, sequel)?;
+    let ending = sequel::describe(&part.course(shop, order)?);
+    Ok(part.saying(format!("{title}, which was made at the payment provider{ending}.")))
+}
+
+fn book(
+    part: Part,
+    title: &str,
+    shop: &Shop,
+    order: &OrderRecord,
+    refund: &Refund,
+    sequel: Sequel,
+) -> Result<Part> {
+    let locale = &shop.event.locale;
+    let unbooked =
+        order.refunds.iter().filter(|other| other.is_external()).map(|other| other.amount);
+    let booked = order.held() + unbooked.sum() - refund.amount;
+    let short = (order.total - booked).at_least_zero().min(refund.amount);
+    let (part, sequel) = sequel.prepare(part, shop, order, short)?;
+    let is_alive = part.course(shop, order)?.outcomes.iter().all(|order| order.holds_seats());
+    if is_alive || sequel == Sequel::Cancel {
+        let fields = Fields::new(locale).technical("mark_canceled", sequel == Sequel::Cancel);
+        return Ok(part.step(step(title, order, refund, "process", fields)?));
+    }
+    // Processing it would make a cancelled or expired order pending again.
+    let twin = Fields::new(locale)
+        .technical("amount", String::from(refund.amount))
+        .technical("provider", refund.provider.as_str())
+        .technical("source", "external")
+        .technical("state", "done")
+        .technical("payment", refund.payment.map(|id| id.0));
+    let twin = Step::post(title, order.path.join("refunds"), twin)?
+        .witnessed_by(Probe::object(&order.path, &["refunds.local_id"]))
+        .reports(Verb::Updated, "refund", &REPORTED);
+    let original =
+        step("Close the notice from the provider", order, refund, "cancel", Fields::new(locale))?;
+    Ok(part
+        .step(twin)
+        .step(original.unreported())
+        .note("A finished refund takes the place of the provider's notice, because pretix would otherwise revive the order."))
+}
+
+const REPORTED: [&str; 4] = ["local_id", "state", "amount", "provider"];
+
+fn step(
+    title: &str,
+    order: &Found<Order>,
+    refund: &Refund,
+    endpoint: &'static str,
+    fields: Fields,
+) -> Result<Step> {
+    Ok(Step::post(title, order.path.join("refunds").key(refund.local_id).join(endpoint), fields)?
+        .witnessed_by(Probe::object(&order.path, &["refunds.state"]))
+        .reports(Verb::Updated, "refund", &REPORTED))
 }

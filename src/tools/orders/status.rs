@@ -1,7 +1,6 @@
 //! Moving an order between waiting, pending, expired and cancelled.
 
-use super::payment::require_seats;
-use super::{describe_tickets, mail_flag, order_part, order_step, wrong_state, yes};
+use super::{about_order, mail_flag, order_step, yes};
 use crate::tools::prelude::*;
 
 /// Accept an order that awaits approval, so that the buyer can pay; a free one becomes valid.
@@ -17,11 +16,8 @@ pub struct ApproveArgs {
 pub async fn approve(cx: Context, args: ApproveArgs) -> Result<Part> {
     let event = cx.event(&args.event).await?;
     let order = event.order(&args.code).await?;
-    let status = if order.total.is_positive() { "pending payment" } else { "paid" };
     let step = order_step(&order, "Approve", "approve", mail_flag(&event, args.send_email))?;
-    Ok(decision(&event, &order, step, status, args.send_email)
-        .await?
-        .money(Flow::OwedByBuyer, order.total))
+    Ok(one_step(&event, &order, step))
 }
 
 /// Turn down an order that awaits approval. It is cancelled and its seats are freed.
@@ -45,32 +41,11 @@ pub async fn deny(cx: Context, args: DenyArgs) -> Result<Part> {
         "Message to the buyer",
         args.comment,
     );
-    decision(
-        &event,
-        &order,
-        order_step(&order, "Deny", "deny", fields)?,
-        "canceled",
-        args.send_email,
-    )
-    .await
+    Ok(one_step(&event, &order, order_step(&order, "Deny", "deny", fields)?))
 }
 
-async fn decision(
-    event: &Event,
-    order: &Found<Order>,
-    step: Step,
-    status: &str,
-    send_email: bool,
-) -> Result<Part> {
-    if !order.awaits_approval() {
-        return Err(wrong_state(order, "it does not await approval"));
-    }
-    let names = event.names_for(&order.positions).await?;
-    Ok(order_part(event, order, format!("{}.", step.title))
-        .fact("Tickets", describe_tickets(&names, &order.positions))
-        .outcome("Status", "awaiting approval", status)
-        .step(step)
-        .when(send_email, |part| part.mail_to(&order.email)))
+fn one_step(event: &Event, order: &Found<Order>, step: Step) -> Part {
+    about_order(event, order, format!("{}.", step.title)).step(step)
 }
 
 /// Bring a cancelled order back, if its seats are still free. It is paid only if its payments cover it.
@@ -83,24 +58,8 @@ pub struct ReactivateArgs {
 pub async fn reactivate(cx: Context, args: ReactivateArgs) -> Result<Part> {
     let event = cx.event(&args.event).await?;
     let order = event.order(&args.code).await?;
-    if order.status != OrderStatus::Canceled {
-        return Err(wrong_state(&order, "only a cancelled order can be reactivated"));
-    }
-    require_seats(&event, &order).await?;
-    let due = order.total - order.held();
-    let status = match order.require_approval {
-        true => "awaiting approval",
-        false if due.is_positive() => "pending payment",
-        false => "paid",
-    };
-    Ok(order_part(&event, &order, format!("Reactivate the cancelled order {}.", order.code))
-        .fact(
-            "Tickets",
-            describe_tickets(&event.names_for(&order.positions).await?, &order.positions),
-        )
-        .outcome("Status", "canceled", status)
-        .step(order_step(&order, "Reactivate", "reactivate", Fields::new(&event.locale))?)
-        .money(Flow::OwedByBuyer, due))
+    Ok(about_order(&event, &order, format!("Reactivate the cancelled order {}.", order.code))
+        .step(order_step(&order, "Reactivate", "reactivate", Fields::new(&event.locale))?))
 }
 
 /// Give a pending or expired order more time to pay. An expired one takes its seats again.
@@ -118,10 +77,7 @@ pub struct ExtendArgs {
 pub async fn extend(cx: Context, args: ExtendArgs) -> Result<Part> {
     let event = cx.event(&args.event).await?;
     let order = event.order(&args.code).await?;
-    if !matches!(order.status, OrderStatus::Pending | OrderStatus::Expired) {
-        return Err(wrong_state(&order, "only a pending or expired order has a deadline"));
-    }
-    let (locale, is_expired) = (&event.locale, order.status == OrderStatus::Expired);
+    let locale = &event.locale;
     // pretix takes a day, and ends it in the event's zone.
     let day = locale
         .zone
@@ -131,9 +87,6 @@ pub async fn extend(cx: Context, args: ExtendArgs) -> Result<Part> {
     let end = When(day.clone()).end(&locale.zone)?;
     if end < crate::clock::now().timestamp() {
         return Err(Problem::invalid(format!("expires: {day} has passed.")));
-    }
-    if is_expired && !args.force {
-        require_seats(&event, &order).await?;
     }
     let fields = Fields::new(locale)
         .replace(
@@ -147,13 +100,11 @@ pub async fn extend(cx: Context, args: ExtendArgs) -> Result<Part> {
     let step = order_step(&order, "Extend", "extend", fields)?
         .witnessed_by(Probe::object(&order.path, &["status", "expires"]))
         .also_reporting(&["expires"]);
-    Ok(super::account_part(
+    Ok(about_order(
         &event,
         &order,
         format!("Give order {} until {} to pay.", order.code, locale.time(end)),
     )
-    .outcome("Status", order.status.to_string(), "pending")
     .check(Check::fields(&order, &["expires"]))
-    .step(step)
-    .when(is_expired && args.force, |part| part.note("This may overbook a quota.")))
+    .step(step))
 }

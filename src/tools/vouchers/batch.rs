@@ -1,6 +1,7 @@
 use std::collections::BTreeSet;
 
 use super::create::{Terms, checked_code, random_code, require_free};
+use super::target::Target;
 use crate::tools::prelude::*;
 
 /// Create up to 1,000 vouchers on the same terms, all or none, and return their codes. Give them a tag.
@@ -27,7 +28,8 @@ pub async fn create(cx: Context, args: BatchArgs) -> Result<Plan> {
         }
         _ => return Err(Problem::invalid("Give count or codes: one of the two.")),
     };
-    let (part, fields) = args.terms.prepare(&event, codes.len()).await?;
+    let target = Target::gather(&event, args.terms.scope()).await?;
+    let (part, fields) = args.terms.prepare(&target, codes.len())?;
     if !args.codes.is_empty() {
         require_free(&cx, &event, &codes).await?;
     }

@@ -1,7 +1,7 @@
-use std::time::Duration;
+use jiff::{SignedDuration, Timestamp};
 
 use super::create::read_value;
-use super::reach::{Grant, Reach};
+use super::target::Target;
 use crate::clock;
 use crate::tools::prelude::*;
 
@@ -30,11 +30,20 @@ pub struct UpdateArgs {
 pub async fn update(cx: Context, args: UpdateArgs) -> Result<Part> {
     let event = cx.event(&args.event).await?;
     let voucher = event.find::<Voucher>(args.voucher_id).await?;
-    let terms = &voucher.terms;
+    plan_update(args, &cx.extras, &voucher, &Target::of(&event, &voucher.terms).await?)
+}
+
+fn plan_update(
+    args: UpdateArgs,
+    extras: &Extras,
+    voucher: &Found<Voucher>,
+    target: &Target,
+) -> Result<Part> {
+    let (event, terms) = (&target.shop.event, &voucher.terms);
     let (mode, old_value) =
         (args.price_mode.unwrap_or(terms.price_mode), terms.value.unwrap_or_default());
     let value = match &args.value {
-        Some(value) => read_value(&event, mode, value)?,
+        Some(value) => read_value(event, mode, value)?,
         None if mode == terms.price_mode || mode == PriceMode::None => old_value,
         None => return Err(Problem::invalid("value: is required with a new price_mode.")),
     };
@@ -45,7 +54,7 @@ pub async fn update(cx: Context, args: UpdateArgs) -> Result<Part> {
             count_of(terms.redeemed, "time")
         )));
     }
-    let mut fields = cx.changes(&event, &voucher);
+    let mut fields = Fields::new(&event.locale).with(extras).changing(&voucher.raw);
     if (mode, value) != (terms.price_mode, old_value) {
         let before = terms.price_mode.describe(old_value, &event.locale);
         fields = fields
@@ -64,26 +73,7 @@ pub async fn update(cx: Context, args: UpdateArgs) -> Result<Part> {
         .end("valid_until", "Valid until", args.valid_until)
         .words("tag", "Tag", args.tag)
         .personal("comment", "Comment", args.comment);
-    let changes_terms = ["price_mode", "max_usages", "valid_until"]
-        .iter()
-        .any(|key| *fields.resulting(key) != voucher.raw[key])
-        || value != old_value;
-    let reach = reach_of(&event, terms).await?;
-    let part = about(Part::update(&event, &voucher, fields)?, &event, &voucher, &reach);
-    let grant = Grant {
-        mode,
-        value,
-        uses: uses - terms.redeemed,
-        blocks_quota: terms.block_quota,
-        shows_hidden: terms.show_hidden_items,
-    };
-    Ok(part.when(changes_terms, |part| {
-        reach.assess(
-            &event,
-            &grant,
-            part.check(Check::fields(&voucher, &["price_mode", "value", "max_usages"])),
-        )
-    }))
+    Ok(about(Part::update(event, voucher, fields)?, voucher, target))
 }
 
 /// Stop a voucher, or all with a tag, from being redeemed, such as after a leak. Orders already placed
@@ -101,29 +91,31 @@ pub struct DisableArgs {
 pub async fn disable(cx: Context, args: DisableArgs) -> Result<Plan> {
     let event = cx.event(&args.event).await?;
     match (args.voucher_id, args.tag.filter(|tag| !tag.trim().is_empty())) {
-        (Some(id), None) => disable_one(&cx, &event, id).await.map(Plan::from),
-        (None, Some(tag)) => disable_tagged(&cx, &event, &tag).await,
+        (Some(id), None) => disable_one(&event, id).await.map(Plan::from),
+        (None, Some(tag)) => disable_tagged(&event, &tag).await,
         _ => Err(Problem::invalid("Give either `voucher_id` or `tag`.")),
     }
 }
 
-async fn disable_one(cx: &Context, event: &Event, id: Id) -> Result<Part> {
+async fn disable_one(event: &Event, id: Id) -> Result<Part> {
     let voucher = event.find::<Voucher>(id).await?;
-    if voucher.terms.valid_until.as_ref().is_some_and(|end| end.at <= clock::now().timestamp()) {
+    let target = Target::of(event, &voucher.terms).await?;
+    if has_lapsed(&voucher, target.shop.now) {
         return Err(Problem::conflict(format!("The {} has lapsed already.", voucher.title()))
             .next("No further call is needed."));
     }
-    Ok(about(stop(cx, event, &voucher)?, event, &voucher, &reach_of(event, &voucher.terms).await?))
+    Ok(about(stop(event, &voucher, target.shop.now)?, &voucher, &target))
 }
 
-async fn disable_tagged(cx: &Context, event: &Event, tag: &str) -> Result<Plan> {
+async fn disable_tagged(event: &Event, tag: &str) -> Result<Plan> {
     let usable = event.collection::<Voucher>().with("tag", tag).with("active", true);
     let vouchers = event.all_in::<Voucher>(&usable).await?;
     if vouchers.is_empty() {
         return Err(Problem::conflict(format!("No usable voucher has the tag {}.", excerpt(tag)))
             .next("See the tags with list_vouchers."));
     }
-    let parts = vouchers.iter().map(|one| Ok(stop(cx, event, one)?.fact("Code", &one.code)));
+    let now = clock::now().timestamp();
+    let parts = vouchers.iter().map(|one| Ok(stop(event, one, now)?.fact("Code", &one.code)));
     let count = count_of(vouchers.len(), "voucher");
     Ok(Plan::bulk(
         format!("Stop {count} tagged “{tag}” from being redeemed."),
@@ -131,11 +123,16 @@ async fn disable_tagged(cx: &Context, event: &Event, tag: &str) -> Result<Plan> 
     ))
 }
 
-fn stop(cx: &Context, event: &Event, voucher: &Found<Voucher>) -> Result<Part> {
+pub(super) fn has_lapsed(voucher: &Voucher, now: Timestamp) -> bool {
+    voucher.terms.valid_until.as_ref().is_some_and(|end| end.at <= now)
+}
+
+pub(super) fn stop(event: &Event, voucher: &Found<Voucher>, now: Timestamp) -> Result<Part> {
     // Capping its uses would not hold: `redeemed` falls when an order is cancelled.
     // The end lies a little back, in case pretix's clock is behind.
-    let end = When(clock::now().minus(Duration::from_secs(300)).rfc3339());
-    let fields = cx.changes(event, voucher).end("valid_until", "Valid until", Some(end));
+    let end = now.saturating_sub(SignedDuration::from_mins(5)).map_err(Problem::internal)?;
+    let fields = Fields::new(&event.locale).changing(&voucher.raw);
+    let fields = fields.end("valid_until", "Valid until", Some(When(format!("{end:.0}"))));
     let part = Part::update(event, voucher, fields)?;
     // Whoever may stop vouchers unasked may not therefore start them again.
     let part = Part { undone_by: Some("update_voucher".to_owned()), ..part };
@@ -158,23 +155,15 @@ pub async fn delete(cx: Context, args: DeleteArgs) -> Result<Part> {
         return Err(Problem::conflict("pretix keeps every voucher that was ever used.")
             .next("Stop it with disable_voucher instead."));
     }
-    Ok(about(
-        Part::delete(&event, &voucher, &["redeemed", "code"]),
-        &event,
-        &voucher,
-        &reach_of(&event, &voucher.terms).await?,
-    ))
-}
-
-async fn reach_of(event: &Event, terms: &VoucherTerms) -> Result<Reach> {
-    Reach::of(event, terms.item, terms.variation, terms.quota, terms.subevent).await
+    let target = Target::of(&event, &voucher.terms).await?;
+    Ok(about(Part::delete(&event, &voucher, &["redeemed", "code"]), &voucher, &target))
 }
 
 /// What lets a person recognise it.
-fn about(part: Part, event: &Event, voucher: &Voucher, reach: &Reach) -> Part {
-    let terms = &voucher.terms;
+fn about(part: Part, voucher: &Voucher, target: &Target) -> Part {
+    let (event, terms) = (&target.shop.event, &voucher.terms);
     let discount = terms.price_mode.describe(terms.value.unwrap_or_default(), &event.locale);
     part.fact("Code", &voucher.code)
-        .fact("So far", format!("{discount}, for {}", reach.describe()))
+        .fact("So far", format!("{discount}, for {}", target.describe()))
         .fact("Used", format!("{} of {}", terms.redeemed, count_of(terms.max_usages, "time")))
 }

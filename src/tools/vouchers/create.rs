@@ -1,5 +1,5 @@
-use super::reach::{Grant, Reach};
-use crate::tools::catalog::availability::{require_room, require_room_in};
+use super::target::Target;
+use crate::shop::Scope;
 use crate::tools::prelude::*;
 
 // What single vouchers and batches have in common.
@@ -55,7 +55,8 @@ pub async fn create(cx: Context, args: CreateArgs) -> Result<Part> {
     let code = chosen.clone().map_or_else(random_code, Ok)?;
     let collection = event.collection::<Voucher>();
     let same_code = collection.with("code", &code);
-    let (part, fields) = args.terms.prepare(&event, 1).await?;
+    let target = Target::gather(&event, args.terms.scope()).await?;
+    let (part, fields) = args.terms.prepare(&target, 1)?;
     let step = Step::post(
         "Create a voucher",
         collection.clone(),
@@ -127,9 +128,18 @@ pub fn read_value(event: &Event, mode: PriceMode, value: &Amount) -> Result<Mone
 }
 
 impl Terms {
-    /// A part without steps that says what `count` such vouchers give away, and their fields but the code.
-    pub async fn prepare(self, event: &Event, count: usize) -> Result<(Part, Fields<'_>)> {
-        let reach = Reach::of(event, self.item, self.variation, self.quota, self.subevent).await?;
+    pub fn scope(&self) -> Scope {
+        Scope {
+            item: self.item,
+            variation: self.variation,
+            quota: self.quota,
+            subevent: self.subevent,
+        }
+    }
+
+    /// A part without steps for `count` such vouchers, and their fields but the code.
+    pub fn prepare(self, target: &Target, count: usize) -> Result<(Part, Fields<'_>)> {
+        let (shop, event) = (&target.shop, &target.shop.event);
         let mode = self.price_mode.unwrap_or(PriceMode::Set);
         let value = match (&self.value, mode) {
             (Some(value), _) => read_value(event, mode, value)?,
@@ -142,24 +152,18 @@ impl Terms {
         };
         let uses = self.max_usages.unwrap_or(1);
         // pretix's default is true, which would open every hidden product to a general code.
-        let shows_hidden = !reach.is_everything() && reach.has_hidden();
-        let grant = Grant {
-            mode,
-            value,
-            uses: u64::from(uses).saturating_mul(count as u64),
-            blocks_quota: self.block_quota,
-            shows_hidden,
-        };
-        self.require_usable(event, &reach, grant.uses).await?;
+        let shows_hidden = !target.scope.is_everything()
+            && shop.has_hidden(&target.scope, target.quota.as_deref());
+        self.require_usable(target)?;
         let discount = mode.describe(value, &event.locale);
-        let variations = reach.item().map_or(Vec::new(), |item| item.variations.iter().collect());
+        let variations = target.item().map_or(Vec::new(), |item| item.variations.iter().collect());
         let fields = Fields::new(&event.locale)
             .put("price_mode", "Discount", mode.to_string(), discount.as_str())
             .technical("value", String::from(value))
-            .reference("item", "Product", reach.item().map(|item| item.id), &reach.names.items)
+            .reference("item", "Product", target.item().map(|item| item.id), &shop.names.items)
             .reference("variation", "Variation", self.variation, &variations)
-            .reference("quota", "Quota", self.quota, reach.quota.as_slice())
-            .reference("subevent", "Date", self.subevent, &reach.dates)
+            .reference("quota", "Quota", self.quota, target.quota.as_slice())
+            .reference("subevent", "Date", self.subevent, &shop.dates)
             .plain("max_usages", "Uses per code", Some(uses))
             .end("valid_until", "Valid until", self.valid_until)
             .in_future("valid_until")
@@ -173,36 +177,27 @@ impl Terms {
         let summary = format!(
             "Create {} for {}: {discount}, {}{each}.",
             count_of(count, "voucher"),
-            reach.describe(),
+            target.describe(),
             count_of(uses, "use")
         );
-        let mut part = reach.assess(event, &grant, Part::new(event, summary));
+        let mut part = Part::new(event, summary);
         part.control_page = Some(event.control_page("vouchers/"));
         Ok((part, fields))
     }
 
-    async fn require_usable(&self, event: &Event, reach: &Reach, uses: u64) -> Result<()> {
-        if let Some(item) = reach.item() {
-            let category = event.find_optional::<Category>(item.category).await?;
-            if item.require_bundling || category.is_some_and(|category| category.is_addon) {
-                return Err(Problem::invalid(
-                    "item: pretix takes no vouchers for add-ons or bundled products.",
-                ));
+    fn require_usable(&self, target: &Target) -> Result<()> {
+        let shop = &target.shop;
+        let cause = match target.item() {
+            Some(item) if item.require_bundling || shop.is_addon(item) => {
+                "item: pretix takes no vouchers for add-ons or bundled products."
             }
-        }
-        if !self.block_quota {
-            return Ok(());
-        }
-        match (reach.item(), &reach.quota) {
-            _ if event.has_subevents && self.subevent.is_none() => {
-                Err(Problem::invalid("block_quota: needs a subevent."))
+            _ if !self.block_quota => return Ok(()),
+            _ if shop.event.has_subevents && self.subevent.is_none() => {
+                "block_quota: needs a subevent."
             }
-            (Some(item), _) if item.has_variations && self.variation.is_none() => Ok(()),
-            (Some(item), _) => {
-                require_room(event, &[((item.id, self.variation, self.subevent), uses)], &[]).await
-            }
-            (None, Some(quota)) => require_room_in(event, quota, uses).await,
-            (None, None) => Err(Problem::invalid("block_quota: needs an item or a quota.")),
-        }
+            _ if target.scope.is_everything() => "block_quota: needs an item or a quota.",
+            _ => return Ok(()),
+        };
+        Err(Problem::invalid(cause))
     }
 }

@@ -48,7 +48,7 @@ pub async fn list(cx: Context, args: ListArgs) -> Result<Rows<VoucherView>> {
     let dates: Vec<_> = vouchers.rows.iter().map(|voucher| voucher.terms.subevent).collect();
     let names = event.names(dates).await?;
     let own = marks::voucher_codes(cx.store().db(), &event.slug, &cx.agent.id).await?;
-    Ok(vouchers.map(|Voucher { code, comment, terms }| VoucherView {
+    Ok(vouchers.map(|Voucher { code, comment, terms, .. }| VoucherView {
         code: own.get(code.reveal()).cloned().or_else(|| cx.show(&code)),
         comment: cx.show(&comment),
         item_name: names.item_name(terms.item),

@@ -1,10 +1,11 @@
 //! Vouchers, judged by what they give away.
 
 mod batch;
+pub(super) mod bound;
 mod change;
 mod create;
 mod list;
-pub(super) mod reach;
+mod target;
 mod velocity;
 
 use super::prelude::*;

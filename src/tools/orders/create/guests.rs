@@ -3,21 +3,16 @@
 use super::NewOrder;
 use super::sheet::{Column, Row};
 use crate::tools::input;
-use crate::tools::orders::pricing::{PriceList, Wish};
+use crate::tools::orders::wanted::Wish;
 use crate::tools::prelude::*;
 
-pub fn order(
-    event: &Event,
-    prices: &PriceList,
-    default_item: Option<Id>,
-    row: &Row,
-) -> Result<NewOrder> {
+pub fn order(event: &Event, shop: &Shop, default_item: Option<Id>, row: &Row) -> Result<NewOrder> {
     let cell = |column| row.cells.get(&column).map(String::as_str);
     let personal = |column| cell(column).map(|text| Personal::from(text.to_owned()));
     let parts: Vec<&str> =
         [Column::FirstName, Column::LastName].into_iter().filter_map(cell).collect();
     let (item, variation) =
-        product(prices, default_item, cell(Column::Product), cell(Column::Variation))?;
+        product(shop, default_item, cell(Column::Product), cell(Column::Variation))?;
     Ok(NewOrder {
         name: personal(Column::Name).or((!parts.is_empty()).then(|| parts.join(" ").into())),
         email: personal(Column::Email),
@@ -29,10 +24,7 @@ pub fn order(
         wish: Wish {
             item,
             variation,
-            subevent: cell(Column::Date)
-                .map(|text| date(event, prices, text))
-                .transpose()?
-                .flatten(),
+            subevent: cell(Column::Date).map(|text| date(event, shop, text)).transpose()?.flatten(),
             price: cell(Column::Price).map(|text| Amount(text.to_owned())),
         },
         tickets: Vec::new(),
@@ -70,12 +62,12 @@ fn is_called(
 }
 
 fn product(
-    prices: &PriceList,
+    shop: &Shop,
     default: Option<Id>,
     item: Option<&str>,
     variation: Option<&str>,
 ) -> Result<(Option<Id>, Option<Id>)> {
-    let items = &prices.names.items;
+    let items = &shop.names.items;
     let named = item.map(|text| {
         let fitting = items
             .iter()
@@ -104,11 +96,11 @@ fn product(
 }
 
 /// By id, by its start, or by its day. In an event that is no series, the column is only a remark.
-fn date(event: &Event, prices: &PriceList, text: &str) -> Result<Option<Id>> {
+fn date(event: &Event, shop: &Shop, text: &str) -> Result<Option<Id>> {
     if !event.has_subevents {
         return Ok(None);
     }
-    if let Some(date) = prices.dates.iter().find(|date| date.key() == text) {
+    if let Some(date) = shop.dates.iter().find(|date| date.key() == text) {
         return Ok(Some(date.id));
     }
     let (when, zone) = (When(text.to_owned()), &event.locale.zone);
@@ -116,11 +108,11 @@ fn date(event: &Event, prices: &PriceList, text: &str) -> Result<Option<Id>> {
     let span = span.map_err(|_| {
         Problem::invalid("date: write it like 2027-03-25 or 25.3.2027 19:00, or give its id.")
     })?;
-    let fitting = prices.dates.iter().filter(|date| span.contains(&date.date_from.at));
+    let fitting = shop.dates.iter().filter(|date| span.contains(&date.date_from.at));
     only(
         "date",
         fitting.map(|date| date.id).collect(),
-        prices.dates.iter().map(|date| date.date_from.wall_clock()),
+        shop.dates.iter().map(|date| date.date_from.wall_clock()),
     )
     .map(Some)
 }

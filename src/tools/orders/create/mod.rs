@@ -3,11 +3,14 @@
 mod guests;
 mod sheet;
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 
-use super::pricing::{PriceList, Wish};
-use super::{mail_flag, tally, yes};
-use crate::tools::catalog::availability::{Seat, require_room};
+use super::total::fee;
+use super::wanted::{Wish, put_seat};
+use super::{mail_flag, yes};
+use crate::shop::Buyer;
 use crate::tools::input;
 use crate::tools::prelude::*;
 
@@ -38,7 +41,7 @@ pub struct CreateArgs {
     variation: Option<Id>,
     /// Date id.
     subevent: Option<Id>,
-    /// Per ticket. Default: the list price.
+    /// Per ticket, with its bundled items. Default: the list price.
     price: Option<Amount>,
     /// complimentary (default): free. paid: money was taken. pending: the buyer will pay.
     payment: Option<Settlement>,
@@ -87,11 +90,11 @@ pub fn sort_arguments(arguments: &mut Value) {
 
 struct Issuer<'a> {
     event: &'a Event,
-    prices: &'a PriceList,
+    shop: &'a Shop,
     defaults: Wish,
     settlement: Settlement,
     send_email: bool,
-    seats: Vec<(Seat, u64)>,
+    tickets: usize,
 }
 
 pub async fn create(cx: Context, args: CreateArgs) -> Result<Plan> {
@@ -104,11 +107,17 @@ pub async fn create(cx: Context, args: CreateArgs) -> Result<Plan> {
         .transpose()
         .map_err(|problem| problem.at("guest_list"))?;
     let event = cx.event(&args.event).await?;
-    let prices = PriceList::of(&event).await?;
-    let item = args.item.or_else(|| only_ticket(&prices).filter(|_| args.variation.is_none()));
+    let tickets = args.orders.iter().flat_map(|order| &order.tickets).map(|ticket| &ticket.wish);
+    let named =
+        args.orders.iter().map(|order| &order.wish).chain(tickets).map(|wish| wish.subevent);
+    // A guest list names its dates in words.
+    let dates =
+        if sheet.is_some() { Dates::All } else { Dates::only(named.chain([args.subevent])) };
+    let shop = Shop::gather(&event, dates).await?;
+    let item = args.item.or_else(|| only_ticket(&shop).filter(|_| args.variation.is_none()));
     let mut issuer = Issuer {
         event: &event,
-        prices: &prices,
+        shop: &shop,
         defaults: Wish {
             item,
             variation: args.variation,
@@ -117,7 +126,7 @@ pub async fn create(cx: Context, args: CreateArgs) -> Result<Plan> {
         },
         settlement: args.payment.unwrap_or_default(),
         send_email: args.send_email,
-        seats: Vec::new(),
+        tickets: 0,
     };
     let mut parts = Vec::new();
     for (index, order) in args.orders.into_iter().enumerate() {
@@ -130,10 +139,9 @@ pub async fn create(cx: Context, args: CreateArgs) -> Result<Plan> {
     for row in sheet.iter().flat_map(|sheet| &sheet.rows) {
         let place = format!("row {}", row.line);
         let part =
-            guests::order(&event, &prices, item, row).and_then(|order| issuer.part(order, &place));
+            guests::order(&event, &shop, item, row).and_then(|order| issuer.part(order, &place));
         parts.push(part.map_err(|problem| problem.at(place).at("guest_list"))?);
     }
-    require_room(&event, &issuer.seats, &[]).await?;
     if let Some((first, sheet)) =
         parts.first_mut().zip(sheet.filter(|sheet| !sheet.ignored.is_empty()))
     {
@@ -148,16 +156,16 @@ pub async fn create(cx: Context, args: CreateArgs) -> Result<Plan> {
         Settlement::Pending => "unpaid ticket",
     };
     let orders = count_of(parts.len(), if event.testmode { "test order" } else { "order" });
-    Ok(Plan::bulk(format!("Issue {} in {orders}.", count_of(issuer.seats.len(), kind)), parts))
+    Ok(Plan::bulk(format!("Issue {} in {orders}.", count_of(issuer.tickets, kind)), parts))
 }
 
 /// The product that is meant when none is named, if there is no choice.
-fn only_ticket(prices: &PriceList) -> Option<Id> {
-    match prices
+fn only_ticket(shop: &Shop) -> Option<Id> {
+    match shop
         .names
         .items
         .iter()
-        .filter(|item| item.admission || prices.names.items.len() == 1)
+        .filter(|item| item.admission || shop.names.items.len() == 1)
         .collect::<Vec<_>>()[..]
     {
         [only] => Some(only.id),
@@ -170,8 +178,10 @@ fn only_ticket(prices: &PriceList) -> Option<Id> {
 struct Basket<'a> {
     positions: Vec<(String, Fields<'a>)>,
     products: Vec<String>,
+    dates: BTreeSet<String>,
+    /// They offset the price of complimentary gift cards.
+    credits: Vec<(String, Fields<'a>)>,
     total: Money,
-    list_total: Money,
     needs_approval: bool,
 }
 
@@ -201,7 +211,11 @@ impl<'a> Issuer<'a> {
             (None, false) => order.tickets,
         };
 
-        let basket = self.basket(tickets, &order.wish.or(&self.defaults), name.as_ref())?;
+        let has_address = name.is_some() || company.is_some();
+        let buyer =
+            has_address.then(|| Buyer { is_business: company.is_some(), ..Buyer::default() });
+        let basket =
+            self.basket(tickets, &order.wish.or(&self.defaults), name.as_ref(), buyer.as_ref())?;
         let is_paid = self.settlement != Settlement::Pending;
         let provider =
             is_paid.then_some(if basket.total.is_positive() { "manual" } else { "free" });
@@ -217,10 +231,15 @@ impl<'a> Issuer<'a> {
             .personal("phone", "Phone", phone)
             .personal("comment", "Comment", given(order.comment))
             .objects("positions", basket.positions)
+            .objects("fees", basket.credits)
             .technical("locale", language.unwrap_or(event.locale.language.clone()))
             .technical("status", if is_paid { "p" } else { "n" })
             .technical("payment_provider", provider)
-            // pretix's API heeds neither of these by itself.
+            // pretix's API heeds none of these by itself.
+            .technical(
+                "tax_rounding_mode",
+                event.settings["tax_rounding"].as_str().unwrap_or("line"),
+            )
             .technical("testmode", event.testmode)
             .technical("require_approval", basket.needs_approval && !is_paid);
         let collection = event.collection::<Order>();
@@ -231,71 +250,123 @@ impl<'a> Issuer<'a> {
             .reports(Verb::Created, Order::NOUN, &["code", "status", "total", "testmode"]);
         let buyer =
             name.as_ref().or(email.as_ref()).map_or("a guest without a name".into(), Text::from);
-        let recipient = email.unwrap_or_default();
-        let part =
-            Part::new(event, Text::from(format!("{} for ", tally(basket.products))) + buyer + ".")
-                .check(Check::fields(event, &["testmode"]))
-                .step(step)
-                .money(Flow::GiveAway, basket.list_total - basket.total)
-                .money(if is_paid { Flow::MarkedPaid } else { Flow::OwedByBuyer }, basket.total)
-                .when(send_email, |part| part.mail_to(&recipient))
-                // A payment is confirmed in a mail of its own.
-                .when(send_email && provider == Some("manual"), |part| part.mail_to(&recipient))
-                .when(basket.needs_approval && is_paid, |part| {
-                    part.note("This skips the approval that the product asks for in the shop.")
-                })
-                .when(!event.testmode, |part| {
-                    part.irreversible("A real order can be cancelled, but not deleted.")
-                });
-        Ok(Part { control_page: Some(event.control_page("orders/")), ..part })
+        let part = Part::new(
+            event,
+            Text::from(format!("{} for ", show_tally(&tally(basket.products)))) + buyer + ".",
+        )
+        .check(Check::fields(event, &["testmode"]))
+        .step(step)
+        .when(!basket.dates.is_empty(), |part| {
+            part.fact("Date", Vec::from_iter(basket.dates).join("; "))
+        })
+        .when(basket.needs_approval && is_paid, |part| {
+            part.note("This skips the approval that the product asks for in the shop.")
+        })
+        .when(!event.testmode, |part| {
+            part.irreversible("A real order can be cancelled, but not deleted.")
+        });
+        Part { control_page: Some(event.control_page("orders/")), ..part }
+            .following(self.shop, None)
     }
 
     fn basket(
         &mut self,
         tickets: Vec<NewTicket>,
         defaults: &Wish,
-        buyer: Option<&Personal>,
+        name: Option<&Personal>,
+        buyer: Option<&Buyer>,
     ) -> Result<Basket<'a>> {
-        let (event, mut basket, mut parent) = (self.event, Basket::default(), None);
-        for (number, ticket) in (1u32..).zip(tickets) {
+        let (shop, mut basket, mut parent) = (self.shop, Basket::default(), None);
+        for ticket in tickets {
             let wish = ticket.wish.or(defaults);
-            let (item, seat) = self.prices.seat(event, wish.item, wish.variation, wish.subevent)?;
-            let is_addon = self.prices.is_addon(item);
-            let owner = parent.filter(|_| is_addon);
-            let list_price =
-                self.prices.price_under(event, item, seat, owner.map(|(_, product)| product))?;
-            let given = wish
-                .price
-                .map(|price| price.money(&event.currency))
-                .transpose()
-                .map_err(|problem| problem.at("price"))?;
-            let price = match self.settlement {
-                Settlement::Complimentary if given.is_some_and(Money::is_positive) => {
-                    return Err(Problem::invalid(
-                        "has a price, but complimentary tickets are free; set payment to paid or pending.",
-                    ));
-                }
-                Settlement::Complimentary => Money::ZERO,
-                _ => given.unwrap_or(list_price),
+            let (item, seat) = shop.seat(wish.item, wish.variation, wish.subevent)?;
+            let owner: Option<(usize, Id)> = parent.filter(|_| shop.is_addon(item));
+            let product = owner.map(|(_, product)| product);
+            shop.require_offered(item, seat, product)?;
+            let given = wish.price.map(|price| price.money(&self.event.currency)).transpose();
+            let given = self.price(item, given.map_err(|problem| problem.at("price"))?)?;
+            let (price, bundled) = shop.package(seat, product, given, buyer)?;
+            if item.rules.issue_giftcard && !price.is_positive() {
+                return Err(Problem::invalid(format!(
+                    "price: {} is a gift card, and needs a value.",
+                    item.title()
+                )));
+            }
+            let number = basket.positions.len() + 1;
+            let attendee = Attendee {
+                name: ticket.name.clone().or(name.cloned()),
+                is_named: ticket.name.is_some(),
             };
-            parent = if is_addon { parent } else { Some((number, item.id)) };
-            let fields = self
-                .prices
-                .put_seat(Fields::new(&event.locale), "Product", seat, None)
-                .exact_money("price", "Price", Some(price))
-                .when(self.settlement == Settlement::Complimentary, |fields| fields.minor("price"))
-                .personal("attendee_name", "Attendee", ticket.name.clone().or(buyer.cloned()))
-                .when(ticket.name.is_none(), |fields| fields.minor("attendee_name"))
-                .technical("positionid", number)
-                .technical("addon_to", owner.map(|(number, _)| number))
-                .minor("item");
-            basket.positions.push((format!("Ticket {number}"), fields));
-            (basket.total, basket.list_total) =
-                (basket.total + price, basket.list_total + list_price);
-            basket.needs_approval |= item.require_approval;
-            basket.products.push(self.prices.names.seat(seat));
-            self.seats.push((seat, 1));
+            self.put(&mut basket, (seat, price), owner.map(|(number, _)| number), &attendee)?;
+            for line in bundled {
+                self.put(
+                    &mut basket,
+                    line,
+                    Some(number),
+                    &Attendee { is_named: false, name: attendee.name.clone() },
+                )?;
+            }
+            parent = if owner.is_some() { parent } else { Some((number, item.id)) };
+            basket.products.push(shop.names.seat(seat));
+            basket.dates.extend(shop.names.date_name(seat.2));
+            self.tickets += 1;
         }
         Ok(basket)
     }
+
+    /// The price to ask for; `None` is the list price.
+    fn price(&self, item: &Item, given: Option<Money>) -> Result<Option<Money>> {
+        match self.settlement {
+            // A card is worth its price, so a credit makes it free.
+            Settlement::Complimentary if item.rules.issue_giftcard => {
+                Ok(given.filter(|price| price.is_positive()))
+            }
+            Settlement::Complimentary if given.is_some_and(Money::is_positive) => {
+                Err(Problem::invalid(
+                    "has a price, but complimentary tickets are free; set payment to paid or pending.",
+                ))
+            }
+            Settlement::Complimentary => Ok(Some(Money::ZERO)),
+            _ => Ok(given),
+        }
+    }
+
+    fn put(
+        &self,
+        basket: &mut Basket<'a>,
+        (seat, price): (Seat, Money),
+        addon_to: Option<usize>,
+        attendee: &Attendee,
+    ) -> Result<()> {
+        let (event, item, number) =
+            (self.event, self.shop.item(seat.0)?, basket.positions.len() + 1);
+        let is_free = self.settlement == Settlement::Complimentary;
+        let fields = put_seat(self.shop, Fields::new(&event.locale), seat, None)
+            .exact_money("price", "Price", Some(price))
+            .when(is_free && !price.is_positive(), |fields| fields.minor("price"))
+            .personal("attendee_name", "Attendee", attendee.name.clone())
+            .when(!attendee.is_named, |fields| fields.minor("attendee_name"))
+            .technical("positionid", number)
+            .technical("addon_to", addon_to)
+            .minor("item");
+        basket.positions.push((format!("Ticket {number}"), fields));
+        if is_free && price.is_positive() {
+            let description =
+                if event.locale.language.starts_with("de") { "Geschenk" } else { "Gift" };
+            basket
+                .credits
+                .push(("Credit".to_owned(), fee(event, -price, description, item.tax_rule)));
+        } else {
+            basket.total += price;
+        }
+        basket.needs_approval |=
+            item.require_approval || item.variation(seat.1).is_some_and(|own| own.require_approval);
+        Ok(())
+    }
+}
+
+struct Attendee {
+    name: Option<Personal>,
+    /// The caller gave a name for this ticket, not only for the order.
+    is_named: bool,
 }

@@ -1,0 +1,42 @@
+//! An action whose outcome differs from its preview stays in the inbox until a person has seen it.
+
+use sqlx::SqliteConnection;
+use sqlx::types::Json;
+
+use super::Store;
+use super::store::load;
+use crate::audit::{Actor, Kind};
+use crate::domain::Result;
+
+pub(super) async fn record(
+    db: &mut SqliteConnection,
+    id: &str,
+    differences: &[String],
+) -> Result<()> {
+    if !differences.is_empty() {
+        tracing::warn!(action = id, "pretix differs from the preview");
+        sqlx::query(
+            "UPDATE actions SET differences = ?, has_unseen_differences = true WHERE id = ?",
+        )
+        .bind(Json(differences))
+        .bind(id)
+        .execute(db)
+        .await?;
+    }
+    Ok(())
+}
+
+impl Store {
+    pub async fn mark_differences_seen(&self, id: &str, actor: Actor<'_>) -> Result<()> {
+        let mut tx = self.audit.begin().await?;
+        let action = load(tx.db(), id).await?;
+        if action.has_unseen_differences {
+            let seen =
+                sqlx::query("UPDATE actions SET has_unseen_differences = false WHERE id = ?");
+            seen.bind(&action.id).execute(tx.db()).await?;
+            tx.record(action.entry(Kind::DifferencesSeen, actor, &action.differences.join(" ")))
+                .await?;
+        }
+        tx.commit().await
+    }
+}

@@ -1,0 +1,35 @@
+//! A nudge can outlast the policy under which it was approved, so today's is asked again.
+
+use super::{Nudge, Nudges};
+use crate::domain::{Class, Origin, Problem, Result, Toolset};
+use crate::plan::{Part, Plan};
+use crate::policy::Policy;
+
+impl Nudges {
+    /// Fails if policy now refuses it, or asks more people than approved it.
+    pub(super) async fn permit(&self, policy: &Policy, nudge: &Nudge) -> Result<()> {
+        let approval = sqlx::query_as(
+            "SELECT agent_name, iif(why_ask = '[]', 0, approvals_needed) FROM actions WHERE id = ?",
+        );
+        let (agent, approvals): (String, u8) =
+            approval.bind(&nudge.id).fetch_one(self.db()).await?;
+        let part = Part {
+            origin: Some(Origin {
+                tool: "send_lifecycle_nudge".to_owned(),
+                toolset: Toolset::Nudges,
+                class: Class::HighRisk,
+            }),
+            effects: nudge.terms.judged_effects(),
+            ..Part::new(nudge.terms.aim.event.clone(), "")
+        };
+        let plan = Plan::from(part);
+        let case = policy.case(&plan, &agent)?;
+        let reason = plan.parts.iter().find_map(|part| case.reason_for(part, false));
+        match reason.filter(|_| case.approvals() > approvals) {
+            Some(reason) => Err(Problem::not_allowed(format!(
+                "It now needs more approval than it got. {reason} Stop it and propose it again."
+            ))),
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,232 @@
+//! Following the requests of a part that changes the catalog, quotas or vouchers.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::Value;
+
+use super::subject::Subject;
+use super::{Seats, in_no_quota};
+use crate::domain::{Id, Personal, Result};
+use crate::plan::{Check, Effects, Part, State, Step, diff};
+use crate::pretix::models::{Item, Quota, Voucher, WaitingEntry};
+use crate::pretix::{Event, Method};
+use crate::shop::{Claim, Dates, Grant, Room, Shop, VoucherState};
+
+/// What a voucher's worth depends on in a product.
+const PRICES: [&str; 5] = [
+    "default_price",
+    "require_voucher",
+    "hide_without_voucher",
+    "variations.default_price",
+    "variations.hide_without_voucher",
+];
+
+/// What a part touches, as it is now.
+#[derive(Default)]
+pub(super) struct CatalogChange {
+    /// Those whose quotas it can fill, free or change. An event that is no series has one, `None`.
+    pub dates: BTreeSet<Option<Id>>,
+    /// It can put something on sale on any date.
+    pub is_event_wide: bool,
+    changes_listings: bool,
+    quotas: Vec<Id>,
+    vouchers: BTreeMap<Id, Grant>,
+    new_vouchers: Vec<Grant>,
+    /// The waiting-list addresses that it mails.
+    offers_to: Vec<Personal>,
+}
+
+impl CatalogChange {
+    pub async fn gather(event: &Event, part: &Part) -> Result<Self> {
+        let mut change = Self::default();
+        for step in part.steps.iter().filter(|step| Subject::of_step(step) == Subject::Catalog) {
+            change.learn(event, step).await?;
+        }
+        let scopes: Vec<_> =
+            change.vouchers.values().chain(&change.new_vouchers).map(|one| one.scope).collect();
+        change.dates.extend(scopes.iter().map(|scope| scope.subevent));
+        for quota in scopes.iter().filter_map(|scope| scope.quota).collect::<BTreeSet<_>>() {
+            change.dates.insert(event.find::<Quota>(quota).await?.subevent);
+        }
+        Ok(change)
+    }
+
+    async fn learn(&mut self, event: &Event, step: &Step) -> Result<()> {
+        let request = &step.request;
+        let path = request.path.below_event().unwrap_or_default();
+        let id = path.get(1).and_then(|key| key.parse().ok()).map(Id);
+        let date_in = |object: &Value| object["subevent"].as_u64().map(Id);
+        let is_gone = request.method == Method::Delete;
+        let vouchers = event.collection::<Voucher>();
+        let mut bound = None;
+        match (&path[..], id) {
+            (["vouchers", _], Some(id)) => {
+                let raw = match &step.current {
+                    Some(current) => Value::clone(current),
+                    None => event.find::<Voucher>(id).await?.raw,
+                };
+                self.vouchers.insert(id, Grant::of(&raw)?);
+            }
+            (["vouchers", ..], _) => Grant::apply(&mut self.new_vouchers, request)?,
+            (["waitinglistentries", ..], Some(id)) => {
+                let entry = event.find::<WaitingEntry>(id).await?;
+                self.dates.insert(entry.subevent);
+                self.offers_to.push(entry.model.email);
+            }
+            (["discounts", ..] | ["items", _, "addons", ..], _) => {}
+            (["quotas", ..], id) => {
+                let old = event.find_optional::<Quota>(id).await?.map(|quota| quota.subevent);
+                self.dates.extend(old.into_iter().chain(date_in(&request.body).map(Some)));
+                self.dates.extend((!event.has_subevents).then_some(None));
+                self.quotas.extend(id.filter(|_| !is_gone));
+                self.changes_listings = true;
+                let has_other_products =
+                    ["items", "variations"].iter().any(|key| request.body.get(key).is_some());
+                bound = id
+                    .filter(|_| is_gone || has_other_products)
+                    .map(|id| vouchers.with("quota", id));
+            }
+            (["subevents", _], id) => {
+                self.dates.insert(id);
+                self.changes_listings = !is_gone;
+                bound = id.filter(|_| is_gone).map(|id| vouchers.with("subevent", id));
+            }
+            (_, id) => {
+                (self.is_event_wide, self.changes_listings) = (true, true);
+                bound = id
+                    .filter(|_| is_gone && path.first() == Some(&"items"))
+                    .map(|id| vouchers.with("item", id));
+            }
+        }
+        if let Some(listing) = bound {
+            for voucher in event.all_in::<Voucher>(&listing).await? {
+                self.vouchers.insert(voucher.terms.id, Grant::of(&voucher.raw)?);
+            }
+        }
+        Ok(())
+    }
+
+    /// Those that it changes.
+    pub fn quotas(&self) -> impl Iterator<Item = Id> {
+        self.quotas.iter().copied()
+    }
+
+    /// The dates whose prices decide what its vouchers are worth.
+    pub fn price_dates(&self) -> Dates {
+        let all = self.vouchers.values().chain(&self.new_vouchers);
+        all.map(|grant| grant.scope.dates()).fold(Dates::only([]), Dates::and)
+    }
+
+    /// Changes `shop` and `room` as the part will, and notes the seats that its vouchers hold.
+    pub fn apply(
+        &self,
+        shop: &mut Shop,
+        room: &mut Room,
+        seats: &mut Seats,
+        part: &Part,
+    ) -> Result<Effects> {
+        let mut grants: Vec<Grant> = self.vouchers.values().cloned().collect();
+        let before = self.state(shop, room, &grants);
+        let (mut discount_edits, mut addon_edits) = (0, 0);
+        for step in part.steps.iter().filter(|step| Subject::of_step(step) == Subject::Catalog) {
+            match step.request.path.below_event().unwrap_or_default()[..] {
+                ["discounts", ..] => discount_edits += 1,
+                ["items", _, "addons", ..] => addon_edits += 1,
+                ["vouchers", ..] => {}
+                _ => {
+                    shop.apply(&step.request)?;
+                    room.apply(shop, &step.request)?;
+                }
+            }
+            Grant::apply(&mut grants, &step.request)?;
+        }
+        let closed =
+            room.quotas.iter().filter(|quota| quota.closed && self.quotas.contains(&quota.id));
+        let after = State {
+            discount_edits,
+            addon_edits,
+            offered_to: self.offers_to.clone(),
+            closed_quotas: closed.map(|quota| quota.name.clone()).collect(),
+            ..self.state(shop, room, &grants)
+        };
+        for (grant, voucher) in grants.iter().zip(&after.vouchers) {
+            let is_new =
+                grant.id.is_none() && grant.block_quota && voucher.holds_seats_in.is_empty();
+            if let Some(item) = grant.scope.item.filter(|_| is_new) {
+                return Err(in_no_quota(shop, (item, grant.scope.variation, grant.scope.subevent)));
+            }
+        }
+        hold_seats(seats, &before.vouchers, &after.vouchers);
+        Ok(diff(&before, &after, &shop.event.currency))
+    }
+
+    fn state(&self, shop: &Shop, room: &Room, grants: &[Grant]) -> State {
+        let dates = if self.is_event_wide { &BTreeSet::from([None]) } else { &self.dates };
+        let dates = dates.iter().filter(|_| self.changes_listings);
+        State {
+            vouchers: grants.iter().map(|grant| shop.voucher(room, grant)).collect(),
+            listings: dates.flat_map(|date| shop.listings(room, *date)).collect(),
+            ..State::default()
+        }
+    }
+
+    /// Adds the checks on its own vouchers to `part`, and returns the one on the prices.
+    pub fn rests_on(&self, shop: &Shop, part: &mut Part) -> Check {
+        const TERMS: [&str; 8] = [
+            "price_mode",
+            "value",
+            "max_usages",
+            "valid_until",
+            "item",
+            "variation",
+            "quota",
+            "subevent",
+        ];
+        let is_changed = |id: &Id| {
+            let path = shop.event.collection::<Voucher>().key(id);
+            part.steps.iter().any(|step| step.request.path == path).then_some(path)
+        };
+        let checks: Vec<Check> = (self.vouchers.iter())
+            .filter_map(|(id, grant)| {
+                let source = crate::plan::Source::Object(is_changed(id)?);
+                Some(Check::new(format!("voucher #{id}"), source, grant.raw(), TERMS))
+            })
+            .collect();
+        part.checks.extend(checks);
+        let items: BTreeSet<Option<Id>> = self
+            .vouchers
+            .values()
+            .chain(&self.new_vouchers)
+            .map(|grant| grant.scope.item)
+            .collect();
+        prices_check(shop, items.first().copied().flatten().filter(|_| items.len() == 1))
+    }
+}
+
+/// That the prices of this product, or of all, are those behind a voucher's worth.
+pub fn prices_check(shop: &Shop, item: Option<Id>) -> Check {
+    match item.and_then(|id| shop.names.item(id)) {
+        Some(item) => Check::fields(item, &PRICES),
+        None => Check::rows(
+            "the products",
+            &shop.event.collection::<Item>(),
+            &shop.names.items,
+            &PRICES,
+        ),
+    }
+}
+
+/// pretix looks for room only when a voucher starts to hold seats.
+fn hold_seats(seats: &mut Seats, before: &[VoucherState], after: &[VoucherState]) {
+    let uses = |voucher: &VoucherState| i64::try_from(voucher.uses).unwrap_or(i64::MAX);
+    let holding = before.iter().filter(|old| !old.holds_seats_in.is_empty());
+    let held_before: BTreeSet<Id> = holding.filter_map(|old| old.id).collect();
+    for old in before {
+        old.holds_seats_in.iter().for_each(|quota| seats.add(Claim::Unchecked, *quota, -uses(old)));
+    }
+    for new in after {
+        let is_checked = !new.ignores_quotas && new.id.is_none_or(|id| !held_before.contains(&id));
+        let claim = if is_checked { Claim::Privileged } else { Claim::Unchecked };
+        new.holds_seats_in.iter().for_each(|quota| seats.add(claim, *quota, uses(new)));
+    }
+}

@@ -1,0 +1,242 @@
+//! Works out what a plan's requests will do, whichever tool, bundle or undo they come from.
+//!
+//! The effects follow from the requests themselves, so no planner can forget one. A request that
+//! the model does not know leaves its part unpriced.
+
+mod catalog;
+mod order;
+mod subject;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use self::catalog::CatalogChange;
+pub use self::catalog::prices_check;
+pub use self::order::OrderForecast;
+use self::subject::Subject;
+use super::{Caution, Check, Effects, Message, Part, Plan, Source, State, diff};
+use crate::domain::{Code, EventSlug, Id, Problem, Result};
+use crate::pretix::{Event, Reader};
+use crate::shop::{Claim, Dates, Room, Seat, Shop, fields};
+
+/// What decides the invoices, the rounding and whether pretix takes a payment.
+const ORDER_SETTINGS: [&str; 7] = [
+    "invoice_email_attachment",
+    "invoice_generate",
+    "invoice_generate_only_business",
+    "invoice_include_free",
+    "payment_term_accept_late",
+    "payment_term_last",
+    "tax_rounding",
+];
+/// What a new ticket takes from its product.
+const PRODUCT_RULES: [&str; 12] = [
+    "bundles",
+    "issue_giftcard",
+    "media_policy",
+    "require_membership",
+    "tax_rule",
+    "validity_dynamic_duration_days",
+    "validity_dynamic_duration_hours",
+    "validity_dynamic_duration_minutes",
+    "validity_dynamic_duration_months",
+    "validity_fixed_from",
+    "validity_fixed_until",
+    "validity_mode",
+];
+
+/// Gives every part its effects. Refuses what pretix would refuse, as far as reads can tell.
+pub async fn foresee(reader: &Reader, mut plan: Plan) -> Result<Plan> {
+    if plan.campaign.is_some() {
+        return Ok(plan);
+    }
+    let slugs: Vec<EventSlug> = plan.events().iter().map(|event| event.slug.clone()).collect();
+    let mut checks = Vec::new();
+    for slug in slugs {
+        let mut parts = Vec::new();
+        for part in plan.parts.iter_mut().filter(|part| part.event.slug == slug) {
+            match Subject::of(part) {
+                Subject::Nothing => part.effects.money.clear(),
+                Subject::Unknown => {
+                    part.effects.messages.push(Message::Caution(Caution::UnknownRequest))
+                }
+                subject => parts.push((subject, part)),
+            }
+        }
+        if !parts.is_empty() {
+            let missing = || Problem::not_found(format!("There is no event {slug}."));
+            let event = Event::load(reader, &slug).await?.ok_or_else(missing)?;
+            checks.extend(foresee_event(&event, parts).await?);
+        }
+    }
+    let requests = || plan.parts.iter().flat_map(|part| &part.steps).map(|step| &step.request);
+    if let Some(check) = checks.iter().find(|check| requests().any(|one| check.is_spoilt_by(one))) {
+        return Err(Problem::invalid(format!(
+            "These changes overlap: one changes {}, on which another rests.",
+            check.what
+        ))
+        .next("Propose them one after the other."));
+    }
+    plan.checks = checks;
+    Ok(plan)
+}
+
+/// A part, with what has been read for it.
+struct Gathered<'a> {
+    part: &'a mut Part,
+    order: Option<OrderForecast>,
+    catalog: Option<CatalogChange>,
+}
+
+/// Returns the checks on the shop that these effects rest on.
+async fn foresee_event(event: &Event, parts: Vec<(Subject, &mut Part)>) -> Result<Vec<Check>> {
+    let mut all = Vec::new();
+    for (subject, part) in parts {
+        let (order, catalog) = match subject {
+            Subject::Order => (Some(OrderForecast::gather(event, part).await?), None),
+            _ => (None, Some(CatalogChange::gather(event, part).await?)),
+        };
+        all.push(Gathered { part, order, catalog });
+    }
+    let (original, mut room) = gather_shop(event, &all).await?;
+    let (mut shop, mut checks) = (original.clone(), Vec::new());
+    let mut unknown = fields::unknown_in("settings", &event.settings);
+    unknown.extend(fields::unknown_in("event", &event.raw));
+    // Each call meets the shop as the calls before it leave it.
+    for call in all.chunk_by_mut(|a, b| a.part.call == b.part.call) {
+        let touched =
+            call.iter().filter_map(|one| one.catalog.as_ref()).flat_map(CatalogChange::quotas);
+        room.learn(event, touched.collect()).await?;
+        let before = State { next_offers: room.next_offers(&shop), ..State::default() };
+        let mut seats = Seats::default();
+        for Gathered { part, order, catalog } in &mut *call {
+            part.effects.money.clear();
+            let mut unknown = unknown.clone();
+            if let Some(order) = order.take() {
+                seats.add_tickets(&shop, &room, &order)?;
+                if order.changes_account {
+                    checks.push(settings_check(event));
+                }
+                for item in order.products.iter().filter_map(|id| original.names.item(*id)) {
+                    unknown.extend(fields::unknown_in("item", &item.raw));
+                    checks.push(Check::fields(item, &PRODUCT_RULES));
+                }
+                unknown.extend(order.unknown);
+                part.effects.include(order.effects);
+            }
+            if let Some(change) = catalog.take() {
+                let effects = change.apply(&mut shop, &mut room, &mut seats, part)?;
+                if !effects.gives_away.is_empty() {
+                    checks.push(change.rests_on(&original, part));
+                }
+                part.effects.include(effects);
+            }
+            part.doubt(unknown);
+            checks = distinct(checks);
+        }
+        let mut after = State::default();
+        for (claim, counts) in seats.0 {
+            let limited = room.quotas.iter().filter(|quota| quota.size.is_some());
+            let filled =
+                limited.map(|quota| quota.id).filter(|id| counts.get(id).is_some_and(|n| *n > 0));
+            room.learn(event, filled.collect()).await?;
+            after.overbooked_quotas.extend(room.take(&shop, &counts, claim)?);
+        }
+        after.next_offers = room.next_offers(&shop);
+        if let Some(first) = call.first_mut() {
+            first.part.effects.include(diff(&before, &after, &event.currency));
+        }
+    }
+    Ok(checks)
+}
+
+/// Reads only the dates that the parts touch, and those that somebody waits for.
+async fn gather_shop(event: &Event, all: &[Gathered<'_>]) -> Result<(Shop, Room)> {
+    let changes = || all.iter().filter_map(|one| one.catalog.as_ref());
+    let seats =
+        all.iter().filter_map(|one| one.order.as_ref()).flat_map(|order| order.seats.keys());
+    let dates: Vec<Option<Id>> =
+        seats.map(|seat| seat.2).chain(changes().flat_map(|change| change.dates.clone())).collect();
+    let is_event_wide = changes().any(|change| change.is_event_wide);
+    let touched = Dates::only(dates.iter().copied());
+    let waiting =
+        match Room::gather_waiting(event, if is_event_wide { &Dates::All } else { &touched }) {
+            _ if dates.is_empty() && !is_event_wide => Vec::new(),
+            reading => match reading.await {
+                // A token that may not read orders can still run the catalog.
+                Err(problem) if problem.code == Code::NotAllowed => Vec::new(),
+                waiting => waiting?,
+            },
+        };
+    let needs_quotas = !dates.is_empty() || is_event_wide;
+    let quota_dates = touched.and(Dates::only(waiting.iter().map(|(_, seat)| seat.2)));
+    let price_dates =
+        changes().map(CatalogChange::price_dates).fold(quota_dates.clone(), Dates::and);
+    let room = async {
+        if needs_quotas {
+            Room::gather(event, &quota_dates, waiting).await
+        } else {
+            Ok(Room::default())
+        }
+    };
+    tokio::try_join!(Shop::gather(event, price_dates), room)
+}
+
+fn settings_check(event: &Event) -> Check {
+    let settings = Source::Object(event.path.join("settings"));
+    Check::new("the event's settings", settings, &event.settings, ORDER_SETTINGS)
+}
+
+fn distinct(checks: Vec<Check>) -> Vec<Check> {
+    checks.into_iter().fold(Vec::new(), |mut kept, check| {
+        kept.extend((!kept.contains(&check)).then_some(check));
+        kept
+    })
+}
+
+/// How many seats one call takes from each quota, by the way in which pretix checks for room.
+#[derive(Default)]
+struct Seats(BTreeMap<Claim, BTreeMap<Id, i64>>);
+
+impl Seats {
+    fn add(&mut self, claim: Claim, quota: Id, count: i64) {
+        let sum = self.0.entry(claim).or_default().entry(quota).or_default();
+        *sum = sum.saturating_add(count);
+    }
+
+    fn add_tickets(&mut self, shop: &Shop, room: &Room, order: &OrderForecast) -> Result<()> {
+        for (seat, count) in &order.seats {
+            if *count > 0 && order.claim != Claim::Unchecked && room.holding(*seat).next().is_none()
+            {
+                return Err(in_no_quota(shop, *seat));
+            }
+            room.holding(*seat).for_each(|quota| self.add(order.claim, quota.id, *count));
+        }
+        Ok(())
+    }
+}
+
+fn in_no_quota(shop: &Shop, seat: Seat) -> Problem {
+    let product = shop.names.seat(seat);
+    Problem::conflict(format!("“{product}” is in no quota, so pretix cannot issue it."))
+        .next("Put it in one with create_quota or update_quota, then call again.")
+}
+
+impl Part {
+    /// With such fields in use, a change that moves money may move more than the model knows.
+    fn doubt(&mut self, unknown: BTreeSet<String>) {
+        let matters = !self.effects.kinds().is_empty();
+        if matters && !unknown.is_empty() {
+            self.effects.include(Effects::unknown(&self.event.currency));
+            let cautions =
+                unknown.into_iter().map(|field| Message::Caution(Caution::Unsupported { field }));
+            self.effects.messages.extend(cautions);
+        }
+    }
+
+    /// For a nudge, which sends no request of its own.
+    pub fn leading_to(mut self, after: &State) -> Self {
+        self.effects.money.clear();
+        self.effects.include(diff(&State::default(), after, &self.event.currency));
+        self
+    }
+}

@@ -1,0 +1,195 @@
+//! Following the requests of a part that changes an order.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::domain::{Id, OrderCode, Problem, Result};
+use crate::plan::{Caution, Check, Effects, ExpectedOrder, Message, Part, State, Step, diff};
+use crate::pretix::models::Order;
+use crate::pretix::{Event, Method};
+use crate::shop::order::{Course, OrderRecord, OrderState};
+use crate::shop::{Claim, Seat, Shop, fields};
+
+/// With [`Order::ACCOUNT`], all of an order that its effects depend on.
+const CIRCUMSTANCES: [&str; 9] = [
+    "email",
+    "invoice_address",
+    "valid_if_pending",
+    "fees.tax_value",
+    "positions.attendee_email",
+    "positions.blocked",
+    "positions.tax_value",
+    "positions.valid_from",
+    "positions.valid_until",
+];
+
+/// What a part does to its order, and what of that reaches the rest of the shop.
+#[derive(Clone)]
+pub struct OrderForecast {
+    pub(super) effects: Effects,
+    /// How many it takes; a negative count is given back.
+    pub(super) seats: BTreeMap<Seat, i64>,
+    pub(super) claim: Claim,
+    pub(super) changes_account: bool,
+    /// Those that it issues, or changes a ticket to.
+    pub(super) products: BTreeSet<Id>,
+    pub(super) unknown: BTreeSet<String>,
+}
+
+impl OrderForecast {
+    pub(super) async fn gather(event: &Event, part: &mut Part) -> Result<Self> {
+        if let Some(forecast) = part.forecast.take() {
+            return Ok(*forecast);
+        }
+        let target = part.target.as_deref().and_then(|target| target.split('/').nth(3));
+        let code = OrderCode::try_from(target.unwrap_or_default().to_owned())
+            .map_err(Problem::internal)?;
+        let record = OrderRecord::gather(event, &code).await?;
+        let shop = Shop::gather(event, record.dates()).await?;
+        let (forecast, course) = Self::of(&shop, Some(&record), part)?;
+        let is_revived = |after: &&OrderState| {
+            after.holds_seats()
+                && !after.tickets.is_empty()
+                && course.before.as_ref().is_some_and(|before| !before.holds_seats())
+        };
+        if let Some(after) = course.outcomes.iter().find(is_revived) {
+            record.require_revivable(event, after).await?;
+        }
+        Ok(forecast)
+    }
+
+    /// Also gives the steps what to read back, and the part the checks that this rests on.
+    fn of(shop: &Shop, record: Option<&OrderRecord>, part: &mut Part) -> Result<(Self, Course)> {
+        let mut course = match (record, part.steps.first()) {
+            (Some(record), _) => Course::of(shop, record),
+            (None, first) => Course::creating(
+                shop,
+                first.map_or(&serde_json::Value::Null, |step| &step.request.body),
+            )?,
+        };
+        let (mut is_known, mut expectations) = (true, Vec::new());
+        for step in &part.steps {
+            is_known &= record.is_none() || course.send(shop, &step.request)?;
+            let mut facts: Vec<_> = course.outcomes.iter().map(|order| order.facts(shop)).collect();
+            facts.dedup();
+            expectations.push(facts);
+        }
+        let old_total = course.before.as_ref().map(|order| order.total);
+        let changes_account = part.steps.iter().any(is_on_account)
+            || course.outcomes.iter().any(|order| Some(order.total) != old_total);
+        let has_invoices = shop.event.settings["invoice_generate"] != "False"
+            || record.is_some_and(|record| !record.invoices.is_empty());
+        if changes_account && is_known {
+            let last = part.steps.len();
+            for ((number, step), outcomes) in (1..).zip(&mut part.steps).zip(expectations) {
+                let order = record.map(|record| record.code.clone());
+                step.expects = Some(ExpectedOrder {
+                    order,
+                    outcomes,
+                    counts_invoices: has_invoices && number == last,
+                });
+            }
+        }
+        let mut effects = effects_of(shop, &course);
+        if !is_known {
+            effects.include(Effects::unknown(&shop.event.currency));
+            effects.messages.push(Message::Caution(Caution::UnknownRequest));
+        }
+        if let Some(record) = record {
+            let was_resent = course.outcomes.iter().any(|order| order.links_resent > 0);
+            effects.resends =
+                (was_resent && part.steps.len() == 1).then(|| record.path.to_string());
+            if changes_account {
+                part.checks.push(Check::fields(record, &[Order::ACCOUNT, &CIRCUMSTANCES].concat()));
+            } else if !effects.money.is_empty() {
+                part.checks.push(Check::fields(record, &["status", "total"]));
+            }
+            if changes_account && has_invoices {
+                let (what, count) =
+                    (format!("the invoices of order {}", record.code), record.invoices.len());
+                part.checks.push(Check::count(
+                    what,
+                    &OrderRecord::invoice_listing(&shop.event, &record.code),
+                    count,
+                ));
+            }
+        }
+        let after = course.outcomes.first();
+        let forecast = Self {
+            effects,
+            seats: seats_taken(course.before.as_ref(), after),
+            claim: after.map_or(Claim::New, |order| order.claim),
+            changes_account,
+            products: new_products(course.before.as_ref(), after),
+            unknown: record
+                .map(|record| fields::unknown_in("order", &record.raw))
+                .unwrap_or_default(),
+        };
+        Ok((forecast, course))
+    }
+}
+
+impl Part {
+    /// For a planner that has the order at hand, or creates it. The part's steps must be complete.
+    pub fn following(mut self, shop: &Shop, record: Option<&OrderRecord>) -> Result<Self> {
+        self.forecast = Some(Box::new(OrderForecast::of(shop, record, &mut self)?.0));
+        Ok(self)
+    }
+
+    /// How the order may stand after the steps so far.
+    pub fn course(&self, shop: &Shop, record: &OrderRecord) -> Result<Course> {
+        self.steps
+            .iter()
+            .try_fold(Course::of(shop, record), |course, step| course.with(shop, &step.request))
+    }
+}
+
+fn effects_of(shop: &Shop, course: &Course) -> Effects {
+    let before = State { order: course.before.clone(), ..State::default() };
+    let each = course.outcomes.iter().map(|order| {
+        diff(
+            &before,
+            &State { order: Some(order.clone()), ..State::default() },
+            &shop.event.currency,
+        )
+    });
+    let mut effects = each.reduce(Effects::or).unwrap_or_default();
+    let admits =
+        |message: &Message| matches!(message, Message::Count(crate::plan::Counted::DoorAdmits, _));
+    if shop.event.plugins.iter().any(|plugin| plugin.ends_with(".autocheckin"))
+        && effects.messages.iter().any(admits)
+    {
+        effects.messages.push(Message::Caution(Caution::AutomaticCheckIn));
+    }
+    effects
+}
+
+/// Whether it is meant to change the order's tickets, money, status or invoices.
+fn is_on_account(step: &Step) -> bool {
+    step.request.method == Method::Post
+        && match step.request.path.below_event().unwrap_or_default()[..] {
+            ["orders", _, "resend_link" | "regenerate_secrets"] => false,
+            ["orders" | "invoices", ..] => true,
+            _ => false,
+        }
+}
+
+fn seats_taken(before: Option<&OrderState>, after: Option<&OrderState>) -> BTreeMap<Seat, i64> {
+    let mut seats = BTreeMap::new();
+    for (order, sign) in [(before, -1), (after, 1)] {
+        for ticket in
+            order.filter(|order| order.holds_seats()).into_iter().flat_map(|order| &order.tickets)
+        {
+            *seats.entry(ticket.seat).or_default() += sign;
+        }
+    }
+    seats.retain(|_, count| *count != 0);
+    seats
+}
+
+fn new_products(before: Option<&OrderState>, after: Option<&OrderState>) -> BTreeSet<Id> {
+    let known = before.map_or(&[][..], |order| &order.tickets);
+    let tickets = after.into_iter().flat_map(|order| &order.tickets);
+    let new = tickets
+        .filter(|new| known.iter().all(|old| (old.number, old.seat.0) != (new.number, new.seat.0)));
+    new.map(|ticket| ticket.seat.0).collect()
+}

@@ -1,0 +1,135 @@
+//! What can be read back of an order, to compare it with what was foreseen.
+
+use serde::{Deserialize, Serialize};
+
+use super::ticket::shows_card;
+use super::{OrderState, Standing, Validity, is_open};
+use crate::domain::{Money, count_of};
+use crate::pretix::models::Order;
+use crate::pretix::{Found, Locale};
+use crate::shop::{Seat, Shop};
+
+/// Holds nothing personal.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct OrderFacts {
+    /// `None` when it depends on a total that only pretix can work out.
+    account: Option<Account>,
+    held: Money,
+    tickets: Vec<TicketFacts>,
+    /// By how much rounding the tax may move one ticket's price.
+    leeway: Money,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+struct Account {
+    status: Standing,
+    total: Money,
+    open_payments: usize,
+    /// With their cancellations.
+    invoices: u64,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+struct TicketFacts {
+    seat: Seat,
+    price: Money,
+    validity: Validity,
+    /// For a gift card product: whether its card exists.
+    has_card: Option<bool>,
+}
+
+impl OrderState {
+    pub fn facts(&self, shop: &Shop) -> OrderFacts {
+        let account = Account {
+            status: self.standing(),
+            total: self.total,
+            open_payments: self.open_payments(),
+            invoices: self.invoices_issued + self.invoices_canceled,
+        };
+        let tickets = self.tickets.iter().map(|ticket| TicketFacts {
+            seat: ticket.seat,
+            price: ticket.line.price,
+            validity: ticket.validity,
+            has_card: (ticket.is_gift_card && !self.is_total_unknown).then_some(ticket.has_card),
+        });
+        let is_rounded = self.rounding_mode.starts_with("sum")
+            || shop.setting("tax_rounding").starts_with("sum");
+        OrderFacts {
+            account: (!self.is_total_unknown).then_some(account),
+            held: self.held(),
+            tickets: tickets.collect(),
+            leeway: shop.event.currency.unit().times(if is_rounded { 2 } else { 0 }),
+        }
+    }
+}
+
+impl OrderFacts {
+    /// How the order in pretix departs from these. `invoices` is their number, if it was read.
+    pub fn departures(
+        &self,
+        order: &Found<Order>,
+        invoices: Option<u64>,
+        locale: &Locale,
+    ) -> Vec<String> {
+        let mut found = Vec::new();
+        let mut compare = |what: &str, is: String, foreseen: String| {
+            if is != foreseen {
+                found.push(format!("In order {}, {what} is {is}, not {foreseen}.", order.code));
+            }
+        };
+        if let Some(account) = &self.account {
+            let status = Standing::of(order.status, order.require_approval);
+            let open = order.payments.iter().filter(|payment| is_open(payment)).count();
+            compare("the status", status.to_string(), account.status.to_string());
+            compare("the total", locale.money(order.total), locale.money(account.total));
+            compare(
+                "the number of open payments",
+                open.to_string(),
+                account.open_payments.to_string(),
+            );
+            let invoices = invoices.unwrap_or(account.invoices);
+            compare(
+                "the number of invoices and cancellations",
+                invoices.to_string(),
+                account.invoices.to_string(),
+            );
+        }
+        compare(
+            "the amount paid and not refunded",
+            locale.money(order.held()),
+            locale.money(self.held),
+        );
+        let mut foreseen: Vec<&TicketFacts> = self.tickets.iter().collect();
+        let raws = order.raw["positions"].as_array().into_iter().flatten();
+        let mut strays = Vec::new();
+        for (ticket, raw) in order.positions.iter().zip(raws) {
+            let fits = |facts: &TicketFacts| {
+                facts.seat == ticket.seat()
+                    && (facts.price - ticket.price).abs() <= self.leeway
+                    && facts.has_card.is_none_or(|has_card| has_card == shows_card(raw))
+                    && match facts.validity {
+                        Validity::FromIssue(_) => ticket.valid_until.is_some(),
+                        fixed => fixed == Validity::of_position(ticket),
+                    }
+            };
+            // Both lists are in the order of the tickets' numbers.
+            match foreseen.iter().position(|facts| fits(facts)) {
+                Some(place) => drop(foreseen.remove(place)),
+                None => strays.push(ticket),
+            }
+        }
+        found.extend(strays.iter().map(|ticket| {
+            format!(
+                "Ticket {}-{}, at {}, does not have the product, date, price or validity of the preview.",
+                order.code,
+                ticket.positionid,
+                locale.money(ticket.price)
+            )
+        }));
+        if foreseen.len() > strays.len() {
+            let missing = count_of(foreseen.len() - strays.len(), "ticket");
+            found.push(format!("Order {} lacks {missing} that it should have.", order.code));
+        }
+        found
+    }
+}

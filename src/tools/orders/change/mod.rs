@@ -1,0 +1,113 @@
+mod draft;
+
+use self::draft::Draft;
+use super::total::{Change, canceling};
+use super::wanted::Wish;
+use super::{about_order, wrong_state, yes};
+use crate::shop::order::OrderRecord;
+use crate::tools::prelude::*;
+
+/// Upgrade tickets, move them to another date, add some or cancel single ones. A new product or date costs its
+/// list price unless you give one, which then covers its bundled items too; a discounted ticket moves at its price. No money moves: the preview shows the new balance.
+#[derive(Deserialize, JsonSchema)]
+pub struct ChangeArgs {
+    event: EventSlug,
+    code: OrderCode,
+    /// Tickets to alter.
+    #[serde(default)]
+    change: Vec<Alteration>,
+    /// Tickets to add.
+    #[serde(default)]
+    #[schemars(length(max = 100))]
+    add: Vec<Addition>,
+    /// Ids of tickets to cancel.
+    #[serde(default)]
+    cancel: Vec<Id>,
+    /// Keep the tickets working while a surcharge is unpaid.
+    #[serde(default)]
+    keep_valid: bool,
+    /// Mail the buyer.
+    #[serde(default = "yes")]
+    send_email: bool,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Alteration {
+    position_id: Id,
+    #[serde(flatten)]
+    wish: Wish,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Addition {
+    #[serde(flatten)]
+    wish: Wish,
+    /// For an add-on: its ticket's id.
+    addon_to: Option<Id>,
+}
+
+pub async fn change(cx: Context, args: ChangeArgs) -> Result<Part> {
+    let event = cx.event(&args.event).await?;
+    let mut order = OrderRecord::gather(&event, &args.code).await?;
+    let wishes =
+        args.change.iter().map(|one| &one.wish).chain(args.add.iter().map(|one| &one.wish));
+    let shop =
+        Shop::gather(&event, order.dates().and(Dates::only(wishes.map(|wish| wish.subevent))))
+            .await?;
+    if !args.add.is_empty() && shop.names.items.iter().any(|item| !item.bundles.is_empty()) {
+        order.learn_next_number(&event).await?;
+    }
+    plan(&args, &shop, &order)
+}
+
+fn plan(args: &ChangeArgs, shop: &Shop, order: &OrderRecord) -> Result<Part> {
+    let event = &shop.event;
+    if !matches!(order.status, OrderStatus::Paid | OrderStatus::Pending) {
+        return Err(wrong_state(order, "only a paid or pending order can be changed"));
+    }
+    let mut draft = Draft::new(shop, order);
+    draft.cancel(&args.cancel)?;
+    let counts =
+        [("change", args.change.len()), ("add", args.add.len()), ("cancel", draft.canceled.len())];
+    let doings = counts.iter().filter(|(_, count)| *count > 0);
+    let doings: Vec<String> =
+        doings.map(|(verb, count)| format!("{verb} {}", count_of(*count, "ticket"))).collect();
+    if doings.is_empty() {
+        return Err(Problem::invalid("Nothing to change: give change, add or cancel."));
+    }
+    draft.alter_all(&args.change).map_err(|problem| problem.at("change"))?;
+    args.add
+        .iter()
+        .try_for_each(|addition| draft.add(addition))
+        .map_err(|problem| problem.at("add"))?;
+
+    // The buyer gets one mail and one invoice, with the last request that can make them.
+    let is_last = draft.added_later.is_empty();
+    let is_invoiced_later = draft.added_later.iter().any(|ticket| ticket.price.is_positive());
+    let first = canceling(event, &draft.canceled, args.send_email && is_last, !is_invoiced_later)
+        .objects("patch_positions", draft.patches()?)
+        .objects("create_positions", draft.creations(&draft.added)?);
+    let second = canceling(event, &[], args.send_email, is_invoiced_later)
+        .objects("create_positions", draft.creations(&draft.added_later)?);
+    let mut part =
+        about_order(event, order, format!("In order {}, {}.", order.code, doings.join(" and ")))
+            .when(!draft.canceled.is_empty(), |part| {
+                part.irreversible("A cancelled ticket cannot be restored.")
+            });
+    for (title, fields) in [("Change", first)]
+        .into_iter()
+        .chain((!is_last).then_some(("Add bundled items to", second)))
+    {
+        part = Change { shop, order, course: part.course(shop, order)?, title, fields }
+            .add_to(part)?;
+    }
+    let is_unpaid =
+        part.course(shop, order)?.highest_price().is_none_or(|price| price > order.held());
+    if args.keep_valid && is_unpaid && !order.valid_if_pending {
+        let fields = Fields::new(&event.locale).changing(&order.raw);
+        let fields = fields.plain("valid_if_pending", "Valid while unpaid", Some(true));
+        part.steps
+            .insert(0, fields.update(Order::NOUN, &order.title(), &order.path)?.0.unreported());
+    }
+    part.following(shop, Some(order))
+}

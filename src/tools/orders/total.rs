@@ -1,0 +1,132 @@
+//! Steering an order's total to an exact amount with fees, whatever the rounding of its tax.
+
+use std::collections::BTreeMap;
+
+use super::{mail_flag, order_step};
+use crate::shop::order::{Course, OrderRecord};
+use crate::shop::unsupported;
+use crate::tools::prelude::*;
+
+/// One request to an order's `change` endpoint, on an order that has come as far as `course`.
+pub struct Change<'a> {
+    pub shop: &'a Shop,
+    pub order: &'a OrderRecord,
+    pub course: Course,
+    pub title: &'static str,
+    pub fields: Fields<'a>,
+}
+
+/// Each fee's value and tax rule.
+type Fees = Vec<(Money, Option<Id>)>;
+
+impl Change<'_> {
+    /// An earlier credit that would take the total below zero is taken back as far as needed.
+    pub fn add_to(&self, part: Part) -> Result<Part> {
+        let (step, total) = self.with(&[])?;
+        if total.is_none_or(|total| total >= Money::ZERO) {
+            return Ok(part.step(step));
+        }
+        let credit = self.order.fees.iter().find(|fee| fee.value < Money::ZERO);
+        let rule = credit.and_then(|credit| credit.tax_rule);
+        Ok(part.step(self.reaching(Money::ZERO, |by| vec![(by, rule)])?).note(
+            "An earlier credit exceeds the price of what remains, so the total becomes zero.",
+        ))
+    }
+
+    /// Adds a negative fee for each tax rule, in proportion, so that the tax goes down with the total.
+    pub fn lowering_to(&self, target: Money) -> Result<Step> {
+        let tickets =
+            self.order.positions.iter().filter(|ticket| !self.shop.is_gift_card(ticket.item));
+        let tickets = tickets.map(|ticket| (ticket.tax_rule, ticket.price));
+        let mut gross = BTreeMap::<Option<Id>, Money>::new();
+        for (rule, amount) in
+            tickets.chain(self.order.fees.iter().map(|fee| (fee.tax_rule, fee.value)))
+        {
+            *gross.entry(rule).or_default() += amount;
+        }
+        gross.retain(|_, sum| sum.is_positive());
+        self.reaching(target, |by| {
+            let (mut left, mut base) = (by, gross.values().copied().sum::<Money>());
+            let shares = gross.iter().map(|(rule, sum)| {
+                let share = left.share(*sum, base, &self.shop.event.currency);
+                (left, base) = (left - share, base - *sum);
+                (share, *rule)
+            });
+            shares.collect()
+        })
+    }
+
+    /// When the tax is rounded on the sum, a fee moves the total by a little more or less than its
+    /// value, and some totals cannot be reached at all. An untaxed cent then makes up the rest.
+    fn reaching(&self, target: Money, split: impl Fn(Money) -> Fees) -> Result<Step> {
+        const ATTEMPTS: usize = 4;
+        let miss = |fees: &Fees| {
+            let unknown = || unsupported("Adjusting a total that only pretix can work out");
+            Ok::<_, Problem>(target - self.with(fees)?.1.ok_or_else(unknown)?)
+        };
+        let (mut by, mut fees) = (Money::ZERO, Fees::new());
+        for _ in 0..ATTEMPTS {
+            match miss(&fees)? {
+                rest if rest == Money::ZERO && !fees.is_empty() => break,
+                rest => by += rest,
+            }
+            fees = split(by);
+        }
+        fees.push((miss(&fees)?, None));
+        Ok(self.with(&fees)?.0)
+    }
+
+    /// The step with these fees, and the most that the total is afterwards.
+    fn with(&self, fees: &[(Money, Option<Id>)]) -> Result<(Step, Option<Money>)> {
+        let fees = fees.iter().filter(|(value, _)| *value != Money::ZERO);
+        let fees = fees.map(|(value, rule)| self.adjustment(*value, *rule));
+        let fields = self.fields.clone().objects("create_fees", fees);
+        let step = order_step(self.order, self.title, "change", fields)?;
+        let total = self.course.with(self.shop, &step.request)?.highest_price();
+        Ok((step, total))
+    }
+
+    fn adjustment(&self, value: Money, tax_rule: Option<Id>) -> (String, Fields<'_>) {
+        let is_german =
+            self.order.locale.as_deref().is_some_and(|language| language.starts_with("de"));
+        let description = match (value.is_positive(), is_german) {
+            (false, false) => "Refund",
+            (false, true) => "Erstattung",
+            (true, false) => "Correction of a refund",
+            (true, true) => "Korrektur einer Erstattung",
+        };
+        ("Adjustment".to_owned(), fee(&self.shop.event, value, description, tax_rule))
+    }
+}
+
+/// pretix fails with a 500 without a description.
+pub fn fee<'a>(
+    event: &'a Event,
+    value: Money,
+    description: &str,
+    tax_rule: Option<Id>,
+) -> Fields<'a> {
+    Fields::new(&event.locale)
+        .technical("fee_type", "other")
+        .technical("value", String::from(value))
+        .technical("description", description)
+        .technical("tax_rule", tax_rule.map(|id| id.0))
+}
+
+/// The start of a change that cancels these tickets. pretix cancels add-ons with their ticket.
+pub fn canceling<'a>(
+    event: &'a Event,
+    tickets: &[&Position],
+    send_email: bool,
+    reissue: bool,
+) -> Fields<'a> {
+    let named = tickets
+        .iter()
+        .filter(|ticket| !tickets.iter().any(|other| Some(other.id) == ticket.addon_to));
+    let entries = named.map(|ticket| {
+        (ticket.name(), Fields::new(&event.locale).technical("position", ticket.id.0))
+    });
+    mail_flag(event, send_email)
+        .technical("reissue_invoice", reissue)
+        .objects("cancel_positions", entries)
+}

@@ -1,0 +1,46 @@
+//! Tickets as a caller asks for them, and as pretix takes them.
+
+use crate::tools::prelude::*;
+
+/// Sends product, variation and date, and shows them as one row.
+pub fn put_seat<'a>(
+    shop: &Shop,
+    fields: Fields<'a>,
+    seat: Seat,
+    before: Option<Seat>,
+) -> Fields<'a> {
+    let (item, variation, date) = seat;
+    let before = before.map(|seat| shop.names.seat(seat).into());
+    fields
+        .replace("item", "Product", item.0, before, shop.names.seat(seat))
+        .technical("variation", variation.map(|id| id.0))
+        .technical("subevent", date.map(|id| id.0))
+}
+
+// A ticket as the caller asks for it.
+#[derive(Clone, Default, Deserialize, JsonSchema)]
+pub struct Wish {
+    pub item: Option<Id>,
+    pub variation: Option<Id>,
+    pub subevent: Option<Id>,
+    pub price: Option<Amount>,
+}
+
+impl Wish {
+    /// A product of its own does not take another's variation.
+    pub fn or(self, default: &Self) -> Self {
+        let has_product =
+            self.variation.is_some() || self.item.is_some_and(|item| Some(item) != default.item);
+        let (item, variation) = if has_product {
+            (self.item, self.variation)
+        } else {
+            (default.item, default.variation)
+        };
+        Self {
+            item,
+            variation,
+            subevent: self.subevent.or(default.subevent),
+            price: self.price.or(default.price.clone()),
+        }
+    }
+}

@@ -1,0 +1,57 @@
+use jiff::Timestamp;
+
+use super::change::{has_lapsed, stop};
+use crate::clock;
+use crate::pretix::Path;
+use crate::tools::prelude::*;
+
+/// The vouchers that are limited to a product or quota which is about to be deleted.
+/// pretix would keep them, and they would then hold for every product.
+pub struct BoundVouchers {
+    listing: Path,
+    all: Vec<Found<Voucher>>,
+    now: Timestamp,
+}
+
+impl BoundVouchers {
+    /// `field` is `item` or `quota`.
+    pub async fn gather(event: &Event, field: &'static str, id: Id) -> Result<Self> {
+        let listing = event.collection::<Voucher>().with(field, id);
+        Ok(Self { all: event.all_in(&listing).await?, listing, now: clock::now().timestamp() })
+    }
+
+    /// Puts steps that disable them before the deletion. A used-up one can get its uses back.
+    pub fn disabled_before(&self, event: &Event, mut deletion: Part) -> Result<Part> {
+        const MOST: usize = 500;
+        let open: Vec<_> =
+            self.all.iter().filter(|voucher| !has_lapsed(voucher, self.now)).collect();
+        if open.len() > MOST {
+            let cause = format!(
+                "{} vouchers are limited to it, and would then hold for every product.",
+                open.len()
+            );
+            return Err(Problem::conflict(cause).next("Stop them with disable_voucher first."));
+        }
+        let last = std::mem::take(&mut deletion.steps);
+        let mut rows = Vec::new();
+        for voucher in &open {
+            for mut step in stop(event, voucher, self.now)?.steps {
+                step.rows.iter_mut().for_each(|row| row.minor = true);
+                deletion.steps.push(step.labelled(&voucher.title()).unreported());
+            }
+            let terms = &voucher.terms;
+            let discount =
+                terms.price_mode.describe(terms.value.unwrap_or_default(), &event.locale);
+            rows.push(vec![voucher.name().into(), Text::from(&voucher.code), discount.into()]);
+        }
+        let none_usable =
+            Check::count("its usable vouchers", &self.listing.with("active", true), 0);
+        let part = last
+            .into_iter()
+            .fold(deletion, |part, step| part.later_step(step, none_usable.clone()));
+        Ok(part.check(Check::rows("its vouchers", &self.listing, &self.all, &["valid_until"])).when(!open.is_empty(), |part| {
+            part.table(Table::new("Vouchers to disable", &["Voucher", "Code", "Discount"], rows))
+                .note("Its vouchers are disabled first, because pretix would make them valid for every product.")
+        }))
+    }
+}

@@ -1,0 +1,43 @@
+//! What a voucher is for.
+
+use crate::shop::Scope;
+use crate::tools::catalog::availability::date_of;
+use crate::tools::prelude::*;
+
+pub struct Target {
+    pub shop: Shop,
+    pub scope: Scope,
+    pub quota: Option<Found<Quota>>,
+}
+
+impl Target {
+    pub async fn gather(event: &Event, mut scope: Scope) -> Result<Self> {
+        if scope.subevent.is_some() {
+            date_of(event, scope.subevent).await?;
+        }
+        let shop = Shop::gather(event, Dates::only([scope.subevent]));
+        let (shop, quota) = tokio::try_join!(shop, event.find_optional(scope.quota))?;
+        scope.item = shop.names.item_of(event, scope.item, scope.variation)?.map(|item| item.id);
+        if scope.item.is_some() && quota.is_some() {
+            return Err(Problem::invalid("Give item or quota, not both."));
+        }
+        Ok(Self { shop, scope, quota })
+    }
+
+    pub async fn of(event: &Event, terms: &VoucherTerms) -> Result<Self> {
+        let VoucherTerms { item, variation, quota, subevent, .. } = *terms;
+        Self::gather(event, Scope { item, variation, quota, subevent }).await
+    }
+
+    pub fn item(&self) -> Option<&Found<Item>> {
+        self.shop.names.item(self.scope.item?)
+    }
+
+    pub fn describe(&self) -> String {
+        match (self.scope.item, &self.quota) {
+            (Some(item), _) => format!("“{}”", self.shop.names.product(item, self.scope.variation)),
+            (None, Some(quota)) => format!("products in {}", quota.title()),
+            (None, None) => "any product".to_owned(),
+        }
+    }
+}
