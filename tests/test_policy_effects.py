@@ -208,3 +208,18 @@ def test_a_standing_nudge_is_held_while_a_rule_refuses_it(nudging):
     assert (held["queued"], held["sent"]) == (0, 0)
     use_policy(app, "")
     assert wait_for("the mail", n.postbox.recipients) == ["late@example.org"]
+
+
+def test_an_amount_that_was_not_counted_before_does_not_hide_a_stricter_rule(app, live):
+    rules = ["above = 500\nthen = 'ask'", "tools = ['deny_order', 'change_order']\nthen = 'refuse'"]
+    use_policy(app, "".join(f"[[rule]]\n{rule}\n" for rule in rules))
+    waiting = live.add_order(paid=False, tickets=12, require_approval=True)
+    assert verdict(app, "deny_order", event="live", code=waiting) == "refuse"
+    free = [{"item": live.ticket, "price": 0}] * 11
+    assert verdict(app, "change_order", event="live", code=live.add_order(), add=free) == "refuse"
+
+
+def test_a_cancellation_fee_does_not_hide_the_tickets_from_policy(app, live):
+    use_policy(app, "[[rule]]\neffects = ['cancel_tickets']\nabove = 50\nthen = 'refuse'")
+    call = {"event": "live", "code": live.add_order(tickets=2), "cancellation_fee": 98}
+    assert verdict(app, "cancel_order", **call) == "refuse"

@@ -300,3 +300,64 @@ def test_a_preview_leads_with_people_and_money_and_ends_with_the_request(app, li
     labels = [line.partition(":")[0] for line in told(result)]
     places = [labels.index(label) for label in ("Money", "Mail", "Result", "Order total")]
     assert places == sorted(places)
+
+
+@pytest.mark.parametrize("mode", ["sum_by_net_only_business", "sum_by_net"])
+def test_an_order_that_was_never_rounded_is_refunded_to_the_cent(app, live, mode):
+    code = live.add_order(positions=[{"item": live.ticket, "price": "45.00"}] * 6)
+    live.patch("settings/", tax_rounding=mode)
+    for amount, left in [(10, "260.00"), (260, "0.00")]:
+        result = run(app, "refund_order", code, amount=amount)
+        assert account(live, code) == ("p", left)
+        assert said(result, "Money") == [f"{amount}.00 EUR refund"]
+
+
+def test_a_ticket_changed_to_a_day_that_is_over_stops_working(app, live):
+    code = live.add_order()
+    past = add_day_ticket(live, "Last year", "2020-06-06")
+    change = {"position_id": tickets(live, code)[0]["id"], "item": past}
+    result = run(app, "change_order", code, change=[change])
+    assert not admits(live, code)
+    assert said(result, "Money") == ["49.00 EUR in tickets that stop working"]
+
+
+def test_dropping_a_refund_that_the_provider_made_says_that_the_money_has_left(app, live):
+    code = live.add_order()
+    refund = refund_at_the_provider(live, code, "49.00")
+    result = run(app, "settle_refund", code, refund_id=refund, outcome="canceled")
+    assert said(result, "Money") == ["49.00 EUR booked as paid"]
+    assert any("could be refunded twice" in note for note in said(result, "Note"))
+
+
+def test_a_phone_number_that_pretix_tidies_is_no_difference(app, live):
+    code = live.add_order()
+    result = run(app, "update_order_contact", code, phone="+44 07911 123456")
+    assert live.order(code)["phone"] == "+447911123456"
+    assert "differences" not in result
+
+
+PAYMENT_FEE = [{"fee_type": "payment", "value": "1.00", "description": "Bank transfer"}]
+
+
+def await_another_payment(event, code):
+    event.post(f"orders/{code}/payments/", state="created", amount="1.00", provider="banktransfer")
+
+
+def test_blocking_a_ticket_says_when_pretix_works_out_a_payment_fee_again(app, live):
+    code = live.add_order(paid=False, fees=PAYMENT_FEE)
+    position = tickets(live, code)[0]["id"]
+    result = app.with_approval("block_ticket", event="live", position_id=position)
+    assert said(result, "Order total") == ["50.00 EUR → not known"]
+
+
+def test_a_refund_that_depends_on_an_unknown_total_is_not_dropped_in_silence(app, shop):
+    series = Event(shop, "series", has_subevents=True)
+    dates = [series.add_date(), series.add_date("2031-06-02T18:00:00Z")]
+    positions = [{"item": series.ticket, "subevent": date} for date in dates]
+    code = series.add_order(positions=positions, fees=PAYMENT_FEE)
+    await_another_payment(series, code)
+    refusal = app.refused("not_allowed", "refund_order", event="series", code=code, amount=5)
+    assert "payment fee" in refusal
+    result = app.with_approval("cancel_orders", event="series", subevent=dates[0], refund="manual")
+    assert refunds(series, code) == []
+    assert said(result, "Refund") == ["none, because the new total is not known"]

@@ -4,7 +4,15 @@ import pytest
 
 from rig.organizer import BANK_TRANSFER
 from rig.shop import Api, Event
-from support.awkward import admits, on_offer, said, serve_waiting_list, use_net_prices
+from support.awkward import (
+    add_day_ticket,
+    add_meal_bundles,
+    admits,
+    on_offer,
+    said,
+    serve_waiting_list,
+    use_net_prices,
+)
 
 
 @pytest.mark.parametrize("bound_to", ["item", "quota"])
@@ -138,3 +146,40 @@ def test_publishing_warns_of_each_thing_that_is_missing_until_it_is_there(app, d
         invoice_address_from_country="DE",
     )
     assert warned() == []
+
+
+@pytest.mark.parametrize("tool", ["update_category", "delete_category", "update_product"])
+def test_freeing_an_addon_widens_the_vouchers_for_all_products(app, live, tool):
+    extras = live.post("categories/", name={"en": "Extras"}, is_addon=True)["id"]
+    plain = live.post("categories/", name={"en": "Plain"})["id"]
+    dinner = live.add_product("Dinner", "200.00", category=extras)
+    voucher = live.post("vouchers/", price_mode="set", value="0.00")
+    arguments = {
+        "update_category": {"category_id": extras, "is_addon": False},
+        "delete_category": {"category_id": extras},
+        "update_product": {"item_id": dinner, "category": plain},
+    }
+    result = app.with_approval(tool, event="live", **arguments[tool])
+    assert on_offer(live, voucher)["Dinner"] == "0.00"
+    assert said(result, "Money") == ["200.00 EUR give-away at most"]
+
+
+def test_what_can_be_bought_follows_bundles_empty_quotas_and_hidden_products(app, live):
+    add_meal_bundles(live)
+    [meals] = [quota["id"] for quota in live.all("quotas/") if quota["name"] == "Meal"]
+    result = app.with_approval("update_quota", event="live", quota_id=meals, size=0)
+    assert list(on_offer(live)) == ["Regular ticket"]
+    assert said(result, "Basic can be bought") == ["yes → no"]
+    press = live.add_product("Press", "1.00", active=False, hide_without_voucher=True)
+    result = app.with_approval("update_product", event="live", item_id=press, active=True)
+    assert list(on_offer(live)) == ["Regular ticket"]
+    assert said(result, "Press can be bought") == ["no → with a voucher"]
+
+
+def test_moving_an_event_warns_of_the_times_that_stay(app, live):
+    add_day_ticket(live, "Friday", "2031-06-06")
+    rules = {"isAfter": [{"var": "now"}, {"buildTime": ["custom", "2031-06-06T06:00:00Z"]}]}
+    live.post("checkinlists/", name="Gate", all_products=True, rules=rules)
+    result = app.with_approval("update_event", event="live", date_from="2031-07-04T08:00")
+    [note] = [note for note in said(result, "Note") if note.startswith("Fixed times")]
+    assert "Friday" in note and "Gate" in note

@@ -247,6 +247,7 @@ LEAST_ROLE = {
     ("POST", "/actions/{id}"): "approver",
     ("POST", "/actions/{id}/undo"): "approver",
     ("POST", "/actions/{id}/settle"): "approver",
+    ("POST", "/actions/{id}/seen"): "approver",
     ("POST", "/pause"): "approver",
     ("POST", "/resume"): "admin",
     ("GET", "/oauth/authorize"): "admin",

@@ -91,12 +91,21 @@ class Catalog:
         item, variation, date = self.models(offer)
         return item.is_available() and all(one.active for one in (variation, date) if one)
 
+    def with_bundled(self, offer: Offer) -> list[Offer]:
+        bundles = self.items[offer.item].bundles.all()
+        return [
+            offer,
+            *(Offer(b.bundled_item_id, b.bundled_variation_id, offer.date) for b in bundles),
+        ]
+
     def is_offered(self, offer: Offer) -> bool:
         """However full its quotas are."""
-        return offer in self.listed and self.is_active(offer) and bool(self.quotas_of(offer))
+        has_quotas = all(map(self.quotas_of, self.with_bundled(offer)))
+        return offer in self.listed and self.is_active(offer) and has_quotas
 
     def is_open(self, offer: Offer) -> bool:
-        return self.is_offered(offer) and not any(q.closed for q in self.quotas_of(offer))
+        quotas = [quota for one in self.with_bundled(offer) for quota in self.quotas_of(one)]
+        return self.is_offered(offer) and not any(q.closed or q.size == 0 for q in quotas)
 
     def is_sold_alone(self, offer: Offer) -> bool:
         item = self.items[offer.item]

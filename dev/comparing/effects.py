@@ -84,6 +84,8 @@ class Effects:
             )
         elif canceled or new.status != old.status:
             money["in cancelled sales"].add(fall)
+            if prices(old, canceled) > fall:
+                money["in cancelled tickets"].add(prices(old, canceled))
         else:
             # Only a fee was left, and no ticket is cancelled now.
             money["in cancelled sales"].add(0, fall)
@@ -98,12 +100,19 @@ class Effects:
 
     def _payments(self, old: Order, new: Order) -> None:
         money = self.money
+
+        def gone(order: Order) -> Decimal:
+            return total(
+                r.amount for r in order.refunds.values() if r.state in ("done", "external")
+            )
+
         money["refund"].add(self._refund(old, new))
-        money["booked as paid"].add(new.paid - old.paid)
+        money["booked as paid"].add(new.paid - old.paid + max(gone(old) - gone(new), ZERO))
 
         def account(order: Order) -> object:
             offers = {id: ticket.offer for id, ticket in order.live.items()}
-            return order.status, order.total, order.held, offers
+            sent = total(r.amount for r in order.refunds.values() if r.state == "done")
+            return order.status, order.total, order.held, offers, sent
 
         if account(old) != account(new):
             money["left to collect"].add(0 if new.status == "expired" else new.due)

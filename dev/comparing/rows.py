@@ -155,7 +155,7 @@ class Rows:
 
     def _on_sale(self, old: Catalog, new: Catalog) -> Iterator[Difference]:
         def fits(row: Row, offer: Offer) -> bool:
-            start, end = (old, new) if row.after == "yes" else (new, old)
+            start, end = (old, new) if row.after != "no" else (new, old)
             has_changed = any(
                 test(end, offer) and not test(start, offer)
                 for test in (Catalog.is_offered, Catalog.is_open)

@@ -107,7 +107,7 @@ impl Execution<'_> {
             if clock::now().since(self.action.expires_at) > EXPIRY_GRACE {
                 return Err(Halt::NotStarted(Problem::new(Code::Expired, "")));
             }
-            self.verifier.all().await.map_err(Halt::NotStarted)?;
+            self.verifier.start().await.map_err(Halt::NotStarted)?;
         }
         for (index, part) in (0..).zip(&plan.parts) {
             let state = self.progress.of_part(index, part).0;

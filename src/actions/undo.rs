@@ -39,6 +39,7 @@ impl Actions {
                     .cloned()
                     .collect(),
                 target: part.target.clone(),
+                is_undo: true,
                 call: part.call,
                 control_page: part.control_page.clone(),
                 ..Part::new(part.event.clone(), Text::from("Undo: ") + part.summary.clone())

@@ -46,12 +46,20 @@ impl Actions {
 impl Verifier<'_> {
     /// Fails with [`Code::Stale`] if a part that cannot be skipped has drifted. Changes nothing.
     pub async fn all(&self) -> Result<()> {
+        self.plan_and(&self.plan.parts).await
+    }
+
+    /// Like [`Self::all`], but a single part is left to be checked when its turn comes.
+    pub(super) async fn start(&self) -> Result<()> {
+        let is_single = self.plan.parts.len() == 1 && self.plan.campaign.is_none();
+        self.plan_and(if is_single { &[] } else { &self.plan.parts }).await
+    }
+
+    async fn plan_and(&self, parts: &[Part]) -> Result<()> {
         let mut readings = Readings::default();
         self.case.as_ref().map_err(Problem::clone)?;
         self.require(&self.plan.checks, &mut readings).await?;
-        let is_single = self.plan.parts.len() == 1 && self.plan.campaign.is_none();
-        // A single part is checked when its turn comes.
-        for part in self.plan.parts.iter().filter(|part| !part.skippable && !is_single) {
+        for part in parts.iter().filter(|part| !part.skippable) {
             self.part(part, &mut readings).await?;
         }
         Ok(())

@@ -15,6 +15,8 @@ pub enum Flow {
     GiveAway,
     MarkedPaid,
     Canceled,
+    /// Their price, where a fee or an earlier credit makes it more than [`Self::Canceled`].
+    CanceledTickets,
     OwedToBuyer,
     OwedByBuyer,
     /// The price of tickets that the door stops admitting, though they are not cancelled.
@@ -33,6 +35,7 @@ impl Flow {
             Self::GiveAway => "give-away at most",
             Self::MarkedPaid => "booked as paid",
             Self::Canceled => "in cancelled sales",
+            Self::CanceledTickets => "in cancelled tickets",
             Self::OwedToBuyer => "left to pay back",
             Self::OwedByBuyer => "left to collect",
             Self::Voided => "in tickets that stop working",
@@ -116,20 +119,25 @@ pub enum Effect {
     Invoice,
     Mail,
     ChangePrices,
+    ChangeDoor,
 }
 
 impl Effect {
-    /// The sum that a rule's bounds apply to, if it has one.
-    pub fn flow(self) -> Option<Flow> {
+    /// The sums that a rule's bounds apply to.
+    pub fn flows(self) -> &'static [Flow] {
         match self {
-            Self::Refund => Some(Flow::Refund),
-            Self::GiveAway => Some(Flow::GiveAway),
-            Self::MarkPaid => Some(Flow::MarkedPaid),
-            Self::CancelTickets => Some(Flow::Canceled),
-            Self::VoidTickets => Some(Flow::Voided),
-            Self::AdmitUnpaid => Some(Flow::OnCredit),
-            Self::GiftCard => Some(Flow::GiftCards),
-            Self::IssueTickets | Self::Invoice | Self::Mail | Self::ChangePrices => None,
+            Self::Refund => &[Flow::Refund],
+            Self::GiveAway => &[Flow::GiveAway],
+            Self::MarkPaid => &[Flow::MarkedPaid],
+            Self::CancelTickets => &[Flow::Canceled, Flow::CanceledTickets],
+            Self::VoidTickets => &[Flow::Voided],
+            Self::AdmitUnpaid => &[Flow::OnCredit],
+            Self::GiftCard => &[Flow::GiftCards],
+            Self::IssueTickets
+            | Self::Invoice
+            | Self::Mail
+            | Self::ChangePrices
+            | Self::ChangeDoor => &[],
         }
     }
 }
@@ -182,7 +190,7 @@ impl Effects {
     pub fn kinds(&self) -> BTreeSet<Effect> {
         let all = <Effect as strum::VariantArray>::VARIANTS.iter().copied();
         let moves = |effect: &Effect| {
-            self.has(Flow::Unknown) || effect.flow().is_some_and(|flow| self.has(flow))
+            self.has(Flow::Unknown) || effect.flows().iter().any(|flow| self.has(*flow))
         };
         let told = self.messages.iter().chain(&self.possible).filter_map(|message| match message {
             Message::Price { .. } => Some(Effect::ChangePrices),
@@ -191,6 +199,7 @@ impl Effects {
                 Counted::TicketsCanceled => Some(Effect::CancelTickets),
                 Counted::DoorRefuses => Some(Effect::VoidTickets),
                 Counted::InvoicesIssued | Counted::InvoicesCanceled => Some(Effect::Invoice),
+                Counted::DoorsChanged => Some(Effect::ChangeDoor),
                 Counted::DiscountsChanged | Counted::AddonsChanged => Some(Effect::ChangePrices),
                 _ => None,
             },

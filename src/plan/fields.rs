@@ -152,6 +152,11 @@ impl<'a> Fields<'a> {
         if condition { change(self) } else { self }
     }
 
+    pub fn all_minor(mut self) -> Self {
+        self.rows.iter_mut().for_each(|row| row.minor = true);
+        self
+    }
+
     /// For an entry that a list loses: it is shown, but not sent.
     pub fn left_out(mut self) -> Self {
         self.body.clear();

@@ -46,6 +46,7 @@ pub enum Message {
     OnSale {
         product: String,
         after: bool,
+        needs_voucher: bool,
     },
     Unlocks(Vec<String>),
 }
@@ -74,6 +75,7 @@ pub enum Counted {
     VouchersWidened,
     DiscountsChanged,
     AddonsChanged,
+    DoorsChanged,
 }
 
 /// Something that the approver should know besides.
@@ -107,6 +109,11 @@ pub enum Caution {
         list: String,
     },
     ProgramTimesNotCopied,
+    FixedTimesStay {
+        of: Vec<String>,
+    },
+    RefundForgotten,
+    RefundUnknown,
 }
 
 impl Message {
@@ -114,7 +121,6 @@ impl Message {
     pub fn row(&self, locale: &Locale) -> Option<Row> {
         let money = |amount: &Money| locale.money(*amount);
         let valid = |validity: &Validity| show_validity(validity, locale);
-        let yes = |flag: bool| if flag { "yes" } else { "no" }.to_owned();
         let (label, before, after) = match self {
             Self::Count(..) | Self::Caution(_) => return None,
             Self::Status { before, after } => {
@@ -137,7 +143,9 @@ impl Message {
             Self::Price { product, before, after } => {
                 (format!("Buyers pay for {product}"), Some(money(before)), money(after))
             }
-            Self::OnSale { product, after } => {
+            Self::OnSale { product, after, needs_voucher } => {
+                let open = if *needs_voucher { "with a voucher" } else { "yes" };
+                let yes = |is_so: bool| if is_so { open } else { "no" }.to_owned();
                 (format!("{product} can be bought"), Some(yes(!after)), yes(*after))
             }
             Self::Unlocks(products) => ("Unlocks".to_owned(), None, products.join(", ")),
@@ -182,6 +190,7 @@ impl Counted {
             Self::AddonsChanged => {
                 ("This changes what buyers get or pay under", "add-on offer", "")
             }
+            Self::DoorsChanged => ("This changes who gets in at", "check-in list", ""),
             Self::DiscountsChanged => {
                 ("This changes what buyers pay under", "automatic discount", "")
             }
@@ -206,6 +215,12 @@ impl Caution {
             Self::DoorTimesPassed { list } => format!(
                 "The check-in list “{list}” has rules whose times all lie before the event, so the door may refuse everyone."
             ),
+            Self::FixedTimesStay { of } => format!(
+                "Fixed times do not move with the start, so the door may refuse tickets. Check those of: {}.",
+                of.join(", ")
+            ),
+            Self::RefundForgotten => "The payment provider has already sent this money back. pretix will count it as paid again, so it could be refunded twice.".into(),
+            Self::RefundUnknown => "An order whose new total is not known gets no refund here. Look at it afterwards, and refund it separately.".into(),
             Self::NotRefunded => "The money that is left to pay back must be refunded separately.".into(),
             Self::TotalUnknown => "pretix works out the payment fee or the tax rounding again, from figures that it does not reveal. So the new total is not known, nor whether the order then counts as paid.".into(),
             Self::UnknownRequest => "What this request does in pretix is not known.".into(),

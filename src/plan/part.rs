@@ -30,6 +30,8 @@ pub struct Part {
     pub skippable: bool,
     /// The tool that reversing it amounts to, if that is another one.
     pub undone_by: Option<String>,
+    #[serde(default)]
+    pub is_undo: bool,
     /// In a bundle, the number of the call that it comes from.
     #[serde(default)]
     pub call: u32,
@@ -120,6 +122,7 @@ impl Part {
             steps: Vec::new(),
             skippable: false,
             undone_by: None,
+            is_undo: false,
             call: 0,
             leaves_no_tickets_in: None,
             forecast: None,

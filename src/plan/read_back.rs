@@ -62,6 +62,13 @@ fn agrees(key: &str, sent: &Value, stored: &Value) -> bool {
         _ if sent == stored || is_blank(sent) && is_blank(stored) => true,
         // pretix rewrites an answer by the kind of its question, and adds plugins that others need.
         _ if key == "answer" && sent.is_string() => true,
+        // pretix makes one up when there is none.
+        _ if key == "identifier" && is_blank(sent) => true,
+        // pretix drops a 0 after the country code, and all spacing.
+        (Value::String(sent), Value::String(stored)) if key == "phone" => {
+            let digits = |text: &str| text.replace(|c: char| !('1'..='9').contains(&c), "");
+            digits(sent) == digits(stored)
+        }
         (Value::Array(sent), Value::Array(stored)) => {
             let has = |all: &[Value], one: &Value| all.iter().any(|other| agrees(key, one, other));
             sent.iter().all(|one| has(stored, one))
@@ -113,5 +120,8 @@ mod tests {
         ] {
             assert_eq!(agrees("field", &sent, &stored), is_same, "{sent} and {stored}");
         }
+        assert!(agrees("identifier", &json!(null), &json!("K7NQ")));
+        assert!(agrees("phone", &json!("+44 07911 123456"), &json!("+447911123456")));
+        assert!(!agrees("phone", &json!("+44 07911 123456"), &json!("+447911123457")));
     }
 }

@@ -149,7 +149,7 @@ impl Reading<'_> {
         }
         let effects = self.list(raw.effects)?;
         let has_bound = above.or(up_to).is_some() && raw.then != Ruling::Run;
-        if let Some(effect) = effects.iter().find(|effect| has_bound && effect.flow().is_none()) {
+        if let Some(effect) = effects.iter().find(|effect| has_bound && effect.flows().is_empty()) {
             return Err(self.fault(
                 start,
                 format_args!("the effect `{effect}` has no amount for `above` or `up_to`"),

@@ -14,6 +14,7 @@ use crate::plan::{Effect, Flow, Part, Plan, Sum};
 pub(super) struct Kind {
     call: u32,
     tool: String,
+    is_undo: bool,
     event: EventSlug,
     effects: BTreeSet<Effect>,
 }
@@ -23,9 +24,32 @@ impl Kind {
         Self {
             call: part.call,
             tool: part.origin.as_ref().map(|origin| origin.tool.clone()).unwrap_or_default(),
+            is_undo: part.is_undo,
             event: part.event.slug.clone(),
             effects: part.effects.kinds(),
         }
+    }
+
+    /// Whether the tool is about this sum, rather than causing it along the way. These are the
+    /// amounts that the first policy files were written for, so the list is closed.
+    fn is_about(&self, flow: Flow) -> bool {
+        use Flow::{Canceled, GiveAway, MarkedPaid, OwedByBuyer, OwedToBuyer, Refund};
+        let own: &[Flow] = match self.tool.as_str() {
+            _ if self.is_undo => &[],
+            "cancel_order" => &[Canceled, OwedToBuyer, OwedByBuyer],
+            "cancel_orders" | "refund_order" => &[Canceled, OwedToBuyer, Refund],
+            "settle_refund" => &[OwedToBuyer, Refund],
+            "change_order" => &[OwedToBuyer, OwedByBuyer],
+            "create_order" => &[GiveAway, MarkedPaid, OwedByBuyer],
+            "mark_order_paid" => &[MarkedPaid],
+            "approve_order" | "reactivate_order" => &[OwedByBuyer],
+            "create_voucher"
+            | "create_vouchers_batch"
+            | "update_voucher"
+            | "send_lifecycle_nudge" => &[GiveAway],
+            _ => &[],
+        };
+        own.contains(&flow)
     }
 }
 
@@ -43,8 +67,8 @@ type Sums<'a> = BTreeMap<(Flow, &'a Currency), Sum>;
 struct View {
     /// Or only the call that the part comes from.
     whole_action: bool,
-    /// Only the payments and sales that its own tool causes on its own event. Files written for
-    /// this amount must not become looser because a larger one misses one of their `up_to` rules.
+    /// Only the sums that its own tool is about, on its own event. A file that was written for this
+    /// amount must not become looser because a larger one matches a milder rule first.
     is_narrow: bool,
 }
 
@@ -125,10 +149,9 @@ impl<'a> Matcher<'a> {
         let counts = |flow: Flow| match flow {
             Flow::Unknown => !view.is_narrow,
             _ if rule.only_tightens() => {
-                rule.effects.iter().any(|effect| effect.flow() == Some(flow))
+                rule.effects.iter().any(|effect| effect.flows().contains(&flow))
             }
-            Flow::Voided | Flow::OnCredit | Flow::GiftCards => !view.is_narrow,
-            _ => true,
+            _ => !view.is_narrow || own.is_about(flow),
         };
         let mut total = Sums::new();
         for (_, sums) in self.kinds.iter().filter(|(other, _)| is_counted(other)) {

@@ -134,7 +134,7 @@ fn a_rule_that_runs_is_an_exception_only_for_what_it_names() {
     assert_eq!(parts.map(|part| people(file, vec![part], &Circumstances::default())), [0, 2, 2, 2]);
 }
 
-const TOOLS: [&str; 3] = ["a", "b", "c"];
+const TOOLS: [&str; 3] = ["refund_order", "change_order", "deny_order"];
 const EVENTS: [&str; 2] = ["gala", "fair"];
 const FLOWS: [(Flow, &str); 4] = [
     (Flow::Refund, "refund"),
@@ -220,7 +220,7 @@ proptest! {
         }
     }
 
-    /// Only the tool `a` is ever excepted, so the outcome comes by the others.
+    /// Only the first tool is ever excepted, so the outcome comes by the others.
     #[test]
     fn a_rule_on_an_effect_holds_however_its_sum_is_split_over_tools_events_and_calls(
         (earlier, later) in (any_rules(&TOOLS[..1]), any_rules(&TOOLS)),
@@ -248,9 +248,12 @@ proptest! {
         let rules = Vec::from_iter(rules.lines().filter(|line| !line.starts_with("effects"))).join("\n");
         let file = PolicyFile::parse(&format!("currency = 'EUR'\n{rules}"), |_| Ok(())).unwrap();
         let sum = |flow| part.effects.money.iter().filter(|(own, ..)| *own == flow).map(|(.., sum)| sum.most()).sum::<Option<Money>>();
-        let sums: Option<Vec<Money>> = [Flow::Refund, Flow::GiveAway, Flow::Canceled].map(sum).into_iter().collect();
+        let origin = part.origin.clone().unwrap();
+        // Of the flows that these parts have, it counted only those of refund_order.
+        let counted = [Flow::Refund, Flow::Canceled].into_iter().filter(|_| origin.tool == "refund_order");
+        let sums: Option<Vec<Money>> = counted.map(sum).collect();
         prop_assume!(sums.is_some());
-        let (amount, origin) = (sums.unwrap().into_iter().max().unwrap(), part.origin.clone().unwrap());
+        let amount = sums.unwrap().into_iter().max().unwrap_or_default();
         let first = file.rules.iter().find(|rule| {
             rule.tools.iter().all(|tool| *tool == origin.tool)
                 && rule.events.iter().all(|event| *event == part.event.slug)

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::voucher::is_hidden;
 use super::{Room, Seat, Shop};
 use crate::domain::{Id, Money, Result};
 use crate::pretix::models::Resource;
@@ -14,7 +15,9 @@ pub struct Listing {
     pub name: String,
     /// Tax included.
     pub price: Money,
+    /// However full its quotas are.
     pub can_be_bought: bool,
+    pub needs_voucher: bool,
 }
 
 impl Shop {
@@ -62,7 +65,12 @@ impl Shop {
             .flat_map(|item| item.offers().into_iter().map(move |offer| (item, offer)));
         let listing = offers.map(|(item, offer)| {
             let seat = (item.id, offer.map(|variation| variation.id), date);
-            let has_quota = self.event.has_subevents && date.is_none() || room.is_open_for(seat);
+            let bundled = item
+                .bundles
+                .iter()
+                .map(|bundle| (bundle.bundled_item, bundle.bundled_variation, date));
+            let has_quota = self.event.has_subevents && date.is_none()
+                || bundled.chain([seat]).all(|seat| room.is_open_for(seat));
             let is_active = item.active
                 && self.is_between(&item.available_from, &item.available_until)
                 && offer.is_none_or(|own| {
@@ -73,6 +81,7 @@ impl Shop {
                 name: self.names.seat(seat),
                 price: self.gross(item, item.price(offer, occasion)),
                 can_be_bought: is_open && is_active && has_quota && !self.is_withheld(seat),
+                needs_voucher: item.require_voucher || is_hidden(item, offer),
             }
         });
         listing.collect()

@@ -3,6 +3,7 @@
 //! Functions named `gather` or `learn` read pretix. All else is pure.
 
 mod catalog;
+pub mod door_times;
 pub mod fields;
 pub mod order;
 mod prices;
@@ -87,6 +88,16 @@ impl Shop {
             taxes,
             categories,
         })
+    }
+
+    /// What is in use in the event, its settings, taxes, categories and dates, but not modelled.
+    pub fn unknown_fields(&self) -> BTreeSet<String> {
+        let own = [("event", &self.event.raw), ("settings", &self.event.settings)];
+        let all = (own.into_iter())
+            .chain(self.taxes.iter().map(|rule| ("tax_rule", &rule.raw)))
+            .chain(self.categories.iter().map(|category| ("category", &category.raw)))
+            .chain(self.dates.iter().map(|date| ("subevent", &date.raw)));
+        all.flat_map(|(kind, object)| fields::unknown_in(kind, object)).collect()
     }
 
     fn is_on(&self, setting: &str) -> bool {

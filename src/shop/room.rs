@@ -105,7 +105,8 @@ impl Room {
     }
 
     pub(super) fn is_open_for(&self, seat: Seat) -> bool {
-        self.holding(seat).next().is_some() && self.holding(seat).all(|quota| !quota.closed)
+        self.holding(seat).next().is_some()
+            && self.holding(seat).all(|quota| !quota.closed && quota.size != Some(0))
     }
 
     /// `None` when unlimited. Below zero when overbooked.

@@ -234,6 +234,6 @@ impl Shop {
     }
 }
 
-fn is_hidden(item: &Item, offer: Option<&Variation>) -> bool {
+pub(super) fn is_hidden(item: &Item, offer: Option<&Variation>) -> bool {
     item.hide_without_voucher || offer.is_some_and(|variation| variation.hide_without_voucher)
 }

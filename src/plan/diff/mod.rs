@@ -21,10 +21,11 @@ pub struct State {
     pub offered_to: Vec<Personal>,
     pub overbooked_quotas: Vec<String>,
     pub closed_quotas: Vec<String>,
-    /// How often such a rule has been made, changed or deleted.
-    pub discount_edits: u64,
-    pub addon_edits: u64,
+    /// One entry for each discount, add-on offer or check-in list that was made, changed or deleted.
+    pub edited_rules: Vec<Counted>,
     pub nudges: u32,
+    /// The products and check-in lists whose fixed times stay behind when the start moves.
+    pub left_behind: Vec<String>,
 }
 
 struct Diff<'a> {
@@ -39,16 +40,15 @@ pub fn diff(before: &State, after: &State, currency: &Currency) -> Effects {
     }
     diff.vouchers(&before.vouchers, &after.vouchers);
     diff.listings(&before.listings, &after.listings);
-    diff.count(
-        Counted::DiscountsChanged,
-        after.discount_edits.saturating_sub(before.discount_edits),
-    );
-    diff.count(Counted::AddonsChanged, after.addon_edits.saturating_sub(before.addon_edits));
+    after.edited_rules.iter().for_each(|what| diff.count(*what, 1));
     for quota in after.overbooked_quotas.iter().cloned() {
         diff.caution(Caution::Overbooks { quota });
     }
     for quota in after.closed_quotas.iter().cloned() {
         diff.caution(Caution::QuotaStaysClosed { quota });
+    }
+    if !after.left_behind.is_empty() {
+        diff.caution(Caution::FixedTimesStay { of: after.left_behind.clone() });
     }
     let offers = after.next_offers.difference(&before.next_offers).count();
     let mut effects = diff.effects;
@@ -139,7 +139,15 @@ impl Diff<'_> {
                 });
             }
             if old.can_be_bought != new.can_be_bought {
-                self.say(Message::OnSale { product: product(), after: new.can_be_bought });
+                self.say(Message::OnSale {
+                    product: product(),
+                    after: new.can_be_bought,
+                    needs_voucher: if new.can_be_bought {
+                        new.needs_voucher
+                    } else {
+                        old.needs_voucher
+                    },
+                });
             }
         }
     }
@@ -177,10 +185,12 @@ impl Effects {
         });
         let (mail_to, may_mail_to) =
             either((self.mail_to, self.may_mail_to), (other.mail_to, other.may_mail_to));
-        let (messages, possible) = either(
+        let (messages, mut possible) = either(
             (singly(self.messages), singly(self.possible)),
             (singly(other.messages), singly(other.possible)),
         );
+        // The possible totals say it better than notes that contradict each other.
+        possible.retain(|message| !matches!(message, Message::Caution(Caution::Rounded { .. })));
         Self {
             money: money.collect(),
             mail_to,

@@ -44,14 +44,18 @@ fn prices<'a>(tickets: impl IntoIterator<Item = &'a Ticket>) -> Money {
 }
 
 fn works(order: &OrderState, ticket: &Ticket) -> bool {
-    order.opens_the_door() && ticket.blocks.is_empty() && !ticket.has_card
+    let is_over = matches!(ticket.validity, Validity::Between(_, Some(end)) if end < order.now);
+    order.opens_the_door() && ticket.blocks.is_empty() && !ticket.has_card && !is_over
 }
 
 impl Diff<'_> {
     pub(super) fn order(&mut self, before: Option<&OrderState>, after: &OrderState) {
         let tickets = Tickets::of(before, after);
-        let account = |order: &OrderState| (order.standing(), order.total, order.held());
-        let is_touched = before.map(account) != Some(account(after)) || tickets.have_changed();
+        let account =
+            |order: &OrderState| (order.standing(), order.total, order.held(), order.sent_back());
+        let is_touched = before.map(account) != Some(account(after))
+            || tickets.have_changed()
+            || after.is_total_unknown;
         if is_touched {
             self.account(before, after, &tickets);
         }
@@ -77,12 +81,12 @@ impl Diff<'_> {
         if let Some(before) = before {
             self.say(Message::Held { before: before.held(), after: after.held() });
             let ends_all = tickets.new.is_empty() && !tickets.gone.is_empty();
-            let lost = if ends_all {
-                before.price() - after.price()
-            } else {
-                prices(tickets.gone.iter().copied())
-            };
+            let worth = prices(tickets.gone.iter().copied());
+            let lost = if ends_all { before.price() - after.price() } else { worth };
             self.money(Flow::Canceled, lost);
+            if worth > lost {
+                self.money(Flow::CanceledTickets, worth);
+            }
         }
         if after.is_total_unknown {
             self.caution(Caution::TotalUnknown);
@@ -108,7 +112,11 @@ impl Diff<'_> {
         let received = after.paid() - was(OrderState::paid);
         let pledged = was(OrderState::held) + received - after.held();
         let refund = pledged.max(after.sent_back() - was(OrderState::sent_back)).at_least_zero();
-        self.money(Flow::MarkedPaid, received);
+        let forgotten = (was(OrderState::gone) - after.gone()).at_least_zero();
+        if forgotten.is_positive() {
+            self.caution(Caution::RefundForgotten);
+        }
+        self.money(Flow::MarkedPaid, received + forgotten);
         self.money(Flow::Refund, refund);
         let canceled = after
             .canceled_payments()

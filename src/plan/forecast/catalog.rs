@@ -4,13 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
+use super::Seats;
 use super::subject::Subject;
-use super::{Seats, in_no_quota};
-use crate::domain::{Id, Personal, Result};
-use crate::plan::{Check, Effects, Part, State, Step, diff};
-use crate::pretix::models::{Item, Quota, Voucher, WaitingEntry};
-use crate::pretix::{Event, Method};
-use crate::shop::{Claim, Dates, Grant, Room, Shop, VoucherState};
+use crate::domain::{Id, Personal, Problem, Result};
+use crate::plan::{Check, Counted, Effects, Part, State, Step, diff};
+use crate::pretix::models::{Category, CheckinList, Item, Quota, Resource, Voucher, WaitingEntry};
+use crate::pretix::{Event, Method, Request};
+use crate::shop::door_times::times_in;
+use crate::shop::{Claim, Dates, Grant, Room, Shop, VoucherState, fields};
 
 /// What a voucher's worth depends on in a product.
 const PRICES: [&str; 5] = [
@@ -34,6 +35,8 @@ pub(super) struct CatalogChange {
     new_vouchers: Vec<Grant>,
     /// The waiting-list addresses that it mails.
     offers_to: Vec<Personal>,
+    /// If it moves a start: the check-in lists there that have fixed times.
+    timed_lists: Option<Vec<String>>,
 }
 
 impl CatalogChange {
@@ -59,6 +62,11 @@ impl CatalogChange {
         let is_gone = request.method == Method::Delete;
         let vouchers = event.collection::<Voucher>();
         let mut bound = None;
+        if matches!(path[..], [] | ["subevents", _]) && request.body.get("date_from").is_some() {
+            let mut lists = event.all::<CheckinList>().await?;
+            lists.retain(|list| list.subevent == id && !times_in(&list.raw["rules"]).is_empty());
+            self.timed_lists = Some(lists.iter().map(|list| list.title()).collect());
+        }
         match (&path[..], id) {
             (["vouchers", _], Some(id)) => {
                 let raw = match &step.current {
@@ -73,7 +81,7 @@ impl CatalogChange {
                 self.dates.insert(entry.subevent);
                 self.offers_to.push(entry.model.email);
             }
-            (["discounts", ..] | ["items", _, "addons", ..], _) => {}
+            (["discounts" | "checkinlists", ..] | ["items", _, "addons", ..], _) => {}
             (["quotas", ..], id) => {
                 let old = event.find_optional::<Quota>(id).await?.map(|quota| quota.subevent);
                 self.dates.extend(old.into_iter().chain(date_in(&request.body).map(Some)));
@@ -98,12 +106,19 @@ impl CatalogChange {
                     .map(|id| vouchers.with("item", id));
             }
         }
+        if frees_products(event, request).await? {
+            bound = Some(vouchers.with("active", true));
+        }
         if let Some(listing) = bound {
             for voucher in event.all_in::<Voucher>(&listing).await? {
                 self.vouchers.insert(voucher.terms.id, Grant::of(&voucher.raw)?);
             }
         }
         Ok(())
+    }
+
+    pub fn unknown_fields(&self) -> impl Iterator<Item = String> {
+        self.vouchers.values().flat_map(|grant| fields::unknown_in("voucher", grant.raw()))
     }
 
     /// Those that it changes.
@@ -127,11 +142,12 @@ impl CatalogChange {
     ) -> Result<Effects> {
         let mut grants: Vec<Grant> = self.vouchers.values().cloned().collect();
         let before = self.state(shop, room, &grants);
-        let (mut discount_edits, mut addon_edits) = (0, 0);
+        let mut edited_rules = Vec::new();
         for step in part.steps.iter().filter(|step| Subject::of_step(step) == Subject::Catalog) {
             match step.request.path.below_event().unwrap_or_default()[..] {
-                ["discounts", ..] => discount_edits += 1,
-                ["items", _, "addons", ..] => addon_edits += 1,
+                ["discounts", ..] => edited_rules.push(Counted::DiscountsChanged),
+                ["items", _, "addons", ..] => edited_rules.push(Counted::AddonsChanged),
+                ["checkinlists", ..] => edited_rules.push(Counted::DoorsChanged),
                 ["vouchers", ..] => {}
                 _ => {
                     shop.apply(&step.request)?;
@@ -143,21 +159,41 @@ impl CatalogChange {
         let closed =
             room.quotas.iter().filter(|quota| quota.closed && self.quotas.contains(&quota.id));
         let after = State {
-            discount_edits,
-            addon_edits,
+            edited_rules,
+            left_behind: self.left_behind(shop, room),
             offered_to: self.offers_to.clone(),
             closed_quotas: closed.map(|quota| quota.name.clone()).collect(),
             ..self.state(shop, room, &grants)
         };
-        for (grant, voucher) in grants.iter().zip(&after.vouchers) {
-            let is_new =
-                grant.id.is_none() && grant.block_quota && voucher.holds_seats_in.is_empty();
-            if let Some(item) = grant.scope.item.filter(|_| is_new) {
-                return Err(in_no_quota(shop, (item, grant.scope.variation, grant.scope.subevent)));
-            }
+        let was_usable = |id| before.vouchers.iter().any(|old| old.id == id && old.uses > 0);
+        let holds_nothing = |(grant, voucher): (&Grant, &VoucherState)| {
+            grant.block_quota
+                && voucher.uses > 0
+                && voucher.holds_seats_in.is_empty()
+                && !was_usable(grant.id)
+        };
+        if grants.iter().zip(&after.vouchers).any(holds_nothing) {
+            return Err(Problem::conflict(
+                "The voucher is to hold seats, but is for no product that is in a quota.",
+            )
+            .next("Put its product in one with create_quota or update_quota, then call again."));
         }
         hold_seats(seats, &before.vouchers, &after.vouchers);
         Ok(diff(&before, &after, &shop.event.currency))
+    }
+
+    fn left_behind(&self, shop: &Shop, room: &Room) -> Vec<String> {
+        let Some(lists) = &self.timed_lists else { return Vec::new() };
+        let is_sold = |item: &Item| {
+            room.quotas
+                .iter()
+                .any(|quota| self.dates.contains(&quota.subevent) && quota.items.contains(&item.id))
+        };
+        let timed = shop.names.items.iter().filter(|item| {
+            item.rules.validity_mode.as_deref() == Some("fixed")
+                && (self.is_event_wide || is_sold(item))
+        });
+        timed.map(|item| item.title()).chain(lists.iter().cloned()).collect()
     }
 
     fn state(&self, shop: &Shop, room: &Room, grants: &[Grant]) -> State {
@@ -201,6 +237,21 @@ impl CatalogChange {
             .collect();
         prices_check(shop, items.first().copied().flatten().filter(|_| items.len() == 1))
     }
+}
+
+/// Whether an add-on or a part of bundles may become a product of its own, to which vouchers apply.
+async fn frees_products(event: &Event, request: &Request) -> Result<bool> {
+    let (path, body) = (request.path.below_event().unwrap_or_default(), &request.body);
+    let id = path.get(1).and_then(|key| key.parse().ok()).map(Id);
+    let category = match path[..] {
+        ["categories", _] if request.method == Method::Delete || body["is_addon"] == false => id,
+        ["items", _] if body["require_bundling"] == false => return Ok(true),
+        ["items", _] if body.get("category").is_some() => {
+            event.find_optional::<Item>(id).await?.and_then(|item| item.category)
+        }
+        _ => None,
+    };
+    Ok(event.find_optional::<Category>(category).await?.is_some_and(|category| category.is_addon))
 }
 
 /// That the prices of this product, or of all, are those behind a voucher's worth.

@@ -13,7 +13,7 @@ use self::catalog::CatalogChange;
 pub use self::catalog::prices_check;
 pub use self::order::OrderForecast;
 use self::subject::Subject;
-use super::{Caution, Check, Effects, Message, Part, Plan, Source, State, diff};
+use super::{Caution, Check, Effect, Effects, Message, Part, Plan, Source, State, diff};
 use crate::domain::{Code, EventSlug, Id, Problem, Result};
 use crate::pretix::{Event, Reader};
 use crate::shop::{Claim, Dates, Room, Seat, Shop, fields};
@@ -99,8 +99,7 @@ async fn foresee_event(event: &Event, parts: Vec<(Subject, &mut Part)>) -> Resul
     }
     let (original, mut room) = gather_shop(event, &all).await?;
     let (mut shop, mut checks) = (original.clone(), Vec::new());
-    let mut unknown = fields::unknown_in("settings", &event.settings);
-    unknown.extend(fields::unknown_in("event", &event.raw));
+    let unknown = shop.unknown_fields();
     // Each call meets the shop as the calls before it leave it.
     for call in all.chunk_by_mut(|a, b| a.part.call == b.part.call) {
         let touched =
@@ -128,6 +127,7 @@ async fn foresee_event(event: &Event, parts: Vec<(Subject, &mut Part)>) -> Resul
                 if !effects.gives_away.is_empty() {
                     checks.push(change.rests_on(&original, part));
                 }
+                unknown.extend(change.unknown_fields());
                 part.effects.include(effects);
             }
             part.doubt(unknown);
@@ -224,7 +224,9 @@ fn in_no_quota(shop: &Shop, seat: Seat) -> Problem {
 impl Part {
     /// With such fields in use, a change that moves money may move more than the model knows.
     fn doubt(&mut self, unknown: BTreeSet<String>) {
-        let matters = !self.effects.kinds().is_empty();
+        let is_on_money_or_tickets =
+            |effect: &Effect| !effect.flows().is_empty() || *effect == Effect::IssueTickets;
+        let matters = self.effects.kinds().iter().any(is_on_money_or_tickets);
         if matters && !unknown.is_empty() {
             self.effects.include(Effects::unknown(&self.event.currency));
             let cautions =

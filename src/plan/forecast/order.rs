@@ -25,7 +25,7 @@ const CIRCUMSTANCES: [&str; 9] = [
 /// What a part does to its order, and what of that reaches the rest of the shop.
 #[derive(Clone)]
 pub struct OrderForecast {
-    pub(super) effects: Effects,
+    pub effects: Effects,
     /// How many it takes; a negative count is given back.
     pub(super) seats: BTreeMap<Seat, i64>,
     pub(super) claim: Claim,
@@ -75,17 +75,21 @@ impl OrderForecast {
         }
         let old_total = course.before.as_ref().map(|order| order.total);
         let changes_account = part.steps.iter().any(is_on_account)
-            || course.outcomes.iter().any(|order| Some(order.total) != old_total);
+            || course
+                .outcomes
+                .iter()
+                .any(|order| Some(order.total) != old_total || order.is_total_unknown);
+        let is_read_back = changes_account || part.steps.iter().any(is_recalculating);
         let has_invoices = shop.event.settings["invoice_generate"] != "False"
             || record.is_some_and(|record| !record.invoices.is_empty());
-        if changes_account && is_known {
+        if is_read_back && is_known {
             let last = part.steps.len();
             for ((number, step), outcomes) in (1..).zip(&mut part.steps).zip(expectations) {
                 let order = record.map(|record| record.code.clone());
                 step.expects = Some(ExpectedOrder {
                     order,
                     outcomes,
-                    counts_invoices: has_invoices && number == last,
+                    counts_invoices: changes_account && has_invoices && number == last,
                 });
             }
         }
@@ -100,6 +104,8 @@ impl OrderForecast {
                 (was_resent && part.steps.len() == 1).then(|| record.path.to_string());
             if changes_account {
                 part.checks.push(Check::fields(record, &[Order::ACCOUNT, &CIRCUMSTANCES].concat()));
+            } else if is_read_back {
+                part.checks.push(Check::fields(record, Order::ACCOUNT));
             } else if !effects.money.is_empty() {
                 part.checks.push(Check::fields(record, &["status", "total"]));
             }
@@ -171,6 +177,11 @@ fn is_on_account(step: &Step) -> bool {
             ["orders" | "invoices", ..] => true,
             _ => false,
         }
+}
+
+/// Whether pretix works out the order's total again along the way.
+fn is_recalculating(step: &Step) -> bool {
+    matches!(step.request.path.below_event().unwrap_or_default()[..], ["orderpositions", _, _])
 }
 
 fn seats_taken(before: Option<&OrderState>, after: Option<&OrderState>) -> BTreeMap<Seat, i64> {

@@ -50,7 +50,10 @@ impl Subject {
                 ["items" | "subevents" | "taxrules" | "categories"] | ["items", _, "variations"],
             ) => Self::Nothing,
             (Post, ["quotas"]) if !step.late_ids.is_empty() => Self::Nothing,
-            (_, ["questions", ..] | ["checkinlists"] | ["checkinlists", _]) => Self::Nothing,
+            (_, ["questions", ..]) => Self::Nothing,
+            (_, ["checkinlists"] | ["checkinlists", _]) => {
+                unless_harmless("checkin_list", Self::Catalog)
+            }
             (_, []) => unless_harmless("event", Self::Catalog),
             (_, ["settings"]) => unless_harmless("settings", Self::Catalog),
             (_, ["items", _]) => unless_harmless("item", Self::Catalog),

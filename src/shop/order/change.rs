@@ -91,11 +91,7 @@ impl OrderState {
                 _ => ticket.renew_barcode(),
             }
         }
-        // With nothing else changed, the payment fee comes out as before.
-        let has_payment_fee = std::mem::take(&mut self.has_payment_fee);
-        self.commit(shop, false)?;
-        self.has_payment_fee = has_payment_fee;
-        Ok(())
+        self.commit(shop, false)
     }
 
     /// Returns its price. Its add-ons go with it.

@@ -148,9 +148,10 @@ impl Course {
 }
 
 impl OrderState {
-    pub(super) fn blank(status: crate::pretix::models::OrderStatus) -> Self {
+    pub(super) fn blank(shop: &Shop, status: crate::pretix::models::OrderStatus) -> Self {
         Self {
             code: None,
+            now: shop.now,
             status,
             total: Money::ZERO,
             is_total_unknown: false,
@@ -233,7 +234,7 @@ impl OrderState {
             buyer: order.invoice_address.as_ref().map(Buyer::from),
             rounding_mode: order.tax_rounding_mode.clone(),
             next_number: record.next_number,
-            ..Self::blank(order.status)
+            ..Self::blank(shop, order.status)
         };
         state.look_up_usual_prices(shop);
         state

@@ -36,7 +36,7 @@ impl OrderState {
             rounding_mode: new.tax_rounding_mode,
             email: new.email,
             buyer: new.invoice_address.map(buyer),
-            ..Self::blank(new.status)
+            ..Self::blank(shop, new.status)
         };
         for ticket in &new.positions {
             order.add_ticket(shop, ticket, Validity::of_product(shop.item(ticket.item)?))?;

@@ -28,6 +28,7 @@ use crate::pretix::models::{OrderStatus, Payment};
 pub struct OrderState {
     /// `None` for one that is yet to be made.
     pub code: Option<OrderCode>,
+    pub now: jiff::Timestamp,
     pub status: OrderStatus,
     pub total: Money,
     /// pretix has worked out a payment fee by rates that it does not show.
@@ -161,6 +162,11 @@ impl OrderState {
     /// The refunds that have been sent.
     pub fn sent_back(&self) -> Money {
         self.refunds_in(&["done"])
+    }
+
+    /// Those, and the ones that the provider has made and pretix has not booked.
+    pub fn gone(&self) -> Money {
+        self.refunds_in(&["done", "external"])
     }
 
     fn open_payments(&self) -> usize {

@@ -4,9 +4,9 @@ use serde_json::{Map, Value};
 
 use super::VenueAndSales;
 use super::create::{as_draft, free_slug};
-use super::door_times::{FIXED_TIME, times_in, visit_values};
 use super::settings::{Labels, deadlines};
 use crate::pretix::Path;
+use crate::shop::door_times::{FIXED_TIME, times_in, visit_values};
 use crate::tools::prelude::*;
 
 /// The times that a product, a variation or a discount can have.

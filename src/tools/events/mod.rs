@@ -3,7 +3,6 @@
 mod clone;
 mod create;
 mod dates;
-mod door_times;
 mod publish;
 mod read;
 mod readiness;

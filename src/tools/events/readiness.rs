@@ -1,7 +1,7 @@
 //! What would go wrong for buyers or at the door if an event went on sale as it is.
 
-use super::door_times::times_in;
 use crate::clock::DAY;
+use crate::shop::door_times::times_in;
 use crate::tools::prelude::*;
 
 pub fn cautions(event: &Event, lists: &[Found<CheckinList>]) -> Vec<Caution> {

@@ -175,9 +175,16 @@ impl Canceller<'_> {
             let part = about_order(event, order, summary).irreversible(FREED_SEATS);
             Change { shop, order, course, title: "Cancel tickets of", fields }.add_to(part)?
         };
-        let price = part.course(shop, order)?.highest_price();
-        let owed = price.map_or(Money::ZERO, |price| order.held() - price);
-        self.pay_back(part, order, owed)?.following(shop, Some(order))
+        let part = match part.course(shop, order)?.highest_price() {
+            Some(price) => self.pay_back(part, order, order.held() - price)?,
+            None => {
+                part.when(self.refunds != Refunds::None && order.held().is_positive(), |part| {
+                    part.fact("Refund", "none, because the new total is not known")
+                        .caution(Caution::RefundUnknown)
+                })
+            }
+        };
+        part.following(shop, Some(order))
     }
 
     fn pay_back(&self, mut part: Part, order: &Found<Order>, mut owed: Money) -> Result<Part> {

@@ -13,6 +13,8 @@ mod refund;
 mod sequel;
 mod settle;
 mod status;
+#[cfg(test)]
+mod tests;
 mod total;
 pub(super) mod views;
 mod wanted;

@@ -60,10 +60,8 @@ impl Change<'_> {
     /// value, and some totals cannot be reached at all. An untaxed cent then makes up the rest.
     fn reaching(&self, target: Money, split: impl Fn(Money) -> Fees) -> Result<Step> {
         const ATTEMPTS: usize = 4;
-        let miss = |fees: &Fees| {
-            let unknown = || unsupported("Adjusting a total that only pretix can work out");
-            Ok::<_, Problem>(target - self.with(fees)?.1.ok_or_else(unknown)?)
-        };
+        let miss =
+            |fees: &Fees| Ok::<_, Problem>(target - self.with(fees)?.1.ok_or_else(unknown_total)?);
         let (mut by, mut fees) = (Money::ZERO, Fees::new());
         for _ in 0..ATTEMPTS {
             match miss(&fees)? {
@@ -73,7 +71,12 @@ impl Change<'_> {
             fees = split(by);
         }
         fees.push((miss(&fees)?, None));
-        Ok(self.with(&fees)?.0)
+        let step = self.with(&fees)?.0;
+        let outcomes = self.course.with(self.shop, &step.request)?.outcomes;
+        if outcomes.iter().any(|order| order.total < Money::ZERO) {
+            return Err(unknown_total());
+        }
+        Ok(step)
     }
 
     /// The step with these fees, and the most that the total is afterwards.
@@ -97,6 +100,12 @@ impl Change<'_> {
         };
         ("Adjustment".to_owned(), fee(&self.shop.event, value, description, tax_rule))
     }
+}
+
+fn unknown_total() -> Problem {
+    unsupported(
+        "pretix would work out this order's payment fee or tax rounding again, from figures that it does not reveal. So bringing its total to an exact amount",
+    )
 }
 
 /// pretix fails with a 500 without a description.

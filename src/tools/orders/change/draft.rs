@@ -243,7 +243,13 @@ impl<'a> Draft<'a> {
                 .plain("addon_to", "Add-on to ticket", ticket.addon_to);
             Ok(("New ticket".to_owned(), with_validity(fields, validity)))
         };
-        tickets.iter().map(entry).collect()
+        // Of several alike, a person reads one; the preview's "Tickets" row counts them.
+        let once = |(place, ticket): (usize, &NewTicket)| {
+            let key = |ticket: &NewTicket| (ticket.seat, ticket.price, ticket.addon_to);
+            let is_repeat = tickets.iter().take(place).any(|other| key(other) == key(ticket));
+            entry(ticket).map(|(label, fields)| (label, fields.when(is_repeat, Fields::all_minor)))
+        };
+        tickets.iter().enumerate().map(once).collect()
     }
 }
 

@@ -60,7 +60,7 @@ pub async fn change(cx: Context, args: ChangeArgs) -> Result<Part> {
     plan(&args, &shop, &order)
 }
 
-fn plan(args: &ChangeArgs, shop: &Shop, order: &OrderRecord) -> Result<Part> {
+pub(super) fn plan(args: &ChangeArgs, shop: &Shop, order: &OrderRecord) -> Result<Part> {
     let event = &shop.event;
     if !matches!(order.status, OrderStatus::Paid | OrderStatus::Pending) {
         return Err(wrong_state(order, "only a paid or pending order can be changed"));
