@@ -7,8 +7,8 @@ use anyhow::Context;
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
-use crate::actions::{Actions, Runner, Store};
-use crate::audit::Audit;
+use crate::actions::{Actions, Binding, Runner, Store};
+use crate::audit::{Actor, Audit};
 use crate::auth::operators;
 use crate::config::{Config, StorageConfig};
 use crate::mirror::Mirror;
@@ -36,14 +36,24 @@ pub async fn open_audit(storage: &StorageConfig) -> anyhow::Result<Audit> {
 }
 
 impl App {
+    /// Binds a new database to the configured shop.
     pub async fn open(config: Config) -> anyhow::Result<Self> {
+        let app = Self::look_at(config).await?;
+        app.store().bind(&app.services.actions.shop).await?;
+        app.store().resume_from_backup().await?;
+        app.store().follow_operators(Actor::Server).await?;
+        Ok(app)
+    }
+
+    /// Leaves the database's shop and actions as they are.
+    pub async fn look_at(config: Config) -> anyhow::Result<Self> {
         let actions = Actions {
             policy: tools::policy(&config.access)?.into(),
             store: Store::new(open_audit(&config.storage).await?, config.approval_ttl),
-
+            shop: Binding::from(&config.pretix),
             reader: Reader::new(&config.pretix)?,
         };
-        actions.store.resume_from_backup().await?;
+        actions.shop.require(&mut *actions.store.db().acquire().await?).await?;
         let mirror = Mirror::open(actions.store.db().clone(), actions.reader.clone(), &config);
         let mirror = Arc::new(mirror.await?);
         let nudges = Nudges::open(&actions.store.audit, &mirror, &actions.reader, &config).await?;
@@ -52,6 +62,7 @@ impl App {
             nudges: Arc::new(nudges),
             actions: Arc::new(actions),
             thresholds: config.thresholds,
+            unrecorded_searches: Default::default(),
             pii_mode: config.pii_mode,
             public_url: config.http.public_url.clone(),
         };

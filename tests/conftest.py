@@ -1,6 +1,7 @@
 """Every test runs the real binary against a real pretix, on an organizer of its own."""
 
 import secrets
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -12,6 +13,7 @@ from rig.pretix_server import PretixServer
 from rig.process import free_port
 from rig.shop import Event, organizer_api
 from support.app import App
+from support.bulk import Cancellation
 from support.nudging import Nudging
 
 expect.set_options(timeout=20_000)
@@ -73,6 +75,18 @@ def unstarted(tmp_path, pretix, organizer):
 def app(unstarted):
     unstarted.start()
     return unstarted
+
+
+@pytest.fixture
+def cancellation(app, organizer, live):
+    return Cancellation(app, organizer, live)
+
+
+@pytest.fixture
+def in_thread():
+    """Starts a call that waits for something that the test has yet to do."""
+    with ThreadPoolExecutor() as pool:
+        yield pool.submit
 
 
 @pytest.fixture

@@ -59,7 +59,8 @@ def test_500_orders_are_cancelled_in_the_background_across_a_crash(app, organize
         (f"Cancel order {refused}", "failed"),
     ]
     assert app.execute(action)["status"] == "partial"
-    expect(page.locator("section", has_text="Not applied")).to_contain_text(changed)
+    expect(page.locator("#skipped")).to_contain_text(changed)
+    expect(page.locator("#failed")).to_contain_text(refused)
     held = Counter(
         (o["status"], *(r["amount"] for r in o["refunds"])) for o in series.all("orders/")
     )

@@ -129,7 +129,8 @@ def test_doctor_finds_a_misspelt_event_or_agent_wherever_it_is_named(unstarted, 
 
 def test_it_listens_while_pretix_is_down(app):
     assert HTTP.get(f"{app.url}/readyz").status_code == 200
-    app.restart(PRETIX_BASE_URL=f"http://127.0.0.1:{free_port()}")
+    app.proxy.close()
+    app.restart()
     assert app.run("healthcheck").stdout == "ok\n"
     assert HTTP.get(f"{app.url}/readyz").status_code == 503
     assert "may help later" in app.refused("pretix_unavailable", "list_events")

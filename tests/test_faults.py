@@ -3,7 +3,6 @@
 import json
 import signal
 import time
-from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection
 
 import httpx2
@@ -17,8 +16,10 @@ from rig.proxy import (
     commit_then_forget,
     drop_answer,
     drop_request,
+    forget_while,
     pass_through,
 )
+from support.awkward import forget_and_muddle
 
 ALWAYS = 1000
 VOID = "/api/v1/version"
@@ -32,9 +33,7 @@ class Refund:
         self.id = app.approved("refund_order", event="live", code=self.code, amount=20, **arguments)
 
     def start(self):
-        pool = ThreadPoolExecutor(1)
-        pool.submit(self.app.execute, self.id)
-        pool.shutdown(wait=False)
+        self.app.in_background(self.id)
 
     def crash_at(self, gate):
         self.start()
@@ -64,6 +63,7 @@ PASSING_FAULTS = {
     "answer dropped after the commit": drop_answer,
     "request dropped": drop_request,
     "502 after the commit": commit_then_502,
+    "500 after the commit": commit_then_forget,
     "500 before the commit": answer_with(500),
     "429": answer_with(429, Retry_After="1"),
     "409": answer_with(409, b'{"detail": "Server was too busy."}'),
@@ -76,9 +76,8 @@ def test_a_fault_at_each_step_still_gives_one_refund(app, refund, fault):
         app.proxy.inject("POST", step, PASSING_FAULTS[fault])
     assert app.execute(refund.id)["created"]["amount"] == "20.00"
     refund.assert_ran_once()
-    # A repeat has another key, unless pretix has said that it did not take the request.
-    keys = 4 if fault in ("request dropped", "500 before the commit") else 2
-    assert len({write.key for write in app.proxy.writes}) == keys
+    keys = [write.key for write in app.proxy.writes if write.path != VOID]
+    assert len(set(keys)) == len(keys), "a repeat has a key of its own"
 
 
 @pytest.mark.parametrize("step", ["/change/", "/refunds/"])
@@ -136,10 +135,7 @@ def test_nor_if_one_of_the_two_ends_in_a_500_which_frees_its_key(app, refund, st
     repeat.await_request()
     first.open()
     second.open()
-    state = app.settled(refund.id)["state"]
-    is_cut_short = (failing, step) == ("the repeat", "/change/")
-    assert refund.in_pretix() == ("29.00", [] if is_cut_short else ["20.00"])
-    assert state == ("unknown" if failing == "the repeat" else "executed")
+    refund.assert_ran_once()
 
 
 def test_nor_if_a_gateway_answered_502_while_it_still_held_the_request(app, refund):
@@ -250,7 +246,7 @@ def test_nor_is_it_data(app, live, answer):
 
 
 def test_what_cannot_be_settled_is_unknown_and_is_not_sent_again(app, refund):
-    app.proxy.inject("POST", "/refunds/", commit_then_forget)
+    app.proxy.inject("POST", "/refunds/", forget_and_muddle(refund.event, refund.code))
     for _ in range(2):
         assert "Do not repeat it" in refund.fails("unknown_outcome")
     assert [step["state"] for step in app.action(refund.id)["steps"]] == ["done", "unknown"]
@@ -258,10 +254,44 @@ def test_what_cannot_be_settled_is_unknown_and_is_not_sent_again(app, refund):
 
 
 def test_repeating_a_call_with_an_unknown_outcome_needs_approval(app, draft):
-    app.proxy.inject("POST", "/items/", commit_then_forget)
+    app.proxy.inject("POST", "/items/", forget_while(lambda: draft.add_product("Other", "1.00")))
     app.refused("unknown_outcome", "create_product", event="draft", name="Day pass")
     app.propose("create_product", event="draft", name="Day pass")
-    assert draft.get("items/")["count"] == 2
+    assert draft.get("items/")["count"] == 3
+
+
+def test_a_creation_that_pretix_forgot_is_proven_by_what_it_holds(app, draft):
+    app.proxy.inject("POST", "/items/", commit_then_forget)
+    created = app.at_once("create_product", event="draft", name="Day pass")["created"]
+    assert [row["id"] for row in draft.all("items/")] == [draft.ticket, created["id"]]
+
+
+def test_somebody_elses_creation_does_not_pass_for_ours(app, draft):
+    def another_instead(exchange):
+        draft.add_product("Other", "1.00")
+        answer_with(500)(exchange)
+
+    app.proxy.inject("POST", "/items/", another_instead)
+    app.refused("unknown_outcome", "create_product", event="draft", name="Day pass")
+
+
+def test_a_mail_that_pretix_forgot_stays_unknown_and_is_not_sent_again(app, live, mailbox, address):
+    code = live.add_order(email=address)
+    app.proxy.inject("POST", "/resend_link/", commit_then_forget)
+    app.refused("unknown_outcome", "resend_order_email", event="live", code=code)
+    assert len(mailbox.texts_to(address)) == 1
+
+
+def test_after_a_502_no_repeat_leaves_until_the_key_is_void(app, refund):
+    late = Gate(before=answer_with(502), after=commit_then_forget)
+    app.proxy.inject("POST", "/refunds/", late)
+    app.proxy.inject("POST", VOID, answer_with(502), times=3)
+    app.execute(refund.id)
+    late.open()
+    refund.assert_ran_once()
+    first, *voidings, repeat = app.proxy.writes[1:]
+    assert [(write.path, write.key) for write in voidings] == [(VOID, first.key)] * 4
+    assert repeat.key != first.key
 
 
 def test_a_field_change_is_settled_by_looking_at_it(app, draft):

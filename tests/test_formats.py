@@ -2,14 +2,19 @@
 
 import shutil
 import sqlite3
+import time
 from contextlib import closing
 
 import httpx2
 import pytest
 
 from rig.client import Client
+from rig.pretix_server import PretixServer
 from rig.process import ROOT, free_port
+from rig.server import DATABASE
+from rig.shop import Event, organizer_api
 from support.app import OPERATOR, PASSWORD
+from support.awkward import account, refunds
 
 # Of the agent in each file.
 TOKEN = "pmcp_format_fixture_0123456789abcdef"
@@ -19,7 +24,7 @@ TOKEN = "pmcp_format_fixture_0123456789abcdef"
     "stored", sorted((ROOT / "tests/formats").glob("*.db")), ids=lambda path: path.stem
 )
 def test_it_opens_whole(unstarted, stored):
-    app, copy = unstarted, unstarted.folder / "pretix-mcp.sqlite3"
+    app, copy = unstarted, unstarted.folder / DATABASE
     shutil.copy(stored, copy)
     with closing(sqlite3.connect(copy)) as old:
         tables = old.execute("SELECT name FROM sqlite_schema WHERE type = 'table'").fetchall()
@@ -51,3 +56,48 @@ def test_it_opens_whole(unstarted, stored):
     with httpx2.Client(base_url=app.url, trust_env=False, timeout=60) as browser:
         browser.post("/login", data={"username": OPERATOR, "password": PASSWORD})
         assert [page for page in pages if browser.get(page).status_code != 200] == []
+
+
+# The pending and the approved refund of format 1, with their orders, whose tickets are 46 and 47.
+OPEN_REFUNDS = {"78anauefwbsx": "ZVU7Z", "bp2rlvfz3txt": "P7MDR"}
+NEW_ORGANIZER = """import django; django.setup()
+from rig.organizer import Organizer
+print(Organizer("harbour", "Harbour Events").owner_token)"""
+
+
+def test_the_open_actions_of_format_1_run(unstarted, tmp_path, mailbox):
+    """Their plans name ids, so the shop is built again in a pretix of its own."""
+    app = unstarted
+    shutil.copy(ROOT / "tests/formats/1.db", app.folder / DATABASE)
+    tomorrow = (time.time() + 86400) * 1000 // 1
+    app.sql("UPDATE actions SET expires_at = ? WHERE state IN ('pending', 'approved')", tomorrow)
+    pretix = PretixServer(tmp_path / "pretix", free_port(), mailbox.port)
+    pretix.start()
+    try:
+        token = pretix.python("-c", NEW_ORGANIZER)
+        live = Event(organizer_api(pretix.url, "harbour", token), "live")
+        with closing(sqlite3.connect(pretix.folder / "db.sqlite3")) as shop, shop:
+            shop.execute("DELETE FROM sqlite_sequence WHERE name = 'pretixbase_orderposition'")
+            shop.execute("INSERT INTO sqlite_sequence VALUES ('pretixbase_orderposition', 45)")
+        for code in OPEN_REFUNDS.values():
+            live.add_order(code=code, positions=[{"item": live.ticket, "price": "52.00"}])
+        app.restart(
+            PRETIX_BASE_URL=pretix.url,
+            PRETIX_ORGANIZER="harbour",
+            PRETIX_API_TOKEN=token,
+            NUDGE_CONSENT_QUESTION="news",
+        )
+        app.agent = Client(app.url, TOKEN)
+        pending, approved = OPEN_REFUNDS
+        app.refused("not_approved", "execute_pending_action", pending_action_id=pending)
+        app.run("approve", pending)
+        for action, code in OPEN_REFUNDS.items():
+            assert app.execute(action)["status"] == "executed"
+            assert (account(live, code), refunds(live, code)) == (
+                ("p", "47.00"),
+                [("5.00", "created")],
+            )
+        assert app.sql("SELECT actor FROM approvals WHERE action_id = ?", approved) == [("shell",)]
+        assert app.sql("SELECT base_url, organizer FROM shop") == [(pretix.url, "harbour")]
+    finally:
+        pretix.stop()

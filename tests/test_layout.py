@@ -44,3 +44,16 @@ def test_every_setting_is_in_the_manual():
     assert [
         key for key in known if key.removesuffix("_FILE") not in manual and key not in manual
     ] == []
+
+
+def test_only_the_state_machine_moves_an_action():
+    writers, deciders = set(), set()
+    for file in (ROOT / "src").rglob("*.rs"):
+        text = file.read_text()
+        changes = re.findall(r"UPDATE actions\s+SET(.+?)(?:WHERE|\")", text, re.S)
+        if any(re.search(r"\bstate\b", columns) for columns in changes):
+            writers.add(file.name)
+        if re.search(r"\baction\.(stored_)?state(, [^)\n]+\))? = ", text):
+            deciders.add(file.name)
+        assert not re.search(r"(REPLACE INTO|DELETE FROM) actions\b", text), file
+    assert writers == deciders == {"transition.rs"}

@@ -287,3 +287,14 @@ def test_a_metadata_document_is_not_fetched_from_this_machine(app, flow):
     )
     assert "https address" in flow.page(client_id=f"http://{own_server}/client.json").text
     assert app.proxy.paths == []
+
+
+def test_removing_an_operator_revokes_the_agents_that_they_let_in(app, flow):
+    tokens, own = flow.redeem(flow.consent()["code"]), app.another_agent()
+    app.run("operator", "add", "ben", "--password-stdin", stdin=PASSWORD)
+    app.run("operator", "remove", "ben")
+    assert flow.gets_in(tokens["access_token"])
+    assert "revoked the agent Chat" in app.run("operator", "remove", OPERATOR).stdout
+    assert not flow.gets_in(tokens["access_token"])
+    assert flow.refresh(tokens)["error"] == "invalid_grant"
+    assert flow.gets_in(own.token)

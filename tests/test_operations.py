@@ -3,7 +3,6 @@
 import json
 import re
 import resource
-import shutil
 import sqlite3
 import stat
 from contextlib import closing
@@ -14,11 +13,11 @@ from prometheus_client.openmetrics.parser import text_string_to_metric_families
 
 from rig.client import Client
 from rig.process import wait_for
-from rig.proxy import Gate, commit_then_forget, pass_through
+from rig.proxy import Gate, pass_through
+from rig.server import DATABASE
 from rig.shop import HTTP
 from support.app import sign_in
-
-DATABASE = "pretix-mcp.sqlite3"
+from support.awkward import forget_and_muddle
 
 
 def refund(code, amount=5):
@@ -127,9 +126,7 @@ def test_a_backup_of_a_running_server_restores_and_repeats_nothing(nudging, live
     app.execute(approved)
     app.stop()
 
-    for file in app.folder.glob(f"{DATABASE}*"):
-        file.unlink()
-    shutil.copy(app.folder / "copy.db", app.folder / DATABASE)
+    app.put_back("copy.db")
     assert f"{approved}  pending" in app.run("pending").stdout
     app.start()
     app.refused("paused", "add_order_comment", event="live", code=codes[0], comment="Hello")
@@ -162,8 +159,9 @@ def test_a_backup_of_a_running_server_restores_and_repeats_nothing(nudging, live
     ],
 )
 def test_an_operator_settles_an_unknown_action(app, live, page, step, answer, state):
-    action = app.approved("refund_order", **refund(live.add_order()))
-    app.proxy.inject("POST", step, commit_then_forget)
+    code = live.add_order()
+    action = app.approved("refund_order", **refund(code))
+    app.proxy.inject("POST", step, forget_and_muddle(live, code))
     app.refused("unknown_outcome", "execute_pending_action", pending_action_id=action)
     app.sql("UPDATE actions SET updated_at = updated_at - 30 * 86400000")
     app.proxy.writes.clear()
@@ -228,6 +226,11 @@ def test_a_full_disk_refuses_writes_and_keeps_reading(unstarted, live, draft):
     app.refused("internal", "execute_pending_action", pending_action_id=action)
     assert app.proxy.writes == []
     assert reader.call("list_events")["count"] == 2
+    assert reader.call("get_order", event="live", code=code)["code"] == code
+    assert reader.call("search_orders", event="live", search="ada@example.org")["count"] == 1
+    assert app.action(action)["state"] == "approved"
+    app.refused("not_found", "get_order", event="live", code="NOPE1")
+    assert "disk is full" in app.refused("internal", "sales_summary", event="draft")
     allow(resource.RLIM_INFINITY)
 
     def fill_up(exchange):

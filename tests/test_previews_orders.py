@@ -331,7 +331,7 @@ def test_dropping_a_refund_that_the_provider_made_says_that_the_money_has_left(a
 
 def test_a_phone_number_that_pretix_tidies_is_no_difference(app, live):
     code = live.add_order()
-    result = run(app, "update_order_contact", code, phone="+44 07911 123456")
+    result = run(app, "update_order", code, phone="+44 07911 123456")
     assert live.order(code)["phone"] == "+447911123456"
     assert "differences" not in result
 

@@ -11,8 +11,9 @@ from rig.client import Client, ToolError
 from rig.process import ROOT, wait_for
 from rig.proxy import Gate, pass_through
 from rig.shop import HTTP, Event
-from support.app import PASSWORD, sign_in
+from support.app import sign_in
 from support.bulk import add_paid_orders
+from support.sessions import decide, fields_of, session_of
 
 DOCUMENTED_POLICY = re.search(r"```toml\n(.+?)```", (ROOT / "docs/policy.md").read_text(), re.S)[1]
 
@@ -20,22 +21,6 @@ DOCUMENTED_POLICY = re.search(r"```toml\n(.+?)```", (ROOT / "docs/policy.md").re
 def use_policy(app, text=DOCUMENTED_POLICY):
     (app.folder / "policy.toml").write_text(text)
     app.restart(POLICY_FILE="policy.toml")
-
-
-def session_of(app, name, role="admin"):
-    app.run("operator", "add", name, "--role", role, "--password-stdin", stdin=PASSWORD)
-    session = httpx2.Client(base_url=app.url, trust_env=False)
-    session.post("/login", data={"username": name, "password": PASSWORD})
-    return session
-
-
-def fields_of(session, path):
-    return dict(re.findall(r'type="hidden" name="(\w+)" value="(\w+)"', session.get(path).text))
-
-
-def decide(session, action, verdict):
-    path = f"/actions/{action}"
-    return session.post(path, data=fields_of(session, path) | {"verdict": verdict}).status_code
 
 
 def large_refund(event):
@@ -248,6 +233,8 @@ LEAST_ROLE = {
     ("POST", "/actions/{id}/undo"): "approver",
     ("POST", "/actions/{id}/settle"): "approver",
     ("POST", "/actions/{id}/seen"): "approver",
+    ("POST", "/actions/{id}/stop"): "approver",
+    ("POST", "/actions/{id}/finish"): "approver",
     ("POST", "/pause"): "approver",
     ("POST", "/resume"): "admin",
     ("GET", "/oauth/authorize"): "admin",

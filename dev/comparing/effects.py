@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from pretix.base import models
 
-from .state import OPEN_REFUNDS, ZERO, Order, State, Ticket
+from .state import OPEN_REFUNDS, ZERO, Order, State
 
 OPEN_PAYMENTS = ("created", "pending")
 
@@ -96,7 +96,14 @@ class Effects:
             for id, was in old.refunds.items()
             if was.state in OPEN_REFUNDS and new.refunds[id].state == "done"
         )
-        return max(old.held - new.held, ZERO) + settled
+        # pretix books a refund at the provider by cancelling it and adding a twin that is done.
+        twins = total(
+            was.amount
+            for id, was in old.refunds.items()
+            if was.state == "external" and new.refunds[id].state == "canceled"
+        )
+        added = total(r.amount for id, r in new.refunds.items() if id not in old.refunds)
+        return max(old.held - new.held, ZERO) + settled + min(twins, added)
 
     def _payments(self, old: Order, new: Order) -> None:
         money = self.money
@@ -128,13 +135,15 @@ class Effects:
         )
 
     def _give_away(self, old: Order, new: Order) -> None:
-        def terms(ticket: Ticket) -> object:
-            return ticket.offer, ticket.price - ticket.rounding
+        def terms(order: Order, id: int) -> object:
+            ticket = order.tickets[id]
+            parent = order.tickets[ticket.parent].offer if ticket.parent else None
+            return ticket.offer, parent, ticket.price - ticket.rounding
 
         changed = [
             ticket
             for id, ticket in new.live.items()
-            if id not in old.tickets or terms(old.tickets[id]) != terms(ticket)
+            if id not in old.tickets or terms(old, id) != terms(new, id)
         ]
         credits = [f.amount for id, f in new.fees.items() if id not in old.fees and f.amount < 0]
         if credits:
@@ -176,8 +185,10 @@ class Effects:
             for id, ticket in order.tickets.items()
             if items[ticket.offer.item].grant_membership_type_id
         }
-        # The sentences say "unless this order has granted it before" and "if it has granted it".
+        # The sentences say "unless they have it already" and "if this order has granted it".
         had = granting & new.live.keys() & {ticket for ticket, _ in old.memberships.values()}
+        if old.status == "canceled" and new.status != "paid":
+            had = granting & new.live.keys()
         lost = granting & old.live.keys() - new.live.keys()
         self.counts["memberships granted"].add(len(now - was), len(now - was) + len(had))
         self.counts["memberships ended"].add(len(was - now), max(len(was - now), len(lost)))

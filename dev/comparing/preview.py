@@ -19,6 +19,7 @@ SENTENCES = {
     "pretix empties N gift card": "cards emptied",
     "The buyer keeps the value of N gift card": "cards keep value",
     "The customer gets N membership": "memberships granted",
+    "The customer gets back N membership": "memberships granted",
     "The customer loses N membership": "memberships ended",
     "pretix cancels N invoice": "invoices cancelled",
     "pretix issues N invoice": "invoices issued",

@@ -7,6 +7,7 @@ from random import Random
 from typing import Any
 
 from pretix.base import models
+from pretix.base.services.seating import generate_seats
 
 from rig.organizer import BANK_TRANSFER, Organizer
 from rig.shop import Api
@@ -21,6 +22,24 @@ CUSTOM_TAX_RULES = [
     {"country": "ZZ", "address_type": "", "action": "no"},
 ]
 ATTENDEE_MAILS = ["free", "placed", "paid", "approved", "approved_free"]
+SEAT_CATEGORIES = ("Stalls", "Balcony")
+ORIGIN = {"x": 0, "y": 0}
+
+
+def row_of_seats(name: str) -> dict[str, Any]:
+    seats = [
+        {"seat_guid": f"{name}-{n}", "seat_number": str(n), "category": name, "position": ORIGIN}
+        for n in range(8)
+    ]
+    return {"row_number": name, "position": ORIGIN, "seats": seats}
+
+
+SEATING_PLAN = {
+    "name": "Theatre",
+    "size": {"width": 100, "height": 100},
+    "categories": [{"name": name} for name in SEAT_CATEGORIES],
+    "zones": [{"position": ORIGIN, "rows": [row_of_seats(name) for name in SEAT_CATEGORIES]}],
+}
 
 
 class Shop:
@@ -211,13 +230,17 @@ class Shop:
         add("Stand", self.rng.choice([None, 30]), [self.products[name] for name in apart[1:]])
 
     def _add_seats(self, date: Any) -> None:
-        for name in ("Stalls", "Balcony"):
-            place = {"subevent": date, "product": self.products[name]}
-            self.event.seat_category_mappings.create(layout_category=name, **place)
-            for number in range(8):
-                self.event.seats.create(
-                    seat_guid=f"{name}-{number}", row_name=name, seat_number=str(number), **place
-                )
+        plans = self.event.organizer.seating_plans
+        plan = plans.get_or_create(name="Theatre", layout=json.dumps(SEATING_PLAN))[0]
+        owner = date or self.event
+        owner.seating_plan = plan
+        owner.save()
+        mapping = {name: self.products[name] for name in SEAT_CATEGORIES}
+        for name, product in mapping.items():
+            self.event.seat_category_mappings.create(
+                layout_category=name, subevent=date, product=product
+            )
+        generate_seats(self.event, date, plan, mapping)
 
     def _add_vouchers(self) -> None:
         stand = self.event.quotas.filter(name="Stand").earliest("pk")

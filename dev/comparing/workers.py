@@ -8,8 +8,6 @@ import time
 from argparse import Namespace
 from multiprocessing.connection import Connection, wait
 
-from rig.pretix_server import PretixServer
-from rig.process import free_port
 from rig.stage import stage
 
 from .tally import Tally
@@ -19,14 +17,10 @@ PROGRESS_EVERY = 250
 
 def work(options: Namespace, index: int, parent: Connection) -> None:
     with stage("differential") as here:
-        here.pretix = PretixServer(here.folder / "pretix", free_port(), here.mailbox.port)
-        here.pretix.environment["DJANGO_SETTINGS_MODULE"] = "comparing.pretix_settings"
-        here.pretix.start()
-        here.cleanup.callback(here.pretix.stop)
-        here.pretix.attach()
+        organizer, api = here.organizer()
+        # It imports pretix's models, which need Django to be set up.
         from .run import compare_shops
 
-        organizer, api = here.organizer()
         share = len(range(index, options.actions, options.workers))
         every_nth = itertools.count(index, options.workers)
         numbers = every_nth if options.shop is None else iter([options.shop])

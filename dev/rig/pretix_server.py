@@ -56,16 +56,17 @@ class PretixServer:
         # pretix's logging set-up would print every request and mail of this process.
         logging.disable(logging.INFO)
 
+    def python(self, *arguments: str) -> str:
+        """Runs Python with this pretix's settings, and returns what it prints."""
+        environment = os.environ | self.environment
+        command = [sys.executable, *arguments]
+        return subprocess.check_output(command, env=environment, cwd=self.folder, text=True).strip()
+
     def _create_database(self) -> None:
         database = self.folder / "db.sqlite3"
         empty = ROOT / ".dev" / f"empty-pretix-{version('pretix')}.sqlite3"
         if empty.exists():
             shutil.copy(empty, database)
             return
-        subprocess.run(
-            [sys.executable, "-m", "django", "migrate", "--run-syncdb", "-v0"],
-            env=os.environ | self.environment,
-            cwd=self.folder,
-            check=True,
-        )
+        self.python("-m", "django", "migrate", "--run-syncdb", "-v0")
         Path(shutil.copy(database, empty.with_suffix(f".{os.getpid()}"))).rename(empty)

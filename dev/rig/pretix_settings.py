@@ -1,5 +1,7 @@
 """Django settings for a throwaway pretix on SQLite."""
 
+import gc
+
 from pretix.settings import *  # noqa: F403
 from pretix.settings import DATABASES, MIDDLEWARE
 
@@ -23,4 +25,9 @@ DATABASES["default"]["OPTIONS"] = {
     "timeout": 60,
     "transaction_mode": "IMMEDIATE",
     "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=OFF;",
+    "cached_statements": 4000,
 }
+# SQLite would parse the whole schema for each new connection.
+DATABASES["default"]["CONN_MAX_AGE"] = None
+
+gc.set_threshold(50_000, 20, 100)

@@ -91,6 +91,18 @@ def commit_then_forget(exchange: Exchange) -> None:
     pass_through(exchange)
 
 
+def forget_while(meddle: Callable[[], object]) -> Act:
+    """As above, and someone else changes the target too, so that its state proves nothing."""
+
+    def act(exchange: Exchange) -> None:
+        exchange.headers[FAIL_AFTER_COMMIT] = "1"
+        answer = exchange.forward()
+        meddle()
+        exchange.reply(*answer)
+
+    return act
+
+
 class Gate:
     """A fault that holds its request until the test lets go."""
 

@@ -11,6 +11,7 @@ from .organizer import Organizer
 from .process import ROOT, stop, wait_until_listening
 
 BINARY = Path(os.environ.get("PRETIX_MCP_BINARY", ROOT / "target" / "debug" / "pretix-mcp"))
+DATABASE = "pretix-mcp.sqlite3"
 
 
 def settings_for(pretix_url: str, organizer: Organizer) -> dict[str, str]:
@@ -58,7 +59,7 @@ class Server:
         self.start()
 
     def database(self) -> closing[sqlite3.Connection]:
-        path = self.folder / "pretix-mcp.sqlite3"
+        path = self.folder / DATABASE
         return closing(sqlite3.connect(path, timeout=30, isolation_level=None))
 
     def sql(self, statement: str, *values: object) -> list[Any]:

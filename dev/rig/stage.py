@@ -1,6 +1,8 @@
 """A scratch folder with a pretix and servers, all of which end with it."""
 
 import secrets
+import shutil
+import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -52,7 +54,15 @@ class Stage:
 
 
 @contextmanager
-def stage(name: str) -> Iterator[Stage]:
-    with ExitStack() as cleanup:
-        folder = cleanup.enter_context(tempfile.TemporaryDirectory(f"-{name}", dir=ROOT / ".dev"))
-        yield Stage(Path(folder), cleanup)
+def stage(name: str, *, keeps_evidence: bool = False) -> Iterator[Stage]:
+    """With `keeps_evidence`, the folder stays if the run fails."""
+    folder, has_failed = Path(tempfile.mkdtemp(f"-{name}", dir=ROOT / ".dev")), True
+    try:
+        with ExitStack() as cleanup:
+            yield Stage(folder, cleanup)
+        has_failed = False
+    finally:
+        if has_failed and keeps_evidence:
+            print(f"The evidence is in {folder}", file=sys.stderr)
+        else:
+            shutil.rmtree(folder)

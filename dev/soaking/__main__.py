@@ -1,3 +1,5 @@
+"""dev/soak. The seed fixes the actions and decisions; faults and kills also depend on timing."""
+
 import argparse
 import sys
 
@@ -9,10 +11,12 @@ parser = argparse.ArgumentParser(prog="dev/soak")
 parser.add_argument("--actions", type=int, default=1000)
 parser.add_argument("--seed", type=int, default=1)
 options = parser.parse_args()
-with stage("soak") as here:
+with stage("soak", keeps_evidence=True) as here:
     organizer, shop = here.organizer()
-    result = soak(here.folder, here.pretix, organizer, shop, options.actions, options.seed)
-print(f"States: {dict(result.states.most_common())}")
-print(f"Faults: {dict(result.faults.most_common())}")
-print("\n".join(result.breaches) or "pretix and the server agree on every action.")
-sys.exit(bool(result.breaches))
+    parts = (here.folder, here.pretix, here.mailbox, organizer, shop)
+    result = soak(*parts, count=options.actions, seed=options.seed)
+    print(f"States: {dict(result.states.most_common())}")
+    print(f"Faults: {dict(result.faults.most_common())}")
+    if result.breaches:
+        sys.exit("\n".join(result.breaches))
+print("pretix and the server agree on every action.")

@@ -1,42 +1,32 @@
-"""Drives the actions, then holds the server's account of each against pretix."""
+"""Drives many actions through faults and troubles, and then judges each."""
 
+import json
 import random
 import secrets
-import time
 from collections import Counter
-from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
 
-import httpx2
+from django_scopes import scopes_disabled
 
-from rig.client import Client, ToolError
-from rig.history import Sale, add_sales
+from rig.client import Client
+from rig.mailbox import Mailbox
 from rig.organizer import Organizer
 from rig.pretix_server import PretixServer
 from rig.process import free_port, wait_for
 from rig.server import Server, settings_for
 from rig.shop import Api, Event
 
-from .jobs import KINDS, Job
+from .cases import DECISIONS, Case, Driver
+from .host import Host
+from .jobs import KINDS, Fair, address_of
+from .judge import breaches
 from .weather import Weather
 
-DECISIONS = ["approve"] * 7 + ["reject", "withdraw", "ignore"]
-# For a state, the outcomes that its steps may have.
-STEPS_OF = {"executed": {"done"}, "partial": {"done", "failed", "skipped", "not_run"}}
-# Far beyond the 25 s for which a stopping server may turn callers away.
-PATIENCE_SECONDS = 300
-
-
-@dataclass
-class Case:
-    mark: str
-    event: str
-    job: Job
-    decision: str
+AGENTS_AT_ONCE = 6
+PROGRESS_EVERY = 250
 
 
 @dataclass
@@ -46,114 +36,87 @@ class Result:
     breaches: list[str]
 
 
-def insist(agent: Client, tool: str, /, **arguments: Any) -> ToolError | None:
-    """Calls again for as long as that can help, as an agent would. Returns a final refusal."""
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while time.monotonic() < deadline:
-        try:
-            agent.call(tool, **arguments)
-            return None
-        except httpx2.TransportError:
-            time.sleep(0.3)
-        except ToolError as error:
-            if error.code != "pretix_unavailable" or " is failed: " in str(error):
-                return error
-    raise TimeoutError(f"{tool} {arguments} had no final answer in {PATIENCE_SECONDS} s")
-
-
-def action_of(server: Server, case: Case) -> str:
-    [(action,)] = server.sql("SELECT action_id FROM request_ids WHERE request_id = ?", case.mark)
-    return str(action)
-
-
-def drive(server: Server, agent: Client, case: Case) -> None:
-    call = {"event": case.event, "request_id": case.mark} | case.job.arguments
-    refusal = insist(agent, case.job.tool, **call)
-    if not server.sql("SELECT 1 FROM request_ids WHERE request_id = ?", case.mark):
-        raise RuntimeError(f"{case.job.tool} {case.mark} made no action: {refusal}")
-    action = action_of(server, case)
-    if not case.job.needs_approval:
-        return
-    if case.decision in ("approve", "reject"):
-        server.run(case.decision, action)
-    elif case.decision == "withdraw":
-        insist(agent, "withdraw_pending_action", pending_action_id=action)
-    # Twice, and whatever was decided.
-    for _ in range(2):
-        insist(agent, "execute_pending_action", pending_action_id=action)
-    if case.decision == "ignore":
-        insist(agent, "withdraw_pending_action", pending_action_id=action)
-
-
-def breaches(case: Case, account: dict[str, Any], has_excuse: bool) -> Iterator[str]:
-    applied, state = case.job.applied(), account["state"]
-    steps = [step["state"] for step in account.get("steps", [])] or ["not_run"] * len(applied)
-    if max(applied) > 1:
-        yield f"applied twice: {applied}"
-    if any(applied) and case.job.needs_approval and case.decision != "approve":
-        yield f"applied without approval: {applied}"
-    if any(
-        step != "unknown" and count != (step == "done")
-        for step, count in zip(steps, applied, strict=True)
-    ):
-        yield f"its steps are {steps}, but pretix shows {applied}"
-    if state == "unknown":
-        if not has_excuse:
-            yield f"unknown for no reason: {account['problem']}"
-    elif not set(steps) <= STEPS_OF.get(state, STEPS_OF["partial"] - {"done"}):
-        yield f"{state}, but its steps are {steps}"
-
-
 def soak(
-    folder: Path, pretix: PretixServer, organizer: Organizer, shop: Api, count: int, seed: int
+    folder: Path,
+    pretix: PretixServer,
+    mailbox: Mailbox,
+    organizer: Organizer,
+    shop: Api,
+    *,
+    count: int,
+    seed: int,
 ) -> Result:
-    rng, events = random.Random(seed), [Event(shop, f"fair{number}") for number in range(3)]
-    orders = {
-        event.slug: add_sales(organizer, event, [Sale()] * (count // 2 + 20)) for event in events
-    }
-    cases = []
-    for number in range(count):
-        event, mark = rng.choice(events), f"soak{number}x"
-        job = rng.choice(KINDS)(event, mark, orders[event.slug])
-        cases.append(Case(mark, event.slug, job, rng.choice(DECISIONS)))
-
-    with closing(Weather(pretix.port, seed)) as weather:
+    """Leaves its evidence in `folder`: the logs, the databases, each write and each case."""
+    with closing(Weather(pretix.port, seed)) as weather, scopes_disabled():
         token = secrets.token_hex(16)
-        own = {"MCP_BEARER_TOKEN": token, "RATE_LIMIT_PER_MINUTE": "0"}
+        own = {
+            "MCP_BEARER_TOKEN": token,
+            "RATE_LIMIT_PER_MINUTE": "0",
+            "MIRROR_SYNC_SECONDS": "0",
+            "APPROVAL_TTL_SECONDS": "86400",
+        }
         server = Server(folder, free_port(), settings_for(weather.url, organizer) | own)
+        fairs = [Fair(organizer, Event(shop, f"fair{number}")) for number in range(3)]
+        cases = draw_cases(server, Client(server.url, token), fairs, count, random.Random(seed))
+        host = Host(server, weather, seed)
         server.start()
-        agent = Client(server.url, token)
         try:
-            with ThreadPoolExecutor(7) as pool:
-                crashes = pool.submit(weather.crash_until_calm, server)
-                try:
-                    list(pool.map(lambda case: drive(server, agent, case), cases))
-                finally:
-                    weather.is_calm.set()
-                    crashes.result()
-            wait_for(
-                "the last actions",
-                lambda: not server.sql("SELECT 1 FROM actions WHERE state = 'executing'"),
-                400,
-            )
-            return compare(server, agent, weather, cases)
+            drive_all(host, cases)
+            return judge_all(host, cases, Counter(to for to, _ in mailbox.received))
         finally:
             server.stop()
+            lines = [json.dumps(asdict(write)) + "\n" for write in weather.writes]
+            (folder / "writes.jsonl").write_text("".join(lines))
 
 
-def compare(server: Server, agent: Client, weather: Weather, cases: list[Case]) -> Result:
-    result = Result(Counter(), weather.counts, [])
-    for case in cases:
-        action = action_of(server, case)
-        account = agent.call("get_pending_action", pending_action_id=action)
-        result.states[account["state"]] += 1
-        doubts = server.sql(
-            "SELECT idempotency_key FROM steps WHERE action_id = ? AND state = 'unknown'", action
-        )
-        has_excuse = bool(doubts) and all(key in weather.forgotten_keys for (key,) in doubts)
-        found = breaches(case, account, has_excuse)
-        result.breaches += [f"{case.job.tool} {case.mark}: {breach}" for breach in found]
-    if server.sql("SELECT count(*) FROM actions") != [(len(cases),)]:
+def draw_cases(
+    server: Server, agent: Client, fairs: list[Fair], count: int, rng: random.Random
+) -> list[Case]:
+    cases = []
+    for number in range(count):
+        fair, mark = rng.choice(fairs), f"soak{number}x"
+        job, decision = rng.choice(KINDS)(fair, mark), rng.choice(DECISIONS)
+        case = Case(mark, fair.event.slug, job, decision, rng.uniform(0, 1.5), agent)
+        if decision == "revoke" and job.needs_approval:
+            case.agent = Client(server.url, server.run("agent", "add", mark).stdout.strip())
+        cases.append(case)
+    return cases
+
+
+def drive_all(host: Host, cases: list[Case]) -> None:
+    pool = ThreadPoolExecutor(AGENTS_AT_ONCE + 1)
+    troubles = pool.submit(host.make_trouble)
+    try:
+        for number, _ in enumerate(pool.map(lambda case: Driver(host, case).drive(), cases), 1):
+            if troubles.done():
+                troubles.result()
+            if number % PROGRESS_EVERY == 0:
+                print(f"{number} actions driven", flush=True)
+    finally:
+        host.weather.is_calm.set()
+        pool.shutdown(cancel_futures=True)
+    troubles.result()
+    running = "SELECT 1 FROM actions WHERE state IN ('planning', 'executing')"
+    wait_for("the last actions", lambda: not host.server.sql(running), 400)
+
+
+def judge_all(host: Host, cases: list[Case], mails: Counter[str]) -> Result:
+    server, result = host.server, Result(Counter(), host.weather.counts, host.breaches)
+    # Only its own agent can ask about an action, so the revoked ones are let in again.
+    server.sql("UPDATE agents SET revoked_at = NULL")
+    with (server.folder / "cases.jsonl").open("w") as evidence:
+        for case in cases:
+            account, traces = None, case.job.traces()
+            if action := host.action_of(case.mark):
+                account = case.agent.call("get_pending_action", pending_action_id=action)
+            found = list(breaches(host, case, account, traces, mails[address_of(case.mark)]))
+            result.breaches += [f"{case.job.tool} {case.mark}: {breach}" for breach in found]
+            is_restored = not account or case.mark in host.open_in_backup
+            result.states[account["state"] if account and not is_restored else "restored"] += 1
+            facts = {"mark": case.mark, "decision": case.decision, "notes": case.notes}
+            facts |= {"breaches": found, "pretix": asdict(traces), "account": account}
+            print(json.dumps(facts, default=str), file=evidence)
+    if server.sql("SELECT 1 FROM actions WHERE id NOT IN (SELECT action_id FROM request_ids)"):
         result.breaches.append("a repeated call made a second action")
     if "panicked" in server.log.read_text():
         result.breaches.append("the server panicked")

@@ -1,4 +1,4 @@
-"""What goes wrong: pretix's answers, and the server's process."""
+"""What goes wrong with pretix's answers."""
 
 import random
 import threading
@@ -7,7 +7,6 @@ from collections import Counter
 
 from rig import proxy
 from rig.proxy import Act, Exchange, FaultProxy, answer_with
-from rig.server import Server
 
 JSON = {"Content_Type": "application/json", "Retry_After": "1"}
 
@@ -27,7 +26,7 @@ ANY_REQUEST: dict[str, Act] = {
     "502": answer_with(502),
     "502 after the commit": proxy.commit_then_502,
 }
-FORGETTING = "500 after the commit"
+FORGETTING, BAD_TOKEN = "500 after the commit", "401"
 
 
 class Weather(FaultProxy):
@@ -43,19 +42,12 @@ class Weather(FaultProxy):
         with self.lock:
             if self.is_calm.is_set() or self.random.random() > (0.3 if is_change else 0.02):
                 return None
-            name = self.random.choice([*ANY_REQUEST, *[FORGETTING] * is_change])
+            name = self.random.choice([*ANY_REQUEST, *[FORGETTING, BAD_TOKEN] * is_change])
             self.counts[name] += 1
+        if name == BAD_TOKEN:
+            return answer_with(401, b'{"detail": "Invalid token."}', **JSON)
         return ANY_REQUEST.get(name, self.forget)
 
     def forget(self, exchange: Exchange) -> None:
         self.forgotten_keys.add(exchange.key)
         proxy.commit_then_forget(exchange)
-
-    def crash_until_calm(self, server: Server) -> None:
-        while not self.is_calm.wait(self.random.uniform(1, 7)):
-            name, end = self.random.choice(
-                [("kill -9", server.kill)] * 3 + [("SIGTERM", server.stop)]
-            )
-            end()
-            self.counts[name] += 1
-            server.start()

@@ -4,10 +4,14 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sqlx::types::Json;
 
+use super::approvals::Approval;
 use crate::audit::{Actor, Entry, Kind};
 use crate::clock::Millis;
 use crate::domain::{Code, Problem, Text};
-use crate::plan::Plan;
+use crate::plan::{Plan, Totals};
+
+pub const MAY_HAVE_RUN: &str =
+    "The database was restored from a backup, so this may have run already. Check in pretix.";
 
 #[derive(
     Debug,
@@ -62,14 +66,17 @@ pub struct Action {
     pub event: String,
     /// All that it touches.
     pub events: Json<Vec<String>>,
+    /// One that is overdue reads as ended even before that is stored.
     pub state: State,
+    pub(super) stored_state: State,
     pub plan_digest: String,
     pub headline: Json<Headline>,
     pub agent_reason: Option<String>,
     pub why_ask: Json<Vec<String>>,
     /// How many different people, if it needs approval at all.
     pub approvals_needed: u8,
-    pub first_approver: Option<String>,
+    /// Oldest first.
+    pub approvals: Json<Vec<Approval>>,
     pub rules: Json<Vec<String>>,
     pub decided_by: Option<String>,
     pub comment: Option<String>,
@@ -81,6 +88,14 @@ pub struct Action {
     /// How pretix departed from the preview.
     pub differences: Json<Vec<String>>,
     pub has_unseen_differences: bool,
+    /// Set once it has been told to stop.
+    pub stop_cause: Option<String>,
+    /// Since when it has been waiting for pretix.
+    pub halted_at: Option<Millis>,
+    /// It was open in a backup that has been restored.
+    pub may_have_run: bool,
+    /// The partial action whose rest it is.
+    pub finishes: Option<String>,
 }
 
 /// What lists show of a plan.
@@ -91,6 +106,16 @@ pub struct Headline {
     pub money: Vec<String>,
     pub mails: usize,
     pub irreversible: bool,
+    /// `money` and `mails` are what a partial action did, not what it planned.
+    #[serde(default)]
+    pub is_as_applied: bool,
+}
+
+impl Headline {
+    pub(super) fn show_as_applied(&mut self, applied: &Totals) {
+        (self.money, self.mails, self.is_as_applied) =
+            (applied.money_lines(), applied.mails(), true);
+    }
 }
 
 impl From<&Plan> for Headline {
@@ -100,7 +125,8 @@ impl From<&Plan> for Headline {
         Self {
             summary: plan.summary.clone(),
             event_name: events.join(", "),
-            money: totals.money().iter().map(|(sum, what)| format!("{sum} {what}")).collect(),
+            money: totals.money_lines(),
+            is_as_applied: false,
             mails: totals.mails(),
             irreversible: !totals.irreversible.is_empty(),
         }
@@ -113,12 +139,18 @@ impl Action {
         self.has_unseen_differences || matches!(self.state, State::Unknown | State::Partial)
     }
 
+    /// Nothing has been applied since the restore, and nobody has said what happened before it.
+    pub fn is_in_doubt_since_restore(&self) -> bool {
+        self.may_have_run
+            && !matches!(self.state, State::Executing | State::Executed | State::Partial)
+    }
+
     pub fn has_plan(&self) -> bool {
         !self.plan_digest.is_empty() && !self.is_purged
     }
 
     pub fn is_from_agent(&self) -> bool {
-        !crate::auth::Agent::is_stand_in(&self.agent_id)
+        crate::auth::Agent::operator_behind(&self.agent_id).is_none()
     }
 
     pub fn needed_approval(&self) -> bool {
@@ -132,12 +164,24 @@ impl Action {
     /// Why it has not run or not run wholly, if it has come to an end.
     pub fn failure(&self) -> Option<Problem> {
         let (code, cause) = match self.state {
+            State::Unknown
+            | State::Rejected
+            | State::Withdrawn
+            | State::Stale
+            | State::Failed
+            | State::Expired
+                if self.is_in_doubt_since_restore() =>
+            {
+                (Code::UnknownOutcome, MAY_HAVE_RUN.to_owned())
+            }
             State::Rejected => match &self.comment {
                 Some(comment) => (Code::Rejected, format!("A person rejected it: {comment}")),
                 None => (Code::Rejected, "A person rejected it.".to_owned()),
             },
             State::Expired => (Code::Expired, "It expired before it ran.".to_owned()),
-            State::Withdrawn => (Code::Withdrawn, "It was withdrawn.".to_owned()),
+            State::Withdrawn => {
+                (Code::Withdrawn, self.stop_cause.clone().unwrap_or("It was withdrawn.".to_owned()))
+            }
             State::Stale | State::Failed | State::Partial | State::Unknown => {
                 return self.stored_problem().cloned().map(|problem| self.placed(problem));
             }

@@ -1,20 +1,30 @@
 //! The life of a write: submitted, decided, executed, reported.
 
 mod action;
+mod approvals;
+mod binding;
+mod claims;
 mod decide;
 mod delivery;
 mod differences;
+mod ending;
 mod executor;
+mod gate;
+mod life;
 pub mod marks;
 mod outbox;
 mod pause;
 mod plan_cache;
+mod planning;
 mod progress;
+mod proof;
 mod purge;
 mod read_back;
+mod remainder;
 mod restore;
 mod runner;
 mod settle;
+mod stop;
 mod store;
 mod submit;
 mod transition;
@@ -24,8 +34,10 @@ mod verify;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub use self::action::{Action, Headline, State};
+pub use self::action::{Action, Headline, MAY_HAVE_RUN, State};
+pub use self::binding::Binding;
 pub use self::decide::{MAX_COMMENT_CHARS, Verdict};
+pub use self::ending::{PartReport, PartState};
 pub use self::progress::{Place, Progress, StepRecord, StepState};
 pub use self::runner::Runner;
 pub use self::settle::Finding;
@@ -39,6 +51,8 @@ pub struct Actions {
     pub store: Store,
     pub policy: Arc<Policy>,
     pub reader: Reader,
+    /// The one that `reader` reads.
+    pub shop: Binding,
 }
 
 /// How soon a change by another process is noticed.

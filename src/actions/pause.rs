@@ -6,7 +6,7 @@ use super::Store;
 use crate::audit::{Actor, Entry, Kind, Tx};
 use crate::domain::{Code, Problem, Result};
 
-async fn paused_by(db: impl SqliteExecutor<'_>) -> Result<Option<String>> {
+pub(super) async fn paused_by(db: impl SqliteExecutor<'_>) -> Result<Option<String>> {
     Ok(sqlx::query_scalar("SELECT paused_by FROM pause").fetch_optional(db).await?)
 }
 

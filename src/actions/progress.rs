@@ -8,9 +8,9 @@ use serde_json::{Map, Value, json};
 use sqlx::types::Json;
 use sqlx::{SqliteConnection, SqliteExecutor};
 
-use super::{Action, State, Store};
+use super::{Action, Store};
 use crate::clock;
-use crate::domain::{Code, EventSlug, Problem, Result, Text, count_of};
+use crate::domain::{Code, Problem, Result};
 use crate::plan::{MarkKind, Part, Plan, Step, Verb, field_digest};
 use crate::pretix::models::public_view;
 
@@ -133,14 +133,6 @@ impl Store {
         }
         Progress::load(self.db(), &action.id).await
     }
-
-    pub(super) async fn has_step_in_flight(&self, event: &EventSlug) -> Result<bool> {
-        let any = sqlx::query_scalar(
-        "SELECT EXISTS (SELECT * FROM steps s CROSS JOIN actions a ON id = action_id
-           WHERE s.state = 'sending' AND a.state = 'executing' AND ? IN (SELECT value FROM json_each(events)))",
-    );
-        Ok(any.bind(event.as_str()).fetch_one(self.db()).await?)
-    }
 }
 
 impl Progress {
@@ -187,8 +179,35 @@ impl Progress {
         record.save(db, action_id).await
     }
 
-    pub(super) fn has_step_in_flight(&self) -> bool {
-        self.0.values().any(|record| record.state == StepState::Sending)
+    pub(super) async fn remove(
+        &mut self,
+        db: &mut SqliteConnection,
+        action_id: &str,
+        place: Place,
+    ) -> Result<()> {
+        let delete = sqlx::query("DELETE FROM steps WHERE action_id = ? AND part = ? AND step = ?");
+        delete.bind(action_id).bind(place.0).bind(place.1).execute(db).await?;
+        self.0.remove(&place);
+        Ok(())
+    }
+
+    /// For when pretix can no longer be asked about it.
+    pub(super) async fn give_up_on_step_in_flight(
+        &mut self,
+        db: &mut SqliteConnection,
+        action_id: &str,
+        cause: &str,
+    ) -> Result<()> {
+        for record in self.0.values_mut().filter(|record| record.state == StepState::Sending) {
+            (record.state, record.problem) =
+                (StepState::Unknown, Some(Json(super::delivery::in_doubt(cause))));
+            record.save(db, action_id).await?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn first_in(&self, state: StepState) -> Option<&StepRecord> {
+        self.0.values().find(|record| record.state == state)
     }
 
     pub(super) fn differences(&self) -> Vec<String> {
@@ -244,45 +263,5 @@ impl Progress {
                 Some(json!({"count": objects.len(), "results": shown}))
             }
         }
-    }
-
-    /// The state in which the action ends, and why if that is not `executed`.
-    pub(super) fn conclusion(&self, plan: &Plan) -> (State, Option<Problem>) {
-        let troubled = |state| self.0.values().find(|record| record.state == state);
-        let worst = [StepState::Unknown, StepState::Failed, StepState::Skipped]
-            .into_iter()
-            .find_map(troubled);
-        let differences = self.differences();
-        let is_in_doubt = worst.is_some_and(|record| record.state == StepState::Unknown);
-        let problem = match worst.and_then(|record| record.problem.as_deref()) {
-            None if self.count_parts(plan, StepState::Done) == plan.parts.len() => {
-                return (State::Executed, None);
-            }
-            _ if !differences.is_empty() && !is_in_doubt => held_back(&differences),
-            Some(problem) => problem.clone(),
-            // A person has settled the step at which it stopped.
-            None => Problem::new(Code::Partial, "The rest was never sent."),
-        };
-        let state = match worst.map(|record| record.state) {
-            Some(StepState::Unknown) => State::Unknown,
-            _ if self.has_applied_any() => State::Partial,
-            Some(StepState::Skipped) => State::Stale,
-            _ => State::Failed,
-        };
-        if state != State::Partial {
-            return (state, Some(problem));
-        }
-        let applied = if plan.parts.len() > 1 {
-            format!(
-                "{} of {}",
-                self.count_parts(plan, StepState::Done),
-                count_of(plan.parts.len(), "change")
-            )
-        } else {
-            let done = self.0.values().filter(|record| record.state == StepState::Done).count();
-            format!("{done} of {}", count_of(self.steps(plan).count(), "step"))
-        };
-        let cause = Text::from(format!("Only {applied} went through. ")) + problem.cause;
-        (state, Some(Problem::new(Code::Partial, cause)))
     }
 }

@@ -14,6 +14,7 @@ const BATCH: u32 = 100;
 const PURGE: &str = "
     DELETE FROM plans WHERE action_id IN (SELECT value FROM json_each(?1));
     DELETE FROM steps WHERE action_id IN (SELECT value FROM json_each(?1));
+    UPDATE approvals SET comment = NULL WHERE action_id IN (SELECT value FROM json_each(?1));
     UPDATE actions SET is_purged = true, agent_reason = NULL, comment = NULL,
       headline = json_set(headline, '$.summary', json_object('real',
         coalesce(headline ->> '$.summary.masked', headline ->> '$.summary.real'))),

@@ -1,16 +1,12 @@
 //! The first start from a backup. What was open in it may have run since, and must not run twice.
 
-use sqlx::types::Json;
-
-use super::store::{OPEN, select};
-use super::transition::{conclude, transition};
-use super::{Action, State, Store, pause};
+use super::life::Trigger;
+use super::store::select;
+use super::transition::apply;
+use super::{Action, MAY_HAVE_RUN, Store, approvals, pause};
 use crate::audit::{Actor, Entry, Kind};
 use crate::domain::{Code, Problem, Result};
 use crate::{db, nudges};
-
-const DOUBT: &str =
-    "The database was restored from a backup, so this may have run already. Check in pretix.";
 
 impl Store {
     pub async fn resume_from_backup(&self) -> Result<()> {
@@ -20,16 +16,23 @@ impl Store {
         }
         tx.record(Entry::new(Kind::Restored, Actor::Server, "Started from a backup.")).await?;
         let mut open = select("*");
-        for mut action in open.push(OPEN).build_query_as::<Action>().fetch_all(tx.db()).await? {
-            let problem = Problem::new(Code::UnknownOutcome, DOUBT);
-            if action.state == State::Executing {
-                conclude(&mut tx, action, State::Unknown, Some(problem)).await?;
-            } else if action.state.is_waiting() {
-                let from = std::mem::replace(&mut action.state, State::Pending);
-                (action.decided_by, action.first_approver) = (None, None);
-                action.problem = Some(Json(problem));
-                transition(&mut tx, from, &action, Kind::Restored, Actor::Server).await?;
+        // Also those that are overdue by now: they were not when the backup was made.
+        open.push(" AND stored_state IN ('planning', 'pending', 'approved', 'executing')");
+        for mut action in open.build_query_as::<Action>().fetch_all(tx.db()).await? {
+            let is_overdue = action.state != action.stored_state;
+            if action.state.is_waiting() {
+                approvals::remove(tx.db(), &mut action, None).await?;
             }
+            action.may_have_run = true;
+            let problem = Problem::new(Code::UnknownOutcome, MAY_HAVE_RUN);
+            apply(
+                &mut tx,
+                &mut action,
+                Trigger::Restore { is_overdue },
+                Actor::Server,
+                Some(problem),
+            )
+            .await?;
         }
         nudges::stop_all(&mut tx, None, Actor::Server).await?;
         // Whoever was shut out since the backup, or whatever was paused, is back.

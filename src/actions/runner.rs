@@ -8,13 +8,12 @@ use std::time::Duration;
 use tokio::task::JoinHandle;
 use tokio_util::sync::CancellationToken;
 
-use super::store::select;
-use super::transition::conclude;
-use super::{Action, Actions, POLL, State, executor};
-use crate::clock::{self, Millis};
+use super::claims::Claims;
+use super::{Actions, POLL, StepState, executor};
+use crate::clock;
 use crate::config::PretixConfig;
 use crate::db::Duty;
-use crate::domain::{Code, EventSlug, Problem, Result};
+use crate::domain::{EventSlug, Result};
 use crate::pretix::Writer;
 
 const PAUSE_AFTER_ERROR: Duration = Duration::from_secs(3);
@@ -24,6 +23,7 @@ pub struct Runner {
     pub(super) writer: Writer,
     pub(super) is_hosted: bool,
     pub(super) duty: Duty,
+    pub(super) claims: Claims,
     turns: Mutex<HashMap<EventSlug, Arc<tokio::sync::Mutex<()>>>>,
 }
 
@@ -35,8 +35,9 @@ impl Runner {
         stop: CancellationToken,
     ) -> anyhow::Result<Self> {
         Ok(Self {
+            writer: Writer::beside(&actions.reader),
             actions,
-            writer: Writer::new(pretix)?,
+            claims: Claims::default(),
             is_hosted: pretix.is_hosted(),
             duty: Duty::new(state_db, "run", stop)?,
             turns: Mutex::default(),
@@ -49,13 +50,22 @@ impl Runner {
         if !this.duty.take().await {
             return;
         }
-        let _ = this.abandon_planning(started).await;
+        while this.claim_steps_in_flight().await.is_err() && this.duty.rest(PAUSE_AFTER_ERROR).await
+        {
+        }
         let mut changes = this.actions.store.audit.changes();
         let mut running = HashMap::new();
         while !this.duty.is_stopped() {
             // Database errors are logged where they arise, and the next round tries again.
-            if this.round(&mut running).await.is_err() {
-                this.duty.rest(PAUSE_AFTER_ERROR).await;
+            match this.round(&mut running, started).await {
+                Ok(true) => {}
+                Ok(false) => {
+                    tracing::error!(
+                        "the database now belongs to another shop; restart with its settings"
+                    );
+                    break;
+                }
+                Err(_) => drop(this.duty.rest(PAUSE_AFTER_ERROR).await),
             }
             tokio::select! {
                 _ = changes.changed() => {}
@@ -65,12 +75,27 @@ impl Runner {
         futures_util::future::join_all(running.into_values()).await;
     }
 
-    /// False while writes are paused, or if that cannot be told.
-    pub(super) async fn may_send(&self) -> bool {
-        !self.duty.is_stopped() && matches!(self.actions.store.paused_by().await, Ok(None))
+    /// They go first, because another change to their targets would hide what became of them.
+    async fn claim_steps_in_flight(&self) -> Result<()> {
+        let store = &self.actions.store;
+        let ids = sqlx::query_scalar(
+            "SELECT id FROM steps s CROSS JOIN actions a ON id = action_id WHERE s.state = 'sending' AND a.state = 'executing'",
+        );
+        let ids: Vec<String> = ids.fetch_all(store.db()).await?;
+        for id in ids {
+            let action = store.get(&id).await?;
+            let (plan, progress) = (store.plan(&action).await.ok(), store.progress(&action).await?);
+            let index = progress.first_in(StepState::Sending).map(|record| record.place().0);
+            if let Some(part) =
+                plan.as_ref().zip(index).and_then(|(plan, index)| plan.parts.get(index as usize))
+            {
+                self.claims.take(&id, part);
+            }
+        }
+        Ok(())
     }
 
-    /// Within an event, one part at a time is checked and changed. Turns come in order.
+    /// Turns come in order.
     pub(super) async fn turn(&self, event: &EventSlug) -> tokio::sync::OwnedMutexGuard<()> {
         let turn = {
             let mut turns = self.turns.lock().unwrap_or_else(PoisonError::into_inner);
@@ -79,37 +104,43 @@ impl Runner {
         turn.lock_owned().await
     }
 
-    async fn round(self: &Arc<Self>, running: &mut HashMap<String, JoinHandle<()>>) -> Result<()> {
+    /// False once the database belongs to another shop, whose server then takes over.
+    async fn round(
+        self: &Arc<Self>,
+        running: &mut HashMap<String, JoinHandle<()>>,
+        started: clock::Millis,
+    ) -> Result<bool> {
         running.retain(|_, task| !task.is_finished());
         let store = &self.actions.store;
+        if !self.actions.shop.holds(&mut *store.db().acquire().await?).await? {
+            return Ok(false);
+        }
         let ids = sqlx::query_scalar(
-            "SELECT id FROM actions WHERE state = 'executing' AND NOT EXISTS (SELECT * FROM pause)
+            "SELECT id FROM actions WHERE state = 'executing'
+               AND (stop_cause IS NOT NULL OR NOT EXISTS (SELECT * FROM pause))
              ORDER BY updated_at",
         );
         for id in ids.fetch_all(store.db()).await? {
             running.entry(id).or_insert_with_key(|id: &String| {
                 let (this, id) = (Arc::clone(self), id.clone());
                 tokio::spawn(async move {
-                    if executor::execute(&this, &id).await.is_err() {
+                    let ran = executor::execute(&this, &id).await;
+                    if this
+                        .actions
+                        .store
+                        .get(&id)
+                        .await
+                        .is_ok_and(|action| action.state != super::State::Executing)
+                    {
+                        this.claims.release(&id);
+                    }
+                    if ran.is_err() {
                         this.duty.rest(PAUSE_AFTER_ERROR).await;
                     }
                 })
             });
         }
-        store.record_expiries().await
-    }
-
-    /// Planning lives in memory, so what an earlier process left unplanned will stay so.
-    async fn abandon_planning(&self, started: Millis) -> Result<()> {
-        let mut tx = self.actions.store.audit.begin().await?;
-        let mut query = select("*");
-        query.push(" AND stored_state = 'planning' AND created_at < ").push_bind(started);
-        for action in query.build_query_as::<Action>().fetch_all(tx.db()).await? {
-            let problem =
-                Problem::new(Code::Internal, "The server restarted while it was planning.")
-                    .next("Propose it again, with a new request_id if you gave one.");
-            conclude(&mut tx, action, State::Failed, Some(problem)).await?;
-        }
-        tx.commit().await
+        store.abandon_planning(started).await?;
+        store.record_expiries().await.map(|()| true)
     }
 }

@@ -1,11 +1,10 @@
 //! A person has looked in pretix, and says what became of an action whose outcome was unknown.
 
-use sqlx::types::Json;
-
+use super::life::{Ending, Trigger};
 use super::store::load;
-use super::transition::transition_with;
+use super::transition::apply_saying;
 use super::{Place, Progress, State, Store, marks};
-use crate::audit::{Actor, Kind};
+use crate::audit::Actor;
 use crate::domain::{Code, Problem, Result};
 
 #[derive(Clone, Copy, PartialEq, serde::Deserialize, strum::Display)]
@@ -20,11 +19,11 @@ pub enum Finding {
 }
 
 impl Finding {
-    fn state(self) -> State {
+    fn ending(self) -> Ending {
         match self {
-            Self::Applied => State::Executed,
-            Self::Partly => State::Partial,
-            Self::NotApplied => State::Failed,
+            Self::Applied => Ending::Executed,
+            Self::Partly => Ending::Partial,
+            Self::NotApplied => Ending::Failed,
         }
     }
 
@@ -57,8 +56,8 @@ impl Store {
         if action.state != State::Unknown || !(is_whole || doubt.is_some()) {
             return Err(Problem::conflict("This has been settled already."));
         }
-        let (what, (state, problem)) = match doubt {
-            None => ("The whole action".to_owned(), (finding.state(), finding.problem())),
+        let (what, (ending, problem)) = match doubt {
+            None => ("The whole action".to_owned(), (finding.ending(), finding.problem())),
             Some(_) if finding == Finding::Partly => {
                 return Err(Problem::invalid("One step is applied or not."));
             }
@@ -68,13 +67,20 @@ impl Store {
                 }
                 progress.settle(tx.db(), &action.id, place, finding.problem()).await?;
                 let what = format!("Step {}.{} ({})", place.0 + 1, place.1 + 1, step.title);
-                (what, progress.conclusion(&plan))
+                (
+                    what,
+                    progress.ending(&plan, action.stop_cause.clone().map(super::ending::Cut::Stop)),
+                )
             }
         };
-        (action.state, action.problem) = (state, problem.map(Json));
-        let detail = format!("{what} was {finding}; the state is now {state}.");
-        let entry = action.entry(Kind::Settled, actor, &detail);
-        transition_with(&mut tx, State::Unknown, &action, entry).await?;
+        if ending == Ending::Partial && !is_whole {
+            action.headline.show_as_applied(&progress.applied(&plan));
+        }
+        // How far a partly applied one came is still not on record.
+        action.may_have_run &= !is_whole || finding == Finding::Partly;
+        let detail = format!("{what} was {finding}; the state is now {}.", State::from(ending));
+        apply_saying(&mut tx, &mut action, Trigger::Settle(ending), actor, problem, &detail)
+            .await?;
         tx.commit().await
     }
 }

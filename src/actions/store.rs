@@ -46,12 +46,17 @@ pub(super) fn select(columns: &'static str) -> QueryBuilder<Sqlite> {
         "SELECT {columns} FROM (
            SELECT rowid AS number, id, agent_id, agent_name, tool, event, call_digest, plan_digest,
              headline, agent_reason, why_ask, decided_by, comment, problem, created_at, updated_at,
-             expires_at, approvals_needed, first_approver, rules, events, is_purged,
-             differences, has_unseen_differences,
+             expires_at, approvals_needed, rules, events, is_purged,
+             differences, has_unseen_differences, stop_cause, halted_at, may_have_run, finishes,
+             (SELECT json_group_array(json_object('actor', actor, 'operator_id', operator_id,
+                'plan_digest', a.plan_digest) ORDER BY a.rowid)
+              FROM approvals a WHERE action_id = actions.id) AS approvals,
              state AS stored_state,
              iif(state IN ('pending', 'approved') AND expires_at <= "
     ));
-    query.push_bind(clock::now()).push(", 'expired', state) AS state FROM actions) WHERE true");
+    query.push_bind(clock::now()).push(
+        ", iif(may_have_run, 'unknown', 'expired'), state) AS state FROM actions) WHERE true",
+    );
     query
 }
 
@@ -71,7 +76,11 @@ fn select_within(columns: &'static str, scope: Scope) -> QueryBuilder<Sqlite> {
 /// Narrows a [`select`] in a way that can use the index on states.
 pub(super) const OPEN: &str =
     " AND stored_state IN ('planning', 'pending', 'approved', 'executing')
-    AND state != 'expired'";
+    AND state = stored_state";
+
+pub(super) async fn open_actions(db: impl SqliteExecutor<'_>) -> Result<Vec<Action>> {
+    Ok(select("*").push(OPEN).build_query_as().fetch_all(db).await?)
+}
 
 pub(super) async fn load(db: impl SqliteExecutor<'_>, id: &str) -> Result<Action> {
     let mut query = select("*");
@@ -254,6 +263,10 @@ impl Store {
         let mut query = own("*");
         query.push(format_args!(" ORDER BY number DESC LIMIT {limit} OFFSET {offset}"));
         Ok((query.build_query_as().fetch_all(self.db()).await?, total as usize))
+    }
+
+    pub async fn has_actions(&self) -> Result<bool> {
+        Ok(sqlx::query_scalar("SELECT EXISTS (SELECT * FROM actions)").fetch_one(self.db()).await?)
     }
 
     /// Changes whenever anything that a page shows may have changed.

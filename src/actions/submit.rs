@@ -7,15 +7,16 @@ use sqlx::SqliteConnection;
 use sqlx::types::Json;
 use tokio::time::Instant;
 
-use super::pause::refuse_if_paused;
+use super::life::Trigger;
+use super::remainder::{finished_already, finisher_of};
 use super::store::{OPEN, load, load_plan, select};
-use super::transition::{conclude, transition};
+use super::transition::apply;
 use super::{Action, Actions, Headline, State};
-use crate::audit::{Kind, Tx};
-use crate::auth::Agent;
+use crate::audit::{Actor, Tx};
+use crate::auth::{Agent, agents};
 use crate::clock;
 use crate::domain::{Code, EventSlug, Problem, Result, token};
-use crate::plan::{MOST_PARTS, Plan};
+use crate::plan::Plan;
 use crate::policy::usage::{self, Meter};
 use crate::policy::{Case, Circumstances, Decision};
 
@@ -71,7 +72,13 @@ impl Actions {
         let id = insert(&mut tx, &call).await?.id;
         tx.commit().await?;
         let (this, planned_id) = (Arc::clone(self), id.clone());
-        tokio::spawn(async move { this.admit_late(&call, &planned_id, proposing.await).await });
+        tokio::spawn(async move {
+            let proposal = tokio::select! {
+                proposal = proposing => proposal,
+                problem = this.store.keep_planning(&planned_id) => Err(problem),
+            };
+            this.admit_late(&call, &planned_id, proposal).await
+        });
         Ok(id)
     }
 
@@ -85,11 +92,7 @@ impl Actions {
     }
 
     async fn propose(&self, agent: &Agent, plan: Plan) -> Result<Proposal> {
-        if plan.parts.len() > MOST_PARTS {
-            return Err(Problem::invalid(format!(
-                "One action takes at most {MOST_PARTS} changes; split the call."
-            )));
-        }
+        plan.size().require_within_limits()?;
         let case = self.policy.case(&plan, &agent.name)?;
         let spared = plan.parts.iter().filter(|part| case.spares_drafts(part));
         let mut drafts = HashSet::new();
@@ -130,9 +133,10 @@ impl Actions {
         };
         let Err(problem) = placed.await else { return Ok(()) };
         let mut tx = self.store.audit.begin().await?;
-        let action = load(tx.db(), id).await?;
+        let mut action = load(tx.db(), id).await?;
         if action.state == State::Planning {
-            conclude(&mut tx, action, State::Failed, Some(problem)).await?;
+            apply(&mut tx, &mut action, Trigger::FailPlanning, Actor::Server, Some(problem))
+                .await?;
         }
         tx.commit().await
     }
@@ -145,6 +149,17 @@ impl Actions {
         mut action: Action,
         Proposal { plan, drafts }: Proposal,
     ) -> Result<String> {
+        self.shop.require(tx.db()).await?;
+        // It may have been revoked while its call was being planned.
+        if agents::is_revoked(tx.db(), &call.agent.id).await? {
+            return Err(Problem::not_allowed("This agent has been revoked."));
+        }
+        if let Some(id) = &plan.finishes
+            && let Some(finisher) = finisher_of(tx.db(), id).await?
+        {
+            return Err(finished_already(id, &finisher));
+        }
+        action.finishes.clone_from(&plan.finishes);
         let case = self.policy.case(&plan, &call.agent.name)?;
         let (Decision { mut reasons, approvals, rules }, demand) =
             judge(tx.db(), &call.agent, &case, drafts).await?;
@@ -169,16 +184,14 @@ impl Actions {
         action.expires_at = clock::now().plus(self.store.ttl);
         if action.needed_approval() {
             refuse_if_crowded(tx.db(), &call.agent).await?;
-            action.state = State::Pending;
         } else {
-            refuse_if_paused(tx.db()).await?;
             // In the transaction that read the meters, so that parallel calls cannot overspend.
             for (meter, amount) in demand {
                 usage::spend(tx.db(), &call.agent.id, (&meter, amount), Some(&action.id)).await?;
             }
-            action.state = State::Executing;
         }
-        transition(tx, State::Planning, &action, Kind::Proposed, call.agent.actor()).await?;
+        let trigger = Trigger::Plan { needs_approval: action.needed_approval() };
+        apply(tx, &mut action, trigger, call.agent.actor(), None).await?;
         Ok(action.id)
     }
 
@@ -209,7 +222,7 @@ async fn insert(tx: &mut Tx<'_>, call: &Call) -> Result<Action> {
     sqlx::query(
         "INSERT INTO actions (id, agent_id, agent_name, tool, event, state, call_digest, plan_digest,
            headline, agent_reason, why_ask, created_at, updated_at, expires_at, events)
-         VALUES (?1, ?2, ?3, ?4, ?5, 'planning', ?6, '', ?7, ?8, '[]', ?9, ?9, ?9, json_array(?5))",
+         VALUES (?1, ?2, ?3, ?4, ?5, 'planning', ?6, '', ?7, ?8, '[]', ?9, ?9, ?10, json_array(?5))",
     )
     .bind(&id)
     .bind(&call.agent.id)
@@ -220,6 +233,7 @@ async fn insert(tx: &mut Tx<'_>, call: &Call) -> Result<Action> {
     .bind(Json(headline))
     .bind(&call.reason)
     .bind(clock::now())
+    .bind(clock::now().plus(super::planning::LEASE))
     .execute(tx.db())
     .await?;
     remember_request(tx.db(), call, &id).await?;
@@ -240,13 +254,15 @@ async fn repeat_of(db: &mut SqliteConnection, call: &Call) -> Result<Option<Stri
 
 /// The same proposal, if it still waits. One that pretix has since moved away from is retired.
 async fn waiting_twin(tx: &mut Tx<'_>, call: &Call, plan: &Plan) -> Result<Option<String>> {
-    let Some(twin) = open_twin(tx.db(), call, &plan.freeze()?.1).await? else { return Ok(None) };
+    let Some(mut twin) = open_twin(tx.db(), call, &plan.freeze()?.1).await? else {
+        return Ok(None);
+    };
     if twin.state.is_at_work() || load_plan(tx.db(), &twin).await?.rests_on_same_facts(plan) {
         remember_request(tx.db(), call, &twin.id).await?;
         return Ok(Some(twin.id));
     }
     let problem = Problem::new(Code::Stale, "pretix changed, and the agent proposed it afresh.");
-    conclude(tx, twin, State::Stale, Some(problem)).await?;
+    apply(tx, &mut twin, Trigger::Outdate, Actor::Server, Some(problem)).await?;
     Ok(None)
 }
 
@@ -268,7 +284,7 @@ async fn open_twin(
 
 async fn unknown_twin(db: &mut SqliteConnection, call: &Call) -> Result<Option<String>> {
     let twin = sqlx::query_scalar(
-        "SELECT id FROM actions WHERE state = 'unknown' AND call_digest = ? AND updated_at > ?",
+        "SELECT id FROM actions WHERE (state = 'unknown' OR may_have_run) AND call_digest = ? AND updated_at > ?",
     );
     Ok(twin.bind(&call.digest).bind(clock::now().minus(clock::DAY)).fetch_optional(db).await?)
 }

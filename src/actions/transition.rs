@@ -1,36 +1,68 @@
-//! Moving an action from one state to the next.
+//! Storing a change of state. Nothing else writes an action's state.
 
 use sqlx::types::Json;
 
+use super::life::{Ending, Refusal, Trigger, next};
+use super::pause::refuse_if_paused;
 use super::{Action, State};
-use crate::audit::{Actor, Entry, Kind, Tx};
+use crate::audit::{Actor, Kind, Tx};
 use crate::clock;
 use crate::domain::{Problem, Result};
 use crate::policy::usage;
 
-/// Stores `action` as it now is, provided that it is still in state `from`, with its audit record.
-pub(super) async fn transition(
+/// Stores `action` in its next state, with its other fields as they now are and an audit record.
+/// `problem` says why it does not run, or not wholly.
+pub(super) async fn apply(
     tx: &mut Tx<'_>,
-    from: State,
-    action: &Action,
-    kind: Kind,
+    action: &mut Action,
+    trigger: Trigger,
     actor: Actor<'_>,
+    problem: Option<Problem>,
 ) -> Result<()> {
-    let detail = action.stored_problem().map_or(&action.headline.summary, |problem| &problem.cause);
-    transition_with(tx, from, action, action.entry(kind, actor, detail.masked())).await
+    let detail = problem.as_ref().map_or(&action.headline.summary, |problem| &problem.cause);
+    let detail = detail.masked().to_owned();
+    apply_saying(tx, action, trigger, actor, problem, &detail).await
 }
 
-/// Like [`transition`], with a record that says more than how the action now stands.
-pub(super) async fn transition_with(
+/// Like [`apply`], with a record that says more than how the action now stands.
+pub(super) async fn apply_saying(
     tx: &mut Tx<'_>,
-    from: State,
-    action: &Action,
-    entry: Entry<'_>,
+    action: &mut Action,
+    trigger: Trigger,
+    actor: Actor<'_>,
+    problem: Option<Problem>,
+    detail: &str,
 ) -> Result<()> {
+    // An overdue action reads as ended before that has been recorded.
+    let is_recording = matches!(trigger, Trigger::Expire { .. } | Trigger::Restore { .. });
+    let from = if is_recording { action.stored_state } else { action.state };
+    let already = |Refusal(state)| Problem::conflict(format!("This action is already {state}."));
+    let to = next(from, trigger).map_err(already)?;
+    if to == State::Executing && from != State::Executing {
+        refuse_if_paused(tx.db()).await?;
+    }
+    (action.state, action.stored_state, action.problem) = (to, to, problem.map(Json));
+    action.halted_at = action.halted_at.filter(|_| to == State::Executing);
+    store(tx, from, action).await?;
+    if matches!(to, State::Stale | State::Failed | State::Expired | State::Withdrawn) {
+        usage::release(tx.db(), &action.id).await?;
+    }
+    let kind = kind_of(trigger);
+    match kind {
+        Kind::Unknown | Kind::Partial | Kind::Halted => {
+            tracing::warn!(action = action.id, tool = action.tool, %actor, "{kind}");
+        }
+        _ => tracing::info!(action = action.id, tool = action.tool, %actor, "{kind}"),
+    }
+    tx.record(action.entry(kind, actor, detail)).await
+}
+
+async fn store(tx: &mut Tx<'_>, from: State, action: &Action) -> Result<()> {
     let moved = sqlx::query(
         "UPDATE actions SET state = ?, event = ?, plan_digest = ?, headline = ?, why_ask = ?,
            decided_by = ?, comment = ?, problem = ?, expires_at = ?, updated_at = ?,
-           approvals_needed = ?, first_approver = ?, rules = ?, events = ?
+           approvals_needed = ?, rules = ?, events = ?, stop_cause = ?, halted_at = ?,
+           may_have_run = ?, finishes = ?
          WHERE id = ? AND state = ?",
     )
     .bind(action.state)
@@ -44,46 +76,41 @@ pub(super) async fn transition_with(
     .bind(action.expires_at)
     .bind(clock::now())
     .bind(action.approvals_needed)
-    .bind(&action.first_approver)
     .bind(Json(&*action.rules))
     .bind(Json(&*action.events))
+    .bind(&action.stop_cause)
+    .bind(action.halted_at)
+    .bind(action.may_have_run)
+    .bind(&action.finishes)
     .bind(&action.id)
     .bind(from)
     .execute(tx.db())
     .await?;
-    if moved.rows_affected() != 1 {
-        return Err(Problem::conflict(format!("Action {} is no longer {from}.", action.id)));
+    match moved.rows_affected() {
+        1 => Ok(()),
+        _ => Err(Problem::conflict(format!("Action {} is no longer {from}.", action.id))),
     }
-    if matches!(action.state, State::Stale | State::Failed | State::Expired) {
-        usage::release(tx.db(), &action.id).await?;
-    }
-    let Entry { kind, actor, .. } = entry;
-    match kind {
-        Kind::Unknown | Kind::Partial => {
-            tracing::warn!(action = action.id, tool = action.tool, %actor, "{kind}");
-        }
-        _ => tracing::info!(action = action.id, tool = action.tool, %actor, "{kind}"),
-    }
-    tx.record(entry).await
 }
 
-/// Ends an action that is at work or can no longer run.
-pub(super) async fn conclude(
-    tx: &mut Tx<'_>,
-    mut action: Action,
-    state: State,
-    problem: Option<Problem>,
-) -> Result<()> {
-    let kind = match state {
-        State::Executed => Kind::Executed,
-        State::Expired => Kind::Expired,
-        State::Stale => Kind::Stale,
-        State::Partial => Kind::Partial,
-        State::Unknown => Kind::Unknown,
-        State::Approved => Kind::Postponed,
-        _ => Kind::Failed,
-    };
-    let from = std::mem::replace(&mut action.state, state);
-    action.problem = problem.map(Json);
-    transition(tx, from, &action, kind, Actor::Server).await
+fn kind_of(trigger: Trigger) -> Kind {
+    match trigger {
+        Trigger::Plan { .. } => Kind::Proposed,
+        Trigger::Approve { is_enough: false } => Kind::FirstApproval,
+        Trigger::Approve { is_enough: true } => Kind::Approved,
+        Trigger::Reject => Kind::Rejected,
+        Trigger::TakeBack => Kind::ApprovalTakenBack,
+        Trigger::Start => Kind::Executing,
+        Trigger::Stop => Kind::Stopped,
+        Trigger::Halt => Kind::Halted,
+        Trigger::Postpone => Kind::Postponed,
+        Trigger::Settle(_) => Kind::Settled,
+        Trigger::Restore { .. } => Kind::Restored,
+        Trigger::End(Ending::Executed) => Kind::Executed,
+        Trigger::End(Ending::Partial) => Kind::Partial,
+        Trigger::End(Ending::Unknown) | Trigger::Expire { may_have_run: true } => Kind::Unknown,
+        Trigger::End(Ending::Failed) | Trigger::FailPlanning => Kind::Failed,
+        Trigger::End(Ending::Stale) | Trigger::Outdate => Kind::Stale,
+        Trigger::End(Ending::Expired) | Trigger::Expire { .. } => Kind::Expired,
+        Trigger::End(Ending::Withdrawn) | Trigger::Withdraw => Kind::Withdrawn,
+    }
 }

@@ -19,6 +19,9 @@ impl Actions {
         if action.state != State::Executed {
             return Err(cannot(format!("it is {}, not executed", action.state)));
         }
+        if !self.store.is_of_this_shop(action).await? {
+            return Err(cannot("it was made for another shop".to_owned()));
+        }
         let plan = self.store.plan(action).await?;
         if let Some(cause) = plan.why_final() {
             return Err(cannot(cause));

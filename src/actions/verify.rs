@@ -1,13 +1,14 @@
 //! Just before a step runs: is pretix still as previewed, and does policy still agree?
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
+use std::sync::{Mutex, PoisonError};
 
 use serde_json::Value;
 
 use super::{Action, Actions, read_back};
-use crate::domain::{Code, Problem, Result};
-use crate::plan::{Check, Part, Plan, Source};
+use crate::domain::{Code, EventSlug, Problem, Result};
+use crate::plan::{Check, EventRef, Part, Plan, Source};
 use crate::policy::Case;
 use crate::pretix::Reader;
 
@@ -30,6 +31,8 @@ pub struct Verifier<'a> {
     plan: &'a Plan,
     /// As today's policy sees the plan.
     case: Result<Case<'a>>,
+    /// Those that are still the ones of the preview.
+    known_events: Mutex<HashSet<EventSlug>>,
 }
 
 impl Actions {
@@ -39,6 +42,7 @@ impl Actions {
             action,
             plan,
             case: self.policy.case(plan, &action.agent_name),
+            known_events: Mutex::default(),
         }
     }
 }
@@ -58,9 +62,12 @@ impl Verifier<'_> {
     async fn plan_and(&self, parts: &[Part]) -> Result<()> {
         let mut readings = Readings::default();
         self.case.as_ref().map_err(Problem::clone)?;
+        for event in self.plan.events() {
+            self.require_same(event).await?;
+        }
         self.require(&self.plan.checks, &mut readings).await?;
         for part in parts.iter().filter(|part| !part.skippable) {
-            self.part(part, &mut readings).await?;
+            self.step(part, 0, &mut readings).await?;
         }
         Ok(())
     }
@@ -72,13 +79,52 @@ impl Verifier<'_> {
         number: u32,
         readings: &mut Readings,
     ) -> Result<()> {
+        let case = self.case.as_ref().map_err(Problem::clone)?;
+        self.require_same(&part.event).await?;
+        self.as_previewed(part, number, readings).await?;
+        let reason = if self.action.needed_approval() {
+            (case.approvals() > self.action.approvals_needed)
+                .then(|| "The policy asks two people.".to_owned())
+        } else {
+            // An earlier step may have ended the draft, as publishing does.
+            let is_draft = case.spares_drafts(part)
+                && (number > 0 || !self.reader.is_real(&part.event.slug).await?);
+            case.reason_for(part, is_draft)
+        };
+        reason.map_or(Ok(()), |reason| {
+            Err(Problem::new(Code::Stale, format!("It now needs approval. {reason}")))
+        })
+    }
+
+    /// False if today's policy refuses the plan.
+    pub(super) fn is_allowed(&self) -> bool {
+        self.case.is_ok()
+    }
+
+    /// Whether pretix stands as it should before step `number` of the part.
+    pub(super) async fn as_previewed(
+        &self,
+        part: &Part,
+        number: u32,
+        readings: &mut Readings,
+    ) -> Result<()> {
         match part.steps.get(number as usize) {
             Some(step) if number > 0 => {
                 self.require_as_left(part, number - 1, readings).await?;
                 self.require(&step.checks, readings).await
             }
-            _ => self.part(part, readings).await,
+            _ => self.require(&part.checks, readings).await,
         }
+    }
+
+    /// Asks pretix once for each run, and so again after a pause or a restart.
+    async fn require_same(&self, event: &EventRef) -> Result<()> {
+        let known = || self.known_events.lock().unwrap_or_else(PoisonError::into_inner);
+        if !known().contains(&event.slug) {
+            self.plan.require_same_event(self.reader, event).await?;
+            known().insert(event.slug.clone());
+        }
+        Ok(())
     }
 
     /// The order must still be as the step before left it. A difference fails with [`Code::Partial`].
@@ -94,23 +140,6 @@ impl Verifier<'_> {
         };
         let found = read_back::of_order(self.reader, part, expected, code, readings).await?;
         if found.is_empty() { Ok(()) } else { Err(Problem::new(Code::Partial, found.join(" "))) }
-    }
-
-    async fn part(&self, part: &Part, readings: &mut Readings) -> Result<()> {
-        let case = self.case.as_ref().map_err(Problem::clone)?;
-        self.require(&part.checks, readings).await?;
-        let reason = if self.action.needed_approval() {
-            (case.approvals() > self.action.approvals_needed)
-                .then(|| "The policy asks two people.".to_owned())
-        } else {
-            case.reason_for(
-                part,
-                case.spares_drafts(part) && !self.reader.is_real(&part.event.slug).await?,
-            )
-        };
-        reason.map_or(Ok(()), |reason| {
-            Err(Problem::new(Code::Stale, format!("It now needs approval. {reason}")))
-        })
     }
 
     async fn require(&self, checks: &[Check], readings: &mut Readings) -> Result<()> {

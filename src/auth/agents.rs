@@ -39,12 +39,13 @@ impl Agent {
         }
     }
 
-    pub fn is_stand_in(id: &str) -> bool {
-        id.starts_with(STAND_IN)
+    /// The operator's id, if this agent id is a stand-in's.
+    pub fn operator_behind(id: &str) -> Option<i64> {
+        id.strip_prefix(STAND_IN)?.parse().ok()
     }
 
     pub fn actor(&self) -> Actor<'_> {
-        if Self::is_stand_in(&self.id) {
+        if Self::operator_behind(&self.id).is_some() {
             Actor::Operator(&self.name)
         } else {
             Actor::Agent(&self.name)
@@ -149,4 +150,11 @@ pub async fn revoke(tx: &mut Tx<'_>, actor: Actor<'_>, name: &str) -> Result<Str
     let agent = agent.ok_or_else(|| Problem::not_found(format!("There is no agent {name}.")))?;
     tx.record(Entry::new(Kind::AgentChanged, actor, &format!("Revoked {}.", agent.name))).await?;
     Ok(agent.id)
+}
+
+pub async fn is_revoked(db: &mut sqlx::SqliteConnection, id: &str) -> Result<bool> {
+    let revoked = sqlx::query_scalar(
+        "SELECT EXISTS (SELECT * FROM agents WHERE id = ? AND revoked_at IS NOT NULL)",
+    );
+    Ok(revoked.bind(id).fetch_one(db).await?)
 }

@@ -69,6 +69,10 @@ pub struct SetupLink {
     pub name: Option<String>,
 }
 
+pub async fn find(db: &mut sqlx::SqliteConnection, id: i64) -> Result<Option<Operator>> {
+    Ok(sqlx::query_as("SELECT * FROM operators WHERE id = ?").bind(id).fetch_optional(db).await?)
+}
+
 /// Each name and role, and whether it can sign in.
 pub async fn list(db: &Db) -> Result<Vec<(String, Role, bool)>> {
     Ok(sqlx::query_as("SELECT name, role, coalesce(password_hash, subject) IS NOT NULL FROM operators ORDER BY name")

@@ -7,13 +7,12 @@ use anyhow::Result;
 use clap::{Args, Subcommand};
 use strum::VariantNames;
 
-use super::decide::existing_store;
-use super::say;
-use crate::app::open_audit;
+use super::{database, say};
+use crate::actions::Store;
 use crate::audit::Actor;
 use crate::auth::{Role, agents, operators};
 use crate::clock::Millis;
-use crate::config::{HttpConfig, Source, StorageConfig};
+use crate::config::{HttpConfig, Source};
 use crate::domain::{Capability, Channel, EventSlug, Limits, Toolset};
 use crate::web::setup_url;
 
@@ -30,7 +29,7 @@ pub enum OperatorCommand {
     Role { name: String, role: Role },
     /// List the operators
     List,
-    /// Remove an operator and end their sessions
+    /// Remove an operator, with their sessions, unused approvals and OAuth agents
     Remove { name: String },
     /// Replace a password and end the operator's sessions
     Reset(Account),
@@ -67,7 +66,7 @@ pub enum AgentCommand {
     },
     /// List the agents
     List,
-    /// Revoke an agent's token and withdraw its open actions
+    /// Revoke an agent's token and withdraw or stop its open actions
     Revoke { name: String },
 }
 
@@ -81,11 +80,13 @@ pub async fn operator(source: &Source, command: OperatorCommand) -> Result<()> {
     };
     match command {
         OperatorCommand::Role { name, role } => {
-            operators::set_role(&existing_store(source).await?.audit, &name, role).await?;
-            say(format!("{name} is {role}"))
+            let store = database::for_changing(source).await?;
+            operators::set_role(&store.audit, &name, role).await?;
+            say(format!("{name} is {role}"))?;
+            follow_operators(&store).await
         }
         OperatorCommand::Add { account, role } => {
-            let audit = open_audit(&StorageConfig::read(source)).await?;
+            let audit = database::new_or_existing(source).await?;
             report(
                 "added",
                 &account.name,
@@ -93,7 +94,7 @@ pub async fn operator(source: &Source, command: OperatorCommand) -> Result<()> {
             )
         }
         OperatorCommand::Reset(account) => {
-            let audit = existing_store(source).await?.audit;
+            let audit = database::existing(source).await?.audit;
             report(
                 "reset",
                 &account.name,
@@ -101,11 +102,13 @@ pub async fn operator(source: &Source, command: OperatorCommand) -> Result<()> {
             )
         }
         OperatorCommand::Remove { name } => {
-            operators::remove(&existing_store(source).await?.audit, &name).await?;
-            report("removed", &name, None)
+            let store = database::for_changing(source).await?;
+            operators::remove(&store.audit, &name).await?;
+            report("removed", &name, None)?;
+            follow_operators(&store).await
         }
         OperatorCommand::List => {
-            let all = operators::list(existing_store(source).await?.db()).await?;
+            let all = operators::list(database::existing(source).await?.db()).await?;
             all.into_iter().try_for_each(|(name, role, is_set)| {
                 say(format!("{name}  {role}{}", if is_set { "" } else { "  (no password yet)" }))
             })
@@ -113,10 +116,17 @@ pub async fn operator(source: &Source, command: OperatorCommand) -> Result<()> {
     }
 }
 
+async fn follow_operators(store: &Store) -> Result<()> {
+    let revoked = store.follow_operators(Actor::Shell).await?;
+    revoked
+        .iter()
+        .try_for_each(|name| say(format!("revoked the agent {name}, which they had let in")))
+}
+
 pub async fn agent(source: &Source, command: AgentCommand) -> Result<()> {
     match command {
         AgentCommand::Add { name, capabilities, toolsets, events, channels, days } => {
-            let audit = open_audit(&StorageConfig::read(source)).await?;
+            let audit = database::new_or_existing(source).await?;
             let token = agents::add(
                 &audit,
                 Actor::Shell,
@@ -129,7 +139,7 @@ pub async fn agent(source: &Source, command: AgentCommand) -> Result<()> {
             say(token)
         }
         AgentCommand::List => {
-            let all = agents::list(existing_store(source).await?.db()).await?;
+            let all = agents::list(database::existing(source).await?.db()).await?;
             all.into_iter().try_for_each(|agent| {
                 let when = |at: Option<Millis>| at.map_or("never".to_owned(), Millis::rfc3339);
                 say(format!(
@@ -142,7 +152,7 @@ pub async fn agent(source: &Source, command: AgentCommand) -> Result<()> {
             })
         }
         AgentCommand::Revoke { name } => {
-            existing_store(source).await?.revoke_agent(&name, Actor::Shell).await?;
+            database::for_changing(source).await?.revoke_agent(&name, Actor::Shell).await?;
             say(format!("revoked {name}"))
         }
     }

@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use clap::Subcommand;
 use futures_util::TryStreamExt;
 
-use super::decide::existing_store;
+use super::database;
 use super::say;
 use crate::audit::Audit;
 use crate::config::Source;
@@ -29,7 +29,7 @@ pub enum AuditCommand {
 }
 
 pub async fn run(source: &Source, command: AuditCommand) -> Result<()> {
-    let audit = existing_store(source).await?.audit;
+    let audit = database::existing(source).await?.audit;
     match command {
         AuditCommand::Verify { hash } => verify(&audit, hash).await,
         AuditCommand::Export { after } => match export(&audit, after).await {

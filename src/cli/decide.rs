@@ -4,24 +4,30 @@ use anyhow::{Result, bail};
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
-use super::say;
-use crate::actions::{State, Store, Verdict};
-use crate::app::{App, open_audit};
+use super::{database, say};
+use crate::actions::{Binding, MAY_HAVE_RUN, State, Store, Verdict};
+use crate::app::App;
 use crate::audit::Actor;
 use crate::clock::DAY;
-use crate::config::{Config, Source, StorageConfig, approval_ttl};
-use crate::domain::PiiMode;
+use crate::config::{Config, PretixConfig, Source};
+use crate::domain::{PiiMode, count_of};
+
+/// The request in flight is mostly answered within this.
+const STOP_WAIT: std::time::Duration = std::time::Duration::from_secs(10);
 
 pub async fn pending(source: &Source) -> Result<()> {
-    let store = store_for_deciding(source).await?;
+    let store = database::served(source).await?;
     let mut actions = store.inbox(None).await?;
-    actions.retain(|action| action.state.is_waiting() || action.state == State::Unknown);
+    actions.retain(|action| {
+        action.state.is_waiting() || matches!(action.state, State::Unknown | State::Executing)
+    });
     if actions.is_empty() {
         return say("Nothing is waiting.");
     }
     for action in actions {
         let next = match action.state {
             State::Unknown => "settle it on its page".to_owned(),
+            State::Executing => "`pretix-mcp stop` ends it".to_owned(),
             _ => format!("until {}", action.expires_at.rfc3339()),
         };
         say(format!(
@@ -41,7 +47,7 @@ pub async fn pending(source: &Source) -> Result<()> {
 }
 
 pub async fn approve(source: &Source, id: &str, run: bool) -> Result<()> {
-    let store = store_for_deciding(source).await?;
+    let store = database::served(source).await?;
     if !run {
         return say(format!("approved {}", decide(&store, id, Verdict::Approve, "").await?));
     }
@@ -67,36 +73,51 @@ pub async fn approve(source: &Source, id: &str, run: bool) -> Result<()> {
 pub async fn reject(source: &Source, id: &str, reason: &str) -> Result<()> {
     say(format!(
         "rejected {}",
-        decide(&store_for_deciding(source).await?, id, Verdict::Reject, reason).await?
+        decide(&database::served(source).await?, id, Verdict::Reject, reason).await?
     ))
 }
 
+pub async fn stop(source: &Source, id: &str) -> Result<()> {
+    let store = database::served(source).await?;
+    store.stop(id, Actor::Shell).await?;
+    let action =
+        store.wait(id, Instant::now() + STOP_WAIT, |state| state != State::Executing).await?;
+    let id = &action.id;
+    say(match action.stored_problem() {
+        _ if action.state == State::Executing => {
+            format!(
+                "stopping {id}: it sends nothing more, and ends once a server has accounted for the request in flight"
+            )
+        }
+        Some(problem) => {
+            format!("stopped {id}; it is {}: {}", action.state, problem.cause.for_approver())
+        }
+        None => format!("stopped {id}; it is {}", action.state),
+    })
+}
+
+pub async fn rebind(source: &Source) -> Result<()> {
+    source.refuse_misspelt()?;
+    let shop = Binding::from(&PretixConfig::read(source)?);
+    say(match database::for_changing(source).await?.rebind(&shop, Actor::Shell).await? {
+        Some(open) => format!(
+            "the database now belongs to {shop}; this ended {} and all nudges",
+            count_of(open, "open action")
+        ),
+        None => format!("the database belongs to {shop} already; nothing has changed"),
+    })
+}
+
 pub async fn set_paused(source: &Source, is_paused: bool) -> Result<()> {
-    store_for_deciding(source).await?.set_paused(is_paused, Actor::Shell).await?;
+    database::served(source).await?.set_paused(is_paused, Actor::Shell).await?;
     say(if is_paused { "paused" } else { "resumed" })
 }
 
 async fn decide(store: &Store, id: &str, verdict: Verdict, comment: &str) -> Result<String> {
     let action = store.get(id).await?;
-    if verdict != Verdict::Reject
-        && action.state == State::Pending
-        && let Some(problem) = action.stored_problem()
-    {
-        bail!("{problem} Then approve it in the browser.");
+    if verdict != Verdict::Reject && action.state == State::Pending && action.may_have_run {
+        bail!("{MAY_HAVE_RUN} Then approve it in the browser.");
     }
     store.decide(&action.id, &action.plan_digest, verdict, Actor::Shell, comment).await?;
     Ok(action.id)
-}
-
-/// As the server will have it: a decision made on a backup must not be undone by its first start.
-async fn store_for_deciding(source: &Source) -> Result<Store> {
-    let store = existing_store(source).await?;
-    store.resume_from_backup().await?;
-    Ok(store)
-}
-
-pub async fn existing_store(source: &Source) -> Result<Store> {
-    let storage = StorageConfig::read(source);
-    storage.existing_db()?;
-    Ok(Store::new(open_audit(&storage).await?, approval_ttl(source)?))
 }

@@ -7,8 +7,10 @@ use crate::app::App;
 use crate::auth::{agents, operators};
 use crate::channels::Mailer;
 use crate::config::{Config, Source};
-use crate::domain::{Capability, Code, EventSlug, Limits};
-use crate::pretix::{Path, Reader};
+use crate::domain::{Capability, Code, EventSlug, Limits, token};
+use crate::pretix::{Event, Path, Reader};
+
+const TESTED_PRETIX: &str = "2026.8";
 
 /// A collection, the permission to read it if one is needed, and the permission to write to it.
 const PERMISSIONS: [(&str, Option<&str>, &str); 6] = [
@@ -42,7 +44,9 @@ impl Report {
 
 pub async fn run(source: &Source) -> Result<()> {
     let mut report = Report::default();
-    match async { App::open(Config::read(source)?).await }.await {
+    let scratch =
+        std::env::temp_dir().join(format!("pretix-mcp-doctor-{}", token::random_code(12)?));
+    match open(source, &scratch, &report).await {
         Ok(app) => {
             report.fine("The settings are valid, and the database opens.")?;
             check_site(&mut report, &app).await?;
@@ -54,10 +58,26 @@ pub async fn run(source: &Source) -> Result<()> {
             report.problem(&format!("{error:#}"), "Correct this setting, then run doctor again.")?
         }
     }
+    let _ = std::fs::remove_dir_all(scratch);
     if report.problems > 0 {
         bail!("found {}", crate::domain::count_of(report.problems, "problem"));
     }
     Ok(())
+}
+
+/// It leaves no new database behind, which other commands would then take for the server's.
+async fn open(source: &Source, scratch: &std::path::Path, report: &Report) -> Result<App> {
+    let mut config = Config::read(source)?;
+    let path = std::path::absolute(&config.storage.state_db)?;
+    if !path.exists() && path.parent().is_some_and(std::path::Path::is_dir) {
+        report.warn(
+            &format!("There is no database at {} yet.", path.display()),
+            "The first start makes it. If the server has run before, use its folder or set STATE_DB.",
+        )?;
+        std::fs::create_dir(scratch)?;
+        config.storage.state_db = scratch.join("empty.sqlite3");
+    }
+    App::look_at(config).await
 }
 
 async fn check_site(report: &mut Report, app: &App) -> Result<()> {
@@ -143,7 +163,15 @@ async fn check_nudges(report: &mut Report, app: &App) -> Result<()> {
 async fn check_pretix(report: &mut Report, app: &App) -> Result<()> {
     let (config, reader) = (&app.config, &app.services.actions.reader);
     match reader.version().await {
-        Ok(version) => report.fine(&format!("pretix {version} answers, and accepts the token."))?,
+        Ok(version) => {
+            report.fine(&format!("pretix {version} answers, and accepts the token."))?;
+            if !version.starts_with(&format!("{TESTED_PRETIX}.")) {
+                report.warn(
+                    &format!("This server is tested with pretix {TESTED_PRETIX}, not with {version}."),
+                    "Previews follow that version's rules. An outcome that differs is reported after the step, so watch the first changes.",
+                )?;
+            }
+        }
         Err(problem) if problem.code == Code::NotAllowed => {
             return report.problem(
                 "pretix does not accept the token.",
@@ -214,6 +242,13 @@ async fn check_permissions(
         if with_writes && !reader.may_create(&path).await? {
             missing.push(write);
         }
+    }
+    if Event::settings(reader, slug).await?.is_null() {
+        let finding =
+            "The token cannot read event settings, so agents cannot read them or change anything.";
+        let remedy =
+            "Older versions of pretix show them only to a team that may change event settings.";
+        if with_writes { report.problem(finding, remedy)? } else { report.warn(finding, remedy)? }
     }
     if missing.is_empty() {
         let finding = format!("The token has the permissions that it needs (checked on {slug}).");

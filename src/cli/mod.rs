@@ -2,6 +2,7 @@
 
 mod accounts;
 mod audit;
+mod database;
 mod decide;
 mod doctor;
 mod healthcheck;
@@ -59,6 +60,10 @@ enum Command {
         #[arg(long, value_name = "TEXT")]
         reason: Option<String>,
     },
+    /// End a running action after the request in flight, or withdraw a waiting one
+    Stop { id: String },
+    /// Accept that the database now belongs to the configured pretix address and organizer
+    Rebind,
     /// Stop all changes to pretix at once
     Pause,
     /// Let changes go on
@@ -121,8 +126,12 @@ async fn run(cli: Cli) -> Result<()> {
         Command::Reject { id, reason } => {
             decide::reject(&source, &id, &reason.unwrap_or_default()).await
         }
-        Command::Tools { markdown: false } => tools::list(&source),
+        Command::Tools { markdown: false } => {
+            source.refuse_misspelt().and_then(|()| tools::list(&source))
+        }
         Command::Tools { markdown: true } => say(tools::reference().trim_end()),
+        Command::Stop { id } => decide::stop(&source, &id).await,
+        Command::Rebind => decide::rebind(&source).await,
         Command::Pause => decide::set_paused(&source, true).await,
         Command::Resume => decide::set_paused(&source, false).await,
         Command::Doctor => doctor::run(&source).await,
@@ -130,7 +139,9 @@ async fn run(cli: Cli) -> Result<()> {
         Command::Agent(command) => accounts::agent(&source, command).await,
         Command::Audit(command) => audit::run(&source, command).await,
         Command::Backup { file } => {
-            db::backup(StorageConfig::read(&source).existing_db()?, &file).await?;
+            let storage = StorageConfig::read(&source);
+            database::warn_if_never_served(storage.existing_db()?);
+            db::backup(&storage.state_db, &file).await?;
             say(format!("wrote {}", file.display()))
         }
         Command::Healthcheck => healthcheck::run(&source).await,

@@ -3,6 +3,7 @@
 mod channels;
 mod http;
 mod mirror;
+mod misspelt;
 mod notify;
 mod nudges;
 mod sign_in;
@@ -82,6 +83,7 @@ pub struct StorageConfig {
 
 impl Config {
     pub fn read(source: &Source) -> Result<Self> {
+        source.refuse_misspelt()?;
         let bearer_token = source.token("MCP_BEARER_TOKEN")?;
         let pretix = PretixConfig::read(source)?;
         if bearer_token.as_ref().map(ExposeSecret::expose_secret)
@@ -113,7 +115,7 @@ impl Config {
 }
 
 impl PretixConfig {
-    fn read(source: &Source) -> Result<Self> {
+    pub fn read(source: &Source) -> Result<Self> {
         let url = source
             .text("PRETIX_BASE_URL")
             .context("PRETIX_BASE_URL: is required, such as https://pretix.eu")?;

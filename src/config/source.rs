@@ -12,11 +12,12 @@ use serde_json::Value;
 use strum::VariantNames;
 use url::Url;
 
+use super::misspelt::meant_by;
 use crate::domain::{excerpt, nearest};
 
 type Layer = HashMap<String, String>;
 
-const KNOWN: &[&str] = &[
+pub(super) const KNOWN: &[&str] = &[
     "APPROVAL_TTL_SECONDS",
     "AUDIT_LOG",
     "CLIENT_TIMEOUT_SECONDS",
@@ -97,6 +98,8 @@ const KNOWN: &[&str] = &[
 pub struct Source {
     /// The first layer that has a value wins.
     layers: Vec<Layer>,
+    /// Each name in the environment and in `.env` that is not a setting.
+    strangers: Vec<String>,
 }
 
 impl Source {
@@ -108,6 +111,8 @@ impl Source {
                 environment.insert((*key).to_owned(), value);
             }
         }
+        let mut strangers: Vec<String> =
+            std::env::vars_os().filter_map(|(name, _)| name.into_string().ok()).collect();
         let mut layers = vec![environment];
         if Path::new(".env").is_file() {
             layers.push(read_text(Path::new(".env")).and_then(|t| dotenv(&t)).context(".env")?);
@@ -116,13 +121,30 @@ impl Source {
             let layer = read_text(path).and_then(|text| json(&text));
             layers.push(layer.with_context(|| format!("--config {}", path.display()))?);
         }
-        Ok(Self { layers })
+        strangers.extend(layers.iter().flat_map(Layer::keys).cloned());
+        strangers.retain(|name| !KNOWN.contains(&name.as_str()));
+        strangers.sort();
+        Ok(Self { layers, strangers })
+    }
+
+    /// Ignoring a misspelt limit would leave agents without it.
+    pub fn refuse_misspelt(&self) -> Result<()> {
+        let misspelt = self.strangers.iter().filter_map(|name| {
+            Some(format!(
+                "{name}: is not a setting; rename it to {}, or remove it",
+                meant_by(name, KNOWN)?
+            ))
+        });
+        match Vec::from_iter(misspelt).join(". ") {
+            all if all.is_empty() => Ok(()),
+            all => bail!(all),
+        }
     }
 
     #[cfg(test)]
     pub fn of(settings: &[(&str, &str)]) -> Self {
         let layer = settings.iter().map(|(k, v)| ((*k).to_owned(), (*v).to_owned())).collect();
-        Self { layers: vec![layer] }
+        Self { layers: vec![layer], strangers: Vec::new() }
     }
 
     pub fn text(&self, key: &str) -> Option<&str> {
@@ -286,7 +308,7 @@ mod tests {
     #[test]
     fn dotenv_values_may_be_quoted_commented_or_spaced() {
         let layer = dotenv("# note\nexport A = 'x # y'\nb=read, write # why\nC=p$ss#1\nD= # none");
-        let source = Source { layers: vec![layer.unwrap()] };
+        let source = Source { layers: vec![layer.unwrap()], strangers: Vec::new() };
         assert_eq!(source.text("A"), Some("x # y"));
         assert_eq!(source.words("B").collect::<Vec<_>>(), ["read", "write"]);
         assert_eq!(source.text("C"), Some("p$ss#1"));

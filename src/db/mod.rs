@@ -82,6 +82,11 @@ pub async fn key(db: &Db, name: &str) -> Result<String> {
     Ok(stored().fetch_one(db).await?)
 }
 
+/// Whether a server has ever run on this file under this name.
+pub fn has_run_lock(state_db: &Path) -> bool {
+    state_db.canonicalize().is_ok_and(|path| path.with_added_extension("run-lock").exists())
+}
+
 /// The file whose lock decides which process does `job`.
 fn lock_file(state_db: &Path, job: &str) -> anyhow::Result<File> {
     // Every name of the database must lead to the same lock.

@@ -70,11 +70,14 @@ pub struct Problem {
     pub code: Code,
     pub cause: Text,
     next: Option<String>,
+    /// pretix has turned the server's token down altogether.
+    #[serde(skip)]
+    is_about_token: bool,
 }
 
 impl Problem {
     pub fn new(code: Code, cause: impl Into<Text>) -> Self {
-        Self { code, cause: cause.into(), next: None }
+        Self { code, cause: cause.into(), next: None, is_about_token: false }
     }
 
     pub fn invalid(cause: impl Into<Text>) -> Self {
@@ -87,6 +90,15 @@ impl Problem {
 
     pub fn not_allowed(cause: impl Into<Text>) -> Self {
         Self::new(Code::NotAllowed, cause)
+    }
+
+    pub fn bad_token() -> Self {
+        let problem = Self::not_allowed("pretix does not accept this server's API token.");
+        Self { is_about_token: true, ..problem }
+    }
+
+    pub fn is_about_token(&self) -> bool {
+        self.is_about_token
     }
 
     pub fn conflict(cause: impl Into<Text>) -> Self {

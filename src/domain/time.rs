@@ -10,6 +10,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Problem, Result, excerpt};
 
+/// The start of 29 December 9999.
+const LAST_SECOND: i64 = 253_402_041_600;
+
 /// A moment from pretix. Results show it in the offset that it was given with.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
@@ -40,7 +43,11 @@ impl TryFrom<String> for Time {
     type Error = jiff::Error;
 
     fn try_from(written: String) -> Result<Self, Self::Error> {
-        Ok(Self { at: written.parse()?, written })
+        // People write the year 9999 for "never", and its last day is beyond jiff's range.
+        let last = Timestamp::from_second(LAST_SECOND)?;
+        let is_late = || written.starts_with("9999-12-3");
+        let at = written.parse().or_else(|error| if is_late() { Ok(last) } else { Err(error) })?;
+        Ok(Self { at: last.min(at), written })
     }
 }
 
@@ -183,6 +190,13 @@ mod tests {
         ] {
             assert_eq!(read(text).as_deref(), Ok("2027-07-01T07:00:00Z"), "{text}");
         }
+    }
+
+    #[test]
+    fn the_last_day_of_the_year_9999_is_read_and_shown_as_written() {
+        let time = Time::try_from("9999-12-31T23:59:59+01:00".to_owned()).unwrap();
+        assert_eq!(time.at.to_string(), "9999-12-29T00:00:00Z");
+        assert_eq!(time.wall_clock(), "Fri 31 Dec 9999, 23:59");
     }
 
     #[test]

@@ -7,11 +7,15 @@ use tokio::time::{Instant, sleep};
 use super::walk::RECHECK_EVERY;
 use super::{Mirror, Mirrored};
 use crate::clock::{self, DAY, HOUR};
-use crate::domain::Result;
+use crate::domain::{Code, Result};
 use crate::pretix::Event;
 
 const TICK: Duration = Duration::from_secs(1);
 const AFTER_FAILURE: Duration = Duration::from_secs(15);
+/// A permission does not come back by asking, so the event is left alone until somebody wants it.
+const AFTER_REFUSAL: Duration = Duration::from_secs(600);
+/// With hundreds of events, even one refused request for each would be a storm.
+const BETWEEN_REFUSALS: Duration = Duration::from_secs(5);
 /// How many times less often an event is read that is off sale or long over.
 const DORMANT: u32 = 30;
 /// New events are looked for at every so many polls.
@@ -37,7 +41,7 @@ impl Mirror {
     /// Brings the list of mirrored events in line with pretix's.
     pub async fn discover(&self) -> Result<()> {
         let known = self.events().await?;
-        self.reader.calm().await;
+        self.reader.wait_out_break().await;
         let mut slugs = self.reader.event_slugs().await?;
         slugs.retain(|slug| self.allows(slug));
         for gone in known.iter().filter(|event| !slugs.contains(&event.slug)) {
@@ -47,10 +51,10 @@ impl Mirror {
             }
         }
         for slug in slugs.iter().filter(|slug| known.iter().all(|event| event.slug != **slug)) {
-            self.reader.calm().await;
-            if let Some(event) = Event::load(&self.reader, slug).await? {
-                let event = self.register(&event).await?;
-                self.paced(&event, async {}).await;
+            self.reader.wait_out_break().await;
+            match Event::load(&self.reader, slug).await? {
+                Some(event) => self.paced(&self.register(&event).await?, async {}).await,
+                None => sleep(BETWEEN_REFUSALS).await,
             }
         }
         Ok(())
@@ -65,7 +69,7 @@ impl Mirror {
             };
             for event in events.iter().filter(|event| event.synced_at.is_some()) {
                 if self.is_poll_due(event, hinted.contains(&event.id)) {
-                    logged(event.slug.as_str(), self.poll(event).await);
+                    self.unless_refused(event, self.poll(event)).await;
                 }
             }
         }
@@ -94,7 +98,7 @@ impl Mirror {
         loop {
             let mut is_well = true;
             for event in self.events().await.unwrap_or_default() {
-                is_well &= logged(event.slug.as_str(), self.tend(&event).await);
+                is_well &= self.unless_refused(&event, self.tend(&event)).await;
             }
             sleep(if is_well { TICK } else { AFTER_FAILURE }).await;
         }
@@ -116,6 +120,24 @@ impl Mirror {
         }
         self.synced.send_replace(());
         Ok(())
+    }
+
+    /// True unless the work fails.
+    async fn unless_refused(
+        &self,
+        event: &Mirrored,
+        work: impl Future<Output = Result<()>>,
+    ) -> bool {
+        let tracker = self.tracker(event);
+        if tracker.news.borrow().refused_at.is_some_and(|at| at.elapsed() < AFTER_REFUSAL) {
+            return true;
+        }
+        let result = work.await;
+        if result.as_ref().is_err_and(|problem| problem.code == Code::NotAllowed) {
+            tracker.news.send_modify(|news| news.refused_at = Some(Instant::now()));
+            sleep(BETWEEN_REFUSALS).await;
+        }
+        logged(event.slug.as_str(), result)
     }
 
     fn slowness(&self, event: &Mirrored) -> u32 {

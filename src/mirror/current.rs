@@ -120,6 +120,7 @@ impl Mirror {
         let read = self.read_all_news(event).await;
         tracker.news.send_modify(|news| {
             news.began = Some(began);
+            news.refused_at = news.refused_at.filter(|_| read.is_err());
             news.problem = read.as_ref().err().cloned();
             news.as_of = news.as_of.max(read.as_ref().ok().copied());
         });

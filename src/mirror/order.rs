@@ -50,7 +50,7 @@ pub struct Order {
     pub phone: Personal,
     pub locale: Option<String>,
     pub datetime: Timestamp,
-    pub expires: Timestamp,
+    pub expires: crate::domain::Time,
     pub last_modified: Timestamp,
     pub total: Money,
     pub require_approval: bool,

@@ -40,6 +40,8 @@ pub struct News {
     pub problem: Option<Problem>,
     pub as_of: Option<Millis>,
     pub asked_at: Option<Instant>,
+    /// When pretix last refused the background work on this event.
+    pub refused_at: Option<Instant>,
 }
 
 /// While it lives, the event's requests go before those of others.
@@ -83,7 +85,7 @@ impl Mirror {
         .await;
         let mut free_at = self.pace.lane.lock().await;
         sleep_until(*free_at).await;
-        self.reader.calm().await;
+        self.reader.wait_out_break().await;
         let started = Instant::now();
         let answer = request.await;
         let rest = if is_asked() { Duration::ZERO } else { started.elapsed().min(LONGEST_YIELD) };

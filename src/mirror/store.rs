@@ -58,7 +58,7 @@ impl Mirror {
         .bind(order.testmode)
         .bind(order.status.letter())
         .bind(Millis::from(order.datetime))
-        .bind(Millis::from(order.expires))
+        .bind(Millis::from(order.expires.at))
         .bind(self.pseudonyms.of(&order.email))
         .bind(self.pseudonyms.of(&order.phone))
         .bind(order.answer_to(self.settings.consent_question.as_deref()))

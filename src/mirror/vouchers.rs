@@ -1,6 +1,5 @@
 //! The tags and limits of vouchers. pretix does not say which ones changed.
 
-use jiff::Timestamp;
 use serde::Deserialize;
 
 use super::store::bump_revision;
@@ -12,10 +11,10 @@ use crate::pretix::{PAGE_SIZE, Path, parse};
 #[derive(Deserialize)]
 struct Voucher {
     id: Id,
-    created: Option<Timestamp>,
+    created: Option<crate::domain::Time>,
     tag: String,
     max_usages: u32,
-    valid_until: Option<Timestamp>,
+    valid_until: Option<crate::domain::Time>,
     budget: Option<Money>,
 }
 
@@ -89,10 +88,10 @@ impl Mirror {
                 .bind(event.id)
                 .bind(voucher.id)
                 .bind(at)
-                .bind(voucher.created.map(Millis::from))
+                .bind(voucher.created.as_ref().map(|time| Millis::from(time.at)))
                 .bind(&voucher.tag)
                 .bind(voucher.max_usages)
-                .bind(voucher.valid_until.map(Millis::from))
+                .bind(voucher.valid_until.as_ref().map(|time| Millis::from(time.at)))
                 .bind(voucher.budget)
                 .execute(&mut *tx)
                 .await?;

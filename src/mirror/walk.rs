@@ -58,7 +58,7 @@ impl Mirror {
     pub(super) async fn read_news(&self, event: &Mirrored) -> Result<Millis> {
         let walk = Walk { mirror: self, event, pass: Pass::CatchUp };
         // The usual single request waits for no other.
-        self.reader.calm().await;
+        self.reader.wait_out_break().await;
         let first = walk.request(event.cursor, 1).await?;
         walk.onward(first).await
     }

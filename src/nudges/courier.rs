@@ -47,7 +47,7 @@ impl Courier {
     ) -> anyhow::Result<Self> {
         Ok(Self {
             nudges: Arc::clone(nudges),
-            writer: Writer::new(&config.pretix)?,
+            writer: Writer::beside(&nudges.reader),
             mailer: config.nudges.mail.as_ref().map(|mail| Mailer::new(mail).into()),
             twilio: config.nudges.sms.as_ref().map(Twilio::new).transpose()?,
             policy: Arc::clone(policy),

@@ -228,7 +228,7 @@ pub struct Totals<'a> {
 }
 
 impl<'a> Totals<'a> {
-    pub(super) fn of(parts: &'a [super::Part]) -> Self {
+    pub fn of(all: impl Iterator<Item = (&'a Effects, &'a super::EventRef)>) -> Self {
         let add_new = |known: &mut Vec<String>, line: &str| {
             if !known.iter().any(|old| old == line) {
                 known.push(line.to_owned());
@@ -236,7 +236,7 @@ impl<'a> Totals<'a> {
         };
         let mut totals = Self::default();
         let (mut certain, mut possible) = (BTreeMap::new(), BTreeMap::new());
-        for super::Part { effects, event, .. } in parts {
+        for (effects, event) in all {
             for (flow, currency, amount) in &effects.money {
                 let sum = totals.money.entry((*flow, currency)).or_insert(Sum::ZERO);
                 *sum = *sum + *amount;
@@ -270,6 +270,10 @@ impl<'a> Totals<'a> {
     /// Each sum with what it stands for, such as `("20.00 EUR", "refund")`.
     pub fn money(&self) -> Vec<(String, &'static str)> {
         self.money.iter().map(|((flow, unit), sum)| (sum.show(unit), flow.label())).collect()
+    }
+
+    pub fn money_lines(&self) -> Vec<String> {
+        self.money().iter().map(|(sum, what)| format!("{sum} {what}")).collect()
     }
 
     /// At most.

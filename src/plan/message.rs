@@ -65,6 +65,7 @@ pub enum Counted {
     CardsEmptied,
     CardsKeepValue,
     MembershipsGranted,
+    MembershipsRestored,
     MembershipsEnded,
     InvoicesCanceled,
     InvoicesIssued,
@@ -100,6 +101,7 @@ pub enum Caution {
     },
     SkipsMembership,
     NoMembership,
+    UsesMembership,
     AutomaticCheckIn,
     DoorHasRules,
     NoTicketDownload,
@@ -117,6 +119,26 @@ pub enum Caution {
 }
 
 impl Message {
+    /// Whether a planner says it of the shop, rather than `diff` of the change.
+    pub fn is_planners(&self) -> bool {
+        use Caution::{
+            DoorHasRules, DoorTimesPassed, NoCheckinList, NoInvoiceSender, NoTicketDownload,
+            ProgramTimesNotCopied, RefundUnknown,
+        };
+        matches!(
+            self,
+            Self::Caution(
+                DoorHasRules
+                    | DoorTimesPassed { .. }
+                    | NoCheckinList
+                    | NoInvoiceSender
+                    | NoTicketDownload
+                    | ProgramTimesNotCopied
+                    | RefundUnknown
+            )
+        )
+    }
+
     /// As a line of a part's before-and-after table; `None` for one that is a sentence.
     pub fn row(&self, locale: &Locale) -> Option<Row> {
         let money = |amount: &Money| locale.money(*amount);
@@ -173,7 +195,10 @@ impl Counted {
             }
             Self::CardsKeepValue => ("The buyer keeps the value of", "gift card", ""),
             Self::MembershipsGranted => {
-                ("The customer gets", "membership", ", unless this order has granted it before")
+                ("The customer gets", "membership", ", unless they have it from this order already")
+            }
+            Self::MembershipsRestored => {
+                ("The customer gets back", "membership", ", if this order had granted it")
             }
             Self::MembershipsEnded => {
                 ("The customer loses", "membership", ", if this order has granted it")
@@ -226,6 +251,7 @@ impl Caution {
             Self::UnknownRequest => "What this request does in pretix is not known.".into(),
             Self::SkipsMembership => "This skips the membership that the product asks for in the shop, and pretix will refuse later changes to the order.".into(),
             Self::NoMembership => "The order belongs to no customer account, so it grants no membership.".into(),
+            Self::UsesMembership => "The order uses a membership. If that has been cancelled or has ended, pretix will refuse this.".into(),
             Self::AutomaticCheckIn => "The plugin for automatic check-in is on, and may check these tickets in at once.".into(),
             Self::DoorHasRules => "The check-in list has rules of its own, by which pretix may still refuse the ticket.".into(),
             Self::NoTicketDownload => "Ticket download is off, so buyers get no ticket to show at the door.".into(),

@@ -9,10 +9,13 @@ mod diff;
 mod effects;
 mod fields;
 mod forecast;
+mod landmarks;
 mod message;
 mod part;
 mod preview;
 mod read_back;
+mod size;
+mod splice;
 mod step;
 mod texts;
 mod values;
@@ -25,15 +28,16 @@ pub use self::diff::{State, diff};
 pub use self::effects::{Effect, Effects, Flow, Sum, Totals};
 pub use self::fields::{Extras, Fields, already_so};
 pub use self::forecast::{foresee, prices_check};
+use self::landmarks::Landmarks;
 pub use self::message::{Caution, Counted, Message, show_tally, tally};
 pub use self::part::{EventRef, Part, Row, Table, describe_change};
 pub use self::read_back::ExpectedOrder;
+pub use self::size::{MOST_PARTS, Size};
 pub use self::step::{IdSource, LateId, Mark, MarkKind, Step, Verb};
 pub use self::values::{Shown, name_in, show_list};
 use crate::domain::{Origin, Problem, Result, Text, token};
 
 const VERSION: u32 = 2;
-pub const MOST_PARTS: usize = 5000;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Plan {
@@ -46,6 +50,12 @@ pub struct Plan {
     /// What its effects rest on in the shop. These are read once, before the first step.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub checks: Vec<Check>,
+    /// Of each of its events that exists already.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    landmarks: Vec<Landmarks>,
+    /// The partial action whose rest it is.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub finishes: Option<String>,
     /// Results are `{count, results}` even when there is only one.
     pub lists_results: bool,
     /// The nudge that it starts. Its one part then has no steps.
@@ -62,6 +72,8 @@ impl Plan {
             title: None,
             parts,
             checks: Vec::new(),
+            landmarks: Vec::new(),
+            finishes: None,
             lists_results: false,
             campaign: None,
         }
@@ -108,13 +120,20 @@ impl Plan {
     }
 
     pub fn totals(&self) -> Totals<'_> {
-        Totals::of(&self.parts)
+        Totals::of(self.parts.iter().map(|part| (&part.effects, &part.event)))
     }
 
     /// Whether both were made from the same state of pretix.
     pub fn rests_on_same_facts(&self, other: &Self) -> bool {
         let own = self.parts.iter().map(|part| &part.checks);
-        self.checks == other.checks && own.eq(other.parts.iter().map(|part| &part.checks))
+        self.checks == other.checks
+            && Landmarks::agree(&self.landmarks, &other.landmarks)
+            && self
+                .events()
+                .iter()
+                .map(|event| &event.currency)
+                .eq(other.events().iter().map(|event| &event.currency))
+            && own.eq(other.parts.iter().map(|part| &part.checks))
     }
 
     /// The stored form, and the digest that an approval is bound to.

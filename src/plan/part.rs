@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::effects::Effects;
 use super::forecast::OrderForecast;
 use super::{Caution, Check, Fields, Message, Probe, Step, Verb};
-use crate::domain::{Currency, EventSlug, Origin, Result, Text};
+use crate::domain::{Currency, EventSlug, OrderCode, Origin, Result, Text};
 use crate::pretix::models::Resource;
 use crate::pretix::{Event, Found, Locale, Path};
 
@@ -235,6 +235,14 @@ impl Part {
     /// Applies `change` only if `condition` holds.
     pub fn when(self, condition: bool, change: impl FnOnce(Self) -> Self) -> Self {
         if condition { change(self) } else { self }
+    }
+
+    /// The order that it changes, if it changes one.
+    pub fn order(&self) -> Option<OrderCode> {
+        match self.target.as_deref()?.split('/').collect::<Vec<_>>()[..] {
+            [_, _, "orders", code, ..] => code.to_owned().try_into().ok(),
+            _ => None,
+        }
     }
 
     pub fn rows(&self) -> impl Iterator<Item = &Row> {

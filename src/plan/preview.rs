@@ -1,6 +1,6 @@
 //! A plan as plain text, for agents and for the command line.
 
-use super::{Part, Plan, Row, Table};
+use super::{Part, Plan, Row, Table, Totals};
 use crate::domain::{PiiMode, Text, visible};
 
 /// Clients cut long results; the approval page always shows everything.
@@ -32,10 +32,7 @@ impl Plan {
         let mut head = vec![self.summary.clone()];
         head.extend(self.title.iter().map(|title| format!("The agent's title: {title}").into()));
         head.extend(self.events().iter().map(|e| format!("Event: {} ({})", e.name, e.slug).into()));
-        head.extend(totals.money().iter().map(|(sum, what)| format!("Money: {sum} {what}").into()));
-        head.push(Text::from("Mail: ") + totals.mail());
-        head.extend(totals.results.iter().map(|result| format!("Result: {result}").into()));
-        head.extend(totals.possible.iter().map(|result| format!("Possibly: {result}").into()));
+        head.extend(totals.effect_lines());
         head.extend(
             totals.irreversible.iter().map(|what| format!("Cannot be undone: {what}").into()),
         );
@@ -64,6 +61,22 @@ impl Plan {
             }
         }
         events
+    }
+}
+
+impl Totals<'_> {
+    /// Money, mail and results, as a preview words them.
+    pub fn lines(&self, mode: PiiMode) -> Vec<String> {
+        self.effect_lines().iter().map(|line| line.for_agent(mode).to_owned()).collect()
+    }
+
+    fn effect_lines(&self) -> Vec<Text> {
+        let mut lines: Vec<Text> =
+            self.money_lines().iter().map(|sum| format!("Money: {sum}").into()).collect();
+        lines.push(Text::from("Mail: ") + self.mail());
+        lines.extend(self.results.iter().map(|result| format!("Result: {result}").into()));
+        lines.extend(self.possible.iter().map(|result| format!("Possibly: {result}").into()));
+        lines
     }
 }
 

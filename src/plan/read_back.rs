@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::splice::Splice;
 use super::{Shown, Step};
 use crate::domain::{Money, OrderCode, excerpt};
 use crate::pretix::models::is_public;
@@ -18,11 +19,22 @@ pub struct ExpectedOrder {
     /// One of these. There are several when pretix hides something that matters.
     pub outcomes: Vec<OrderFacts>,
     pub counts_invoices: bool,
+    /// The order cannot stand like this unless the step has run.
+    #[serde(default)]
+    pub is_proof: bool,
 }
 
 impl Step {
     /// The fields that pretix has stored otherwise than they were sent. `stored` is its answer.
     pub fn stored_otherwise(&self, stored: &Value) -> Vec<String> {
+        if let Some(splice) = self.splice {
+            // The text may have ended with the same line twice, so a cut need not show.
+            let is_missing =
+                splice == Splice::Append && !splice.shows_in(&self.request.body, stored);
+            return Vec::from_iter(
+                is_missing.then(|| format!("{}: pretix has stored another text.", self.title)),
+            );
+        }
         let pairs: Vec<(&Value, &Value)> = match (&self.request.body, stored) {
             (Value::Array(sent), Value::Array(stored)) if sent.len() != stored.len() => {
                 return vec![format!(

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::{Check, ExpectedOrder, Fields, Probe, Row, Source};
+use super::splice::Splice;
+use super::{Check, Effects, ExpectedOrder, Fields, Probe, Row, Source};
 use crate::domain::Result;
 use crate::pretix::{Method, Path, Request};
 
@@ -39,6 +40,11 @@ pub struct Step {
     /// Read back once it has run, and again before the next step.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub expects: Option<ExpectedOrder>,
+    /// What its part has done to an order once it has run. The last step has the part's own effects.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub effects_so_far: Option<Box<Effects>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub splice: Option<Splice>,
     /// The object that it changes, as the planner read it.
     #[serde(skip)]
     pub current: Option<Arc<Value>>,
@@ -139,6 +145,8 @@ impl Step {
             marks: Vec::new(),
             previous: None,
             expects: None,
+            effects_so_far: None,
+            splice: None,
             current: None,
         }
     }
@@ -202,6 +210,8 @@ impl Step {
             rows: self.rows.iter().map(swap).collect(),
             previous: self.request.body.as_object().cloned(),
             expects: None,
+            effects_so_far: None,
+            splice: self.splice.map(Splice::reversed),
             ..self.clone()
         })
     }

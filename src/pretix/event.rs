@@ -29,6 +29,7 @@ impl<T> Deref for Found<T> {
 pub struct Event {
     pub reader: Reader,
     pub details: Found<EventDetails>,
+    /// Null if the token may not read them, as a read-only one may not on pretix 2025.
     pub settings: Value,
     pub locale: Locale,
 }
@@ -45,15 +46,32 @@ impl Event {
     /// `None` when it does not exist or the token may not see it; pretix does not say which.
     pub async fn load(reader: &Reader, slug: &EventSlug) -> Result<Option<Self>> {
         let path = Path::event(slug);
-        let settings_path = path.join("settings");
-        match tokio::try_join!(reader.get(&path), reader.get(&settings_path)) {
-            Ok((Some(raw), Some(settings))) => {
+        match tokio::try_join!(reader.get(&path), Self::settings(reader, slug)) {
+            Ok((Some(raw), settings)) => {
                 let locale = Locale::of(&raw, &settings)?;
                 let details = Found { path, model: locale.parse(raw.clone())?, raw };
                 Ok(Some(Self { reader: reader.clone(), details, settings, locale }))
             }
-            Err(problem) if problem.code != Code::NotAllowed => Err(problem),
+            Err(problem) if problem.code != Code::NotAllowed || problem.is_about_token() => {
+                Err(problem)
+            }
             _ => Ok(None),
+        }
+    }
+
+    pub async fn settings(reader: &Reader, slug: &EventSlug) -> Result<Value> {
+        match reader.get(&Path::event(slug).join("settings")).await {
+            Err(problem) if problem.code == Code::NotAllowed => Ok(Value::Null),
+            settings => Ok(settings?.unwrap_or_default()),
+        }
+    }
+
+    /// What a change does depends on them.
+    pub fn require_settings(&self) -> Result<()> {
+        match self.settings.is_null() {
+            true => Err(Problem::not_allowed(format!("The API token may not read the settings of event {}.", self.slug))
+                .next("Ask the organiser to let its team change event settings, which older versions of pretix require for that.")),
+            false => Ok(()),
         }
     }
 
@@ -130,6 +148,12 @@ pub fn parse<T: DeserializeOwned>(raw: Value) -> Result<T> {
     // serde's own message would quote the value.
     serde_path_to_error::deserialize(raw).map_err(|error| {
         let model = std::any::type_name::<T>();
-        Problem::internal(format_args!("pretix sent an unexpected {model} at {}", error.path()))
+        let field = error.path();
+        tracing::error!("pretix sent an unexpected {model} at {field}");
+        Problem::new(
+            Code::Internal,
+            format!("pretix holds a value in `{field}` that this server cannot read."),
+        )
+        .next("Ask the organiser to look at that value in pretix.")
     })
 }

@@ -9,6 +9,7 @@ use secrecy::ExposeSecret;
 use serde_json::Value;
 
 use super::Path;
+use super::throttle::Throttle;
 use crate::config::PretixConfig;
 use crate::metrics::METRICS;
 use crate::outbound;
@@ -17,6 +18,7 @@ pub struct Http {
     client: Client,
     api_url: String,
     organizer: String,
+    pub throttle: Throttle,
 }
 
 pub struct Reply {
@@ -57,6 +59,7 @@ impl Http {
             client: builder.build()?,
             api_url: format!("{}/api/v1/", config.base_url),
             organizer: config.organizer.clone(),
+            throttle: Throttle::default(),
         })
     }
 
@@ -69,14 +72,21 @@ impl Http {
     pub fn global_request(&self, method: Method, endpoint: &str) -> RequestBuilder {
         self.client.request(method, format!("{}{endpoint}", self.api_url))
     }
-}
 
-pub async fn exchange(request: RequestBuilder, timeout: Duration) -> reqwest::Result<Reply> {
-    let started = Instant::now();
-    let reply = receive(request.timeout(timeout)).await;
-    METRICS.count_pretix(reply.as_ref().ok().map(|reply| reply.status.as_u16()), started.elapsed());
-    // URLs can hold a search for a person, so errors lose theirs.
-    reply.map_err(reqwest::Error::without_url)
+    pub async fn exchange(
+        &self,
+        request: RequestBuilder,
+        timeout: Duration,
+    ) -> reqwest::Result<Reply> {
+        let started = Instant::now();
+        let reply = receive(request.timeout(timeout)).await;
+        METRICS.count_pretix(
+            reply.as_ref().ok().map(|reply| reply.status.as_u16()),
+            started.elapsed(),
+        );
+        // URLs can hold a search for a person, so errors lose theirs.
+        reply.inspect(|reply| self.throttle.heed(reply)).map_err(reqwest::Error::without_url)
+    }
 }
 
 async fn receive(request: RequestBuilder) -> reqwest::Result<Reply> {

@@ -34,7 +34,10 @@ pub struct Locale {
 impl Locale {
     /// From pretix's JSON for the event and for its settings.
     pub fn of(event: &Value, settings: &Value) -> Result<Self> {
-        let language = settings["locale"].as_str().unwrap_or("en").to_owned();
+        let language = settings["locale"]
+            .as_str()
+            .or_else(|| event["name"].as_object()?.keys().next().map(String::as_str));
+        let language = language.unwrap_or("en").to_owned();
         let zone = event["timezone"].as_str().unwrap_or("UTC");
         Ok(Self {
             zone: TimeZone::get(zone).map_err(Problem::internal)?,

@@ -8,6 +8,7 @@ pub mod models;
 mod names;
 mod path;
 mod reader;
+mod throttle;
 mod writer;
 
 pub use event::{Event, Found, parse};
@@ -15,4 +16,4 @@ pub use locale::{Locale, Translations};
 pub use names::Names;
 pub use path::Path;
 pub use reader::{PAGE_SIZE, Reader};
-pub use writer::{Answer, Method, Record, Request, Writer};
+pub use writer::{Answer, Chance, Method, Record, Request, Writer};

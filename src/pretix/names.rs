@@ -16,8 +16,10 @@ impl Event {
     /// All products, and the dates with these ids: a series can have thousands.
     pub async fn names(&self, dates: Vec<Option<Id>>) -> Result<Names> {
         let wanted: BTreeSet<Id> = dates.into_iter().flatten().collect();
-        let (items, dates) = tokio::try_join!(self.all(), self.dates(wanted))?;
-        Ok(Names::new(items, &dates))
+        let products = self.collection::<Item>();
+        let (items, dates) = tokio::try_join!(self.reader.all(&products), self.dates(wanted))?;
+        // A product that cannot be read is called by its id.
+        Ok(Names::new(items.into_iter().filter_map(|raw| self.found(raw).ok()).collect(), &dates))
     }
 
     pub async fn names_for(&self, tickets: &[Position]) -> Result<Names> {

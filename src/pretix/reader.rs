@@ -8,12 +8,10 @@ use jiff::Timestamp;
 use reqwest::{Method, RequestBuilder};
 use serde::Deserialize;
 use serde_json::Value;
-use tokio::sync::watch;
-use tokio::time::Instant;
 
 use super::Path;
 use super::complaint::complaint;
-use super::http::{Http, Reply, exchange, root_cause};
+use super::http::{Http, Reply, root_cause};
 use crate::config::PretixConfig;
 use crate::domain::{Code, EventSlug, Problem, Result, Text};
 
@@ -23,15 +21,12 @@ const MOST_ROWS: usize = 50_000;
 const MOST_REMEMBERED: usize = 500;
 const TIMEOUT: Duration = Duration::from_secs(30);
 const PAUSES: [Duration; 2] = [Duration::from_millis(100), Duration::from_millis(700)];
-const LONGEST_PAUSE: Duration = Duration::from_secs(60);
-const UNSAID_PAUSE: Duration = Duration::from_secs(5);
-const LONGEST_THROTTLE: Duration = Duration::from_secs(3600);
+/// A call is answered within 45 s, so a longer break is passed on to the caller.
+const LONGEST_PAUSE: Duration = Duration::from_secs(30);
 
 #[derive(Clone)]
 pub struct Reader {
-    http: Arc<Http>,
-    /// Until when pretix has asked to be left alone.
-    throttled_until: watch::Sender<Option<Instant>>,
+    pub(super) http: Arc<Http>,
     memory: Option<Arc<Mutex<Memory>>>,
 }
 
@@ -57,7 +52,7 @@ impl Reader {
     }
 
     fn over(http: Http) -> Self {
-        Self { http: Arc::new(http), throttled_until: watch::Sender::new(None), memory: None }
+        Self { http: Arc::new(http), memory: None }
     }
 
     /// Reads each object and list once, so that a planner and its forecast see the same shop.
@@ -79,12 +74,9 @@ impl Reader {
         }
     }
 
-    /// Waits out the latest 429. For work that is in no hurry.
-    pub async fn calm(&self) {
-        let until = *self.throttled_until.borrow();
-        if let Some(until) = until.filter(|until| *until > Instant::now()) {
-            tokio::time::sleep_until(until).await;
-        }
+    /// Waits out the break that pretix has asked for, however long. For work that is in no hurry.
+    pub async fn wait_out_break(&self) {
+        self.http.throttle.wait().await;
     }
 
     /// `None` when there is no such object.
@@ -150,7 +142,9 @@ impl Reader {
         }
         let real_orders = event.join("orders").with("testmode", false).with("include", "code");
         match self.count(&real_orders).await {
-            Err(problem) if problem.code == Code::NotAllowed => Ok(true),
+            Err(problem) if problem.code == Code::NotAllowed && !problem.is_about_token() => {
+                Ok(true)
+            }
             count => Ok(count? > 0),
         }
     }
@@ -174,24 +168,27 @@ impl Reader {
     async fn fetch(&self, request: impl Fn() -> RequestBuilder) -> Result<Option<Reply>> {
         let mut pauses = PAUSES.into_iter();
         loop {
-            let (cause, asked_pause) = match exchange(request(), TIMEOUT).await {
+            if let Some(left) = self.http.throttle.time_left().filter(|left| *left > LONGEST_PAUSE)
+            {
+                let seconds = left.as_secs();
+                return Err(unavailable(format!(
+                    "it is limiting our requests for another {seconds} seconds"
+                )));
+            }
+            self.wait_out_break().await;
+            let (cause, asked_pause) = match self.http.exchange(request(), TIMEOUT).await {
                 Err(error) if error.is_timeout() => return Err(unavailable(root_cause(&error))),
                 Err(error) => (root_cause(&error), None),
                 Ok(reply) => match (reply.status.as_u16(), &reply.json) {
                     (200, Some(_)) => return Ok(Some(reply)),
                     (404, Some(_)) => return Ok(None),
-                    (401, Some(_)) => return Err(Problem::not_allowed(BAD_TOKEN)),
+                    (401, Some(_)) => return Err(Problem::bad_token()),
                     (403, Some(_)) => return Err(Problem::not_allowed(NO_PERMISSION)),
                     (400, Some(body)) => {
                         let cause = Text::from("pretix refused the query: ") + complaint(body);
                         return Err(Problem::new(Code::PretixRefused, cause));
                     }
-                    (429, _) => {
-                        let pause = reply.retry_after.unwrap_or(UNSAID_PAUSE).min(LONGEST_THROTTLE);
-                        self.throttled_until.send_replace(Some(Instant::now() + pause));
-                        (reply.oddity(), reply.retry_after)
-                    }
-                    (409 | 500.., _) => (reply.oddity(), reply.retry_after),
+                    (409 | 429 | 500.., _) => (reply.oddity(), reply.retry_after),
                     _ => return Err(unavailable(reply.oddity())),
                 },
             };
@@ -203,7 +200,6 @@ impl Reader {
     }
 }
 
-pub(super) const BAD_TOKEN: &str = "pretix does not accept this server's API token.";
 pub(super) const NO_PERMISSION: &str =
     "pretix does not permit this to the server's API token; `pretix-mcp doctor` tells why.";
 

@@ -1,5 +1,6 @@
 //! Writing to pretix, and saying honestly what became of a request.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use reqwest::RequestBuilder;
@@ -9,12 +10,12 @@ use serde_json::Value;
 
 use super::Path;
 use super::complaint::complaint;
-use super::http::{Http, Reply, exchange, root_cause};
-use super::reader::{BAD_TOKEN, NO_PERMISSION};
-use crate::config::PretixConfig;
-use crate::domain::{Code, Problem, Text};
+use super::http::{Http, Reply, root_cause};
+use super::reader::{NO_PERMISSION, Reader};
+use crate::domain::{Code, Problem, Text, token};
 
 const TIMEOUT: Duration = Duration::from_secs(120);
+const ON_A_BREAK: &str = "it is limiting our requests";
 const KEY_HEADER: &str = "X-Idempotency-Key";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
@@ -44,11 +45,22 @@ pub enum Answer {
         cause: String,
         retry_after: Option<Duration>,
     },
-    /// Nothing says whether it was acted on. Without any reply, it may even arrive later.
+    /// Nothing says whether it was acted on.
     Doubtful {
         cause: String,
-        may_still_arrive: bool,
+        chance: Chance,
     },
+}
+
+/// Whether a request that pretix has not seen so far can still reach it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Chance {
+    /// A redirect or a page has come back in its place.
+    None,
+    /// A gateway has reported an error, and has most likely let go of it.
+    Slight,
+    /// Nothing has come back, or a gateway has got tired of waiting.
+    Real,
 }
 
 /// What pretix has on record for an idempotency key.
@@ -59,11 +71,12 @@ pub enum Record {
     Answer(Answer),
 }
 
-pub struct Writer(Http);
+pub struct Writer(Arc<Http>);
 
 impl Writer {
-    pub fn new(config: &PretixConfig) -> anyhow::Result<Self> {
-        Ok(Self(Http::new(config)?))
+    /// It takes the breaks that pretix asks of the reader, and the reverse.
+    pub fn beside(reader: &Reader) -> Self {
+        Self(Arc::clone(&reader.http))
     }
 
     pub async fn send(&self, request: &Request, key: &str) -> Answer {
@@ -77,39 +90,65 @@ impl Writer {
             let body = request.body.to_string();
             builder = builder.header(CONTENT_TYPE, "application/json").body(body);
         }
-        submit(builder, key).await
+        self.submit(builder, key).await
     }
 
     /// Executes nothing.
     pub async fn recall(&self, key: &str) -> Record {
-        let query = format!("idempotency_query?key={key}");
-        match exchange(self.0.global_request(reqwest::Method::GET, &query), TIMEOUT).await {
+        match self.query(key).await {
             Ok(reply) if is_unknown_key(&reply) => Record::Nothing,
             Ok(reply) if is_void(&reply) => Record::Void,
+            Ok(reply) if self.is_stored_page(&reply, key).await => {
+                let cause = format!("pretix refused: {}.", reply.oddity());
+                Record::Answer(Answer::Refused(Problem::new(Code::PretixRefused, cause)))
+            }
             // The query needs no permission, so any other error is the stored answer.
             Ok(reply) => Record::Answer(interpret(reply)),
-            Err(error) => {
-                Record::Answer(Answer::NotTaken { cause: root_cause(&error), retry_after: None })
-            }
+            Err(cause) => Record::Answer(Answer::NotTaken { cause, retry_after: None }),
         }
+    }
+
+    async fn query(&self, key: &str) -> Result<Reply, String> {
+        if self.0.throttle.time_left().is_some() {
+            return Err(ON_A_BREAK.to_owned());
+        }
+        let query =
+            self.0.global_request(reqwest::Method::GET, &format!("idempotency_query?key={key}"));
+        self.0.exchange(query, TIMEOUT).await.map_err(|error| root_cause(&error))
+    }
+
+    /// pretix also stores an error page, such as its 404 for an address that it does not have.
+    /// A gateway's page would come back for an unused key too.
+    async fn is_stored_page(&self, reply: &Reply, key: &str) -> bool {
+        let is_page = |reply: &Reply| {
+            reply.json.is_none() && reply.status.is_client_error() && reply.status != 429
+        };
+        let Some(unused) = token::random_secret().ok().filter(|_| is_page(reply)) else {
+            return false;
+        };
+        self.query(&unused).await.is_ok_and(|reply| is_unknown_key(&reply))
+            && self.query(key).await.is_ok_and(|again| is_page(&again))
     }
 
     /// Spends the key on a request that pretix always refuses. pretix replays a key's first
     /// answer, so a delayed copy of the real request can then no longer take effect.
     pub async fn void(&self, key: &str) -> Record {
         // The refusal could be a gateway's, so only pretix's record counts.
-        submit(self.0.global_request(reqwest::Method::POST, "version"), key).await;
+        self.submit(self.0.global_request(reqwest::Method::POST, "version"), key).await;
         self.recall(key).await
     }
-}
 
-async fn submit(request: RequestBuilder, key: &str) -> Answer {
-    match exchange(request.header(KEY_HEADER, key), TIMEOUT).await {
-        Ok(reply) => interpret(reply),
-        Err(error) if error.is_connect() => {
-            Answer::NotTaken { cause: root_cause(&error), retry_after: None }
+    async fn submit(&self, request: RequestBuilder, key: &str) -> Answer {
+        if let Some(left) = self.0.throttle.time_left() {
+            return Answer::NotTaken { cause: ON_A_BREAK.to_owned(), retry_after: Some(left) };
         }
-        Err(error) => Answer::Doubtful { cause: root_cause(&error), may_still_arrive: true },
+        match self.0.exchange(request.header(KEY_HEADER, key), TIMEOUT).await {
+            Ok(reply) => interpret(reply),
+            Err(error) if error.is_connect() => {
+                Answer::NotTaken { cause: root_cause(&error), retry_after: None }
+            }
+            Err(error) => Answer::Doubtful { cause: root_cause(&error), chance: Chance::Real },
+        }
     }
 }
 
@@ -134,7 +173,7 @@ fn interpret(reply: Reply) -> Answer {
         (200 | 201, Some(body @ (Value::Object(_) | Value::Array(_)))) => Answer::Accepted(body),
         (409, Some(body)) if is_about_key(&body) => Answer::Busy,
         (409, Some(_)) | (429, _) => Answer::NotTaken { cause, retry_after: reply.retry_after },
-        (401, Some(_)) => Answer::Refused(Problem::not_allowed(BAD_TOKEN)),
+        (401, Some(_)) => Answer::Refused(Problem::bad_token()),
         (403, Some(body)) if body["detail"].to_string().contains("permission") => {
             Answer::Refused(Problem::not_allowed(NO_PERMISSION))
         }
@@ -142,6 +181,8 @@ fn interpret(reply: Reply) -> Answer {
             let cause = Text::from("pretix refused: ") + complaint(&body);
             Answer::Refused(Problem::new(Code::PretixRefused, cause))
         }
-        _ => Answer::Doubtful { cause, may_still_arrive: matches!(status, 504 | 524) },
+        (504 | 524, _) => Answer::Doubtful { cause, chance: Chance::Real },
+        (500.., _) => Answer::Doubtful { cause, chance: Chance::Slight },
+        _ => Answer::Doubtful { cause, chance: Chance::None },
     }
 }

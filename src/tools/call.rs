@@ -79,7 +79,8 @@ async fn call_in_time(
                     event: event.as_ref().map(EventSlug::as_str),
                     ..entry
                 };
-                Box::pin(services.actions.store.audit.record(entry)).await?;
+                // On a full disk, the refusal is still the better answer.
+                let _ = Box::pin(services.actions.store.audit.record(entry)).await;
             }
             result
         }
@@ -133,6 +134,7 @@ async fn write(
     arguments: Value,
     options: WriteOptions,
 ) -> Result<Outcome> {
+    (tool.measure)(&arguments).require_within_limits()?;
     let actions = &cx.services.actions;
     let given = |text: Option<String>| text.filter(|text| !text.trim().is_empty());
     let call = Call {

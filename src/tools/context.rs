@@ -5,6 +5,7 @@ use std::sync::Arc;
 use tokio::time::Instant;
 
 use super::listing::Window;
+use super::search::UnrecordedSearches;
 use crate::actions::{Actions, Store};
 use crate::auth::Agent;
 use crate::config::Thresholds;
@@ -21,6 +22,7 @@ pub struct Services {
     pub thresholds: Thresholds,
     pub pii_mode: PiiMode,
     pub public_url: String,
+    pub unrecorded_searches: UnrecordedSearches,
 }
 
 #[derive(Clone)]
@@ -60,6 +62,14 @@ impl Context {
 
     /// With [`Self::mirrored`] the only way to an event, so the allowlist binds every tool.
     pub async fn event(&self, slug: &EventSlug) -> Result<Event> {
+        let event = self.find_event(slug).await?;
+        if self.planning_reader.is_some() {
+            event.require_settings()?;
+        }
+        Ok(event)
+    }
+
+    async fn find_event(&self, slug: &EventSlug) -> Result<Event> {
         let slug = self.allowed_event(slug)?;
         if let Some(event) = Event::load(self.reader(), &slug).await? {
             return Ok(event);

@@ -7,8 +7,9 @@ use serde_json::Value;
 
 use super::context::Context;
 use crate::domain::{EventSlug, Problem, Result};
+use crate::plan::Shown;
 use crate::pretix::models::Resource;
-use crate::pretix::{Event, PAGE_SIZE, Path};
+use crate::pretix::{Event, Locale, PAGE_SIZE, Path};
 
 const MOST_ROWS: usize = 200;
 /// Clients cut a result near 25,000 tokens.
@@ -48,6 +49,27 @@ pub struct Rows<T> {
     pub rows: Vec<T>,
     pub total: usize,
     pub incomplete: bool,
+    /// Each with how many of `rows` come before it.
+    pub unreadable: Vec<(usize, Unreadable)>,
+}
+
+/// A row that is left out, so that one odd value does not break the list.
+#[derive(Serialize, JsonSchema)]
+pub struct Unreadable {
+    id: String,
+    problem: String,
+}
+
+impl Unreadable {
+    pub fn of(row: &Value, problem: &Problem) -> Self {
+        // A voucher's code is a secret, but its id comes first.
+        let id = ["id", "code", "slug", "number"].iter().find_map(|key| row.get(key));
+        Self { id: id.map(Shown::plain).unwrap_or_default(), problem: problem.to_string() }
+    }
+
+    pub fn or_row<T: DeserializeOwned>(locale: &Locale, row: Value) -> Result<T, Self> {
+        locale.parse(row.clone()).map_err(|problem| Self::of(&row, &problem))
+    }
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -58,6 +80,7 @@ pub struct Listing<T> {
     next_cursor: Option<String>,
     /// The search was too broad to finish; narrow it to see the rest.
     incomplete: Option<bool>,
+    unreadable: Option<Vec<Unreadable>>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -70,7 +93,18 @@ pub struct Headed<H, L> {
 
 impl<T> Rows<T> {
     pub fn new(rows: Vec<T>, total: usize) -> Self {
-        Self { rows, total, incomplete: false }
+        Self { rows, total, incomplete: false, unreadable: Vec::new() }
+    }
+
+    pub fn of_readable(all: Vec<Result<T, Unreadable>>, total: usize) -> Self {
+        let mut sorted = Self::new(Vec::new(), total);
+        for row in all {
+            match row {
+                Ok(row) => sorted.rows.push(row),
+                Err(odd) => sorted.unreadable.push((sorted.rows.len(), odd)),
+            }
+        }
+        sorted
     }
 
     pub fn map<U>(self, view: impl FnMut(T) -> U) -> Rows<U> {
@@ -78,6 +112,7 @@ impl<T> Rows<T> {
             rows: self.rows.into_iter().map(view).collect(),
             total: self.total,
             incomplete: self.incomplete,
+            unreadable: self.unreadable,
         }
     }
 }
@@ -93,12 +128,15 @@ impl<T: Serialize> Rows<T> {
             }
             results.push(row);
         }
-        let next = window.offset + results.len();
+        let passed = self.unreadable.into_iter().filter(|(place, _)| *place <= results.len());
+        let unreadable: Vec<Unreadable> = passed.map(|(_, row)| row).collect();
+        let next = window.offset + results.len() + unreadable.len();
         Ok(serde_json::to_value(Listing {
             count: results.len(),
             total_matching: self.total,
-            next_cursor: (next < self.total && !results.is_empty()).then(|| next.to_string()),
+            next_cursor: (next < self.total && next > window.offset).then(|| next.to_string()),
             incomplete: self.incomplete.then_some(true),
+            unreadable: (!unreadable.is_empty()).then_some(unreadable),
             results,
         })?)
     }
@@ -125,7 +163,10 @@ impl Context {
             total = self.reader().count(listing).await?;
         }
         let rows = raw.into_iter().skip(offset % PAGE_SIZE).take(limit);
-        Ok(Rows::new(rows.map(|row| event.locale.parse(row)).collect::<Result<_>>()?, total))
+        Ok(Rows::of_readable(
+            rows.map(|row| Unreadable::or_row(&event.locale, row)).collect(),
+            total,
+        ))
     }
 
     /// A whole collection of an event, as pretix's model shows it.

@@ -22,7 +22,7 @@ use std::sync::LazyLock;
 
 use anyhow::bail;
 
-pub use self::approvals::undo_as;
+pub use self::approvals::{FollowUp, follow_up};
 pub use self::call::call;
 pub use self::context::Services;
 pub use self::tool::Tool;

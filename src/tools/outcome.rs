@@ -5,8 +5,8 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::context::Context;
-use crate::actions::{Action, Progress, State, StepState};
-use crate::domain::Result;
+use crate::actions::{Action, PartState, Progress, State};
+use crate::domain::{PiiMode, Result};
 use crate::plan::{Plan, Verb};
 
 #[derive(Serialize, JsonSchema)]
@@ -51,6 +51,8 @@ pub struct Changes {
     deleted: Option<Map<String, Value>>,
     /// How pretix departed from the preview. Tell the organiser.
     differences: Option<Vec<String>>,
+    /// Of a partial action: what really happened. The preview is what was planned.
+    applied: Option<Vec<String>>,
 }
 
 /// Counts the independent changes of an action, such as its orders.
@@ -62,6 +64,8 @@ pub struct Tally {
     skipped: usize,
     failed: usize,
     unknown: usize,
+    half_done: Option<usize>,
+    never_started: Option<usize>,
 }
 
 impl Outcome {
@@ -98,10 +102,21 @@ impl Outcome {
             pending_action_id: Some(action.id.clone()),
             waiting: Waiting::of(cx, action),
             changes: Changes::of(action, &plan, &progress),
-            progress: Tally::of(&plan, &progress),
+            progress: Tally::of(action, &plan, &progress),
+            preview: preview(cx, action, &plan),
             ..Self::dry_run(cx, &plan, reasons)
         })
     }
+}
+
+pub fn preview(cx: &Context, action: &Action, plan: &Plan) -> String {
+    let warning = match action.state {
+        State::Partial => {
+            "Only part of this was applied. What follows is the plan; `applied` says what happened.\n"
+        }
+        _ => "",
+    };
+    warning.to_owned() + &plan.preview(cx.pii_mode())
 }
 
 impl Waiting {
@@ -114,15 +129,18 @@ impl Waiting {
             State::Approved => {
                 Some("It is approved. Call execute_pending_action before it expires.")
             }
+            State::Executing if action.halted_at.is_some() => Some(
+                "It is halted, and goes on by itself once the `problem` in get_pending_action is mended. Tell the organiser.",
+            ),
             State::Planning | State::Executing => {
                 Some("It is still at work. Follow it with get_pending_action(wait_seconds: 45).")
             }
             State::Executed if !action.differences.is_empty() => {
                 Some("pretix did not end up as previewed. Tell the organiser the `differences`.")
             }
-            State::Partial => {
-                Some("get_pending_action lists what was skipped or failed. Tell the organiser.")
-            }
+            State::Partial => Some(
+                "get_pending_action lists what is `unfinished`. Tell the organiser. propose_changes(finish_action: this id) proposes the rest.",
+            ),
             _ => None,
         };
         let is_waiting = action.state.is_waiting();
@@ -147,20 +165,28 @@ impl Changes {
             updated: reported(Verb::Updated),
             deleted: reported(Verb::Deleted),
             differences: (!action.differences.is_empty()).then(|| action.differences.to_vec()),
+            applied: (action.state == State::Partial && !action.may_have_run)
+                .then(|| progress.applied(plan).lines(PiiMode::Redacted)),
         }
     }
 }
 
 impl Tally {
     /// `None` for an action that is one change.
-    pub fn of(plan: &Plan, progress: &Progress) -> Option<Self> {
-        let count = |state| progress.count_parts(plan, state);
+    pub fn of(action: &Action, plan: &Plan, progress: &Progress) -> Option<Self> {
+        let is_running = action.state == State::Executing;
+        let count =
+            |state| progress.parts(plan, is_running).filter(|report| report.state == state).count();
+        let has_ended = !is_running && !progress.is_empty();
         (plan.is_bulk() || plan.parts.len() > 1).then(|| Self {
             total: plan.parts.len(),
-            done: count(StepState::Done),
-            skipped: count(StepState::Skipped),
-            failed: count(StepState::Failed),
-            unknown: count(StepState::Unknown),
+            done: count(PartState::Done),
+            skipped: count(PartState::Skipped),
+            failed: count(PartState::Failed),
+            unknown: count(PartState::Unknown),
+            half_done: Some(count(PartState::HalfDone)).filter(|count| *count > 0),
+            never_started: Some(count(PartState::NeverStarted))
+                .filter(|count| has_ended && *count > 0),
         })
     }
 }

@@ -3,7 +3,11 @@
 //! pretix matches substrings, even of barcodes, so its answers would spell a hidden value out
 //! letter by letter. Its results are therefore filtered again here, and counted afterwards.
 
+use std::collections::HashMap;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
 use serde::de::DeserializeOwned;
+use sqlx::SqliteConnection;
 
 use super::context::Context;
 use super::listing::Rows;
@@ -13,6 +17,28 @@ use crate::policy::usage::{self, Meter, SEARCHES_AN_HOUR};
 use crate::pretix::{Event, Path};
 
 const MOST_CANDIDATES: usize = 2000;
+
+/// For each agent, how many the database could not take. They count against the limit all the same.
+#[derive(Default)]
+pub struct UnrecordedSearches(Mutex<HashMap<String, i64>>);
+
+impl UnrecordedSearches {
+    fn counts(&self) -> MutexGuard<'_, HashMap<String, i64>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn count(&self, agent_id: &str) -> i64 {
+        self.counts().get(agent_id).copied().unwrap_or(0)
+    }
+
+    fn add(&self, agent_id: &str) {
+        *self.counts().entry(agent_id.to_owned()).or_default() += 1;
+    }
+
+    fn forget(&self, agent_id: &str) {
+        self.counts().remove(agent_id);
+    }
+}
 
 pub struct Search {
     query: String,
@@ -68,25 +94,60 @@ impl Context {
         else {
             return Ok(None);
         };
-        let mut tx = self.store().audit.begin().await?;
-        if self.pii_mode() == PiiMode::Redacted {
-            let meter = Meter::Search;
-            if usage::used(tx.db(), &self.agent.id, &meter).await? >= SEARCHES_AN_HOUR {
-                return Err(Problem::new(
-                    Code::LimitReached,
-                    format!(
-                        "An agent may search by a person or a code {SEARCHES_AN_HOUR} times an hour."
-                    ),
-                ));
+        let unrecorded = &self.services.unrecorded_searches;
+        let earlier = unrecorded.count(&self.agent.id);
+        match self.record_search(event, by, earlier).await {
+            Ok(()) => {}
+            // On a full disk, reads go on.
+            Err(problem) if problem.code == Code::Internal => {
+                self.require_search_left(&mut *self.store().db().acquire().await?, earlier).await?;
+                tracing::warn!(
+                    agent = self.agent.name,
+                    "a search by {by} is not in the audit log yet"
+                );
+                unrecorded.add(&self.agent.id);
             }
-            usage::spend(tx.db(), &self.agent.id, (&meter, 1), None).await?;
+            Err(problem) => return Err(problem),
         }
-        let detail = format!("Searched by {by}.");
+        Ok(Some(Search { query: query.to_owned(), mode: self.pii_mode() }))
+    }
+
+    async fn record_search(&self, event: &Event, by: &str, unrecorded: i64) -> Result<()> {
+        let mut tx = self.store().audit.begin().await?;
+        // Those from before are written down even if this one is refused.
+        let allowed = self.require_search_left(tx.db(), unrecorded).await;
+        let count = unrecorded + i64::from(allowed.is_ok());
+        if count == 0 {
+            return allowed;
+        }
+        if self.pii_mode() == PiiMode::Redacted {
+            usage::spend(tx.db(), &self.agent.id, (&Meter::Search, count), None).await?;
+        }
+        let detail = match unrecorded {
+            0 => format!("Searched by {by}."),
+            _ => {
+                format!("Searched by {by}, after {unrecorded} searches that could not be recorded.")
+            }
+        };
         let entry = Entry::new(Kind::Searched, self.agent.actor(), &detail);
         tx.record(Entry { tool: Some(self.tool), event: Some(event.slug.as_str()), ..entry })
             .await?;
         tx.commit().await?;
-        Ok(Some(Search { query: query.to_owned(), mode: self.pii_mode() }))
+        self.services.unrecorded_searches.forget(&self.agent.id);
+        allowed
+    }
+
+    async fn require_search_left(&self, db: &mut SqliteConnection, unrecorded: i64) -> Result<()> {
+        if self.pii_mode() == PiiMode::Full
+            || usage::used(db, &self.agent.id, &Meter::Search).await? + unrecorded
+                < SEARCHES_AN_HOUR
+        {
+            return Ok(());
+        }
+        Err(Problem::new(
+            Code::LimitReached,
+            format!("An agent may search by a person or a code {SEARCHES_AN_HOUR} times an hour."),
+        ))
     }
 
     /// The window's share of those rows of pretix that `keep` accepts.
@@ -101,15 +162,18 @@ impl Context {
         Ok(Rows { incomplete, ..self.slice(rows) })
     }
 
-    /// As many rows as can be read within a call, and whether pretix has more.
+    /// As many rows as can be read within a call, and whether pretix has more or odd ones.
     pub async fn candidates<T: DeserializeOwned>(
         &self,
         event: &Event,
         listing: &Path,
     ) -> Result<(Vec<T>, bool)> {
         let page = self.reader().first(listing, MOST_CANDIDATES).await?;
-        let rows = page.results.into_iter().map(|row| event.locale.parse(row));
-        Ok((rows.collect::<Result<_>>()?, page.count > MOST_CANDIDATES))
+        let read = page.results.len();
+        let rows: Vec<T> =
+            page.results.into_iter().filter_map(|row| event.locale.parse(row).ok()).collect();
+        let is_incomplete = page.count > MOST_CANDIDATES || rows.len() < read;
+        Ok((rows, is_incomplete))
     }
 }
 

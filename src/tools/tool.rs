@@ -15,7 +15,7 @@ use super::outcome::Outcome;
 use super::{call, input, schema};
 use crate::config::Thresholds;
 use crate::domain::{Class, Origin, Result, Toolset};
-use crate::plan::Plan;
+use crate::plan::{Plan, Size};
 
 type Run<T> = Arc<dyn Fn(Context, Value) -> BoxFuture<'static, Result<T>> + Send + Sync>;
 
@@ -40,6 +40,8 @@ pub struct Tool {
     pub open_world: bool,
     pub(super) handler: Handler,
     rearrange: fn(&mut Value),
+    /// At least how large the plan for these arguments is. It reads nothing and builds nothing.
+    pub(super) measure: fn(&Value) -> Size,
 }
 
 pub trait Arguments: DeserializeOwned + JsonSchema + Send + 'static {}
@@ -152,6 +154,11 @@ impl Tool {
         Self { rearrange, ..self }
     }
 
+    /// For a tool whose plans can be large.
+    pub fn measured_by(self, measure: fn(&Value) -> Size) -> Self {
+        Self { measure, ..self }
+    }
+
     pub(super) fn read_arguments(&self, mut arguments: Value) -> Result<Value> {
         (self.rearrange)(&mut arguments);
         input::refuse_masked(&arguments)?;
@@ -186,6 +193,7 @@ impl Tool {
             open_world: false,
             handler,
             rearrange: |_| {},
+            measure: |_| Size::ONE_CHANGE,
         }
     }
 

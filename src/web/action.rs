@@ -14,13 +14,14 @@ use super::page::{Failure, Frame, Page, render};
 use super::session::{Approver, NoFields, Posted, Session};
 use super::{Site, wording};
 use crate::actions::{
-    Action, Finding, MAX_COMMENT_CHARS, Place, Progress, State, StepState, Verdict,
+    Action, Finding, MAX_COMMENT_CHARS, MAY_HAVE_RUN, PartReport, PartState, Place, Progress,
+    State, StepState, Verdict,
 };
 use crate::audit::{Actor, Filter, Record};
 use crate::auth::{Agent, Role};
 use crate::domain::{Code, Problem, Text};
 use crate::plan::{Part, Plan, Row, Step, Totals};
-use crate::tools;
+use crate::tools::{self, FollowUp};
 
 const PARTS_PER_PAGE: usize = 100;
 /// More parts than this are folded to one line each.
@@ -39,8 +40,12 @@ struct ActionPage<'a> {
     samples: Option<Samples<'a>>,
     /// Those on this page.
     parts: Vec<PartView<'a>>,
-    /// Of all pages, those that were skipped, failed or are unknown.
-    troubled: Vec<PartView<'a>>,
+    /// Of all pages, those that are not done and will not be, by their state.
+    unfinished: Vec<(PartState, Vec<PartReport<'a>>)>,
+    /// What a partial action has done.
+    applied: Option<Totals<'a>>,
+    /// The action that proposes its rest.
+    finisher: Option<String>,
     unknown_steps: Vec<(Place, &'a Part, &'a Step)>,
     done: usize,
     page: usize,
@@ -52,28 +57,41 @@ struct ActionPage<'a> {
 
 impl ActionPage<'_> {
     fn has_my_approval(&self) -> bool {
-        self.action.first_approver == Some(Actor::Operator(&self.frame.operator).to_string())
+        self.action.is_approved_by(Actor::Operator(&self.frame.operator))
+    }
+
+    fn count_unfinished(&self) -> usize {
+        self.unfinished.iter().map(|(_, reports)| reports.len()).sum()
+    }
+
+    /// How many of the changes in this state are listed apart.
+    fn named(&self, state: &PartState) -> usize {
+        if *state == PartState::NeverStarted { 10 } else { PARTS_PER_PAGE }
+    }
+
+    fn approvers(&self) -> String {
+        Vec::from_iter(self.action.approvals.iter().map(|approval| wording::actor(&approval.actor)))
+            .join(" and ")
     }
 }
 
 struct PartView<'a> {
     part: &'a Part,
     /// `None` until the action runs.
-    state: Option<StepState>,
-    problem: Option<&'a Problem>,
+    state: Option<PartState>,
     link: Option<String>,
     steps: Vec<(&'a Step, StepState)>,
 }
 
 impl<'a> PartView<'a> {
-    fn new(site: &Site, progress: &'a Progress, index: u32, part: &'a Part) -> Self {
-        let (state, problem) = progress.of_part(index, part);
+    fn new(site: &Site, progress: &'a Progress, report: PartReport<'a>, is_running: bool) -> Self {
+        let PartReport { index, part, state, .. } = report;
+        let is_to_come = is_running && state == PartState::NeverStarted;
         let state_of =
             |step| progress.get((index, step)).map_or(StepState::NotRun, |record| record.state);
         Self {
             part,
-            state: (!progress.is_empty()).then_some(state),
-            problem,
+            state: (!progress.is_empty() && !is_to_come).then_some(state),
             link: part.control_page.as_ref().map(|page| site.config.pretix.control_url(page)),
             steps: (0..).zip(&part.steps).map(|(number, step)| (step, state_of(number))).collect(),
         }
@@ -147,14 +165,42 @@ pub async fn undo(
     Path(id): Path<String>,
     Posted(session, _): Posted<NoFields, Approver>,
 ) -> Page {
+    follow_up(&site, session, &id, FollowUp::Undo).await
+}
+
+pub async fn finish(
+    Extract(site): Extract<Site>,
+    Path(id): Path<String>,
+    Posted(session, _): Posted<NoFields, Approver>,
+) -> Page {
+    follow_up(&site, session, &id, FollowUp::Finish).await
+}
+
+async fn follow_up(site: &Site, session: Session<Approver>, id: &str, kind: FollowUp) -> Page {
+    session.role_on(&site.store().get(id).await?)?;
+    let asker = Agent::standing_in_for(&session.operator);
+    match tools::follow_up(&site.services.actions, asker, id, kind).await {
+        Err(problem) if matches!(problem.code, Code::Conflict | Code::Paused | Code::Stale) => {
+            page(site, &session.anyone(), id, 1, Some((problem, String::new()))).await
+        }
+        proposed => onward(site, &proposed?).await,
+    }
+}
+
+pub async fn stop(
+    Extract(site): Extract<Site>,
+    Path(id): Path<String>,
+    Posted(session, _): Posted<NoFields, Approver>,
+) -> Page {
     session.role_on(&site.store().get(&id).await?)?;
-    match tools::undo_as(&site.services.actions, Agent::standing_in_for(&session.operator), &id)
-        .await
-    {
-        Err(problem) if matches!(problem.code, Code::Conflict | Code::Paused) => {
+    match site.store().stop(&id, session.operator.actor()).await {
+        Err(problem) if problem.code == Code::Conflict => {
             page(&site, &session.anyone(), &id, 1, Some((problem, String::new()))).await
         }
-        reversal => onward(&site, &reversal?).await,
+        stopped => {
+            stopped?;
+            onward(&site, &id).await
+        }
     }
 }
 
@@ -221,8 +267,26 @@ async fn page(
     timeline.reverse();
     let pages = plan.parts.len().div_ceil(PARTS_PER_PAGE).max(1);
     let page = page.clamp(1, pages);
-    let numbered = || (0..).zip(&plan.parts);
-    let view = |(index, part)| PartView::new(site, &progress, index, part);
+    let is_running = action.state == State::Executing;
+    let reports = || progress.parts(&plan, is_running);
+    let view = |report| PartView::new(site, &progress, report, is_running);
+    let states = [
+        PartState::HalfDone,
+        PartState::Unknown,
+        PartState::Failed,
+        PartState::Skipped,
+        PartState::NeverStarted,
+    ];
+    // A restored backup does not know how far an action came.
+    let is_told = |state: &PartState| {
+        !(progress.is_empty()
+            || action.may_have_run
+            || is_running && *state == PartState::NeverStarted)
+    };
+    let grouped = states
+        .into_iter()
+        .filter(is_told)
+        .map(|state| (state, Vec::from_iter(reports().filter(|report| report.state == state))));
     let refusal = refusal.map(|(problem, comment)| (Failure::from(problem), comment));
     let status = refusal.as_ref().map_or(StatusCode::OK, |(failure, _)| failure.status);
     let page = ActionPage {
@@ -236,15 +300,11 @@ async fn page(
             .as_ref()
             .map(|campaign| Samples::of(site, &campaign.terms))
             .transpose()?,
-        parts: numbered()
-            .skip((page - 1) * PARTS_PER_PAGE)
-            .take(PARTS_PER_PAGE)
-            .map(view)
-            .collect(),
-        troubled: numbered()
-            .filter(|(index, part)| progress.of_part(*index, part).1.is_some())
-            .map(view)
-            .collect(),
+        parts: reports().skip((page - 1) * PARTS_PER_PAGE).take(PARTS_PER_PAGE).map(view).collect(),
+        unfinished: grouped.filter(|(_, reports)| !reports.is_empty()).collect(),
+        applied: (action.state == State::Partial && !action.may_have_run && action.has_plan())
+            .then(|| progress.applied(&plan)),
+        finisher: store.finisher_of(&action.id).await?,
         unknown_steps: progress.unknown_steps(&plan).collect(),
         done: progress.count_parts(&plan, StepState::Done),
         page,

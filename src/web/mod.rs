@@ -69,6 +69,8 @@ pub fn router(config: &Arc<Config>, services: &Arc<Services>, mcp: Router) -> Ro
         .route("/audit", get(audit::show))
         .route("/actions/{id}", get(action::show).post(action::decide))
         .route("/actions/{id}/undo", post(action::undo))
+        .route("/actions/{id}/finish", post(action::finish))
+        .route("/actions/{id}/stop", post(action::stop))
         .route("/actions/{id}/settle", post(action::settle))
         .route("/actions/{id}/seen", post(action::mark_seen))
         .route("/alerts/{id}", get(alert::show))

@@ -58,6 +58,7 @@ pub async fn finish(
     let (secret, next) = url::form_urlencoded::parse(attempt.as_bytes()).next().unwrap_or_default();
     let identity = provider.finish(&site.config, &secret, &fields.state, &fields.code).await?;
     let operator = operators::admit(&site.store().audit, &identity).await?;
+    site.store().follow_operators(crate::audit::Actor::Server).await?;
     let spent =
         AppendHeaders([(SET_COOKIE, cookie(&site, &attempt_cookie(provider), "", Duration::ZERO))]);
     Ok((spent, enter(&site, &operator, &next).await?).into_response())

@@ -1,6 +1,6 @@
 //! States, people and times in an operator's words.
 
-use crate::actions::{State, StepState};
+use crate::actions::{Action, PartState, State, StepState};
 use crate::clock::{self, Millis};
 
 pub fn state(state: State) -> &'static str {
@@ -21,9 +21,20 @@ pub fn state(state: State) -> &'static str {
 }
 
 /// What the state means for pretix, unless the buttons say so.
-pub fn meaning(state: State) -> Option<&'static str> {
-    Some(match state {
+pub fn meaning(action: &Action) -> Option<&'static str> {
+    Some(match action.state {
         State::Pending => return None,
+        State::Rejected | State::Failed | State::Expired | State::Withdrawn | State::Stale
+            if action.may_have_run =>
+        {
+            "It has not run since the database was restored."
+        }
+        State::Executing if action.stop_cause.is_some() => {
+            "It sends nothing more, and ends once it is known what became of the last request."
+        }
+        State::Executing if action.halted_at.is_some() => {
+            "It is halted, and goes on by itself if this is mended within six hours."
+        }
         State::Planning => "The server is still reading pretix to work out this change.",
         State::Approved => {
             "It runs when the agent executes it. Until then you can take the approval back."
@@ -37,6 +48,18 @@ pub fn meaning(state: State) -> Option<&'static str> {
         State::Partial => "Some of it was applied and some was not.",
         State::Unknown => "It may or may not have been applied. It will not be sent again.",
     })
+}
+
+pub fn part(state: PartState) -> &'static str {
+    match state {
+        PartState::Done => "Done",
+        PartState::Running => "Running",
+        PartState::HalfDone => "Half done",
+        PartState::Skipped => "Skipped",
+        PartState::Failed => "Failed",
+        PartState::Unknown => "Unknown",
+        PartState::NeverStarted => "Never started",
+    }
 }
 
 pub fn step(state: StepState) -> &'static str {

@@ -2,13 +2,15 @@
 
 import json
 import secrets
+import shutil
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from rig.client import Client, ToolError
 from rig.process import free_port
 from rig.proxy import FaultProxy
-from rig.server import Server, settings_for
+from rig.server import DATABASE, Server, settings_for
 
 OPERATOR, PASSWORD = "olga", "a long enough password"
 
@@ -73,6 +75,17 @@ class App(Server):
             if found["state"] not in ("planning", "executing"):
                 return found
         raise TimeoutError(found)
+
+    def in_background(self, action):
+        """Starts an approved action, and does not wait for it."""
+        pool = ThreadPoolExecutor(1)
+        pool.submit(self.execute, action)
+        pool.shutdown(wait=False)
+
+    def put_back(self, backup):
+        for file in self.folder.glob(f"{DATABASE}*"):
+            file.unlink()
+        shutil.copy(self.folder / backup, self.folder / DATABASE)
 
     def another_agent(self, name="other"):
         return Client(self.url, self.run("agent", "add", name).stdout.strip())

@@ -2,6 +2,7 @@
 
 import json
 
+from rig.proxy import forget_while
 from rig.shop import HTTP
 
 # With it on file, pretix can send a bank transfer back.
@@ -37,6 +38,12 @@ def account(event, code):
 
 def refunds(event, code):
     return [(refund["amount"], refund["state"]) for refund in event.order(code)["refunds"]]
+
+
+def forget_and_muddle(event, code):
+    """A fault after which it cannot be known whether a request to the order was applied."""
+    payment = {"state": "created", "amount": "1.00", "provider": "manual"}
+    return forget_while(lambda: event.post(f"orders/{code}/payments/", **payment))
 
 
 def admits(event, code, *, at=None, door=None):

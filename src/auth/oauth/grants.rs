@@ -60,17 +60,32 @@ pub enum Exchange {
 }
 
 /// Returns the authorization code.
-pub async fn grant(tx: &mut Tx<'_>, agent_id: &str, request: &Request) -> Result<String> {
-    let insert = sqlx::query("INSERT INTO oauth_grants VALUES (?, ?, ?, ?, ?)")
+pub async fn grant(
+    tx: &mut Tx<'_>,
+    agent_id: &str,
+    operator_id: i64,
+    request: &Request,
+) -> Result<String> {
+    let insert = sqlx::query("INSERT INTO oauth_grants (agent_id, client_id, resource, redirect_uri, challenge, operator_id) VALUES (?, ?, ?, ?, ?, ?)")
         .bind(agent_id)
         .bind(&request.client_id);
     insert
         .bind(&request.resource)
         .bind(&request.redirect_uri)
         .bind(&request.challenge)
+        .bind(operator_id)
         .execute(tx.db())
         .await?;
     issue(tx, agent_id, Kind::Code, CODE_LIFETIME).await
+}
+
+/// The names of the live agents that a removed operator let in.
+pub async fn without_operator(db: &mut sqlx::SqliteConnection) -> Result<Vec<String>> {
+    let names = sqlx::query_scalar(
+        "SELECT name FROM agents JOIN oauth_grants ON id = agent_id
+         WHERE revoked_at IS NULL AND operator_id IS NOT NULL AND operator_id NOT IN (SELECT id FROM operators)",
+    );
+    Ok(names.fetch_all(db).await?)
 }
 
 pub async fn exchange(

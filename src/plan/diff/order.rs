@@ -176,8 +176,8 @@ impl Diff<'_> {
         if is_touched {
             self.count(Counted::StayValid, that(true, true).len());
         }
-        let unpaid = |order: &OrderState| match order.opens_the_door() && !order.tickets.is_empty()
-        {
+        let admits = |order: &OrderState| order.tickets.iter().any(|ticket| works(order, ticket));
+        let unpaid = |order: &OrderState| match admits(order) {
             true => (order.total - order.held()).at_least_zero(),
             false => Money::ZERO,
         };
@@ -239,7 +239,11 @@ impl Diff<'_> {
             tickets.new.iter().filter(|ticket| ticket.grants_membership && !had_membership(ticket));
         if after.has_customer {
             let is_paid = after.status == OrderStatus::Paid;
-            self.count(Counted::MembershipsGranted, granted.filter(|_| is_paid).count());
+            if is_paid {
+                self.count(Counted::MembershipsGranted, granted.count());
+            } else if before.is_some_and(|order| order.status == OrderStatus::Canceled) {
+                self.count(Counted::MembershipsRestored, granted.count());
+            }
             self.count(
                 Counted::MembershipsEnded,
                 tickets.gone.iter().filter(|one| one.grants_membership).count(),
@@ -247,8 +251,8 @@ impl Diff<'_> {
         } else if tickets.issued.iter().any(|ticket| ticket.grants_membership) {
             self.caution(Caution::NoMembership);
         }
-        if before.is_none() && tickets.issued.iter().any(|ticket| ticket.needs_membership) {
-            self.caution(Caution::SkipsMembership);
+        if tickets.have_changed() && tickets.new.iter().any(|ticket| ticket.needs_membership) {
+            self.caution(before.map_or(Caution::SkipsMembership, |_| Caution::UsesMembership));
         }
     }
 

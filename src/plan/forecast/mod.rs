@@ -13,6 +13,7 @@ use self::catalog::CatalogChange;
 pub use self::catalog::prices_check;
 pub use self::order::OrderForecast;
 use self::subject::Subject;
+use super::landmarks::Landmarks;
 use super::{Caution, Check, Effect, Effects, Message, Part, Plan, Source, State, diff};
 use crate::domain::{Code, EventSlug, Id, Problem, Result};
 use crate::pretix::{Event, Reader};
@@ -46,10 +47,13 @@ const PRODUCT_RULES: [&str; 12] = [
 
 /// Gives every part its effects. Refuses what pretix would refuse, as far as reads can tell.
 pub async fn foresee(reader: &Reader, mut plan: Plan) -> Result<Plan> {
+    let slugs: Vec<EventSlug> = plan.events().iter().map(|event| event.slug.clone()).collect();
+    for slug in &slugs {
+        plan.landmarks.extend(Landmarks::gather(reader, slug).await?);
+    }
     if plan.campaign.is_some() {
         return Ok(plan);
     }
-    let slugs: Vec<EventSlug> = plan.events().iter().map(|event| event.slug.clone()).collect();
     let mut checks = Vec::new();
     for slug in slugs {
         let mut parts = Vec::new();
@@ -65,6 +69,7 @@ pub async fn foresee(reader: &Reader, mut plan: Plan) -> Result<Plan> {
         if !parts.is_empty() {
             let missing = || Problem::not_found(format!("There is no event {slug}."));
             let event = Event::load(reader, &slug).await?.ok_or_else(missing)?;
+            event.require_settings()?;
             checks.extend(foresee_event(&event, parts).await?);
         }
     }

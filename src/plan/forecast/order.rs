@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::domain::{Id, OrderCode, Problem, Result};
+use crate::domain::{Id, Problem, Result};
 use crate::plan::{Caution, Check, Effects, ExpectedOrder, Message, Part, State, Step, diff};
 use crate::pretix::models::Order;
 use crate::pretix::{Event, Method};
@@ -40,9 +40,8 @@ impl OrderForecast {
         if let Some(forecast) = part.forecast.take() {
             return Ok(*forecast);
         }
-        let target = part.target.as_deref().and_then(|target| target.split('/').nth(3));
-        let code = OrderCode::try_from(target.unwrap_or_default().to_owned())
-            .map_err(Problem::internal)?;
+        let code =
+            part.order().ok_or_else(|| Problem::internal("a change to an order names none"))?;
         let record = OrderRecord::gather(event, &code).await?;
         let shop = Shop::gather(event, record.dates()).await?;
         let (forecast, course) = Self::of(&shop, Some(&record), part)?;
@@ -67,11 +66,14 @@ impl OrderForecast {
             )?,
         };
         let (mut is_known, mut expectations) = (true, Vec::new());
-        for step in &part.steps {
+        let last = part.steps.len();
+        for (number, step) in (1..).zip(&mut part.steps) {
             is_known &= record.is_none() || course.send(shop, &step.request)?;
             let mut facts: Vec<_> = course.outcomes.iter().map(|order| order.facts(shop)).collect();
             facts.dedup();
             expectations.push(facts);
+            step.effects_so_far =
+                (is_known && number < last).then(|| effects_of(shop, &course).into());
         }
         let old_total = course.before.as_ref().map(|order| order.total);
         let changes_account = part.steps.iter().any(is_on_account)
@@ -83,14 +85,15 @@ impl OrderForecast {
         let has_invoices = shop.event.settings["invoice_generate"] != "False"
             || record.is_some_and(|record| !record.invoices.is_empty());
         if is_read_back && is_known {
-            let last = part.steps.len();
+            let mut earlier = Vec::from_iter(course.before.iter().map(|order| order.facts(shop)));
             for ((number, step), outcomes) in (1..).zip(&mut part.steps).zip(expectations) {
                 let order = record.map(|record| record.code.clone());
-                step.expects = Some(ExpectedOrder {
-                    order,
-                    outcomes,
-                    counts_invoices: changes_account && has_invoices && number == last,
-                });
+                let counts_invoices = changes_account && has_invoices && number == last;
+                let is_proof = outcomes
+                    .iter()
+                    .all(|new| earlier.iter().all(|old| new.differ_from(old, counts_invoices)));
+                earlier.clone_from(&outcomes);
+                step.expects = Some(ExpectedOrder { order, outcomes, counts_invoices, is_proof });
             }
         }
         let mut effects = effects_of(shop, &course);

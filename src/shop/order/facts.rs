@@ -64,6 +64,18 @@ impl OrderState {
 }
 
 impl OrderFacts {
+    /// Whether reading the order back tells the two apart.
+    pub fn differ_from(&self, other: &Self, counts_invoices: bool) -> bool {
+        let account = |facts: &Self| {
+            facts.account.clone().map(|own| Account {
+                invoices: if counts_invoices { own.invoices } else { 0 },
+                ..own
+            })
+        };
+        let is_other_account = account(self).zip(account(other)).is_some_and(|(a, b)| a != b);
+        is_other_account || self.held != other.held || self.tickets.len() != other.tickets.len()
+    }
+
     /// How the order in pretix departs from these. `invoices` is their number, if it was read.
     pub fn departures(
         &self,

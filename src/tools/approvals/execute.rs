@@ -40,8 +40,8 @@ pub async fn execute(cx: Context, args: ExecuteArgs) -> Result<Outcome> {
     Ok(outcome)
 }
 
-/// Take back one of your actions that still waits, so that nobody has to decide it.
-/// Changes nothing in pretix.
+/// Take back one of your actions that still waits, or stop a running one after the request in flight.
+/// What has been applied stays.
 #[derive(Deserialize, JsonSchema)]
 pub struct WithdrawArgs {
     pending_action_id: ActionId,
@@ -50,7 +50,8 @@ pub struct WithdrawArgs {
 pub async fn withdraw(cx: Context, args: WithdrawArgs) -> Result<Details> {
     let id = cx.store().get_own(&cx.agent.id, &args.pending_action_id.0).await?.id.clone();
     if !cx.dry_run {
-        cx.store().withdraw(&cx.agent, &id).await?;
+        cx.store().stop(&id, cx.agent.actor()).await?;
     }
-    details(&cx, &cx.store().get(&id).await?).await
+    let has_ended = |state| cx.dry_run || state != State::Executing;
+    details(&cx, &cx.store().wait(&id, cx.deadline, has_ended).await?).await
 }

@@ -2,10 +2,11 @@
 
 mod combine;
 mod execute;
+mod follow_up;
 mod status;
 mod undo;
 
-pub use self::undo::undo_as;
+pub use self::follow_up::{FollowUp, follow_up};
 use super::prelude::*;
 
 pub fn tools() -> Vec<Tool> {
@@ -14,7 +15,9 @@ pub fn tools() -> Vec<Tool> {
         Tool::list("list_pending_actions", status::list),
         Tool::control("execute_pending_action", execute::execute).destructive().open_world(),
         Tool::control("withdraw_pending_action", execute::withdraw),
-        Tool::write("propose_changes", Class::Write, combine::propose).open_world(),
+        Tool::write("propose_changes", Class::Write, combine::propose)
+            .open_world()
+            .measured_by(combine::measure),
         Tool::write("undo_action", Class::Write, undo::undo).idempotent(),
     ]
 }

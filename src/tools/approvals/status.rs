@@ -3,12 +3,13 @@ use std::time::Duration;
 use tokio::time::Instant;
 
 use super::ActionId;
-use crate::actions::{Action, State, StepState};
-use crate::tools::outcome::{Changes, Tally, Waiting};
+use crate::actions::{Action, MAY_HAVE_RUN, PartState, State, StepState};
+use crate::tools::outcome::{Changes, Tally, Waiting, preview};
 use crate::tools::prelude::*;
 
 /// A longer plan lists only the steps that went wrong.
 const ALL_STEPS_UP_TO: usize = 50;
+const PAGE: usize = 200;
 /// Leaves time to answer within 45 s.
 const LONGEST_WAIT: u64 = 43;
 
@@ -48,7 +49,18 @@ pub struct Details {
     progress: Option<Tally>,
     /// In a long action, only those that were skipped, failed or are unknown.
     steps: Option<Vec<StepOutcome>>,
+    /// Of an action that has ended: each change that is not done.
+    unfinished: Option<Vec<Unfinished>>,
     next_cursor: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Unfinished {
+    change: String,
+    state: PartState,
+    /// The steps that were not applied.
+    missing: Vec<String>,
+    problem: Option<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -86,16 +98,32 @@ pub(super) async fn details(cx: &Context, action: &Action) -> Result<Details> {
     });
     let mut steps =
         outcomes.filter(|step| is_short || step.problem.is_some()).skip(cx.window.offset);
-    let shown: Vec<StepOutcome> = steps.by_ref().take(200).collect();
+    let shown: Vec<StepOutcome> = steps.by_ref().take(PAGE).collect();
     let has_started = !progress.is_empty();
+    let has_ended = has_started && action.state != State::Executing && !action.may_have_run;
+    let mut rest = progress
+        .parts(&plan, false)
+        .filter(|report| has_ended && report.state != PartState::Done)
+        .skip(cx.window.offset);
+    let unfinished = Vec::from_iter(rest.by_ref().take(PAGE).map(|report| Unfinished {
+        change: report.part.summary.for_agent(cx.pii_mode()).to_owned(),
+        state: report.state,
+        missing: report.missing.iter().map(|step| step.title.clone()).collect(),
+        problem: report.problem.map(Problem::to_string),
+    }));
+    let has_more = steps.next().is_some() || rest.next().is_some();
+    let doubt = action
+        .is_in_doubt_since_restore()
+        .then(|| Problem::new(Code::UnknownOutcome, MAY_HAVE_RUN));
     Ok(Details {
         overview: overview(cx, action),
-        preview: plan.preview(cx.pii_mode()),
-        problem: action.stored_problem().map(Problem::for_agent),
+        preview: preview(cx, action, &plan),
+        problem: doubt.as_ref().or(action.stored_problem()).map(Problem::for_agent),
         result: (has_started || action.state == State::Executed)
             .then(|| Changes::of(action, &plan, &progress)),
-        progress: Tally::of(&plan, &progress),
-        next_cursor: steps.next().map(|_| (cx.window.offset + shown.len()).to_string()),
+        progress: Tally::of(action, &plan, &progress),
+        next_cursor: has_more.then(|| (cx.window.offset + PAGE).to_string()),
+        unfinished: (!unfinished.is_empty()).then_some(unfinished),
         steps: has_started.then_some(shown),
     })
 }

@@ -52,14 +52,17 @@ pub async fn availability(cx: Context, args: AvailabilityArgs) -> Result<Rows<Av
         Some(quota) => cx.slice(vec![quota.model]),
         None => quotas_of(&cx, event, args.subevent).await?,
     };
-    let Rows { rows, total, .. } = views(event, quotas).await?;
+    let Rows { rows, total, unreadable, .. } = views(event, quotas).await?;
     let with_figures = |quota: QuotaView| async move {
         Ok::<_, Problem>(AvailabilityView {
             availability: Availability::gather(event, quota.quota.id).await?,
             quota,
         })
     };
-    Ok(Rows::new(stream::iter(rows).map(with_figures).buffered(4).try_collect().await?, total))
+    Ok(Rows {
+        unreadable,
+        ..Rows::new(stream::iter(rows).map(with_figures).buffered(4).try_collect().await?, total)
+    })
 }
 
 async fn quotas_of(cx: &Context, event: &Event, date: Option<Id>) -> Result<Rows<Quota>> {

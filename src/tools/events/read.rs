@@ -2,6 +2,7 @@ use futures_util::{StreamExt, TryStreamExt, stream};
 use serde_json::Value;
 
 use crate::pretix::{Locale, Path};
+use crate::tools::listing::Unreadable;
 use crate::tools::prelude::*;
 
 /// List the organizer's events, latest first. Start here to find an event's slug.
@@ -18,7 +19,7 @@ pub async fn list(cx: Context, args: ListArgs) -> Result<Rows<EventDetails>> {
     events.retain(|event| slug_of(event).is_some_and(|slug| cx.allows_event(&slug)));
     let Rows { rows, total, .. } = cx.slice(events);
     let localised = stream::iter(rows).map(|event| localise(&cx, event)).buffered(4);
-    Ok(Rows::new(localised.try_collect().await?, total))
+    Ok(Rows::of_readable(localised.try_collect().await?, total))
 }
 
 fn slug_of(event: &Value) -> Option<EventSlug> {
@@ -26,14 +27,16 @@ fn slug_of(event: &Value) -> Option<EventSlug> {
 }
 
 /// The default language costs a request, so it is looked up only where it decides the name.
-async fn localise(cx: &Context, event: Value) -> Result<EventDetails> {
-    let languages: Vec<&String> =
-        event["name"].as_object().into_iter().flat_map(|name| name.keys()).collect();
-    let settings = match (&languages[..], slug_of(&event)) {
-        ([_, _, ..], Some(slug)) => cx.reader().get(&Path::event(&slug).join("settings")).await?,
-        _ => languages.first().map(|only| serde_json::json!({"locale": only})),
+async fn localise(cx: &Context, event: Value) -> Result<Result<EventDetails, Unreadable>> {
+    let is_translated = event["name"].as_object().is_some_and(|names| names.len() > 1);
+    let settings = match slug_of(&event).filter(|_| is_translated) {
+        Some(slug) => Event::settings(cx.reader(), &slug).await?,
+        None => Value::Null,
     };
-    Locale::of(&event, &settings.unwrap_or_default())?.parse(event)
+    Ok(match Locale::of(&event, &settings) {
+        Ok(locale) => Unreadable::or_row(&locale, event),
+        Err(problem) => Err(Unreadable::of(&event, &problem)),
+    })
 }
 
 /// Get one event: dates, currency, time zone, languages, plugins, and whether it is a draft,

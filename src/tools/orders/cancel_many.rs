@@ -45,6 +45,13 @@ struct Canceller<'a> {
     send_email: bool,
     parts: Vec<Part>,
     tickets: usize,
+    /// Those that an earlier action cancelled, but did not get to refund.
+    unrefunded: HashSet<OrderCode>,
+    only_refunded: usize,
+}
+
+pub fn measure(arguments: &serde_json::Value) -> Size {
+    Size { changes: arguments["codes"].as_array().map_or(1, Vec::len), new: 0 }
 }
 
 pub async fn cancel_orders(cx: Context, args: CancelArgs) -> Result<Plan> {
@@ -61,7 +68,12 @@ pub async fn cancel_orders(cx: Context, args: CancelArgs) -> Result<Plan> {
         send_email: args.send_email,
         parts: Vec::new(),
         tickets: 0,
+        unrefunded: HashSet::new(),
+        only_refunded: 0,
     };
+    if canceller.refunds != Refunds::None {
+        canceller.unrefunded.extend(cx.store().unrefunded_orders(&event.slug).await?);
+    }
     let mut notes = Vec::new();
     if let Some(date) = &date {
         canceller.whole_date(date).await?;
@@ -78,7 +90,7 @@ pub async fn cancel_orders(cx: Context, args: CancelArgs) -> Result<Plan> {
             )
         }));
     }
-    let Canceller { mut parts, tickets, .. } = canceller;
+    let Canceller { mut parts, tickets, only_refunded, .. } = canceller;
     let first = parts.first_mut().ok_or_else(|| {
         Problem::conflict("There is no ticket left to cancel.").next("No further call is needed.")
     })?;
@@ -86,11 +98,17 @@ pub async fn cancel_orders(cx: Context, args: CancelArgs) -> Result<Plan> {
     let held = event.collection::<Position>().with("order__status__in", "n,p");
     first.leaves_no_tickets_in = args.subevent.map(|date| held.with("subevent", date));
     let of_date = date.map_or(String::new(), |date| format!(" for {}", date.name()));
-    let summary = format!(
-        "Cancel {} in {}{of_date}.",
-        count_of(tickets, "ticket"),
-        count_of(parts.len(), "order")
-    );
+    let [canceled, refunded] =
+        [parts.len() - only_refunded, only_refunded].map(|count| count_of(count, "order"));
+    let summary = match (count_of(tickets, "ticket"), only_refunded) {
+        _ if tickets == 0 => {
+            format!("Refund {refunded}{of_date} that an earlier action cancelled.")
+        }
+        (tickets, 0) => format!("Cancel {tickets} in {canceled}{of_date}."),
+        (tickets, _) => format!(
+            "Cancel {tickets} in {canceled}{of_date}, and refund {refunded} that an earlier action cancelled."
+        ),
+    };
     Ok(Plan::bulk(summary, parts))
 }
 
@@ -108,7 +126,27 @@ impl Canceller<'_> {
             ))
             .next("Cancel them in portions with `codes`."));
         }
-        self.scan(&listing, |_| true).await
+        self.scan(&listing, |_| true).await?;
+        // An order whose tickets for the date were cancelled singly is no longer in that list.
+        let mut others = Vec::from_iter(self.unrefunded.clone());
+        others.sort_by(|a, b| a.as_str().cmp(b.as_str()));
+        for code in others {
+            let path = self
+                .event
+                .collection::<Order>()
+                .key(&code)
+                .with("include_canceled_positions", true);
+            let whole = reader.get(&path).await?.unwrap_or_default();
+            if whole["positions"]
+                .as_array()
+                .into_iter()
+                .flatten()
+                .any(|ticket| ticket["subevent"] == date.id.0)
+            {
+                self.add(&OrderRecord::gather(self.event, &code).await?)?;
+            }
+        }
+        Ok(())
     }
 
     /// Returns how many were cancelled already.
@@ -153,10 +191,20 @@ impl Canceller<'_> {
         let tickets = order.tickets_with_addons(|ticket| {
             self.date.is_none_or(|date| ticket.subevent == Some(date))
         });
+        let is_unrefunded = self.unrefunded.remove(&order.code);
         if order.status != OrderStatus::Canceled && !tickets.is_empty() {
             self.tickets += tickets.len();
             self.parts
                 .push(self.plan(order, &tickets).map_err(|problem| problem.at(order.title()))?);
+        } else if is_unrefunded && (-order.due()).is_positive() {
+            let summary = format!(
+                "Refund order {}, which an earlier action cancelled but did not refund.",
+                order.code
+            );
+            let part =
+                self.pay_back(about_order(self.event, order, summary), order, -order.due())?;
+            self.only_refunded += 1;
+            self.parts.push(part.following(&self.shop, Some(order))?);
         }
         Ok(())
     }

@@ -85,7 +85,10 @@ pub async fn update(cx: Context, args: UpdateArgs) -> Result<Part> {
     let mut part = change_order(&event, &order, fields)?
         .when(has_new_address, |part| part.map_steps(Step::without_undo));
     if has_new_address && let Some(invoice) = order.current_invoice() {
-        part = invoices::reissue_in(part, &event, &order, invoice)?;
+        part = match invoices::can_be_reissued(invoice) {
+            true => invoices::reissue_in(part, &event, &order, invoice)?,
+            false => part.note("The invoice keeps the old address, because pretix's API cannot reach an invoice whose number has a slash or a dot. A person must reissue it in pretix."),
+        };
     }
     if email.is_none() {
         return Ok(part);
@@ -158,10 +161,21 @@ pub struct CommentArgs {
 pub async fn add_comment(cx: Context, args: CommentArgs) -> Result<Part> {
     let event = cx.event(&args.event).await?;
     let order = event.order(&args.code).await?;
-    let comment = format!("{}\n{}", order.comment.reveal(), args.comment.trim()).trim().to_owned();
-    let fields = cx.changes(&event, &order).personal("comment", "Comment", Some(comment.into()));
-    Ok(change_order(&event, &order, fields)?
-        .saying(format!("Add a comment to order {}.", order.code)))
+    let line = Personal::from(args.comment.trim().to_owned());
+    if line.is_empty() {
+        return Err(Problem::invalid("comment: is empty."));
+    }
+    let fields = Fields::new(&event.locale).replace(
+        "comment",
+        "New comment",
+        line.reveal(),
+        Some("none".into()),
+        &line,
+    );
+    let step = Step::append(format!("Change {}", order.title()), &order.path, fields)?
+        .reports(Verb::Updated, Order::NOUN, &[])
+        .telling("code", order.code.to_string());
+    Ok(about_order(&event, &order, format!("Add a comment to order {}.", order.code)).step(step))
 }
 
 /// Mail the buyer the link to their order and tickets again. Beyond three a day per order it needs approval.

@@ -71,7 +71,18 @@ pub async fn reissue(cx: Context, args: ReissueArgs) -> Result<Part> {
         .irreversible("An invoice can be cancelled, but not deleted."))
 }
 
+/// pretix has no address for the others.
+pub fn can_be_reissued(invoice: &Invoice) -> bool {
+    !invoice.number.contains(['/', '.'])
+}
+
 pub fn reissue_in(part: Part, event: &Event, order: &Order, invoice: &Invoice) -> Result<Part> {
+    if !can_be_reissued(invoice) {
+        return Err(crate::shop::unsupported(format_args!(
+            "pretix's API cannot reach an invoice whose number has a slash or a dot, so reissuing {}",
+            invoice.number
+        )));
+    }
     let path = event.path.join("invoices").key(&invoice.number).join("reissue");
     let step = Step::post(
         format!("Reissue invoice {}", invoice.number),

@@ -32,7 +32,8 @@ pub fn tools() -> Vec<Tool> {
         Tool::write("create_order", Guarded, create::create)
             .additive()
             .open_world()
-            .rearranging(create::sort_arguments),
+            .rearranging(create::sort_arguments)
+            .measured_by(create::measure),
         Tool::write("update_order", Guarded, contact::update).open_world().clearing(&["phone"]),
         Tool::write("change_order", Guarded, change::change).open_world(),
         Tool::write("edit_attendee", Guarded, attendee::edit)
@@ -46,6 +47,7 @@ pub fn tools() -> Vec<Tool> {
         Tool::write("reactivate_order", Guarded, status::reactivate).idempotent(),
         Tool::write("reissue_invoice", Guarded, invoices::reissue),
         Tool::write("cancel_orders", HighRisk, cancel_many::cancel_orders)
+            .measured_by(cancel_many::measure)
             .idempotent()
             .open_world(),
         Tool::write("settle_refund", HighRisk, settle::settle).idempotent(),

@@ -19,6 +19,11 @@ pub struct BatchArgs {
     terms: Terms,
 }
 
+pub fn measure(arguments: &serde_json::Value) -> Size {
+    let codes = arguments["codes"].as_array().map_or(0, Vec::len);
+    Size { changes: 1, new: codes.max(arguments["count"].as_u64().unwrap_or(0) as usize) }
+}
+
 pub async fn create(cx: Context, args: BatchArgs) -> Result<Plan> {
     let event = cx.event(&args.event).await?;
     let codes: Vec<String> = match (args.count, args.codes.is_empty()) {

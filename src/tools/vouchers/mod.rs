@@ -17,7 +17,9 @@ pub fn tools() -> Vec<Tool> {
         Tool::read("check_voucher_velocity", velocity::check),
         Tool::list_with("detect_voucher_spikes", velocity::detect),
         Tool::write("create_voucher", Write, create::create).additive(),
-        Tool::write("create_vouchers_batch", Guarded, batch::create).additive(),
+        Tool::write("create_vouchers_batch", Guarded, batch::create)
+            .additive()
+            .measured_by(batch::measure),
         Tool::write("update_voucher", Guarded, change::update).idempotent().clearing(&[
             "valid_until",
             "tag",

@@ -133,7 +133,7 @@ impl<'a> Application<'a> {
             form.days()?,
         )
         .await?;
-        let code = grants::grant(&mut tx, &agent_id, &request).await?;
+        let code = grants::grant(&mut tx, &agent_id, session.operator.id, &request).await?;
         tx.commit().await?;
         Ok(code)
     }

@@ -31,6 +31,7 @@ pub async fn get(cx: Context, args: GetArgs) -> Result<Settings> {
         None => allowlist::all().collect(),
     };
     let event = cx.event(&args.event).await?;
+    event.require_settings()?;
     let (mut values, mut translations) = (Map::new(), Translations::new());
     for (key, kind) in wanted {
         let mut value = event.settings[key].clone();

@@ -31,6 +31,10 @@ pub fn order(event: &Event, shop: &Shop, default_item: Option<Id>, row: &Row) ->
     })
 }
 
+pub fn tickets(row: &Row) -> usize {
+    row.cells.get(&Column::Quantity).and_then(|text| quantity(text).ok()).unwrap_or(1) as usize
+}
+
 fn quantity(text: &str) -> Result<u32> {
     let schema = serde_json::json!({"type": "integer", "minimum": 1, "maximum": 100});
     // "+1" may mean one ticket or two.

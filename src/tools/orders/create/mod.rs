@@ -88,6 +88,17 @@ pub fn sort_arguments(arguments: &mut Value) {
     }
 }
 
+/// A guest list that cannot be read counts as nothing, and planning then names the cause.
+pub fn measure(arguments: &Value) -> Size {
+    let listed = arguments["orders"].as_array().into_iter().flatten().map(|order| {
+        let tickets = order["tickets"].as_array().map_or(0, Vec::len);
+        tickets.max(order["quantity"].as_u64().unwrap_or(1) as usize)
+    });
+    let sheet = arguments["guest_list"].as_str().and_then(|text| sheet::read(text).ok());
+    let pasted = sheet.iter().flat_map(|sheet| &sheet.rows).map(guests::tickets);
+    listed.chain(pasted).map(|new| Size { changes: 1, new }).sum()
+}
+
 struct Issuer<'a> {
     event: &'a Event,
     shop: &'a Shop,
@@ -95,6 +106,8 @@ struct Issuer<'a> {
     settlement: Settlement,
     send_email: bool,
     tickets: usize,
+    /// With what is bundled.
+    lines: usize,
 }
 
 pub async fn create(cx: Context, args: CreateArgs) -> Result<Plan> {
@@ -127,6 +140,7 @@ pub async fn create(cx: Context, args: CreateArgs) -> Result<Plan> {
         settlement: args.payment.unwrap_or_default(),
         send_email: args.send_email,
         tickets: 0,
+        lines: 0,
     };
     let mut parts = Vec::new();
     for (index, order) in args.orders.into_iter().enumerate() {
@@ -292,6 +306,8 @@ impl<'a> Issuer<'a> {
                     item.title()
                 )));
             }
+            self.lines += 1 + bundled.len();
+            Size { changes: 1, new: self.lines }.require_within_limits()?;
             let number = basket.positions.len() + 1;
             let attendee = Attendee {
                 name: ticket.name.clone().or(name.cloned()),

@@ -5,6 +5,7 @@
 use std::collections::BTreeMap;
 
 use crate::domain::{Problem, Result, excerpt};
+use crate::plan::MOST_PARTS;
 
 const DELIMITERS: [u8; 4] = [b'\t', b';', b',', b'|'];
 /// How far down the header may stand, below titles and notes.
@@ -104,25 +105,34 @@ type Record = (usize, Vec<String>);
 pub fn read(text: &str) -> Result<Sheet> {
     let text = text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n");
     let candidates = DELIMITERS.into_iter().filter_map(|delimiter| {
-        let mut records = records(&text, delimiter);
-        let scores = records.iter().take(HEADER_WITHIN).map(|(_, cells)| score(cells));
-        let (start, best) = scores.enumerate().rev().max_by_key(|(_, score)| *score)?;
-        Some((best, records.split_off(start)))
+        let scores: Vec<usize> =
+            records(&text, delimiter).take(HEADER_WITHIN).map(|(_, cells)| score(&cells)).collect();
+        let (start, best) = scores.into_iter().enumerate().rev().max_by_key(|(_, score)| *score)?;
+        Some((best, delimiter, start))
     });
     // A list of one column fits every delimiter; the first, the tab, leaves its commas alone.
-    let best = candidates.rev().max_by_key(|(score, _)| *score).filter(|(score, _)| *score > 0);
-    let Some([(header_line, header), body @ ..]) =
-        best.as_ref().map(|(_, records)| records.as_slice())
-    else {
+    let best = candidates.rev().max_by_key(|(score, ..)| *score).filter(|(score, ..)| *score > 0);
+    let mut body =
+        best.into_iter().flat_map(|(_, delimiter, start)| records(&text, delimiter).skip(start));
+    let Some((header_line, header)) = &body.next() else {
         return Err(Problem::invalid("has no header row with a column such as Name or Email.")
             .next("Add a header row, then call again."));
     };
     let columns =
         columns(header).map_err(|problem| problem.at(format_args!("row {header_line}")))?;
-    let mut rows: Vec<Row> = Vec::new();
-    for (line, cells) in body.iter().filter(|(_, cells)| cells != header && !is_rule(cells)) {
-        let row = row(*line, cells, &columns, &rows)
-            .map_err(|problem| problem.at(format_args!("row {line}")))?;
+    let (mut rows, mut lines) = (Vec::<Row>::new(), BTreeMap::new());
+    for (line, cells) in body.filter(|(_, cells)| cells != header && !is_rule(cells)) {
+        if rows.len() == MOST_PARTS {
+            return Err(Problem::invalid(format!("has more than {MOST_PARTS} guests."))
+                .next("Split it into several calls."));
+        }
+        let at_row = |problem: Problem| problem.at(format_args!("row {line}"));
+        let row = row(line, &cells, &columns).map_err(at_row)?;
+        if let Some(twin) = lines.insert(row.cells.clone(), line) {
+            return Err(at_row(Problem::invalid(format!(
+                "repeats row {twin}; remove it, or give a quantity."
+            ))));
+        }
         rows.push(row);
     }
     if rows.is_empty() {
@@ -134,14 +144,14 @@ pub fn read(text: &str) -> Result<Sheet> {
 }
 
 /// Those that are not empty.
-fn records(text: &str, delimiter: u8) -> Vec<Record> {
-    let mut reader = csv::ReaderBuilder::new()
+fn records(text: &str, delimiter: u8) -> impl Iterator<Item = Record> {
+    let reader = csv::ReaderBuilder::new()
         .delimiter(delimiter)
         .has_headers(false)
         .flexible(true)
         .from_reader(text.as_bytes());
-    let (mut all, mut counted, mut line) = (Vec::new(), 0, 1);
-    for record in reader.records().flatten() {
+    let (mut counted, mut line) = (0, 1);
+    reader.into_records().flatten().filter_map(move |record| {
         // A record's position is where the one before ended, which may be before blank lines.
         let from = record.position().map_or(0, |position| position.byte() as usize);
         let start = from + text.bytes().skip(from).take_while(|byte| *byte == b'\n').count();
@@ -154,11 +164,8 @@ fn records(text: &str, delimiter: u8) -> Vec<Record> {
             .count();
         counted = start;
         let cells: Vec<String> = record.iter().map(clean).collect();
-        if cells.iter().any(|cell| !cell.is_empty()) {
-            all.push((line, cells));
-        }
-    }
-    all
+        cells.iter().any(|cell| !cell.is_empty()).then_some((line, cells))
+    })
 }
 
 /// Without the padding, stray quotes and text markers that spreadsheets add.
@@ -224,7 +231,7 @@ fn is_rule(cells: &[String]) -> bool {
     cells.iter().all(|cell| cell.chars().all(|c| matches!(c, '-' | ':' | '`')))
 }
 
-fn row(line: usize, cells: &[String], columns: &[Option<Column>], earlier: &[Row]) -> Result<Row> {
+fn row(line: usize, cells: &[String], columns: &[Option<Column>]) -> Result<Row> {
     if cells.iter().skip(columns.len()).any(|cell| !cell.is_empty()) {
         return Err(Problem::invalid(
             "has more cells than the header; put quotes around a value that holds the separator.",
@@ -263,12 +270,6 @@ fn row(line: usize, cells: &[String], columns: &[Option<Column>], earlier: &[Row
     }
     if named.keys().all(|column| *column > Column::Email) {
         return Err(Problem::invalid("has neither a name nor an email address."));
-    }
-    if let Some(twin) = earlier.iter().find(|row| row.cells == named) {
-        return Err(Problem::invalid(format!(
-            "repeats row {}; remove it, or give a quantity.",
-            twin.line
-        )));
     }
     Ok(Row { line, cells: named })
 }

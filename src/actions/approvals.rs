@@ -1,0 +1,76 @@
+//! Who has approved an action, and whether they still may.
+
+use serde::Deserialize;
+use sqlx::SqliteConnection;
+
+use super::Action;
+use crate::audit::Actor;
+use crate::auth::{Role, operators};
+use crate::clock;
+use crate::domain::Result;
+
+#[derive(Clone, Deserialize)]
+pub struct Approval {
+    pub actor: String,
+    /// `None` for the shell.
+    operator_id: Option<i64>,
+    plan_digest: String,
+}
+
+impl Action {
+    pub fn is_approved_by(&self, actor: Actor<'_>) -> bool {
+        self.approvals.iter().any(|approval| approval.actor == actor.to_string())
+    }
+}
+
+pub(super) async fn add(
+    db: &mut SqliteConnection,
+    action: &Action,
+    actor: Actor<'_>,
+) -> Result<()> {
+    let insert = sqlx::query(
+        "INSERT INTO approvals (action_id, actor, operator_id, plan_digest, comment, at)
+         VALUES (?1, ?2, iif(?2 = 'shell', NULL, coalesce((SELECT id FROM operators WHERE 'operator:' || name = ?2), 0)), ?3, ?4, ?5)",
+    );
+    let insert = insert.bind(&action.id).bind(actor.to_string()).bind(&action.plan_digest);
+    insert.bind(&action.comment).bind(clock::now()).execute(db).await?;
+    Ok(())
+}
+
+/// That of one actor, or else all.
+pub(super) async fn remove(
+    db: &mut SqliteConnection,
+    action: &mut Action,
+    actor: Option<&str>,
+) -> Result<()> {
+    let delete =
+        sqlx::query("DELETE FROM approvals WHERE action_id = ? AND actor = coalesce(?, actor)");
+    delete.bind(&action.id).bind(actor).execute(db).await?;
+    action.approvals.retain(|approval| actor.is_some_and(|actor| actor != approval.actor));
+    action.decided_by = None;
+    Ok(())
+}
+
+/// The actors whose approval no longer counts.
+pub(super) async fn lapsed(db: &mut SqliteConnection, action: &Action) -> Result<Vec<String>> {
+    let mut lapsed = Vec::new();
+    for approval in action.approvals.iter() {
+        let has_right = match approval.operator_id {
+            Some(id) => may_decide(db, id, action).await?,
+            None => true,
+        };
+        if !has_right || approval.plan_digest != action.plan_digest {
+            lapsed.push(approval.actor.clone());
+        }
+    }
+    Ok(lapsed)
+}
+
+pub(super) async fn may_decide(
+    db: &mut SqliteConnection,
+    operator_id: i64,
+    action: &Action,
+) -> Result<bool> {
+    let operator = operators::find(db, operator_id).await?;
+    Ok(operator.and_then(|operator| operator.role_on(&action.events)) >= Some(Role::Approver))
+}

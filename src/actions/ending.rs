@@ -1,0 +1,148 @@
+//! How a run ends, and what of it was applied.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::life::{Ending, Trigger};
+use super::transition::apply;
+use super::{Action, Progress, StepState};
+use crate::audit::{Actor, Tx};
+use crate::domain::{Code, Problem, Result, Text, count_of};
+use crate::plan::{Part, Plan, Step, Totals};
+
+/// Why a run ends before its steps say how.
+pub(super) enum Cut {
+    /// With the cause.
+    Stop(String),
+    By(Problem),
+}
+
+/// What has become of one change of an action.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, JsonSchema, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum PartState {
+    Done,
+    Running,
+    HalfDone,
+    Skipped,
+    Failed,
+    Unknown,
+    NeverStarted,
+}
+
+/// A change of an action, and how far it has come.
+pub struct PartReport<'a> {
+    pub index: u32,
+    pub part: &'a Part,
+    pub state: PartState,
+    pub problem: Option<&'a Problem>,
+    pub applied: &'a [Step],
+    pub missing: &'a [Step],
+}
+
+impl Progress {
+    pub fn parts<'a>(
+        &'a self,
+        plan: &'a Plan,
+        is_running: bool,
+    ) -> impl Iterator<Item = PartReport<'a>> {
+        (0..).zip(&plan.parts).map(move |(index, part)| {
+            let is_done = |(number, _): &(u32, &Step)| {
+                self.get((index, *number)).is_some_and(|record| record.state == StepState::Done)
+            };
+            let count = (0..).zip(&part.steps).take_while(is_done).count();
+            let (applied, missing) = part.steps.split_at_checked(count).unwrap_or_default();
+            let (at, problem) = self.of_part(index, part);
+            let state = match at {
+                StepState::Done => PartState::Done,
+                StepState::Unknown => PartState::Unknown,
+                StepState::Sending if is_running => PartState::Running,
+                // A restored backup holds the steps as they stood when it was made.
+                StepState::Sending if self.get((index, count as u32)).is_some() => {
+                    PartState::Unknown
+                }
+                _ if !applied.is_empty() => PartState::HalfDone,
+                StepState::Skipped => PartState::Skipped,
+                StepState::Failed => PartState::Failed,
+                StepState::NotRun | StepState::Sending => PartState::NeverStarted,
+            };
+            PartReport { index, part, state, problem, applied, missing }
+        })
+    }
+
+    /// The effects of the steps that are done. A half-done change counts only if it is to an order.
+    pub fn applied<'a>(&'a self, plan: &'a Plan) -> Totals<'a> {
+        Totals::of(self.parts(plan, false).filter_map(|report| {
+            let effects = match report.state {
+                PartState::Done => &report.part.effects,
+                _ => report.applied.last()?.effects_so_far.as_deref()?,
+            };
+            Some((effects, &report.part.event))
+        }))
+    }
+
+    /// How the action ends, and why if that is not `executed`.
+    pub(super) fn ending(&self, plan: &Plan, cut: Option<Cut>) -> (Ending, Option<Problem>) {
+        if let Some(doubt) = self.first_in(StepState::Unknown) {
+            return (Ending::Unknown, doubt.problem.as_deref().cloned());
+        }
+        let done = self.count_parts(plan, StepState::Done);
+        // A nudge has no steps, and starts only if nothing has cut in.
+        if done == plan.parts.len() && (cut.is_none() || self.has_applied_any()) {
+            return (Ending::Executed, None);
+        }
+        let differences = self.differences();
+        let worst = self.first_in(StepState::Failed).or(self.first_in(StepState::Skipped));
+        let problem = match (cut, worst.and_then(|record| record.problem.as_deref())) {
+            (Some(Cut::Stop(cause)), _) => Problem::new(Code::Withdrawn, cause),
+            (Some(Cut::By(problem)), _) => problem,
+            _ if !differences.is_empty() => super::progress::held_back(&differences),
+            (_, Some(problem)) => problem.clone(),
+            // A person has settled the step at which it stopped.
+            (None, None) => Problem::new(Code::Partial, "The rest was never sent."),
+        };
+        if !self.has_applied_any() {
+            return match problem.code {
+                Code::Withdrawn => (Ending::Withdrawn, Some(problem)),
+                Code::Stale => (Ending::Stale, Some(problem)),
+                Code::Expired => (Ending::Expired, None),
+                _ => (Ending::Failed, Some(problem)),
+            };
+        }
+        let share = match &plan.parts[..] {
+            [part] => {
+                let applied: usize =
+                    self.parts(plan, false).map(|report| report.applied.len()).sum();
+                format!("{applied} of {} went through", count_of(part.steps.len(), "step"))
+            }
+            all => {
+                let half = self
+                    .parts(plan, false)
+                    .filter(|report| report.state == PartState::HalfDone)
+                    .count();
+                let half =
+                    if half > 0 { format!(", and {half} more in part") } else { String::new() };
+                format!("{done} of {} went through{half}", count_of(all.len(), "change"))
+            }
+        };
+        let cause = Text::from(format!("Only {share}. ")) + problem.cause;
+        (Ending::Partial, Some(Problem::new(Code::Partial, cause)))
+    }
+}
+
+/// Ends a running action as its steps say. Returns how.
+pub(super) async fn end(
+    tx: &mut Tx<'_>,
+    action: &mut Action,
+    plan: &Plan,
+    progress: &Progress,
+    cut: Option<Cut>,
+) -> Result<Ending> {
+    let (ending, problem) = progress.ending(plan, cut);
+    if ending == Ending::Partial {
+        action.headline.show_as_applied(&progress.applied(plan));
+    }
+    apply(tx, action, Trigger::End(ending), Actor::Server, problem).await?;
+    Ok(ending)
+}

@@ -1,0 +1,181 @@
+//! What a partial action left undone, as a new plan.
+
+use sqlx::SqliteConnection;
+
+use super::ending::{PartReport, PartState};
+use super::store::select;
+use super::verify::Readings;
+use super::{Action, Actions, Progress, State, Store};
+use crate::domain::{Code, EventSlug, OrderCode, Problem, Result, Text, count_of};
+use crate::plan::{Effects, IdSource, Message, Part, Plan, Step, show_list};
+
+/// So many of those that are left out are named.
+const NAMED: usize = 20;
+
+impl Store {
+    /// The action that finishes this one or is about to.
+    pub async fn finisher_of(&self, id: &str) -> Result<Option<String>> {
+        finisher_of(&mut *self.db().acquire().await?, id).await
+    }
+
+    /// The orders whose cancellation went through, but not the refund that belonged to it.
+    pub async fn unrefunded_orders(&self, event: &EventSlug) -> Result<Vec<OrderCode>> {
+        let mut query = select("*");
+        query.push(
+            " AND stored_state IN ('partial', 'unknown') AND NOT is_purged AND NOT may_have_run",
+        );
+        query
+            .push(" AND ")
+            .push_bind(event.as_str())
+            .push(" IN (SELECT value FROM json_each(events))");
+        let mut codes = Vec::new();
+        for action in query.build_query_as::<Action>().fetch_all(self.db()).await? {
+            if !action.has_plan() || !self.is_of_this_shop(&action).await? {
+                continue;
+            }
+            let (plan, progress) = (self.plan(&action).await?, self.progress(&action).await?);
+            let unrefunded =
+                progress.parts(&plan, false).filter(|PartReport { part, state, .. }| {
+                    *state == PartState::HalfDone
+                        && part.event.slug == *event
+                        && part.origin.as_ref().is_some_and(|origin| origin.tool == "cancel_orders")
+                });
+            codes.extend(unrefunded.filter_map(|report| report.part.order()));
+        }
+        Ok(codes)
+    }
+}
+
+pub(super) async fn finisher_of(db: &mut SqliteConnection, id: &str) -> Result<Option<String>> {
+    let mut query = select("id");
+    query.push(" AND finishes = ").push_bind(id);
+    query.push(" AND (may_have_run OR state NOT IN ('rejected', 'expired', 'withdrawn', 'stale', 'failed'))");
+    Ok(query.build_query_scalar().fetch_optional(db).await?)
+}
+
+pub(super) fn finished_already(id: &str, finisher: &str) -> Problem {
+    Problem::conflict(format!(
+        "The rest of action {id} has been proposed already, as action {finisher}."
+    ))
+    .next("Follow that one with get_pending_action.")
+}
+
+impl Actions {
+    /// Each part keeps its tool and class, so the same policy applies to it.
+    pub async fn remainder(&self, action: &Action) -> Result<Plan> {
+        let cannot = |cause: &str| {
+            Problem::conflict(format!("Action {} cannot be finished: {cause}.", action.id)).next(
+                "Read the current state, and propose what is still wanted with the fitting tool.",
+            )
+        };
+        match self.store.finisher_of(&action.id).await? {
+            Some(finisher) => return Err(finished_already(&action.id, &finisher)),
+            None if action.state != State::Partial => {
+                return Err(cannot(&format!("it is {}, not partial", action.state)));
+            }
+            None if action.may_have_run => {
+                return Err(cannot("the restored database does not know how far it came"));
+            }
+            None if !self.store.is_of_this_shop(action).await? => {
+                return Err(cannot("it was made for another shop"));
+            }
+            None => {}
+        }
+        let (plan, progress) = (self.store.plan(action).await?, self.store.progress(action).await?);
+        for event in plan.events() {
+            plan.require_same_event(&self.reader, event).await?;
+        }
+        let verifier = self.verifier(action, &plan);
+        let (mut parts, mut changed) = (Vec::new(), Vec::new());
+        for report in progress.parts(&plan, false).filter(|report| report.state != PartState::Done)
+        {
+            self.policy.admits(report.part)?;
+            match verifier
+                .as_previewed(report.part, report.applied.len() as u32, &mut Readings::default())
+                .await
+            {
+                Ok(()) => parts.push(rest_of(&report, &progress)?),
+                Err(problem) if matches!(problem.code, Code::Stale | Code::Partial) => {
+                    changed.extend(report.missing.first())
+                }
+                Err(problem) => return Err(problem),
+            }
+        }
+        let named = show_list(changed.iter().take(NAMED).map(|step| step.title.clone()));
+        let Some(first) = parts.first_mut() else {
+            return Err(cannot(&format!(
+                "all that is left has changed in pretix since the preview ({named})"
+            )));
+        };
+        if !changed.is_empty() {
+            let count = count_of(changed.len(), "change");
+            first.effects.notes.push(format!("This leaves out {count} whose target has changed in pretix, which must be proposed afresh: {named}."));
+        }
+        let summary = match &parts[..] {
+            [only] => only.summary.clone(),
+            all => format!(
+                "Finish the {} that an earlier action left undone.",
+                count_of(all.len(), "change")
+            )
+            .into(),
+        };
+        let mut rest = Plan::together(summary, parts);
+        (rest.finishes, rest.lists_results) = (Some(action.id.clone()), plan.lists_results);
+        Ok(rest)
+    }
+}
+
+/// Its effects are worked out anew, from pretix as it is now.
+fn rest_of(report: &PartReport, progress: &Progress) -> Result<Part> {
+    let PartReport { index, part, applied, missing, .. } = *report;
+    let done = applied.len() as u32;
+    let renumbered = |step: &Step| {
+        let mut rest =
+            Step { expects: None, effects_so_far: None, late_ids: Vec::new(), ..step.clone() };
+        for mut late in step.late_ids.clone() {
+            match late.source {
+                IdSource::Step(earlier) if earlier < done => {
+                    let id = progress
+                        .get((index, earlier))
+                        .and_then(|record| record.result.as_ref()?.id);
+                    let lost = || {
+                        Problem::conflict(format!(
+                            "It is not on record what “{}” builds on.",
+                            step.title
+                        ))
+                    };
+                    rest.fill(&late.slot, id.ok_or_else(lost)?);
+                    continue;
+                }
+                IdSource::Step(earlier) => late.source = IdSource::Step(earlier - done),
+                IdSource::Row { .. } => {}
+            }
+            rest.late_ids.push(late);
+        }
+        Ok(rest)
+    };
+    let steps = missing.iter().map(renumbered).collect::<Result<Vec<Step>>>()?;
+    let mut effects = Effects::unknown(&part.event.currency);
+    if done == 0 {
+        (effects.irreversible, effects.notes) =
+            (part.effects.irreversible.clone(), part.effects.notes.clone());
+        effects.messages.extend(
+            part.effects.messages.iter().filter(|message| Message::is_planners(message)).cloned(),
+        );
+        return Ok(Part { steps, effects, leaves_no_tickets_in: None, ..part.clone() });
+    }
+    effects.notes.push(format!(
+        "Done already: {}.",
+        show_list(applied.iter().map(|step| step.title.clone()))
+    ));
+    effects.notes.extend(part.effects.notes.iter().cloned());
+    effects.irreversible.clone_from(&part.effects.irreversible);
+    Ok(Part {
+        summary: Text::from(show_list(missing.iter().map(|step| step.title.clone())) + "."),
+        checks: steps.first().map(|step| step.checks.clone()).unwrap_or_default(),
+        steps,
+        effects,
+        leaves_no_tickets_in: None,
+        ..part.clone()
+    })
+}

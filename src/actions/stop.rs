@@ -1,0 +1,92 @@
+//! Ending actions early: one of them, or all that rest on an agent or an operator who is gone.
+
+use super::gate::{APPROVER_GONE, lost_right};
+use super::life::Trigger;
+use super::store::{load, open_actions};
+use super::transition::{apply, apply_saying};
+use super::{Action, State, Store, approvals};
+use crate::audit::{Actor, Tx};
+use crate::auth::agents;
+use crate::auth::oauth::grants;
+use crate::domain::{Problem, Result};
+use crate::nudges;
+
+impl Store {
+    /// Withdraws an action that has not started. A running one ends after the request in flight.
+    pub async fn stop(&self, id: &str, actor: Actor<'_>) -> Result<()> {
+        let mut tx = self.audit.begin().await?;
+        let mut action = load(tx.db(), id).await?;
+        if action.state == State::Withdrawn || action.stop_cause.is_some() {
+            return Ok(());
+        }
+        if !action.state.is_waiting() && !action.state.is_at_work() {
+            let problem =
+                Problem::conflict("It has ended, so there is nothing to withdraw or stop.");
+            return Err(action.placed(problem).next("See its outcome with get_pending_action."));
+        }
+        let who = match actor {
+            Actor::Agent(_) => "its agent",
+            Actor::Operator(name) => name,
+            Actor::Shell | Actor::Server => "an administrator",
+        };
+        end(&mut tx, &mut action, format!("It was stopped by {who}."), actor).await?;
+        tx.commit().await
+    }
+
+    /// Revokes its token, and ends its actions and its nudges.
+    pub async fn revoke_agent(&self, name: &str, actor: Actor<'_>) -> Result<()> {
+        let mut tx = self.audit.begin().await?;
+        revoke(&mut tx, name, actor).await?;
+        end_those_without_right(&mut tx, actor).await?;
+        tx.commit().await
+    }
+
+    /// After an operator has gone or lost a role: takes back the approvals that they may no longer
+    /// give, and revokes the OAuth agents that a removed one let in. Returns those agents' names.
+    pub async fn follow_operators(&self, actor: Actor<'_>) -> Result<Vec<String>> {
+        let mut tx = self.audit.begin().await?;
+        let orphans = grants::without_operator(tx.db()).await?;
+        for name in &orphans {
+            revoke(&mut tx, name, actor).await?;
+        }
+        end_those_without_right(&mut tx, actor).await?;
+        tx.commit().await?;
+        Ok(orphans)
+    }
+}
+
+async fn revoke(tx: &mut Tx<'_>, name: &str, actor: Actor<'_>) -> Result<()> {
+    let id = agents::revoke(tx, actor, name).await?;
+    nudges::stop_all(tx, Some(&id), actor).await
+}
+
+async fn end_those_without_right(tx: &mut Tx<'_>, actor: Actor<'_>) -> Result<()> {
+    for mut action in open_actions(tx.db()).await? {
+        let lapsed = approvals::lapsed(tx.db(), &action).await?;
+        match lost_right(tx.db(), &action).await? {
+            _ if action.stop_cause.is_some() => {}
+            Some(cause) => end(tx, &mut action, cause, actor).await?,
+            None if lapsed.is_empty() => {}
+            None if action.state == State::Executing => {
+                end(tx, &mut action, APPROVER_GONE.to_owned(), actor).await?
+            }
+            None => {
+                for approver in &lapsed {
+                    approvals::remove(tx.db(), &mut action, Some(approver)).await?;
+                }
+                action.comment = None;
+                let detail = format!("The approval of {} no longer counts.", lapsed.join(" and "));
+                apply_saying(tx, &mut action, Trigger::TakeBack, actor, None, &detail).await?;
+            }
+        }
+    }
+    Ok(())
+}
+
+async fn end(tx: &mut Tx<'_>, action: &mut Action, cause: String, actor: Actor<'_>) -> Result<()> {
+    if action.state != State::Executing {
+        return apply(tx, action, Trigger::Withdraw, actor, None).await;
+    }
+    action.stop_cause = Some(cause.clone());
+    apply_saying(tx, action, Trigger::Stop, actor, None, &cause).await
+}

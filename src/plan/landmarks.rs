@@ -1,0 +1,81 @@
+//! Knowing an event again. pretix's API has no id for one, and a slug can be used anew.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{EventRef, field_digest};
+use crate::domain::{Code, EventSlug, Problem, Result};
+use crate::pretix::{Path, Reader};
+
+/// So many would all have to be deleted for an event to look like another.
+const PRODUCTS: usize = 5;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Landmarks {
+    pub slug: EventSlug,
+    is_series: bool,
+    /// Its oldest. pretix never gives a product's id to another.
+    products: Vec<u64>,
+    /// A digest of its name and start, for an event without products.
+    outline: String,
+}
+
+impl Landmarks {
+    /// `None` for an event that is yet to be made.
+    pub(super) async fn gather(reader: &Reader, slug: &EventSlug) -> Result<Option<Self>> {
+        Ok(Self::with_event(reader, slug).await?.map(|(landmarks, _)| landmarks))
+    }
+
+    async fn with_event(reader: &Reader, slug: &EventSlug) -> Result<Option<(Self, Value)>> {
+        let path = Path::event(slug);
+        let oldest = path.join("items").with("ordering", "id").with("page_size", PRODUCTS);
+        let (event, products) = match tokio::try_join!(reader.get(&path), reader.page(&oldest, 1)) {
+            Ok((Some(event), products)) => (event, products.results),
+            Err(problem) if problem.code != Code::NotAllowed || problem.is_about_token() => {
+                return Err(problem);
+            }
+            _ => return Ok(None),
+        };
+        let landmarks = Self {
+            slug: slug.clone(),
+            is_series: event["has_subevents"] == true,
+            products: products.iter().filter_map(|product| product["id"].as_u64()).collect(),
+            outline: field_digest(&event, "name") + &field_digest(&event, "date_from"),
+        };
+        Ok(Some((landmarks, event)))
+    }
+
+    fn are_seen_in(&self, now: &Self) -> bool {
+        self.is_series == now.is_series
+            && match self.products.is_empty() {
+                true => self.outline == now.outline,
+                false => self.products.iter().any(|id| now.products.contains(id)),
+            }
+    }
+
+    pub(super) fn agree(own: &[Self], others: &[Self]) -> bool {
+        own.iter().zip(others).all(|(own, other)| own.are_seen_in(other))
+    }
+}
+
+impl super::Plan {
+    /// Fails with [`Code::Stale`] unless the slug still names the event that was previewed.
+    pub async fn require_same_event(&self, reader: &Reader, event: &EventRef) -> Result<()> {
+        let (slug, known) = (&event.slug, self.landmarks.iter().find(|own| own.slug == event.slug));
+        let change = match Landmarks::with_event(reader, slug).await? {
+            None if known.is_some() => "no longer exists, or the token may not see it".to_owned(),
+            Some((_, now)) if now["currency"] != event.currency.to_string() => {
+                format!(
+                    "has changed its currency from {} to {}",
+                    event.currency,
+                    now["currency"].as_str().unwrap_or_default()
+                )
+            }
+            Some((now, _)) if known.is_some_and(|known| !known.are_seen_in(&now)) => {
+                "seems to have been replaced by another with the same short name".to_owned()
+            }
+            _ => return Ok(()),
+        };
+        Err(Problem::new(Code::Stale, format!("Since the preview, event {slug} {change}.")))
+    }
+}
