@@ -54,7 +54,7 @@ def test_pretixs_own_error_page_fails_a_step_at_once(app, live):
 def test_an_action_in_doubt_holds_only_its_own_order(app, live):
     held, free = live.add_order(), live.add_order()
     doubtful = app.approved("refund_order", event="live", code=held, amount=5)
-    behind = app.approved("update_order", event="live", code=held, checkin_attention=True)
+    behind = app.approved("update_order", event="live", code=held, valid_if_pending=True)
     app.proxy.inject("POST", f"{held}/change/", drop_answer)
     app.proxy.inject("GET", "idempotency_query", answer_with(502), times=ALWAYS)
     app.in_background(doubtful)
@@ -63,7 +63,7 @@ def test_an_action_in_doubt_holds_only_its_own_order(app, live):
     app.with_approval("refund_order", event="live", code=free, amount=5)
     app.with_approval("create_category", event="live", name="Bar")
     assert [app.action(action)["state"] for action in (doubtful, behind)] == ["executing"] * 2
-    assert not live.order(held)["checkin_attention"]
+    assert not live.order(held)["valid_if_pending"]
     app.proxy.faults.clear()
     assert [app.settled(action)["state"] for action in (doubtful, behind)] == ["executed"] * 2
 

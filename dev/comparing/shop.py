@@ -38,7 +38,13 @@ SEATING_PLAN = {
     "name": "Theatre",
     "size": {"width": 100, "height": 100},
     "categories": [{"name": name} for name in SEAT_CATEGORIES],
-    "zones": [{"position": ORIGIN, "rows": [row_of_seats(name) for name in SEAT_CATEGORIES]}],
+    "zones": [
+        {
+            "name": "Hall",
+            "position": ORIGIN,
+            "rows": [row_of_seats(name) for name in SEAT_CATEGORIES],
+        }
+    ],
 }
 
 

@@ -25,8 +25,8 @@ class Case:
     event: str
     job: Job
     decision: str
-    # Between its start and the cut, in seconds.
-    delay: float
+    # The cut comes once so many of its steps have left.
+    steps_before_cut: int
     agent: Client
     action: str = ""
     preview: str = ""
@@ -46,6 +46,7 @@ class Interrupted(Exception):
 class Driver:
     def __init__(self, host: Host, case: Case) -> None:
         self.host, self.case, self.restores = host, case, host.restores
+        self.has_executed = threading.Event()
 
     def drive(self) -> None:
         try:
@@ -75,7 +76,7 @@ class Driver:
             self.command("reject", case.action)
         elif case.decision == "withdraw":
             self.about_action("withdraw_pending_action")
-        cut = threading.Timer(case.delay, self.cut_short)
+        cut = threading.Thread(target=self.cut_short)
         if case.decision in CUTTING:
             cut.start()
         try:
@@ -83,6 +84,7 @@ class Driver:
             for _ in range(2):
                 self.about_action("execute_pending_action")
         finally:
+            self.has_executed.set()
             if cut.is_alive():
                 cut.join()
         if case.decision == "ignore":
@@ -91,6 +93,8 @@ class Driver:
     def cut_short(self) -> None:
         case = self.case
         try:
+            while len(self.keys()) < case.steps_before_cut and not self.has_executed.wait(0.03):
+                pass
             if case.decision == "recall":
                 self.about_action("withdraw_pending_action")
             elif case.decision == "revoke":
@@ -98,11 +102,14 @@ class Driver:
             else:
                 # It fails for an action that has ended already.
                 self.command("stop", case.action, check=False)
-            with self.host.steady:
-                self.require_same_database()
-                case.keys_at_cut = self.host.keys(case.action)
+            case.keys_at_cut = self.keys()
         except Interrupted:
             pass
+
+    def keys(self) -> set[str]:
+        with self.host.steady:
+            self.require_same_database()
+            return self.host.keys(self.case.action)
 
     def command(self, *arguments: str, check: bool = True) -> None:
         with self.host.steady:

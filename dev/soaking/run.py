@@ -76,7 +76,7 @@ def draw_cases(
     for number in range(count):
         fair, mark = rng.choice(fairs), f"soak{number}x"
         job, decision = rng.choice(KINDS)(fair, mark), rng.choice(DECISIONS)
-        case = Case(mark, fair.event.slug, job, decision, rng.uniform(0, 1.5), agent)
+        case = Case(mark, fair.event.slug, job, decision, rng.choice([0, 1, 1, 3]), agent)
         if decision == "revoke" and job.needs_approval:
             case.agent = Client(server.url, server.run("agent", "add", mark).stdout.strip())
         cases.append(case)
