@@ -106,10 +106,9 @@ impl App {
                 &self.services,
                 mcp::router(&self.config, &self.services),
             );
-            let (lanes, patience) = (web::listen::Lanes::start()?, self.config.http.client_timeout);
+            let patience = self.config.http.client_timeout;
             http = Some(tokio::spawn(web::listen::serve(
                 listener,
-                lanes,
                 routes,
                 patience,
                 stop.clone(),

@@ -13,7 +13,7 @@ use super::plan_cache::PlanCache;
 use super::{Action, POLL, State};
 use crate::audit::Audit;
 use crate::clock;
-use crate::db::{Db, Memo, Slice, Window};
+use crate::db::{Db, Slice, Window};
 use crate::domain::{Problem, Result, excerpt};
 use crate::plan::Plan;
 
@@ -25,7 +25,6 @@ pub struct Store {
     /// Ends every [`Self::wait`], so that its caller is answered before the process exits.
     pub closing: CancellationToken,
     plans: Arc<PlanCache>,
-    polled: Arc<Memo<Action>>,
 }
 
 /// An empty field matches everything.
@@ -109,7 +108,6 @@ fn no_such_action(id: &str) -> Problem {
 impl Store {
     pub fn new(audit: Audit, ttl: Duration) -> Self {
         Self {
-            polled: Memo::new(&audit.db).into(),
             audit,
             ttl,
             closing: CancellationToken::new(),
@@ -126,11 +124,9 @@ impl Store {
     }
 
     /// Another agent's action is indistinguishable from none.
-    pub async fn get_own(&self, agent_id: &str, id: &str) -> Result<Arc<Action>> {
-        let holds =
-            |action: &Action| !action.state.is_waiting() || clock::now() < action.expires_at;
-        let action = self.polled.get(id, holds, async || self.get(id).await.map(Some)).await?;
-        action.filter(|action| action.agent_id == agent_id).ok_or_else(|| no_such_action(id))
+    pub async fn get_own(&self, agent_id: &str, id: &str) -> Result<Action> {
+        let action = self.get(id).await?;
+        if action.agent_id == agent_id { Ok(action) } else { Err(no_such_action(id)) }
     }
 
     pub async fn plan(&self, action: &Action) -> Result<Arc<Plan>> {

@@ -8,7 +8,7 @@ use secrecy::ExposeSecret;
 use super::agents::{Agent, Listed, READY_MADE_NAME};
 use crate::clock::{self, Millis};
 use crate::config::Config;
-use crate::db::{Db, Memo};
+use crate::db::Db;
 use crate::domain::{Limits, Result, token};
 
 /// A write for every call would slow every call.
@@ -17,7 +17,6 @@ const TOUCH_EVERY: Duration = Duration::from_secs(60);
 pub struct Tokens {
     db: Db,
     config: Arc<Config>,
-    known: Memo<Holder>,
 }
 
 #[derive(sqlx::FromRow)]
@@ -30,7 +29,7 @@ struct Holder {
 
 impl Tokens {
     pub fn new(db: &Db, config: &Arc<Config>) -> Self {
-        Self { db: db.clone(), config: Arc::clone(config), known: Memo::new(db) }
+        Self { db: db.clone(), config: Arc::clone(config) }
     }
 
     pub async fn authenticate(&self, bearer: &str) -> Result<Option<Agent>> {
@@ -44,21 +43,16 @@ impl Tokens {
                 limits: Limits::default(),
             }));
         }
-        let holder = self.known.get(&hash, |_| true, async || self.holder(&hash).await).await?;
-        let holder = holder.filter(|holder| {
+        let holder = self.holder(&hash).await?.filter(|holder| {
             !holder.agent.has_expired() && holder.token_expires_at.is_none_or(|at| at > now)
         });
-        let Some(Holder { agent, .. }) = holder.as_deref() else { return Ok(None) };
+        let Some(Holder { agent, .. }) = holder else { return Ok(None) };
         if agent.last_used_at.is_none_or(|at| now.since(at) > TOUCH_EVERY) {
             let touch = sqlx::query("UPDATE agents SET last_used_at = ? WHERE id = ?");
             // On a full disk, agents must still be able to read.
             let _ = touch.bind(now).bind(&agent.id).execute(&self.db).await;
         }
-        Ok(Some(Agent {
-            id: agent.id.clone(),
-            name: agent.name.clone(),
-            limits: agent.limits.clone(),
-        }))
+        Ok(Some(Agent { id: agent.id, name: agent.name, limits: agent.limits }))
     }
 
     async fn holder(&self, hash: &str) -> Result<Option<Holder>> {

@@ -2,7 +2,6 @@
 
 mod backup;
 mod duty;
-mod memo;
 mod window;
 
 use std::fs::{File, OpenOptions};
@@ -15,7 +14,6 @@ use sqlx::{ConnectOptions, SqliteConnection};
 
 pub use self::backup::{backup, take_backup_mark};
 pub use self::duty::Duty;
-pub use self::memo::Memo;
 pub use self::window::{Slice, Window};
 use crate::domain::{Result, token};
 

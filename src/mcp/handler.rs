@@ -1,14 +1,14 @@
 //! Answers MCP requests from the registry.
 
-use std::sync::{Arc, OnceLock};
+use std::collections::HashMap;
+use std::sync::Arc;
 
-use axum::body::Bytes;
 use axum::http::request::Parts;
 use rmcp::model::{
     CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock,
     GetPromptRequestParams, GetPromptResponse, Implementation, ListPromptsResult,
     ListResourcesResult, ListToolsResult, PaginatedRequestParams, ReadResourceRequestParams,
-    ReadResourceResponse, ServerCapabilities, ServerConfig,
+    ReadResourceResponse, ServerCapabilities, ServerConfig, Tool, ToolAnnotations,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
@@ -16,9 +16,8 @@ use serde_json::Value;
 use tracing::{Instrument, Span};
 
 use super::guides;
-use super::tool_list::{ToolLists, definition};
 use crate::auth::Agent;
-
+use crate::domain::Class;
 use crate::tools::{self, Services};
 
 /// How long a client may keep a list. Lists change only with a restart.
@@ -29,8 +28,6 @@ pub struct Caller {
     pub agent: Agent,
     /// The request's. rmcp answers in a task of its own, which would lose it.
     pub span: Span,
-    /// Over HTTP: where the list of tools is left, if the request asks for it.
-    pub tool_list: Option<Arc<OnceLock<Bytes>>>,
 }
 
 #[derive(Clone)]
@@ -38,14 +35,16 @@ pub struct Handler {
     services: Arc<Services>,
     /// Over HTTP each request names its own agent.
     only_caller: Option<Caller>,
-    tool_lists: Arc<ToolLists>,
+    /// By name.
+    definitions: Arc<HashMap<&'static str, Tool>>,
 }
 
 impl Handler {
     pub fn new(services: &Arc<Services>, only_agent: Option<Agent>) -> Self {
         let only_caller =
-            only_agent.map(|agent| Caller { agent, span: Span::none(), tool_list: None });
-        Self { services: Arc::clone(services), only_caller, tool_lists: Arc::default() }
+            only_agent.map(|agent| Caller { agent, span: Span::none() });
+        let definitions = tools::all().iter().map(|tool| (tool.name, definition(tool, services)));
+        Self { services: Arc::clone(services), only_caller, definitions: Arc::new(definitions.collect()) }
     }
 
     fn caller(&self, context: &RequestContext<RoleServer>) -> Result<Caller, ErrorData> {
@@ -55,6 +54,18 @@ impl Handler {
             .cloned()
             .ok_or_else(|| ErrorData::invalid_request("not authenticated", None))
     }
+}
+
+fn definition(tool: &crate::toolkit::Tool, services: &Services) -> Tool {
+    let schema = |schema: &Value| Arc::new(schema.as_object().cloned().unwrap_or_default());
+    let annotations = ToolAnnotations::new()
+        .read_only(tool.origin.class == Class::Read)
+        .destructive(tool.destructive)
+        .idempotent(tool.idempotent)
+        .open_world(tool.open_world);
+    Tool::new(tool.name, tool.describe(&services.thresholds), schema(&tool.input_schema))
+        .with_raw_output_schema(schema(&tool.output_schema))
+        .with_annotations(annotations)
 }
 
 impl ServerHandler for Handler {
@@ -75,20 +86,9 @@ impl ServerHandler for Handler {
         _: Option<PaginatedRequestParams>,
         context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let (caller, services) = (self.caller(&context)?, &self.services);
-        let mut listed = Vec::new();
-        match caller.tool_list {
-            Some(slot) => {
-                let list = self.tool_lists.get(services, &caller.agent.limits);
-                let _ = slot.set(
-                    list.map_err(|problem| ErrorData::internal_error(problem.to_string(), None))?,
-                );
-            }
-            None => {
-                let exposed = tools::exposed(&services.actions.policy, &caller.agent.limits);
-                listed.extend(exposed.map(|tool| definition(tool, services)));
-            }
-        }
+        let limits = self.caller(&context)?.agent.limits;
+        let exposed = tools::exposed(&self.services.actions.policy, &limits);
+        let listed = exposed.filter_map(|tool| self.definitions.get(tool.name).cloned()).collect();
         Ok(ListToolsResult::with_all_items(listed)
             .with_ttl_ms(LIST_TTL_MS)
             .with_cache_scope(CacheScope::Private))
@@ -140,7 +140,7 @@ impl ServerHandler for Handler {
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let arguments = Value::Object(request.arguments.unwrap_or_default());
-        let Caller { agent, span, .. } = self.caller(&context)?;
+        let Caller { agent, span } = self.caller(&context)?;
         let called = tools::call(Arc::clone(&self.services), agent, &request.name, arguments)
             .instrument(span);
         Ok(CallToolResponse::Complete(match called.await {

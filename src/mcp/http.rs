@@ -20,7 +20,7 @@ use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
 use tracing::Span;
 
 use super::handler::{Caller, Handler};
-use super::{limits, tool_list};
+use super::limits;
 use crate::auth::{PerAddress, Tokens, bearer};
 use crate::config::Config;
 use crate::domain::Text;
@@ -97,12 +97,7 @@ async fn serve(
             until.wait_time_from(limiter.clock().now()),
         );
     }
-    let tools = Arc::default();
-    request.extensions_mut().insert(Caller {
-        agent,
-        span: Span::current(),
-        tool_list: Some(Arc::clone(&tools)),
-    });
+    request.extensions_mut().insert(Caller { agent, span: Span::current() });
     // rmcp insists on both types; real clients name one, or none. The answer is always JSON.
     request
         .headers_mut()
@@ -111,13 +106,7 @@ async fn serve(
         Ok(admitted) => admitted,
         Err((status, cause)) => return refusal(status, &cause),
     };
-    let response = transport.handle(request).await.into_response();
-    match tools.get() {
-        None => limits::without_echo(size, response).await,
-        Some(list) => tool_list::insert(list.clone(), response).await.unwrap_or_else(|problem| {
-            refusal(StatusCode::INTERNAL_SERVER_ERROR, &problem.to_string())
-        }),
-    }
+    limits::without_echo(size, transport.handle(request).await.into_response()).await
 }
 
 fn is_accepted(config: &Config, origin: &HeaderValue) -> bool {

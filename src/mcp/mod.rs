@@ -4,7 +4,6 @@ mod guides;
 mod handler;
 mod http;
 mod limits;
-mod tool_list;
 
 use std::sync::Arc;
 

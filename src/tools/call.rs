@@ -65,7 +65,6 @@ async fn call_in_time(
     arguments: Value,
 ) -> Result<Value> {
     // In a task of its own, so that a client that hangs up cannot cut a write short.
-    // Rare branches are boxed: their size would be copied about with every call.
     let mut task = tokio::spawn(
         async move {
             let event = arguments["event"].as_str().and_then(|slug| slug.parse::<EventSlug>().ok());
@@ -80,7 +79,7 @@ async fn call_in_time(
                     ..entry
                 };
                 // On a full disk, the refusal is still the better answer.
-                let _ = Box::pin(services.actions.store.audit.record(entry)).await;
+                let _ = services.actions.store.audit.record(entry).await;
             }
             result
         }
@@ -125,7 +124,7 @@ async fn run(
     if let Some(arguments) = arguments.as_object_mut() {
         arguments.retain(|name, _| !matches!(name.as_str(), "dry_run" | "reason" | "request_id"));
     }
-    Ok(serde_json::to_value(Box::pin(write(tool, cx, arguments, options)).await?)?)
+    Ok(serde_json::to_value(write(tool, cx, arguments, options).await?)?)
 }
 
 async fn write(

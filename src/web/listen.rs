@@ -11,38 +11,16 @@ use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::server::graceful::GracefulShutdown;
 use hyper_util::service::TowerToHyperService;
 use tokio::net::{TcpListener, TcpStream};
-use tokio::runtime::{Builder, Handle};
 use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 
 /// Leaves files for the database and pretix under the common limit of 1,024.
 const MOST_CONNECTIONS: usize = 900;
 const MOST_HEAD_BYTES: usize = 64 * 1024;
-const MOST_LANES: usize = 4;
-
-/// Threads that each answer their connections alone. In one shared runtime a call would wake
-/// other cores several times, which takes longer than the call.
-pub struct Lanes(Vec<Handle>);
-
-impl Lanes {
-    /// They last as long as the process, and so does the work that a call leaves running.
-    pub fn start() -> std::io::Result<Self> {
-        let start = |_| {
-            let runtime = Builder::new_current_thread().enable_all().build()?;
-            let handle = runtime.handle().clone();
-            std::thread::Builder::new()
-                .spawn(move || runtime.block_on(std::future::pending::<()>()))?;
-            Ok(handle)
-        };
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        (0..cores.min(MOST_LANES)).map(start).collect::<Result<_, _>>().map(Self)
-    }
-}
 
 /// Returns once it has been stopped and the requests in flight are answered.
 pub async fn serve(
     listener: TcpListener,
-    lanes: Lanes,
     routes: Router,
     patience: Duration,
     stop: CancellationToken,
@@ -53,14 +31,12 @@ pub async fn serve(
     let mut http = http1::Builder::new();
     http.timer(TokioTimer::new()).header_read_timeout(patience).max_buf_size(MOST_HEAD_BYTES);
     let accept = || async { (Arc::clone(&slots).acquire_owned().await, listener.accept().await) };
-    for lane in lanes.0.iter().cycle() {
-        let Some(accepted) = stop.run_until_cancelled(accept()).await else { break };
+    while let Some(accepted) = stop.run_until_cancelled(accept()).await {
         let (slot, Ok((stream, peer))) = accepted else {
             // Out of files, most likely, which passes.
             tokio::time::sleep(Duration::from_millis(100)).await;
             continue;
         };
-        let Ok(stream) = hand_over(stream, lane) else { continue };
         let _ = tune(&stream, patience);
         let routes = TowerToHyperService::new(routes.clone());
         let service = service_fn(move |mut request: hyper::Request<_>| {
@@ -68,19 +44,13 @@ pub async fn serve(
             routes.call(request)
         });
         let connection = open.watch(http.serve_connection(TokioIo::new(stream), service));
-        lane.spawn(async move {
+        tokio::spawn(async move {
             let _ = connection.await;
             drop(slot);
         });
     }
     drop(listener);
     open.shutdown().await;
-}
-
-fn hand_over(stream: TcpStream, lane: &Handle) -> std::io::Result<TcpStream> {
-    let stream = stream.into_std()?;
-    let _in_lane = lane.enter();
-    TcpStream::from_std(stream)
 }
 
 #[cfg_attr(not(target_os = "linux"), expect(unused_variables))]

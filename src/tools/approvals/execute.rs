@@ -48,7 +48,7 @@ pub struct WithdrawArgs {
 }
 
 pub async fn withdraw(cx: Context, args: WithdrawArgs) -> Result<Details> {
-    let id = cx.store().get_own(&cx.agent.id, &args.pending_action_id.0).await?.id.clone();
+    let id = cx.store().get_own(&cx.agent.id, &args.pending_action_id.0).await?.id;
     if !cx.dry_run {
         cx.store().stop(&id, cx.agent.actor()).await?;
     }

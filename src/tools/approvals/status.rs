@@ -77,10 +77,7 @@ pub async fn get(cx: Context, args: GetArgs) -> Result<Details> {
     let wait = Duration::from_secs(wait_seconds.unwrap_or(0).min(LONGEST_WAIT));
     if !wait.is_zero() && (action.state == State::Pending || action.state.is_at_work()) {
         let seen = action.state;
-        action =
-            Box::pin(cx.store().wait(&action.id, Instant::now() + wait, |state| state != seen))
-                .await?
-                .into();
+        action = cx.store().wait(&action.id, Instant::now() + wait, |state| state != seen).await?;
     }
     details(&cx, &action).await
 }
