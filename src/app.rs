@@ -14,7 +14,8 @@ use crate::config::{Config, StorageConfig};
 use crate::mirror::Mirror;
 use crate::nudges::{Courier, Nudges};
 use crate::pretix::Reader;
-use crate::tools::{self, Services};
+use crate::toolkit::Services;
+use crate::tools;
 use crate::{clock, db, mcp, notify, velocity, web};
 
 /// Below the 30 s after which orchestrators commonly kill a process.
@@ -107,12 +108,7 @@ impl App {
                 mcp::router(&self.config, &self.services),
             );
             let patience = self.config.http.client_timeout;
-            http = Some(tokio::spawn(web::listen::serve(
-                listener,
-                routes,
-                patience,
-                stop.clone(),
-            )));
+            http = Some(tokio::spawn(web::listen::serve(listener, routes, patience, stop.clone())));
         }
         let ended = tokio::select! {
             signal = shutdown_signal() => signal.map_err(Into::into),

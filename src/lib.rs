@@ -15,6 +15,8 @@ mod web;
 mod notify;
 mod tools;
 
+mod toolkit;
+
 mod actions;
 
 mod nudges;

@@ -153,5 +153,5 @@ def test_no_action_stays_planning(app, live, left_by):
         app.start()
     else:
         app.sql(planning, 1)
-    ended = app.settled(action)
+    ended = app.ended(action)
     assert ended["state"] == "failed" and "while it was planning" in ended["problem"]

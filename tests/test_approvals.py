@@ -231,7 +231,7 @@ def test_slow_planning_answers_planning_and_goes_on(app, refund):
     result = app.call("refund_order", **refund)
     assert result["status"] == "planning"
     gate.open()
-    assert app.settled(result["pending_action_id"])["state"] == "pending"
+    assert app.ended(result["pending_action_id"])["state"] == "pending"
 
 
 def test_calls_with_request_ids_of_their_own_all_run(app, draft):

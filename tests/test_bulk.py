@@ -51,7 +51,7 @@ def test_500_orders_are_cancelled_in_the_background_across_a_crash(app, organize
     assert app.action(action)["state"] == "executing", (
         "a small change does not wait for the large one"
     )
-    ended = app.settled(action)
+    ended = app.ended(action)
     assert ended["state"] == "partial"
     assert ended["progress"] == {"total": 500, "done": 498, "skipped": 1, "failed": 1, "unknown": 0}
     assert [(step["step"], step["state"]) for step in ended["steps"]] == [
@@ -77,7 +77,7 @@ def test_5000_orders_fit_in_one_action_and_more_are_refused_at_once(app, organiz
     series.post(f"orders/{codes[0]}/mark_canceled/", send_email=False)
     result = app.call("cancel_orders", event="series", subevent=date, refund=True)
     assert result["status"] in ("planning", "awaiting_approval")
-    planned = app.settled(result["pending_action_id"])
+    planned = app.ended(result["pending_action_id"])
     assert (planned["state"], planned["progress"]["total"]) == ("pending", 5000)
 
 

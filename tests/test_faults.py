@@ -50,7 +50,7 @@ class Refund:
         return order["total"], [refund["amount"] for refund in order["refunds"]]
 
     def assert_ran_once(self):
-        assert self.app.settled(self.id)["state"] == "executed"
+        assert self.app.ended(self.id)["state"] == "executed"
         assert self.in_pretix() == ("29.00", ["20.00"])
 
 
@@ -177,7 +177,7 @@ def test_a_request_given_up_on_cannot_arrive_late(app, live, refund):
     app.kill()
     live.patch(f"orders/{refund.code}/", email="changed@example.org")
     app.start()
-    assert app.settled(refund.id)["state"] == "stale"
+    assert app.ended(refund.id)["state"] == "stale"
     gate.open()
     assert refund.in_pretix() == ("49.00", [])
 
@@ -327,7 +327,7 @@ def test_a_refund_finished_by_hand_during_a_crash_is_not_made_again(app, live, r
     by_hand = {"state": "done", "source": "admin", "amount": "20.00", "provider": "manual"}
     live.post(f"orders/{refund.code}/refunds/", **by_hand)
     app.start()
-    assert app.settled(refund.id)["state"] == "partial"
+    assert app.ended(refund.id)["state"] == "partial"
     assert refund.in_pretix() == ("29.00", ["20.00"])
 
 
@@ -348,5 +348,5 @@ def test_after_a_crash_the_step_in_flight_goes_before_older_actions(app, live):
     app.sql(start, older)
     # Were the other to create its category first, the count could no longer vouch for this one.
     app.start()
-    assert [app.settled(action)["state"] for action in (older, newer)] == ["executed"] * 2
+    assert [app.ended(action)["state"] for action in (older, newer)] == ["executed"] * 2
     assert [row["name"]["en"] for row in live.all("categories/")] == ["b", "a"]

@@ -57,3 +57,20 @@ def test_only_the_state_machine_moves_an_action():
             deciders.add(file.name)
         assert not re.search(r"(REPLACE INTO|DELETE FROM) actions\b", text), file
     assert writers == deciders == {"transition.rs"}
+
+
+def test_no_toolset_imports_another():
+    for folder in (ROOT / "src/tools").glob("*/"):
+        text = "".join(file.read_text() for file in folder.rglob("*.rs"))
+        used = set(re.findall(r"\bcrate::tools::(\w+)::", text))
+        assert used <= {folder.name, "shared"}, folder.name
+
+
+def test_no_two_files_of_a_folder_import_each_other():
+    files = (ROOT / "src").rglob("*.rs")
+    imports = {
+        (file, file.with_stem(name))
+        for file in files
+        for name in re.findall(r"^use super::(\w+)::", file.read_text(), re.M)
+    }
+    assert {(a, b) for a, b in imports if (b, a) in imports} == set()

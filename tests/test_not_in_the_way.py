@@ -65,7 +65,7 @@ def test_an_action_in_doubt_holds_only_its_own_order(app, live):
     assert [app.action(action)["state"] for action in (doubtful, behind)] == ["executing"] * 2
     assert not live.order(held)["valid_if_pending"]
     app.proxy.faults.clear()
-    assert [app.settled(action)["state"] for action in (doubtful, behind)] == ["executed"] * 2
+    assert [app.ended(action)["state"] for action in (doubtful, behind)] == ["executed"] * 2
 
 
 def test_an_order_that_cannot_be_read_fails_alone(app, cancellation):
@@ -92,7 +92,7 @@ def test_a_revoked_token_halts_an_action_and_a_new_one_lets_it_go_on(
     assert "halted" in halted["next_step"]
     assert not any(code in str(app.proxy.paths[seen:]) for code in cancellation.codes[3:])
     app.restart(PRETIX_API_TOKEN=organizer.new_token(EVENT_PERMISSIONS))
-    ended = app.settled(cancellation.id)
+    ended = app.ended(cancellation.id)
     assert (ended["state"], ended.get("problem")) == ("executed", None)
     assert cancellation.in_pretix() == "cr cr cr cr cr"
 
@@ -105,7 +105,7 @@ def test_a_withdrawn_permission_halts_it_too(app, organizer, cancellation):
         "the halt", lambda: "does not permit" in app.action(cancellation.id).get("problem", "")
     )
     teams.update(limit_event_permissions=dict.fromkeys(EVENT_PERMISSIONS, True))
-    assert app.settled(cancellation.id)["state"] == "executed"
+    assert app.ended(cancellation.id)["state"] == "executed"
     assert cancellation.in_pretix() == "cr cr cr cr cr"
 
 

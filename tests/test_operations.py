@@ -242,7 +242,7 @@ def test_a_full_disk_refuses_writes_and_keeps_reading(unstarted, live, draft):
     wait_for("a retry", lambda: any("idempotency_query" in path for path in app.proxy.paths))
     assert live.order(code)["refunds"] == []
     allow(resource.RLIM_INFINITY)
-    assert app.settled(action)["state"] == "executed"
+    assert app.ended(action)["state"] == "executed"
     order = live.order(code)
     assert (order["total"], len(order["refunds"])) == ("44.00", 1)
 

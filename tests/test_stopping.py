@@ -27,7 +27,7 @@ def test_stop_on_the_page_ends_it_after_the_request_in_flight(app, cancellation,
     await_stop(app, cancellation.id)
     gate.open()
     expect(page.get_by_text("It was stopped by olga.")).to_be_visible()
-    assert app.settled(cancellation.id)["state"] == "partial"
+    assert app.ended(cancellation.id)["state"] == "partial"
     assert cancellation.in_pretix() == "cr cr c p p"
     assert ("stopped", "operator:olga") in [(one["event"], one["actor"]) for one in app.audit()]
 
@@ -62,7 +62,7 @@ def test_stop_works_while_changes_are_paused_and_while_no_server_runs(app, cance
     app.stop()
     assert "sends nothing more" in app.run("stop", cancellation.id).stdout
     app.start()
-    assert app.settled(cancellation.id)["state"] == "partial"
+    assert app.ended(cancellation.id)["state"] == "partial"
     assert cancellation.in_pretix() == "cr cr c p p"
 
 
@@ -91,7 +91,7 @@ def test_a_pause_while_the_checks_are_read_holds_the_write(app, live):
     time.sleep(2)
     assert app.proxy.writes == []
     app.run("resume")
-    assert app.settled(action)["state"] == "executed"
+    assert app.ended(action)["state"] == "executed"
 
 
 @pytest.mark.parametrize("loss", [["remove", "ben"], ["role", "ben", "viewer"]], ids=str)
@@ -128,5 +128,5 @@ def test_removing_its_approver_stops_a_running_action(app, cancellation):
     gate = cancellation.run_until_third()
     app.run("operator", "remove", "ben")
     gate.open()
-    assert "approved it no longer may" in app.settled(cancellation.id)["problem"]
+    assert "approved it no longer may" in app.ended(cancellation.id)["problem"]
     assert cancellation.in_pretix() == "cr cr c p p"

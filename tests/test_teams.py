@@ -38,7 +38,7 @@ def test_fifty_concurrent_small_refunds_cannot_exceed_the_budget(app, organizer,
         )
     waiting = [result for result in results if result["status"] == "awaiting_approval"]
     assert len(waiting) == 40 and "200.00 EUR" in waiting[0]["approval_reasons"][0]
-    ran = [app.settled(r["pending_action_id"])["state"] for r in results if r not in waiting]
+    ran = [app.ended(r["pending_action_id"])["state"] for r in results if r not in waiting]
     assert ran == ["executed"] * 10
     assert sum(len(order["refunds"]) for order in live.all("orders/")) == 10
     other = app.another_agent().call("refund_order", event="live", code=live.add_order(), amount=20)

@@ -104,7 +104,11 @@ def run(here: Stage) -> None:
     action = agent.call("refund_order", event="fair", code=event.add_order(), amount=5)
     arguments = {"pending_action_id": action["pending_action_id"]}
     poll = {"name": "get_pending_action", "arguments": arguments}
-    hold("get_pending_action, a second", calls_a_second(here, agent, "tools/call", **poll), least=4000)
+    hold(
+        "get_pending_action, a second",
+        calls_a_second(here, agent, "tools/call", **poll),
+        least=4000,
+    )
     tell("tools/list, a second", calls_a_second(here, agent, "tools/list"))
     tell("Added to a read of pretix, ms", added_ms(server, agent))
     hold("Peak memory, MB", peak_mb(server), most=40)

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 from rig.server import DATABASE, Server
 
-from .weather import Weather
+from .faults import RandomFaults
 
 # Counted in requests to pretix rather than seconds, so that a slow machine is hit no harder.
 REQUESTS_BETWEEN_TROUBLES = (20, 200)
@@ -48,8 +48,8 @@ class Steady:
 
 
 class Host:
-    def __init__(self, server: Server, weather: Weather, seed: int) -> None:
-        self.server, self.weather, self.random = server, weather, random.Random(seed)
+    def __init__(self, server: Server, proxy: RandomFaults, seed: int) -> None:
+        self.server, self.proxy, self.random = server, proxy, random.Random(seed)
         self.steady, self.restores = Steady(), 0
         # The marks of the actions that a restore has dropped, and of those that it found open.
         self.dropped: set[str] = set()
@@ -76,21 +76,21 @@ class Host:
             else:
                 (self.server.kill if name == "kill -9" else self.server.stop)()
                 self.server.start()
-            self.weather.counts[name] += 1
+            self.proxy.counts[name] += 1
             number += 1
 
     def await_requests(self, least: int, most: int) -> bool:
-        """False once the weather is calm."""
-        goal = len(self.weather.paths) + self.random.randint(least, most)
-        while len(self.weather.paths) < goal and not self.weather.is_calm.wait(0.02):
+        """False once the run is over."""
+        goal = len(self.proxy.paths) + self.random.randint(least, most)
+        while len(self.proxy.paths) < goal and not self.proxy.is_over.wait(0.02):
             pass
-        return not self.weather.is_calm.is_set()
+        return not self.proxy.is_over.is_set()
 
     def pause(self) -> None:
         self.server.run("pause")
-        in_flight, seen = self.keys(), len(self.weather.writes)
+        in_flight, seen = self.keys(), len(self.proxy.writes)
         time.sleep(1)
-        for write in self.weather.writes[seen:]:
+        for write in self.proxy.writes[seen:]:
             if write.key not in in_flight:
                 self.breaches.append(f"{write.method} {write.path} left during a pause")
         self.server.run("resume")

@@ -42,7 +42,7 @@ def of_steps(host: Host, case: Case, account: Json, applied: list[int]) -> Itera
     if state == "unknown":
         doubts = "SELECT idempotency_key FROM steps WHERE action_id = ? AND state = 'unknown'"
         keys = {key for (key,) in host.server.sql(doubts, action)}
-        if not keys or not keys <= host.weather.forgotten_keys:
+        if not keys or not keys <= host.proxy.forgotten_keys:
             yield f"unknown for no reason: {account['problem']}"
     elif not set(steps) <= STEPS_OF.get(state, NOT_APPLIED):
         yield f"{state}, but its steps are {steps}"

@@ -23,7 +23,7 @@ from .cases import DECISIONS, Case, Driver
 from .host import Host
 from .jobs import KINDS, Fair, address_of
 from .judge import breaches
-from .weather import Weather
+from .faults import RandomFaults
 
 AGENTS_AT_ONCE = 6
 PROGRESS_EVERY = 250
@@ -47,7 +47,7 @@ def soak(
     seed: int,
 ) -> Result:
     """Leaves its evidence in `folder`: the logs, the databases, each write and each case."""
-    with closing(Weather(pretix.port, seed)) as weather, scopes_disabled():
+    with closing(RandomFaults(pretix.port, seed)) as proxy, scopes_disabled():
         token = secrets.token_hex(16)
         own = {
             "MCP_BEARER_TOKEN": token,
@@ -55,17 +55,17 @@ def soak(
             "MIRROR_SYNC_SECONDS": "0",
             "APPROVAL_TTL_SECONDS": "86400",
         }
-        server = Server(folder, free_port(), settings_for(weather.url, organizer) | own)
+        server = Server(folder, free_port(), settings_for(proxy.url, organizer) | own)
         fairs = [Fair(organizer, Event(shop, f"fair{number}")) for number in range(3)]
         cases = draw_cases(server, Client(server.url, token), fairs, count, random.Random(seed))
-        host = Host(server, weather, seed)
+        host = Host(server, proxy, seed)
         server.start()
         try:
             drive_all(host, cases)
             return judge_all(host, cases, Counter(to for to, _ in mailbox.received))
         finally:
             server.stop()
-            lines = [json.dumps(asdict(write)) + "\n" for write in weather.writes]
+            lines = [json.dumps(asdict(write)) + "\n" for write in proxy.writes]
             (folder / "writes.jsonl").write_text("".join(lines))
 
 
@@ -93,7 +93,7 @@ def drive_all(host: Host, cases: list[Case]) -> None:
             if number % PROGRESS_EVERY == 0:
                 print(f"{number} actions driven", flush=True)
     finally:
-        host.weather.is_calm.set()
+        host.proxy.is_over.set()
         pool.shutdown(cancel_futures=True)
     troubles.result()
     running = "SELECT 1 FROM actions WHERE state IN ('planning', 'executing')"
@@ -101,7 +101,7 @@ def drive_all(host: Host, cases: list[Case]) -> None:
 
 
 def judge_all(host: Host, cases: list[Case], mails: Counter[str]) -> Result:
-    server, result = host.server, Result(Counter(), host.weather.counts, host.breaches)
+    server, result = host.server, Result(Counter(), host.proxy.counts, host.breaches)
     # Only its own agent can ask about an action, so the revoked ones are let in again.
     server.sql("UPDATE agents SET revoked_at = NULL")
     with (server.folder / "cases.jsonl").open("w") as evidence:

@@ -1,6 +1,6 @@
 //! What each running action holds, so that no other changes it meanwhile.
 //!
-//! A step in doubt is settled by looking at its target. So it keeps that target to itself for as
+//! The doubt about a step is resolved by looking at its target. So it keeps that target to itself for as
 //! long as the doubt lasts, and nothing else.
 
 use std::collections::{BTreeSet, HashMap};

@@ -72,8 +72,8 @@ pub(super) struct Delivery<'a> {
     pub record: &'a StepRecord,
 }
 
-enum Finding {
-    Settled(Outcome),
+enum Inquiry {
+    Answered(Outcome),
     /// pretix cannot tell at the moment.
     AskAgain {
         until: Duration,
@@ -95,22 +95,22 @@ impl Delivery<'_> {
     }
 
     /// Asks until pretix can tell. `None` if the server shuts down first; the step then stays in flight.
-    pub async fn settle(&self, doubt: &Doubt) -> Option<Outcome> {
-        tracing::warn!("settling a request to pretix: {}", doubt.cause);
+    pub async fn resolve(&self, doubt: &Doubt) -> Option<Outcome> {
+        tracing::warn!("asking pretix what became of a request: {}", doubt.cause);
         let started = Instant::now();
         loop {
             let break_ends = self.runner.actions.reader.wait_out_break();
-            self.runner.duty.unless_stopped(break_ends).await.then_some(())?;
+            self.runner.job.unless_stopped(break_ends).await.then_some(())?;
             match self.investigate(doubt, started.elapsed()).await {
-                Finding::Settled(outcome) => return Some(outcome),
-                Finding::AskAgain { until } if started.elapsed() > until => {
+                Inquiry::Answered(outcome) => return Some(outcome),
+                Inquiry::AskAgain { until } if started.elapsed() > until => {
                     let cause = &doubt.cause;
                     return Some(Outcome::unknown(format!(
                         "pretix's answer was lost, and asking again has not helped: {cause}."
                     )));
                 }
-                Finding::AskAgain { .. } => {
-                    self.runner.duty.rest(backoff(started.elapsed())).await.then_some(())?
+                Inquiry::AskAgain { .. } => {
+                    self.runner.job.rest(backoff(started.elapsed())).await.then_some(())?
                 }
             }
         }
@@ -124,7 +124,7 @@ impl Delivery<'_> {
         self.step.witness.as_ref().zip(self.record.witness.as_deref())
     }
 
-    async fn investigate(&self, Doubt { cause, chance }: &Doubt, waited: Duration) -> Finding {
+    async fn investigate(&self, Doubt { cause, chance }: &Doubt, waited: Duration) -> Inquiry {
         let writer = &self.runner.writer;
         let record = match writer.recall(self.key()).await {
             Record::Nothing => writer.void(self.key()).await,
@@ -133,31 +133,31 @@ impl Delivery<'_> {
         let is_void = match (record, chance) {
             (Record::Answer(answer), _) => return self.judge(answer).await,
             (Record::Void, _) => true,
-            (Record::Nothing, Chance::Real) => return Finding::AskAgain { until: LONGEST_REQUEST },
+            (Record::Nothing, Chance::Real) => return Inquiry::AskAgain { until: LONGEST_REQUEST },
             (Record::Nothing, Chance::Slight) if waited < GATEWAY_HICCUP => {
-                return Finding::AskAgain { until: PATIENCE };
+                return Inquiry::AskAgain { until: PATIENCE };
             }
             (Record::Nothing, _) if waited < BRIEFLY => {
-                return Finding::AskAgain { until: PATIENCE };
+                return Inquiry::AskAgain { until: PATIENCE };
             }
             // A gateway that turns every write away turns the voiding away too.
             (Record::Nothing, _) => false,
         };
         let lost = || {
-            Finding::Settled(Outcome::unknown(format!(
+            Inquiry::Answered(Outcome::unknown(format!(
                 "pretix's answer is lost for good: {cause}."
             )))
         };
         let Some((_, before)) = self.witness() else { return lost() };
         let proven = match self.changed_witness().await {
             Ok(None) if is_void => {
-                return Finding::Settled(Outcome::Unsent {
+                return Inquiry::Answered(Outcome::Unsent {
                     cause: cause.clone(),
                     retry_after: None,
                 });
             }
             // Without a void key, a repeat could be applied beside a late first copy.
-            Ok(None) => return Finding::Settled(Outcome::not_taken(cause)),
+            Ok(None) => return Inquiry::Answered(Outcome::not_taken(cause)),
             Ok(Some(current)) => {
                 proof::of_applied(
                     &self.runner.actions.reader,
@@ -170,30 +170,30 @@ impl Delivery<'_> {
             Err(problem) => Err(problem),
         };
         match proven {
-            Ok(Some(answer)) => Finding::Settled(Outcome::Applied(answer)),
+            Ok(Some(answer)) => Inquiry::Answered(Outcome::Applied(answer)),
             Err(problem) if problem.code == Code::PretixUnavailable || problem.is_about_token() => {
-                Finding::AskAgain { until: PATIENCE }
+                Inquiry::AskAgain { until: PATIENCE }
             }
             _ => lost(),
         }
     }
 
-    async fn judge(&self, recalled: Answer) -> Finding {
+    async fn judge(&self, recalled: Answer) -> Inquiry {
         match recalled {
-            Answer::Accepted(answer) => Finding::Settled(Outcome::Applied(answer)),
+            Answer::Accepted(answer) => Inquiry::Answered(Outcome::Applied(answer)),
             Answer::Refused(problem) if problem.is_about_token() => {
-                Finding::AskAgain { until: PATIENCE }
+                Inquiry::AskAgain { until: PATIENCE }
             }
             // This may be a gateway refusing the question rather than pretix's stored answer.
             Answer::Refused(problem) => match self.changed_witness().await {
                 Ok(None) if self.witness().is_some() => {
-                    Finding::Settled(Outcome::NotApplied(problem))
+                    Inquiry::Answered(Outcome::NotApplied(problem))
                 }
-                _ => Finding::AskAgain { until: GATEWAY_HICCUP },
+                _ => Inquiry::AskAgain { until: GATEWAY_HICCUP },
             },
-            Answer::Busy => Finding::AskAgain { until: LONGEST_REQUEST },
+            Answer::Busy => Inquiry::AskAgain { until: LONGEST_REQUEST },
             Answer::NotTaken { .. } | Answer::Doubtful { .. } => {
-                Finding::AskAgain { until: PATIENCE }
+                Inquiry::AskAgain { until: PATIENCE }
             }
         }
     }

@@ -12,7 +12,7 @@ use super::claims::Claims;
 use super::{Actions, POLL, StepState, executor};
 use crate::clock;
 use crate::config::PretixConfig;
-use crate::db::Duty;
+use crate::db::ExclusiveJob;
 use crate::domain::{EventSlug, Result};
 use crate::pretix::Writer;
 
@@ -22,7 +22,7 @@ pub struct Runner {
     pub(super) actions: Arc<Actions>,
     pub(super) writer: Writer,
     pub(super) is_hosted: bool,
-    pub(super) duty: Duty,
+    pub(super) job: ExclusiveJob,
     pub(super) claims: Claims,
     turns: Mutex<HashMap<EventSlug, Arc<tokio::sync::Mutex<()>>>>,
 }
@@ -39,7 +39,7 @@ impl Runner {
             actions,
             claims: Claims::default(),
             is_hosted: pretix.is_hosted(),
-            duty: Duty::new(state_db, "run", stop)?,
+            job: ExclusiveJob::new(state_db, "run", stop)?,
             turns: Mutex::default(),
         })
     }
@@ -47,15 +47,15 @@ impl Runner {
     /// Returns once it has been stopped and the steps in flight are recorded.
     pub async fn run(self) {
         let (this, started) = (Arc::new(self), clock::now());
-        if !this.duty.take().await {
+        if !this.job.take().await {
             return;
         }
-        while this.claim_steps_in_flight().await.is_err() && this.duty.rest(PAUSE_AFTER_ERROR).await
+        while this.claim_steps_in_flight().await.is_err() && this.job.rest(PAUSE_AFTER_ERROR).await
         {
         }
         let mut changes = this.actions.store.audit.changes();
         let mut running = HashMap::new();
-        while !this.duty.is_stopped() {
+        while !this.job.is_stopped() {
             // Database errors are logged where they arise, and the next round tries again.
             match this.round(&mut running, started).await {
                 Ok(true) => {}
@@ -65,11 +65,11 @@ impl Runner {
                     );
                     break;
                 }
-                Err(_) => drop(this.duty.rest(PAUSE_AFTER_ERROR).await),
+                Err(_) => drop(this.job.rest(PAUSE_AFTER_ERROR).await),
             }
             tokio::select! {
                 _ = changes.changed() => {}
-                _ = this.duty.rest(POLL) => {}
+                _ = this.job.rest(POLL) => {}
             }
         }
         futures_util::future::join_all(running.into_values()).await;
@@ -135,7 +135,7 @@ impl Runner {
                         this.claims.release(&id);
                     }
                     if ran.is_err() {
-                        this.duty.rest(PAUSE_AFTER_ERROR).await;
+                        this.job.rest(PAUSE_AFTER_ERROR).await;
                     }
                 })
             });

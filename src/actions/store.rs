@@ -107,12 +107,7 @@ fn no_such_action(id: &str) -> Problem {
 
 impl Store {
     pub fn new(audit: Audit, ttl: Duration) -> Self {
-        Self {
-            audit,
-            ttl,
-            closing: CancellationToken::new(),
-            plans: Arc::default(),
-        }
+        Self { audit, ttl, closing: CancellationToken::new(), plans: Arc::default() }
     }
 
     pub fn db(&self) -> &Db {

@@ -8,7 +8,8 @@ use super::say;
 use crate::config::{AccessConfig, Source};
 use crate::domain::{Class, Limits, Toolset};
 use crate::policy::Rule;
-use crate::tools::{self, Tool};
+use crate::toolkit::Tool;
+use crate::tools;
 
 /// Described once, in the introduction.
 const SHARED: [&str; 5] = ["dry_run", "reason", "request_id", "limit", "cursor"];

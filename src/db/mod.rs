@@ -1,7 +1,7 @@
 //! Opening the SQLite file.
 
 mod backup;
-mod duty;
+mod exclusive_job;
 mod window;
 
 use std::fs::{File, OpenOptions};
@@ -13,7 +13,7 @@ use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, S
 use sqlx::{ConnectOptions, SqliteConnection};
 
 pub use self::backup::{backup, take_backup_mark};
-pub use self::duty::Duty;
+pub use self::exclusive_job::ExclusiveJob;
 pub use self::window::{Slice, Window};
 use crate::domain::{Result, token};
 

@@ -18,7 +18,8 @@ use tracing::{Instrument, Span};
 use super::guides;
 use crate::auth::Agent;
 use crate::domain::Class;
-use crate::tools::{self, Services};
+use crate::toolkit::Services;
+use crate::tools;
 
 /// How long a client may keep a list. Lists change only with a restart.
 const LIST_TTL_MS: u64 = 60_000;
@@ -41,10 +42,13 @@ pub struct Handler {
 
 impl Handler {
     pub fn new(services: &Arc<Services>, only_agent: Option<Agent>) -> Self {
-        let only_caller =
-            only_agent.map(|agent| Caller { agent, span: Span::none() });
+        let only_caller = only_agent.map(|agent| Caller { agent, span: Span::none() });
         let definitions = tools::all().iter().map(|tool| (tool.name, definition(tool, services)));
-        Self { services: Arc::clone(services), only_caller, definitions: Arc::new(definitions.collect()) }
+        Self {
+            services: Arc::clone(services),
+            only_caller,
+            definitions: Arc::new(definitions.collect()),
+        }
     }
 
     fn caller(&self, context: &RequestContext<RoleServer>) -> Result<Caller, ErrorData> {

@@ -24,7 +24,7 @@ use super::limits;
 use crate::auth::{PerAddress, Tokens, bearer};
 use crate::config::Config;
 use crate::domain::Text;
-use crate::tools::Services;
+use crate::toolkit::Services;
 
 const BAD_TOKEN: &str = "This token is unknown, expired or revoked.";
 

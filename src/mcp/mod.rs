@@ -11,7 +11,7 @@ use rmcp::ServiceExt;
 
 pub use self::http::router;
 use crate::auth::Agent;
-use crate::tools::Services;
+use crate::toolkit::Services;
 
 /// Returns when the client closes standard input.
 pub async fn serve_stdio(services: &Arc<Services>) -> anyhow::Result<()> {

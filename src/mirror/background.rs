@@ -98,13 +98,13 @@ impl Mirror {
         loop {
             let mut is_well = true;
             for event in self.events().await.unwrap_or_default() {
-                is_well &= self.unless_refused(&event, self.tend(&event)).await;
+                is_well &= self.unless_refused(&event, self.sync_if_due(&event)).await;
             }
             sleep(if is_well { TICK } else { AFTER_FAILURE }).await;
         }
     }
 
-    async fn tend(&self, event: &Mirrored) -> Result<()> {
+    async fn sync_if_due(&self, event: &Mirrored) -> Result<()> {
         let now = clock::now();
         let sweep_every = self.settings.sweep_every * self.slowness(event);
         if event.synced_at.is_none() {

@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::Nudges;
-use super::respect::Asker;
+use super::eligibility::Asker;
 use crate::domain::{Channel, Result};
 use crate::mirror::Mirrored;
-use crate::plan::campaign::{Aim, Member, Omission, Trigger};
+use crate::plan::campaign::{Criteria, Member, Omission, Trigger};
 
 /// Keeps one query's memory small.
 const BATCH: usize = 2000;
@@ -34,29 +34,30 @@ impl Nudges {
     /// At most `room` members. Those whom `nudge` has taken in before are not counted at all.
     pub async fn audience(
         &self,
-        aim: &Aim,
+        criteria: &Criteria,
         event: &Mirrored,
         nudge: Option<&str>,
         room: u32,
     ) -> Result<Audience> {
-        let candidates = match aim.trigger {
-            Trigger::WaitingListOfferExpiring => self.lapsing_offers(aim).await?,
-            _ => self.orders_meeting(aim, event, None).await?,
+        let candidates = match criteria.trigger {
+            Trigger::WaitingListOfferExpiring => self.lapsing_offers(criteria).await?,
+            _ => self.orders_meeting(criteria, event, None).await?,
         };
         let mut audience = Audience::default();
         let (mut served, mut omitted) = (HashSet::<&str>::new(), HashMap::<&str, Omission>::new());
         for batch in candidates.chunks(BATCH) {
-            let records = self.records(aim, batch, Asker { nudge, delivery: None }).await?;
+            let records = self.records(criteria, batch, Asker { nudge, delivery: None }).await?;
             for (candidate, record) in batch.iter().zip(records) {
                 let keys = [candidate.subject.as_str(), &candidate.occasion];
                 if record.is_enrolled || keys.iter().any(|key| served.contains(key)) {
                     continue;
                 }
-                let reached = record.judge(aim, candidate, &self.settings).and_then(|channels| {
-                    let way = candidate.person().zip(channels.first().copied());
-                    let has_room = audience.members.len() < room as usize;
-                    way.filter(|_| has_room).ok_or(Omission::OverCap)
-                });
+                let reached =
+                    record.judge(criteria, candidate, &self.settings).and_then(|channels| {
+                        let way = candidate.person().zip(channels.first().copied());
+                        let has_room = audience.members.len() < room as usize;
+                        way.filter(|_| has_room).ok_or(Omission::OverCap)
+                    });
                 match reached {
                     Ok((person, channel)) => {
                         served.extend(keys);

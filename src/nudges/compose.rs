@@ -73,7 +73,7 @@ impl Nudges {
     /// Refuses words that a channel could not carry to someone with a long name.
     pub fn require_fit(&self, terms: &Terms, wording: &Wording) -> Result<()> {
         let message = self.sample(terms, wording, &"ä".repeat(MOST_NAME_CHARS))?;
-        for channel in &terms.aim.channels {
+        for channel in &terms.criteria.channels {
             let (size, most, unit) = match channel {
                 Channel::Email => continue,
                 Channel::Sms => (message.sms().chars().count(), sms::MOST_CHARS, "characters"),
@@ -107,8 +107,9 @@ impl Message {
                 } else {
                     "%Y-%m-%d %H:%M"
                 };
-                let local =
-                    values.date.map(|at| terms.aim.event.locale().zone.to_datetime(at.timestamp()));
+                let local = values
+                    .date
+                    .map(|at| terms.criteria.event.locale().zone.to_datetime(at.timestamp()));
                 local.map(|local| local.strftime(form).to_string()).unwrap_or_default()
             }
             Slot::OrderCode => values.order_code.clone(),

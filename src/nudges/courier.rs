@@ -14,7 +14,7 @@ use crate::channels::Mailer;
 use crate::channels::sms::Twilio;
 use crate::clock::{self, DAY};
 use crate::config::Config;
-use crate::db::Duty;
+use crate::db::ExclusiveJob;
 use crate::domain::Result;
 use crate::plan::campaign::Omission;
 use crate::policy::Policy;
@@ -32,7 +32,7 @@ pub struct Courier {
     pub(super) twilio: Option<Twilio>,
     policy: Arc<Policy>,
     look_every: Duration,
-    duty: Duty,
+    job: ExclusiveJob,
 }
 
 /// Until when a nudge rests after a setback, and how long that rest is.
@@ -52,17 +52,17 @@ impl Courier {
             twilio: config.nudges.sms.as_ref().map(Twilio::new).transpose()?,
             policy: Arc::clone(policy),
             look_every: config.mirror.poll_every.unwrap_or(Duration::from_secs(60)),
-            duty: Duty::new(&config.storage.state_db, "nudge", stop)?,
+            job: ExclusiveJob::new(&config.storage.state_db, "nudge", stop)?,
         })
     }
 
     /// Returns once it has been stopped and the message in flight is recorded.
     pub async fn run(self) {
-        if !self.duty.take().await {
+        if !self.job.take().await {
             return;
         }
         let standing = self
-            .duty
+            .job
             .unless_stopped(self.nudges.watch_standing_rules(&self.policy, self.look_every));
         tokio::join!(self.send_all(), standing);
     }
@@ -70,7 +70,7 @@ impl Courier {
     async fn send_all(&self) {
         let (mut changes, mut holds) = (self.nudges.audit.changes(), Holds::new());
         let mut is_tidy = false;
-        while !self.duty.is_stopped() {
+        while !self.job.is_stopped() {
             // Database errors are logged where they arise, and can leave a message in flight.
             is_tidy = is_tidy || outbox::give_up_on_those_in_flight(self.nudges.db()).await.is_ok();
             match self.round(&mut holds).await {
@@ -83,7 +83,7 @@ impl Courier {
             }
             tokio::select! {
                 _ = changes.changed() => {}
-                _ = self.duty.rest(IDLE) => {}
+                _ = self.job.rest(IDLE) => {}
             }
         }
     }
@@ -93,7 +93,7 @@ impl Courier {
         let (db, mut has_worked) = (self.nudges.db(), false);
         for nudge in self.nudges.with_queue().await? {
             let (started, hold) = (Instant::now(), holds.get(&nudge.id).copied());
-            if self.duty.is_stopped() || hold.is_some_and(|(until, _)| started < until) {
+            if self.job.is_stopped() || hold.is_some_and(|(until, _)| started < until) {
                 continue;
             }
             let Some(mut delivery) = outbox::next_due(db, &nudge.id).await? else { continue };
@@ -121,7 +121,7 @@ impl Courier {
             }
             self.nudges.note(&nudge, attempt.err().map(|problem| problem.to_string())).await?;
             if delivery.state != State::Queued || !delivery.tried.is_empty() {
-                self.duty.unless_stopped(sleep_until(started + self.nudges.settings.gap)).await;
+                self.job.unless_stopped(sleep_until(started + self.nudges.settings.gap)).await;
             }
         }
         Ok(has_worked)

@@ -24,7 +24,7 @@ impl Courier {
         if let Some(id) = delivery.voucher {
             return Ok((id, code.into()));
         }
-        let path = Path::event(&nudge.terms.aim.event.slug).join("vouchers");
+        let path = Path::event(&nudge.terms.criteria.event.slug).join("vouchers");
         let body = json!({
             "code": code,
             "price_mode": "percent",

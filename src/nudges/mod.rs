@@ -1,4 +1,4 @@
-//! Lifecycle nudges: finding an audience, and sending to it once and with respect.
+//! Lifecycle nudges: finding an audience, and sending to it once and with consent.
 //!
 //! The outbox holds keyed hashes. Addresses and names are read from pretix for each message.
 
@@ -7,13 +7,13 @@ mod compose;
 pub mod contacts;
 mod courier;
 mod discount;
+mod eligibility;
 mod lift;
 mod offers;
 mod outbox;
 mod permit;
 mod recheck;
 pub mod report;
-mod respect;
 mod send;
 mod standing;
 mod store;

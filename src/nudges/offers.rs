@@ -6,18 +6,18 @@ use super::Nudges;
 use super::triggers::Candidate;
 use crate::clock::{self, Millis};
 use crate::domain::{Id, Result};
-use crate::plan::campaign::Aim;
+use crate::plan::campaign::Criteria;
 use crate::pretix::models::{Resource, Voucher, WaitingEntry};
 use crate::pretix::{Path, parse};
 
 impl Nudges {
-    pub(super) async fn lapsing_offers(&self, aim: &Aim) -> Result<Vec<Candidate>> {
-        let event = Path::event(&aim.event.slug);
+    pub(super) async fn lapsing_offers(&self, criteria: &Criteria) -> Result<Vec<Candidate>> {
+        let event = Path::event(&criteria.event.slug);
         let open = event.join(Voucher::COLLECTION).with("tag", "waiting-list").with("active", true);
         let mut lapsing = HashSet::new();
         for voucher in self.reader.all(&open).await? {
             let voucher: Voucher = parse(voucher)?;
-            lapsing.extend(is_lapsing(aim, &voucher).then_some(voucher.terms.id));
+            lapsing.extend(is_lapsing(criteria, &voucher).then_some(voucher.terms.id));
         }
         if lapsing.is_empty() {
             return Ok(Vec::new());
@@ -27,7 +27,7 @@ impl Nudges {
         for entry in self.reader.all(&offered).await? {
             let entry: WaitingEntry = parse(entry)?;
             if entry.voucher.is_some_and(|id| lapsing.contains(&id)) {
-                candidates.push(self.candidate(aim, &entry));
+                candidates.push(self.candidate(criteria, &entry));
             }
         }
         Ok(candidates)
@@ -36,21 +36,22 @@ impl Nudges {
     /// `None` if it is no longer about to lapse.
     pub(super) async fn lapsing_offer(
         &self,
-        aim: &Aim,
+        criteria: &Criteria,
         entry: &str,
     ) -> Result<Option<(Candidate, WaitingEntry, Voucher)>> {
-        let event = Path::event(&aim.event.slug);
+        let event = Path::event(&criteria.event.slug);
         let entry = self.reader.get(&event.join(WaitingEntry::COLLECTION).key(entry)).await?;
         let Some(entry) = entry.map(parse::<WaitingEntry>).transpose()? else { return Ok(None) };
         let Some(id) = entry.voucher else { return Ok(None) };
         let voucher = self.reader.get(&event.join(Voucher::COLLECTION).key(id)).await?;
-        let voucher = voucher.map(parse).transpose()?.filter(|voucher| is_lapsing(aim, voucher));
-        Ok(voucher.map(|voucher| (self.candidate(aim, &entry), entry, voucher)))
+        let voucher =
+            voucher.map(parse).transpose()?.filter(|voucher| is_lapsing(criteria, voucher));
+        Ok(voucher.map(|voucher| (self.candidate(criteria, &entry), entry, voucher)))
     }
 
-    fn candidate(&self, aim: &Aim, entry: &WaitingEntry) -> Candidate {
+    fn candidate(&self, criteria: &Criteria, entry: &WaitingEntry) -> Candidate {
         let fits = |wanted: Option<Id>, own| wanted.is_none() || wanted == own;
-        let subject = format!("{}/#{}", aim.event.slug, entry.id);
+        let subject = format!("{}/#{}", criteria.event.slug, entry.id);
         Candidate {
             occasion: subject.clone(),
             subject,
@@ -59,15 +60,15 @@ impl Nudges {
             language: entry.locale.clone().unwrap_or_default(),
             starts_at: None,
             consents: false,
-            has_product: fits(aim.segment.item, Some(entry.item))
-                && fits(aim.segment.subevent, entry.subevent),
+            has_product: fits(criteria.segment.item, Some(entry.item))
+                && fits(criteria.segment.subevent, entry.subevent),
             is_door_unscanned: false,
         }
     }
 }
 
-fn is_lapsing(aim: &Aim, Voucher { terms, .. }: &Voucher) -> bool {
-    let (from, to) = aim.window(clock::now());
+fn is_lapsing(criteria: &Criteria, Voucher { terms, .. }: &Voucher) -> bool {
+    let (from, to) = criteria.window(clock::now());
     terms.redeemed < terms.max_usages
         && terms.valid_until.as_ref().is_some_and(|end| (from..=to).contains(&Millis::from(end.at)))
 }

@@ -73,8 +73,8 @@ pub async fn enqueue(
            WHERE state = 'skipped'",
     )
     .bind(nudge)
-    .bind(terms.aim.event.slug.as_str())
-    .bind(terms.aim.trigger)
+    .bind(terms.criteria.event.slug.as_str())
+    .bind(terms.criteria.trigger)
     .bind(terms.holdout_pct)
     .bind(Json(members)).bind(clock::now()).bind(start)
     .execute(db)

@@ -20,7 +20,7 @@ impl Nudges {
                 class: Class::HighRisk,
             }),
             effects: nudge.terms.judged_effects(),
-            ..Part::new(nudge.terms.aim.event.clone(), "")
+            ..Part::new(nudge.terms.criteria.event.clone(), "")
         };
         let plan = Plan::from(part);
         let case = policy.case(&plan, &agent)?;

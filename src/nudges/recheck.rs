@@ -6,14 +6,14 @@ use serde::Deserialize;
 use tokio::time::Instant;
 
 use super::compose::Values;
+use super::eligibility::Asker;
 use super::outbox::Delivery;
-use super::respect::Asker;
 use super::triggers::Candidate;
 use super::{Nudge, Nudges};
 use crate::clock::{self, Millis};
 use crate::domain::{Channel, Code, EventSlug, Id, Personal, Problem, Result};
 use crate::mirror::Mirrored;
-use crate::plan::campaign::{Aim, Omission, Terms, Trigger};
+use crate::plan::campaign::{Criteria, Omission, Terms, Trigger};
 use crate::pretix::parse;
 
 /// For how long the event's dates and state are taken as read, within one batch.
@@ -54,10 +54,10 @@ impl Nudges {
         nudge: &Nudge,
         delivery: &Delivery,
     ) -> Result<Result<Recipient, Omission>> {
-        let aim = &nudge.terms.aim;
+        let criteria = &nudge.terms.criteria;
         let (slug, key) = delivery.subject.split_once('/').unwrap_or_default();
         let found = match key.strip_prefix('#') {
-            Some(entry) => self.read_offer(aim, entry).await?,
+            Some(entry) => self.read_offer(criteria, entry).await?,
             None => {
                 self.read_order(
                     &nudge.terms,
@@ -75,7 +75,7 @@ impl Nudges {
         candidates.sort_by_key(|one| (!one.has_product, one.is_door_unscanned, one.starts_at));
         candidates.truncate(1);
         let asker = Asker { nudge: Some(&nudge.id), delivery: Some(delivery.id) };
-        let records = self.records(aim, &candidates, asker).await?;
+        let records = self.records(criteria, &candidates, asker).await?;
         let Some((candidate, record)) = candidates.first().zip(records.first()) else {
             return Ok(Err(Omission::NoLongerApplies));
         };
@@ -85,16 +85,16 @@ impl Nudges {
         recipient.language.clone_from(&candidate.language);
         recipient.values.date = candidate.starts_at;
         Ok(record
-            .judge(aim, candidate, &self.settings)
+            .judge(criteria, candidate, &self.settings)
             .map(|channels| Recipient { channels, ..recipient }))
     }
 
     async fn read_offer(
         &self,
-        aim: &Aim,
+        criteria: &Criteria,
         entry: &str,
     ) -> Result<Option<(Vec<Candidate>, Recipient)>> {
-        let offer = self.lapsing_offer(aim, entry).await?;
+        let offer = self.lapsing_offer(criteria, entry).await?;
         Ok(offer.map(|(candidate, entry, voucher)| {
             let values =
                 Values { name: entry.name, voucher_code: voucher.code, ..Values::default() };
@@ -110,12 +110,12 @@ impl Nudges {
         slug: &EventSlug,
         code: &str,
     ) -> Result<Option<(Vec<Candidate>, Recipient)>> {
-        let (aim, now) = (&terms.aim, clock::now());
+        let (criteria, now) = (&terms.criteria, clock::now());
         let lately = now.minus(EVENT_LASTS).max(delivery.queued_at);
         let rests_on_other_orders =
-            !matches!(aim.trigger, Trigger::PaymentDue | Trigger::EventUpcoming);
+            !matches!(criteria.trigger, Trigger::PaymentDue | Trigger::EventUpcoming);
         let event = self
-            .caught_up(&aim.event.slug, if rests_on_other_orders { now } else { lately })
+            .caught_up(&criteria.event.slug, if rests_on_other_orders { now } else { lately })
             .await?;
         let event = self.mirror.with_dates_since(event, lately).await?;
         if terms.invites() && event.ends_at < now {
@@ -133,7 +133,7 @@ impl Nudges {
         let Contact { code, url, email, phone, invoice_address, positions } = parse(order)?;
         let mut named = invoice_address.into_iter().chain(positions).filter(|one| !one.canceled);
         let name = named.find(|one| !one.name.is_empty()).map(|one| one.name).unwrap_or_default();
-        let candidates = self.orders_meeting(aim, &event, Some((&source, &code))).await?;
+        let candidates = self.orders_meeting(criteria, &event, Some((&source, &code))).await?;
         let values = Values { name, order_code: code, order_url: url, ..Values::default() };
         Ok(Some((candidates, Recipient::new(email, phone, values))))
     }

@@ -155,7 +155,7 @@ impl Nudges {
         let (vouchers_redeemed, discount_given, opt_outs) =
             extras.bind(&nudge.id).fetch_one(self.db()).await?;
         Ok(Effect {
-            conversion: conversion(nudge.terms.aim.trigger),
+            conversion: conversion(nudge.terms.criteria.trigger),
             lift: Lift::between(
                 (nudged.conversions, nudged.people),
                 (holdout.conversions, holdout.people),

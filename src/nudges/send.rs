@@ -79,7 +79,7 @@ impl Courier {
 
     /// Nobody's time zone is known, so it is the event's.
     fn quiet_until(&self, nudge: &Nudge, channel: Channel) -> Option<Millis> {
-        let zone = nudge.terms.aim.event.locale().zone;
+        let zone = nudge.terms.criteria.event.locale().zone;
         let end = self.nudges.settings.quiet_hours.end(clock::now().timestamp(), &zone);
         end.filter(|_| channel != Channel::Email).map(Millis::from)
     }

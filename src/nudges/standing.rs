@@ -39,11 +39,13 @@ impl Nudges {
             false => {
                 self.permit(policy, nudge).await?;
                 let lately = clock::now().minus(mirror_age);
-                let event = self.caught_up(&terms.aim.event.slug, lately).await?;
+                let event = self.caught_up(&terms.criteria.event.slug, lately).await?;
                 let event = self.mirror.with_dates_since(event, lately).await?;
                 match terms.invites() && event.ends_at < clock::now() {
                     true => None,
-                    false => Some(self.audience(&terms.aim, &event, Some(&nudge.id), room).await?),
+                    false => {
+                        Some(self.audience(&terms.criteria, &event, Some(&nudge.id), room).await?)
+                    }
                 }
             }
         };

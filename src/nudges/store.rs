@@ -37,7 +37,7 @@ pub async fn launch(
     let Campaign { terms, members, left_out } = campaign;
     sqlx::query("INSERT INTO nudges VALUES (?, ?, ?, ?, ?, ?, ?, NULL, NULL)")
         .bind(id)
-        .bind(terms.aim.event.slug.as_str())
+        .bind(terms.criteria.event.slug.as_str())
         .bind(agent_id)
         .bind(Json(terms))
         .bind(Json(left_out))

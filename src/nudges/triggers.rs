@@ -9,7 +9,7 @@ use super::Nudges;
 use crate::clock::{self, HOUR, Millis};
 use crate::domain::{Pseudonym, Result};
 use crate::mirror::Mirrored;
-use crate::plan::campaign::{Aim, Trigger};
+use crate::plan::campaign::{Criteria, Trigger};
 
 /// An order or a waiting-list entry that meets the trigger.
 #[derive(sqlx::FromRow)]
@@ -33,7 +33,7 @@ impl Candidate {
     }
 }
 
-impl Aim {
+impl Criteria {
     /// The span that ends or starts now, for a trigger that looks back or ahead.
     pub(super) fn window(&self, now: Millis) -> (Millis, Millis) {
         let span = self.within_hours.map_or(Duration::MAX, |hours| HOUR * hours.into());
@@ -94,13 +94,13 @@ impl Nudges {
     /// The latest first. With `only`, just the order with that event and code.
     pub(super) async fn orders_meeting(
         &self,
-        aim: &Aim,
+        criteria: &Criteria,
         event: &Mirrored,
         only: Option<(&Mirrored, &str)>,
     ) -> Result<Vec<Candidate>> {
-        let (condition, occasion) = rule(aim.trigger);
+        let (condition, occasion) = rule(criteria.trigger);
         let narrowed = if only.is_some() { "AND o.event = ?7 AND o.code = ?8" } else { "" };
-        let is_door_unscanned = match aim.trigger {
+        let is_door_unscanned = match criteria.trigger {
             Trigger::NoShow => {
                 "coalesce(l.subevent, 0) NOT IN
                 (SELECT coalesce(subevent, 0) FROM mirror_lines WHERE event = ?1 AND checked_in)"
@@ -122,17 +122,17 @@ impl Nudges {
              WHERE NOT o.testmode AND l.item IS NOT NULL AND NOT l.canceled AND {condition} {narrowed}
              GROUP BY 1, 2 ORDER BY o.placed_at DESC"
         );
-        let (from, to) = aim.window(clock::now());
-        let past_events = match &aim.segment.past_event {
+        let (from, to) = criteria.window(clock::now());
+        let past_events = match &criteria.segment.past_event {
             Some(one) => std::slice::from_ref(one),
-            None => &aim.earlier_events,
+            None => &criteria.earlier_events,
         };
         let query = sqlx::query_as(AssertSqlSafe(query))
             .bind(event.id)
             .bind(from)
             .bind(to)
-            .bind(aim.segment.item)
-            .bind(aim.segment.subevent)
+            .bind(criteria.segment.item)
+            .bind(criteria.segment.subevent)
             .bind(Json(past_events))
             .bind(only.map(|(event, _)| event.id))
             .bind(only.map(|(_, code)| code));

@@ -20,7 +20,8 @@ pub struct Campaign {
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Terms {
-    pub aim: Aim,
+    #[serde(rename = "aim")]
+    pub criteria: Criteria,
     /// The first is in the event's default language.
     pub wordings: Vec<Wording>,
     pub shop_url: String,
@@ -36,7 +37,7 @@ pub struct Terms {
 
 /// All that decides who belongs to the audience.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Aim {
+pub struct Criteria {
     pub event: EventRef,
     pub trigger: Trigger,
     /// How far the trigger looks ahead or back.
@@ -147,13 +148,13 @@ impl Terms {
                 ..VoucherState::default()
             });
             let after = State { nudges, vouchers: Vec::from_iter(voucher), ..State::default() };
-            diff(&State::default(), &after, &self.aim.event.currency)
+            diff(&State::default(), &after, &self.criteria.event.currency)
         })
     }
 
     /// It asks people to order, which needs a shop that is open.
     pub fn invites(&self) -> bool {
-        self.aim.trigger.invites(self.discount.is_some())
+        self.criteria.trigger.invites(self.discount.is_some())
     }
 }
 

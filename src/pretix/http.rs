@@ -85,7 +85,9 @@ impl Http {
             started.elapsed(),
         );
         // URLs can hold a search for a person, so errors lose theirs.
-        reply.inspect(|reply| self.throttle.heed(reply)).map_err(reqwest::Error::without_url)
+        reply
+            .inspect(|reply| self.throttle.heed(reply.status.as_u16(), reply.retry_after))
+            .map_err(reqwest::Error::without_url)
     }
 }
 

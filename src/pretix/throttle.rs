@@ -5,8 +5,6 @@ use std::time::Duration;
 use tokio::sync::watch;
 use tokio::time::Instant;
 
-use super::http::Reply;
-
 const UNSAID_BREAK: Duration = Duration::from_secs(5);
 const LONGEST_BREAK: Duration = Duration::from_secs(3600);
 
@@ -15,10 +13,10 @@ pub struct Throttle(watch::Sender<Option<Instant>>);
 
 impl Throttle {
     /// A 409 also has the header, but speaks only of its own request.
-    pub(super) fn heed(&self, reply: &Reply) {
-        let asked = match reply.status.as_u16() {
-            429 => reply.retry_after.or(Some(UNSAID_BREAK)),
-            503 => reply.retry_after,
+    pub(super) fn heed(&self, status: u16, retry_after: Option<Duration>) {
+        let asked = match status {
+            429 => retry_after.or(Some(UNSAID_BREAK)),
+            503 => retry_after,
             _ => None,
         };
         let end = asked.map(|span| Instant::now() + span.min(LONGEST_BREAK));

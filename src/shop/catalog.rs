@@ -2,10 +2,9 @@
 
 use serde_json::Value;
 
-use super::voucher::is_hidden;
 use super::{Room, Seat, Shop};
 use crate::domain::{Id, Money, Result};
-use crate::pretix::models::Resource;
+use crate::pretix::models::{Item, Resource, Variation};
 use crate::pretix::{Event, Found, Method, Names, Request};
 
 /// A product or variation as buyers find it.
@@ -18,6 +17,10 @@ pub struct Listing {
     /// However full its quotas are.
     pub can_be_bought: bool,
     pub needs_voucher: bool,
+}
+
+pub(super) fn is_hidden(item: &Item, offer: Option<&Variation>) -> bool {
+    item.hide_without_voucher || offer.is_some_and(|variation| variation.hide_without_voucher)
 }
 
 impl Shop {

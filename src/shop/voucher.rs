@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::catalog::patched;
+use super::catalog::{is_hidden, patched};
 use super::{Dates, Room, Shop};
 use crate::domain::{Id, Money, Result, Time};
 use crate::pretix::models::{Item, PriceMode, Quota, Variation};
@@ -232,8 +232,4 @@ impl Shop {
         let dates = self.dates.iter().map(|date| Some(&date.model)).chain([None]);
         dates.map(|date| item.price(offer, date)).collect()
     }
-}
-
-pub(super) fn is_hidden(item: &Item, offer: Option<&Variation>) -> bool {
-    item.hide_without_voucher || offer.is_some_and(|variation| variation.hide_without_voucher)
 }

@@ -9,41 +9,19 @@ mod orders;
 mod reports;
 mod vouchers;
 
-mod call;
-mod context;
-mod input;
-mod listing;
-mod outcome;
-mod schema;
-mod search;
-mod tool;
+mod shared;
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use anyhow::bail;
+use serde_json::Value;
 
 pub use self::approvals::{FollowUp, follow_up};
-pub use self::call::call;
-pub use self::context::Services;
-pub use self::tool::Tool;
+use crate::auth::Agent;
 use crate::config::AccessConfig;
 use crate::domain::{Class, Limits, Problem, Result, Toolset, excerpt, nearest};
 use crate::policy::{Policy, PolicyFile};
-
-/// What every tool file needs.
-mod prelude {
-    pub use schemars::JsonSchema;
-    pub use serde::{Deserialize, Serialize};
-
-    pub use super::context::Context;
-    pub use super::listing::Rows;
-    pub use super::tool::Tool;
-    pub use crate::domain::*;
-    pub use crate::plan::*;
-    pub use crate::pretix::models::*;
-    pub use crate::pretix::{Event, Found, Names};
-    pub use crate::shop::{Dates, Seat, Shop};
-}
+use crate::toolkit::{self, Services, Tool};
 
 static REGISTRY: LazyLock<Vec<Tool>> = LazyLock::new(|| {
     let toolsets = [
@@ -71,6 +49,15 @@ pub fn all() -> &'static [Tool] {
 
 pub fn exposed(policy: &Policy, agent: &Limits) -> impl Iterator<Item = &'static Tool> {
     all().iter().filter(|tool| policy.permits(&tool.origin, agent).is_ok())
+}
+
+pub async fn call(
+    services: Arc<Services>,
+    agent: Agent,
+    name: &str,
+    arguments: Value,
+) -> Result<Value> {
+    toolkit::call::call(services, agent, find(name)?, arguments).await
 }
 
 fn find(name: &str) -> Result<&'static Tool> {

@@ -9,8 +9,9 @@ use axum::response::{IntoResponse, Redirect};
 use serde::Deserialize;
 use tokio::time::Instant;
 
+use super::frame::Frame;
 use super::nudges::Samples;
-use super::page::{Failure, Frame, Page, render};
+use super::page::{Failure, Page, render};
 use super::session::{Approver, NoFields, Posted, Session};
 use super::{Site, wording};
 use crate::actions::{

@@ -10,7 +10,8 @@ use axum::response::{IntoResponse, Redirect};
 use serde::Deserialize;
 use strum::VariantNames;
 
-use super::page::{Frame, Page, render};
+use super::frame::Frame;
+use super::page::{Page, render};
 use super::session::{Admin, Posted, Session};
 use super::{Site, wording};
 use crate::auth::agents::{self, Listed};

@@ -11,7 +11,8 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::chart::{Chart, Column};
-use super::page::{Failure, Frame, Page, render};
+use super::frame::Frame;
+use super::page::{Failure, Page, render};
 use super::session::{Approver, Needs, NoFields, Posted, Session};
 use super::{Site, wording};
 use crate::auth::{Agent, Role};

@@ -5,7 +5,8 @@ use axum::extract::{Query, State};
 use axum::http::StatusCode;
 use strum::VariantNames;
 
-use super::page::{Frame, Page, older_link, render};
+use super::frame::Frame;
+use super::page::{Page, older_link, render};
 use super::session::Session;
 use super::{Site, wording};
 use crate::audit::{Filter, Kind, Record};

@@ -5,7 +5,8 @@ use axum::extract::{Query, State as Extract};
 use axum::http::StatusCode;
 use strum::VariantArray;
 
-use super::page::{Failure, Frame, Page, older_link, render};
+use super::frame::Frame;
+use super::page::{Failure, Page, older_link, render};
 use super::session::Session;
 use super::{Site, wording};
 use crate::actions::{Action, HistoryFilter, State};

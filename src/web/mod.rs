@@ -6,6 +6,7 @@ mod alert;
 mod assets;
 mod audit;
 mod chart;
+mod frame;
 mod guard;
 mod health;
 mod hooks;
@@ -38,7 +39,7 @@ pub use self::page::VisibleHtml;
 use crate::actions::Store;
 use crate::auth::Throttle;
 use crate::config::Config;
-use crate::tools::Services;
+use crate::toolkit::Services;
 
 const MOST_FORM_BYTES: usize = 64 * 1024;
 

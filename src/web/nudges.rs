@@ -8,7 +8,8 @@ use axum::http::StatusCode;
 use axum::response::{IntoResponse, Redirect};
 use tokio::time::Instant;
 
-use super::page::{Frame, Page, render};
+use super::frame::Frame;
+use super::page::{Page, render};
 use super::session::{Approver, NoFields, Posted, Session};
 use super::{Site, wording};
 use crate::auth::Role;
@@ -37,7 +38,7 @@ impl<'a> Samples<'a> {
         let messages =
             terms.wordings.iter().map(|wording| nudges.sample(terms, wording, SAMPLE_NAME));
         Ok(Self {
-            channels: &terms.aim.channels,
+            channels: &terms.criteria.channels,
             sender: nudges
                 .settings
                 .mail
@@ -63,7 +64,7 @@ struct List {
 pub async fn list(State(site): State<Site>, session: Session) -> Page {
     let (frame, mut nudges) = (Frame::new(&site, &session, "nudges").await?, Vec::new());
     for nudge in site.services.nudges.list(None).await? {
-        let is_visible = session.role_on_event(nudge.terms.aim.event.slug.as_str()).is_ok();
+        let is_visible = session.role_on_event(nudge.terms.criteria.event.slug.as_str()).is_ok();
         if is_visible && (nudge.is_open || nudges.len() < MOST_LISTED) {
             let (tally, _) = site.services.nudges.tally(&nudge).await?;
             let phase = nudge.phase(&tally);
@@ -102,7 +103,7 @@ pub async fn show(State(site): State<Site>, session: Session, Path(id): Path<Str
     let (nudges, mirror) = (&site.services.nudges, &site.services.mirror);
     let mut frame = Frame::new(&site, &session, "nudges").await?;
     let nudge = nudges.get(&id).await?;
-    let slug = &nudge.terms.aim.event.slug;
+    let slug = &nudge.terms.criteria.event.slug;
     frame.may_decide = session.role_on_event(slug.as_str())? >= Role::Approver;
     let warning = match mirror.find(slug).await? {
         // The page must open whatever pretix does: it has the button that stops the nudge.
@@ -132,7 +133,7 @@ pub async fn stop(
     Posted(session, _): Posted<NoFields, Approver>,
 ) -> Page {
     let nudge = site.services.nudges.get(&id).await?;
-    session.role_on_event(nudge.terms.aim.event.slug.as_str())?;
+    session.role_on_event(nudge.terms.criteria.event.slug.as_str())?;
     let mut tx = site.store().audit.begin().await?;
     nudges::stop(&mut tx, &nudge.id, session.operator.actor()).await?;
     tx.commit().await?;

@@ -6,7 +6,8 @@ use axum::http::StatusCode;
 use axum::response::{IntoResponse, Redirect};
 
 use super::Site;
-use super::page::{Frame, Page, render};
+use super::frame::Frame;
+use super::page::{Page, render};
 use super::session::{Admin, Approver, NoFields, Posted, Session};
 use crate::domain::Money;
 use crate::policy::{Policy, Rule, Ruling};

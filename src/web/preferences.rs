@@ -86,12 +86,16 @@ impl Preferences<'_> {
 }
 
 #[derive(Deserialize)]
-struct Outcome {
+struct AfterSaving {
     saved: Option<String>,
 }
 
-async fn show(State(site): State<Site>, visitor: Visitor, Query(outcome): Query<Outcome>) -> Page {
-    page(&site, &visitor, outcome.saved.is_some()).await
+async fn show(
+    State(site): State<Site>,
+    visitor: Visitor,
+    Query(after): Query<AfterSaving>,
+) -> Page {
+    page(&site, &visitor, after.saved.is_some()).await
 }
 
 async fn page(site: &Site, visitor: &Visitor, is_saved: bool) -> Page {

@@ -69,7 +69,7 @@ class App(Server):
     def action(self, action, **arguments):
         return self.call("get_pending_action", pending_action_id=action, **arguments)
 
-    def settled(self, action):
+    def ended(self, action):
         for _ in range(20):
             found = self.action(action, wait_seconds=45)
             if found["state"] not in ("planning", "executing"):

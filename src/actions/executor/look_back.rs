@@ -61,6 +61,6 @@ impl Execution<'_> {
             return Ok(false);
         }
         self.turn = None;
-        self.runner.duty.rest(backoff(started.elapsed())).await.then_some(true).ok_or(Break::Later)
+        self.runner.job.rest(backoff(started.elapsed())).await.then_some(true).ok_or(Break::Later)
     }
 }

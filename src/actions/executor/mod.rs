@@ -149,7 +149,7 @@ impl Execution<'_> {
         if self.plan.parts.len() > 10 {
             let hosted_pause =
                 Duration::from_secs(self.runner.is_hosted.into()).saturating_sub(took);
-            self.runner.duty.rest(hosted_pause.max(took / 5).min(LONGEST_TURN)).await;
+            self.runner.job.rest(hosted_pause.max(took / 5).min(LONGEST_TURN)).await;
         }
     }
 
@@ -227,7 +227,7 @@ impl Execution<'_> {
         self.turn = None;
         let end = Instant::now() + span;
         while Instant::now() < end {
-            self.runner.duty.rest(end.duration_since(Instant::now()).min(POLL * 2)).await;
+            self.runner.job.rest(end.duration_since(Instant::now()).min(POLL * 2)).await;
             self.look_at_gate().await?;
         }
         Ok(())
@@ -235,7 +235,7 @@ impl Execution<'_> {
 
     /// Saves needless work. The look that counts is in the transaction that records a request.
     async fn look_at_gate(&self) -> Result<(), Break> {
-        if self.runner.duty.is_stopped() {
+        if self.runner.job.is_stopped() {
             return Err(Break::Later);
         }
         let actions = &self.runner.actions;

@@ -99,7 +99,7 @@ impl Execution<'_> {
         }
     }
 
-    /// Sends the step, or settles it if an earlier process has sent it.
+    /// Sends the step, or finds out what became of it if an earlier process has sent it.
     async fn attempt(
         &mut self,
         place: Place,
@@ -112,7 +112,7 @@ impl Execution<'_> {
             Some(record) => match self.with_late_ids(place.0, planned).await {
                 Ok(step) => (step, record, None),
                 Err(problem) if may_recover(&problem) => {
-                    runner.duty.rest(UNREADABLE).await;
+                    runner.job.rest(UNREADABLE).await;
                     return Err(Break::Later);
                 }
                 Err(problem) => {
@@ -141,7 +141,7 @@ impl Execution<'_> {
             Ok(outcome) => outcome,
             Err(doubt) => {
                 self.turn = None;
-                delivery.settle(&doubt).await.ok_or(Break::Later)?
+                delivery.resolve(&doubt).await.ok_or(Break::Later)?
             }
         };
         Ok((step, record, outcome))
@@ -157,7 +157,7 @@ impl Execution<'_> {
         let mut record = StepRecord::new(place, StepState::Sending);
         (record.idempotency_key, record.witness) = (Some(token::random_secret()?), witness);
         let mut tx = actions.store.audit.begin().await?;
-        if self.runner.duty.is_stopped() {
+        if self.runner.job.is_stopped() {
             return Err(Break::Later);
         }
         Break::at(gate(tx.db(), &actions.shop, id).await?)?;

@@ -27,7 +27,7 @@ impl Client {
     /// Registered by [`register`], or described by the document at `id`.
     pub async fn find(db: &Db, id: &str) -> Result<Self> {
         if id.contains("://") {
-            return document::load(id).await?.checked();
+            return document::load::<Self>(id).await?.checked();
         }
         let found =
             sqlx::query_as("SELECT name, redirect_uris FROM oauth_clients WHERE id = ?").bind(id);

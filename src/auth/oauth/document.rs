@@ -4,10 +4,10 @@ use std::net::{IpAddr, SocketAddr};
 use std::time::Duration;
 
 use ipnet::IpNet;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 use url::{Host, Url};
 
-use super::clients::Client;
 use crate::domain::{Problem, Result};
 use crate::outbound;
 
@@ -37,7 +37,7 @@ const SPECIAL: [&str; 18] = [
     "3fff::/20",
 ];
 
-pub(super) async fn load(client_id: &str) -> Result<Client> {
+pub(super) async fn load<T: DeserializeOwned>(client_id: &str) -> Result<T> {
     let is_plain = |url: &Url| {
         url.scheme() == "https"
             && url.path() != "/"
@@ -96,7 +96,7 @@ async fn fetch(url: &Url, is_allowed: fn(IpAddr) -> bool, most_time: Duration) -
     tokio::time::timeout(most_time, download).await.map_err(|_| refuse("took too long"))?
 }
 
-fn read(client_id: &str, body: &[u8]) -> Result<Client> {
+fn read<T: DeserializeOwned>(client_id: &str, body: &[u8]) -> Result<T> {
     let document: Value = serde_json::from_slice(body).map_err(|_| refuse("is not JSON"))?;
     if document["client_id"] != client_id {
         return Err(refuse("names another client_id"));
@@ -178,7 +178,7 @@ mod tests {
                 "client_id": client_id, "redirect_uris": ["https://client.example/back"],
                 "token_endpoint_auth_method": "private_key_jwt", "token_endpoint_auth_methods_supported": methods,
             });
-            read(id, document.to_string().as_bytes()).is_ok()
+            read::<Value>(id, document.to_string().as_bytes()).is_ok()
         };
         assert!(accepts(id, &["private_key_jwt", "none"]));
         assert!(!accepts(id, &["private_key_jwt"]));

@@ -2,8 +2,9 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
-use crate::tools::prelude::*;
-use crate::tools::{call, find, input};
+use crate::toolkit::prelude::*;
+use crate::toolkit::{call, input};
+use crate::tools::find;
 
 /// Bundle several independent write calls into one action with one approval, which it needs if any of
 /// them does. If one is stale, none runs, but single orders of a bulk call are only skipped.

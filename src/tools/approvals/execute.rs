@@ -1,8 +1,8 @@
 use super::ActionId;
 use super::status::{Details, details};
 use crate::actions::State;
-use crate::tools::outcome::Outcome;
-use crate::tools::prelude::*;
+use crate::toolkit::prelude::*;
+use crate::toolkit::write_result::WriteResult;
 
 /// Run one of your actions after a person has approved it, exactly as previewed and exactly once.
 /// Safe to repeat: it then returns the stored result. With dry_run it only re-checks the plan.
@@ -11,7 +11,7 @@ pub struct ExecuteArgs {
     pending_action_id: ActionId,
 }
 
-pub async fn execute(cx: Context, args: ExecuteArgs) -> Result<Outcome> {
+pub async fn execute(cx: Context, args: ExecuteArgs) -> Result<WriteResult> {
     let store = cx.store();
     let action = store.get_own(&cx.agent.id, &args.pending_action_id.0).await?;
     if cx.dry_run && action.state.is_waiting() {
@@ -25,7 +25,7 @@ pub async fn execute(cx: Context, args: ExecuteArgs) -> Result<Outcome> {
         })?;
         let reasons =
             if action.state == State::Pending { action.why_ask.to_vec() } else { Vec::new() };
-        return Ok(Outcome::dry_run(&cx, &plan, reasons));
+        return Ok(WriteResult::dry_run(&cx, &plan, reasons));
     }
     let is_first = !cx.dry_run && store.start(&cx.agent, &action.id).await?;
     let action = store.wait(&action.id, cx.deadline, |state| !state.is_at_work()).await?;
@@ -35,7 +35,7 @@ pub async fn execute(cx: Context, args: ExecuteArgs) -> Result<Outcome> {
             postponed.unwrap_or_else(|| Problem::new(Code::NotApproved, "It has not run."));
         return Err(action.placed(problem));
     }
-    let mut outcome = Outcome::of(&cx, &action).await?;
+    let mut outcome = WriteResult::of(&cx, &action).await?;
     outcome.replayed = (!action.state.is_at_work()).then_some(!is_first);
     Ok(outcome)
 }

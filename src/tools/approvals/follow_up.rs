@@ -6,8 +6,8 @@ use tokio::time::Instant;
 
 use crate::actions::{Actions, Call};
 use crate::auth::Agent;
-use crate::tools::call::WORK_TIME;
-use crate::tools::prelude::*;
+use crate::toolkit::call::WORK_TIME;
+use crate::toolkit::prelude::*;
 
 #[derive(Clone, Copy)]
 pub enum FollowUp {

@@ -7,7 +7,7 @@ mod status;
 mod undo;
 
 pub use self::follow_up::{FollowUp, follow_up};
-use super::prelude::*;
+use crate::toolkit::prelude::*;
 
 pub fn tools() -> Vec<Tool> {
     vec![

@@ -4,8 +4,8 @@ use tokio::time::Instant;
 
 use super::ActionId;
 use crate::actions::{Action, MAY_HAVE_RUN, PartState, State, StepState};
-use crate::tools::outcome::{Changes, Tally, Waiting, preview};
-use crate::tools::prelude::*;
+use crate::toolkit::prelude::*;
+use crate::toolkit::write_result::{Changes, Tally, Waiting, preview};
 
 /// A longer plan lists only the steps that went wrong.
 const ALL_STEPS_UP_TO: usize = 50;
@@ -48,7 +48,7 @@ pub struct Details {
     result: Option<Changes>,
     progress: Option<Tally>,
     /// In a long action, only those that were skipped, failed or are unknown.
-    steps: Option<Vec<StepOutcome>>,
+    steps: Option<Vec<StepReport>>,
     /// Of an action that has ended: each change that is not done.
     unfinished: Option<Vec<Unfinished>>,
     next_cursor: Option<String>,
@@ -64,7 +64,7 @@ struct Unfinished {
 }
 
 #[derive(Serialize, JsonSchema)]
-struct StepOutcome {
+struct StepReport {
     step: String,
     state: StepState,
     problem: Option<String>,
@@ -86,7 +86,7 @@ pub(super) async fn details(cx: &Context, action: &Action) -> Result<Details> {
     let plan = cx.store().plan_or_none(action).await?;
     let progress = cx.store().progress(action).await?;
     let is_short = progress.steps(&plan).count() <= ALL_STEPS_UP_TO;
-    let outcomes = progress.steps(&plan).map(|(step, record)| StepOutcome {
+    let outcomes = progress.steps(&plan).map(|(step, record)| StepReport {
         step: step.title.clone(),
         state: record.map_or(StepState::NotRun, |record| record.state),
         problem: record
@@ -95,7 +95,7 @@ pub(super) async fn details(cx: &Context, action: &Action) -> Result<Details> {
     });
     let mut steps =
         outcomes.filter(|step| is_short || step.problem.is_some()).skip(cx.window.offset);
-    let shown: Vec<StepOutcome> = steps.by_ref().take(PAGE).collect();
+    let shown: Vec<StepReport> = steps.by_ref().take(PAGE).collect();
     let has_started = !progress.is_empty();
     let has_ended = has_started && action.state != State::Executing && !action.may_have_run;
     let mut rest = progress

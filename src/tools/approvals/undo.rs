@@ -1,5 +1,5 @@
 use super::ActionId;
-use crate::tools::prelude::*;
+use crate::toolkit::prelude::*;
 
 /// Reverse one of your executed field changes, such as a price or a setting, if the fields still hold
 /// what it wrote. The reversal is a new action and needs approval as the original would now.

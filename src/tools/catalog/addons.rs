@@ -1,6 +1,6 @@
 use serde_json::Value;
 
-use crate::tools::prelude::*;
+use crate::toolkit::prelude::*;
 
 /// Set exactly which add-on categories buyers can choose from with a product. [] removes all.
 #[derive(Deserialize, JsonSchema)]

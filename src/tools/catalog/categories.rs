@@ -1,4 +1,4 @@
-use crate::tools::prelude::*;
+use crate::toolkit::prelude::*;
 
 /// List an event's product categories, among them those that hold add-ons.
 #[derive(Deserialize, JsonSchema)]

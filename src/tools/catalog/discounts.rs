@@ -1,5 +1,5 @@
 use crate::shop::patched;
-use crate::tools::prelude::*;
+use crate::toolkit::prelude::*;
 
 /// List an event's automatic discounts, such as group discounts. For codes use list_vouchers.
 #[derive(Deserialize, JsonSchema)]

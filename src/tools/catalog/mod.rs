@@ -1,15 +1,14 @@
 //! What is on sale: products, quotas, categories, questions and discounts.
 
 mod addons;
-pub(super) mod availability;
 mod categories;
 mod discounts;
 mod products;
 mod questions;
-pub(super) mod quotas;
+mod quotas;
 mod variations;
 
-use super::prelude::*;
+use crate::toolkit::prelude::*;
 
 pub fn tools() -> Vec<Tool> {
     use Class::{Guarded, HighRisk};

@@ -1,7 +1,7 @@
 use super::Offer;
 use super::variations::NewVariation;
-use crate::tools::prelude::*;
-use crate::tools::vouchers::bound::BoundVouchers;
+use crate::toolkit::prelude::*;
+use crate::tools::shared::vouchers::BoundVouchers;
 
 /// List an event's products with their ids, prices and variations.
 #[derive(Deserialize, JsonSchema)]

@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use crate::tools::prelude::*;
+use crate::toolkit::prelude::*;
 
 /// List the questions that buyers answer at checkout, with their ids and choices.
 #[derive(Deserialize, JsonSchema)]

@@ -1,10 +1,11 @@
 use futures_util::{StreamExt, TryStreamExt, stream};
 use serde_json::Value;
 
-use super::availability::date_of;
 use crate::shop::Availability;
-use crate::tools::prelude::*;
-use crate::tools::vouchers::bound::BoundVouchers;
+use crate::toolkit::prelude::*;
+use crate::tools::shared::dates::date_of;
+use crate::tools::shared::quotas::{Contents, new_quota, show_size};
+use crate::tools::shared::vouchers::BoundVouchers;
 
 /// List an event's quotas: which products share how many seats. For what is left use get_availability.
 #[derive(Deserialize, JsonSchema)]
@@ -78,64 +79,6 @@ async fn views(event: &Event, quotas: Rows<Quota>) -> Result<Rows<QuotaView>> {
         subevent_name: names.date_name(quota.subevent),
         quota,
     }))
-}
-
-#[derive(Deserialize, JsonSchema)]
-pub struct Contents {
-    /// Product ids.
-    pub items: Option<Vec<Id>>,
-    /// Variation ids. Default: all of those products.
-    pub variations: Option<Vec<Id>>,
-}
-
-impl Contents {
-    /// pretix wants both lists, and wants them to agree.
-    fn add_to<'a>(self, fields: Fields<'a>, products: &[Found<Item>]) -> Fields<'a> {
-        if self.items.is_none() && self.variations.is_none() {
-            return fields;
-        }
-        let held = |key| Vec::<Id>::deserialize(fields.resulting(key)).unwrap_or_default();
-        let mut items = self.items.unwrap_or_else(|| {
-            let has_none = |id: &Id| {
-                products.iter().any(|product| product.id == *id && !product.has_variations)
-            };
-            held("items").into_iter().filter(has_none).collect()
-        });
-        let (mut chosen, kept) = (self.variations.unwrap_or_default(), held("variations"));
-        for product in products {
-            let own: Vec<Id> = product.variations.iter().map(|variation| variation.id).collect();
-            if own.iter().any(|id| chosen.contains(id)) {
-                items.push(product.id);
-            } else if items.contains(&product.id) {
-                let is_new = !own.iter().any(|id| kept.contains(id));
-                chosen.extend(own.into_iter().filter(|id| is_new || kept.contains(id)));
-            }
-        }
-        let variations: Vec<&Variation> =
-            products.iter().flat_map(|product| &product.variations).collect();
-        let has_none = chosen.is_empty() && kept.is_empty();
-        fields
-            .references("items", "Products", Some(items), products)
-            .references("variations", "Variations", Some(chosen), &variations)
-            .when(has_none, |fields| fields.minor("variations"))
-    }
-}
-
-pub fn new_quota<'a>(
-    event: &'a Event,
-    name: &str,
-    size: Option<u32>,
-    mut contents: Contents,
-    products: &[Found<Item>],
-) -> Fields<'a> {
-    contents.items.get_or_insert_default();
-    let fields = Fields::new(&event.locale).label("name", "Name", Some(name.to_owned())).put(
-        "size",
-        "Size",
-        size,
-        show_size(&size.into()),
-    );
-    contents.add_to(fields, products)
 }
 
 /// Add a quota: how many of some products can be sold. A product sells only while all its quotas have room.
@@ -248,8 +191,4 @@ pub async fn delete(cx: Context, args: DeleteArgs) -> Result<Part> {
             "Its products lose this limit, and cannot be bought unless they are in another quota.",
         );
     BoundVouchers::gather(&event, "quota", quota.id).await?.disabled_before(&event, part)
-}
-
-fn show_size(size: &Value) -> String {
-    size.as_u64().map_or("unlimited".to_owned(), |size| size.to_string())
 }

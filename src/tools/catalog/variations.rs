@@ -1,6 +1,6 @@
 use super::Offer;
 use crate::pretix::Translations;
-use crate::tools::prelude::*;
+use crate::toolkit::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct NewVariation {

@@ -1,6 +1,6 @@
-use crate::tools::orders::read::tickets;
-use crate::tools::orders::views::TicketView;
-use crate::tools::prelude::*;
+use crate::toolkit::prelude::*;
+use crate::tools::shared::order_search::tickets;
+use crate::tools::shared::order_views::TicketView;
 
 /// List the tickets that a check-in list admits, with their scans. Use it to see who is still missing.
 #[derive(Deserialize, JsonSchema)]

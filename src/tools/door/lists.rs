@@ -1,4 +1,4 @@
-use crate::tools::prelude::*;
+use crate::toolkit::prelude::*;
 
 /// List an event's check-in lists, one for each entrance, with how many are checked in.
 #[derive(Deserialize, JsonSchema)]

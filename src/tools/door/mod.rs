@@ -5,7 +5,7 @@ mod lists;
 mod tickets;
 mod waiting;
 
-use super::prelude::*;
+use crate::toolkit::prelude::*;
 
 pub fn tools() -> Vec<Tool> {
     use Class::{Guarded, HighRisk};

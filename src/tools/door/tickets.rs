@@ -1,6 +1,5 @@
-use crate::tools::orders::contact::mail_link;
-use crate::tools::orders::yes;
-use crate::tools::prelude::*;
+use crate::toolkit::prelude::*;
+use crate::tools::shared::orders::{mail_link, yes};
 
 /// pretix takes no other names through its API than `admin` and those under `api:`.
 const OUR_BLOCK: &str = "api:agent";

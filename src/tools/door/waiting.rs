@@ -1,4 +1,4 @@
-use crate::tools::prelude::*;
+use crate::toolkit::prelude::*;
 
 /// List the people who wait for a sold-out product, in the order in which they joined.
 #[derive(Deserialize, JsonSchema)]

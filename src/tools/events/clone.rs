@@ -7,7 +7,7 @@ use super::create::{as_draft, free_slug};
 use super::settings::{Labels, deadlines};
 use crate::pretix::Path;
 use crate::shop::door_times::{FIXED_TIME, times_in, visit_values};
-use crate::tools::prelude::*;
+use crate::toolkit::prelude::*;
 
 /// The times that a product, a variation or a discount can have.
 const TIMES: [(&str, &str); 6] = [

@@ -3,7 +3,7 @@ use jiff::tz::TimeZone;
 use super::VenueAndSales;
 use super::settings::known_language;
 use crate::pretix::{Locale, Path};
-use crate::tools::prelude::*;
+use crate::toolkit::prelude::*;
 
 /// pretix keeps these for its own pages.
 const RESERVED_SLUGS: [&str; 16] = [

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 
 use super::{Occasion, warn_if_moved};
-use crate::tools::catalog::availability::{QuotaStatus, quota_statuses};
-use crate::tools::prelude::*;
+use crate::toolkit::prelude::*;
+use crate::tools::shared::dates::{QuotaStatus, quota_statuses};
 
 /// List the dates of an event series, earliest first. Other tools take their ids as `subevent`.
 #[derive(Deserialize, JsonSchema)]

@@ -3,17 +3,17 @@
 mod clone;
 mod create;
 mod dates;
+mod on_offer;
 mod publish;
 mod read;
 mod readiness;
 mod remove;
 mod series;
 mod settings;
-mod showcase;
 mod taxes;
 mod update;
 
-use super::prelude::*;
+use crate::toolkit::prelude::*;
 
 pub fn tools() -> Vec<Tool> {
     use Class::{Guarded, HighRisk, Write};

@@ -1,7 +1,7 @@
+use super::on_offer::OnOffer;
 use super::readiness::cautions;
-use super::showcase::Showcase;
 use crate::pretix::Path;
-use crate::tools::prelude::*;
+use crate::toolkit::prelude::*;
 
 /// Put an event on sale: set it live and leave test mode. The approver sees everything that will be
 /// on sale, so finish the draft first: any later edit makes this stale. Deletes the test orders.
@@ -16,9 +16,9 @@ pub async fn publish(cx: Context, args: PublishArgs) -> Result<Part> {
         return Err(Problem::conflict(format!("Event {} is already on sale.", event.slug))
             .next("No further call is needed."));
     }
-    let (showcase, test_orders) =
-        tokio::try_join!(Showcase::load(&cx, &event), TestOrders::of(&event))?;
-    if showcase.quotas.is_empty() {
+    let (on_offer, test_orders) =
+        tokio::try_join!(OnOffer::load(&cx, &event), TestOrders::of(&event))?;
+    if on_offer.quotas.is_empty() {
         return Err(Problem::conflict("pretix puts no event on sale that has no quota.")
             .next("Add one with create_quota, then call again."));
     }
@@ -32,13 +32,13 @@ pub async fn publish(cx: Context, args: PublishArgs) -> Result<Part> {
         .map_steps(Step::without_undo)
         .saying(format!("Put “{}” on sale to the public.", event.name))
         .irreversible("Orders that buyers place from now on are real.")
-        .when(showcase.lacks_payment_plugin(&event), |part| {
+        .when(on_offer.lacks_payment_plugin(&event), |part| {
             part.note(
                 "No payment plugin is on. pretix will refuse unless manual payment is set up.",
             )
         });
-    let part = cautions(&event, &showcase.lists).into_iter().fold(part, Part::caution);
-    Ok(test_orders.delete_in(&event, showcase.describe(&event, part)))
+    let part = cautions(&event, &on_offer.lists).into_iter().fold(part, Part::caution);
+    Ok(test_orders.delete_in(&event, on_offer.describe(&event, part)))
 }
 
 pub struct TestOrders(Vec<Found<Order>>);

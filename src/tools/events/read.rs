@@ -2,8 +2,8 @@ use futures_util::{StreamExt, TryStreamExt, stream};
 use serde_json::Value;
 
 use crate::pretix::{Locale, Path};
-use crate::tools::listing::Unreadable;
-use crate::tools::prelude::*;
+use crate::toolkit::listing::Unreadable;
+use crate::toolkit::prelude::*;
 
 /// List the organizer's events, latest first. Start here to find an event's slug.
 #[derive(Deserialize, JsonSchema)]

@@ -2,7 +2,7 @@
 
 use crate::clock::DAY;
 use crate::shop::door_times::times_in;
-use crate::tools::prelude::*;
+use crate::toolkit::prelude::*;
 
 pub fn cautions(event: &Event, lists: &[Found<CheckinList>]) -> Vec<Caution> {
     let settings = &event.settings;

@@ -1,7 +1,7 @@
 use super::change_event;
 use super::publish::TestOrders;
 use crate::pretix::Path;
-use crate::tools::prelude::*;
+use crate::toolkit::prelude::*;
 
 /// Take an event's shop offline. Its orders and tickets stay valid. Only publish_event reopens it.
 #[derive(Deserialize, JsonSchema)]

@@ -7,8 +7,8 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::VenueAndSales;
 use super::dates::with_prices;
-use crate::tools::catalog::quotas::{Contents, new_quota};
-use crate::tools::prelude::*;
+use crate::toolkit::prelude::*;
+use crate::tools::shared::quotas::{Contents, new_quota};
 
 const MOST_DATES: usize = 500;
 

@@ -1,4 +1,4 @@
-use crate::tools::prelude::*;
+use crate::toolkit::prelude::*;
 
 /// List an event's tax rules. Products take their ids as `tax_rule`.
 #[derive(Deserialize, JsonSchema)]

@@ -1,5 +1,5 @@
 use super::{Occasion, change_event, warn_if_moved};
-use crate::tools::prelude::*;
+use crate::toolkit::prelude::*;
 
 /// Change an event's name, times or venue. Buyers are not told.
 #[derive(Deserialize, JsonSchema)]

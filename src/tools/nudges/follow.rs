@@ -6,7 +6,7 @@ use crate::mirror::Freshness;
 use crate::nudges::report::{Effect, Phase, Reasons, Tally};
 use crate::nudges::{self, Nudge};
 use crate::plan::campaign::Trigger;
-use crate::tools::prelude::*;
+use crate::toolkit::prelude::*;
 
 #[derive(Serialize, JsonSchema)]
 pub struct Overview {
@@ -30,14 +30,14 @@ pub struct Overview {
 async fn overview(cx: &Context, nudge: &Nudge) -> Result<(Overview, Reasons)> {
     let (tally, reasons) = cx.services.nudges.tally(nudge).await?;
     let (terms, state) = (&nudge.terms, nudge.phase(&tally));
-    let local = |at| Time::local(at, &terms.aim.event.locale().zone);
+    let local = |at| Time::local(at, &terms.criteria.event.locale().zone);
     let paused =
         cx.store().paused_by().await?.map(|_| "A person has paused all changes.".to_owned());
     let overview = Overview {
         nudge_id: nudge.id.clone(),
-        event: terms.aim.event.slug.clone(),
-        trigger_event: terms.aim.trigger,
-        channels: terms.aim.channels.clone(),
+        event: terms.criteria.event.slug.clone(),
+        trigger_event: terms.criteria.trigger,
+        channels: terms.criteria.channels.clone(),
         subject: terms.wordings.first().map(|wording| wording.subject.clone()),
         state,
         held_up_by: paused.or(nudge.problem.clone()).filter(|_| state.is_active()),
@@ -73,7 +73,7 @@ struct NudgeId(#[schemars(length(max = 64))] String);
 impl NudgeId {
     async fn find(&self, cx: &Context) -> Result<Nudge> {
         let nudge = cx.services.nudges.get(&self.0).await?;
-        let is_visible = cx.allows_event(&nudge.terms.aim.event.slug);
+        let is_visible = cx.allows_event(&nudge.terms.criteria.event.slug);
         is_visible.then_some(nudge).ok_or_else(|| Nudge::missing(&self.0))
     }
 }
@@ -102,7 +102,7 @@ pub struct Report {
 
 pub async fn report(cx: Context, args: ReportArgs) -> Result<Report> {
     let nudge = args.nudge_id.find(&cx).await?;
-    let event = &nudge.terms.aim.event;
+    let event = &nudge.terms.criteria.event;
     let freshness = cx.mirrored(&event.slug, false).await?.freshness;
     let (overview, reasons) = overview(&cx, &nudge).await?;
     Ok(Report {

@@ -1,13 +1,13 @@
 //! Nudges. The agent sees counts, and never who is behind them.
 
-mod aim;
+mod criteria;
 mod follow;
 mod preview;
 mod send;
 mod summary;
 mod words;
 
-use super::prelude::*;
+use crate::toolkit::prelude::*;
 
 pub fn tools() -> Vec<Tool> {
     vec![

@@ -1,8 +1,8 @@
 use std::collections::BTreeMap;
 
-use super::aim::{MOST_RECIPIENTS, Target, require_usable};
+use super::criteria::{MOST_RECIPIENTS, Target, require_usable};
 use crate::mirror::Freshness;
-use crate::tools::prelude::*;
+use crate::toolkit::prelude::*;
 
 /// Count who a nudge would reach now, by channel, and who would be left out and why. Use it before
 /// send_lifecycle_nudge. It names nobody and sends nothing.
@@ -33,17 +33,17 @@ pub async fn preview(cx: Context, args: Args) -> Result<Preview> {
     usable.retain(|channel| require_usable(&cx, *channel).is_ok());
     // With none, the refusal of the first says what to do.
     usable.extend(usable.is_empty().then_some(Channel::Email));
-    let aimed = args.target.resolve(&cx, args.channels.unwrap_or(usable)).await?;
-    let audience = aimed.audience(&cx, MOST_RECIPIENTS).await?;
+    let selection = args.target.resolve(&cx, args.channels.unwrap_or(usable)).await?;
+    let audience = selection.audience(&cx, MOST_RECIPIENTS).await?;
     let reached = audience.channels();
     let count =
         |channel: &Channel| (channel.to_string(), reached.get(channel).copied().unwrap_or(0));
     Ok(Preview {
-        freshness: aimed.reading.freshness,
+        freshness: selection.reading.freshness,
         recipients: audience.members.len(),
-        by_channel: aimed.aim.channels.iter().map(count).collect(),
+        by_channel: selection.criteria.channels.iter().map(count).collect(),
         left_out: audience.left_out.iter().map(|(why, count)| (why.to_string(), *count)).collect(),
         by_language: audience.languages,
-        needs_consent: !aimed.aim.trigger.is_service(),
+        needs_consent: !selection.criteria.trigger.is_service(),
     })
 }

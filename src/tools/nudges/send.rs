@@ -1,12 +1,12 @@
 use jiff::Timestamp;
 
-use super::aim::{Aimed, MOST_RECIPIENTS, Target};
+use super::criteria::{MOST_RECIPIENTS, Selection, Target};
 use super::{summary, words};
 use crate::clock::{self, DAY, Millis};
 use crate::nudges::Audience;
 use crate::plan::campaign::{Campaign, Discount, Omission, Terms};
 use crate::shop::{Grant, Room};
-use crate::tools::prelude::*;
+use crate::toolkit::prelude::*;
 
 const USUAL_STANDING_CAP: u32 = 1000;
 const USUAL_VOUCHER_DAYS: u8 = 14;
@@ -53,12 +53,12 @@ pub async fn plan(cx: Context, args: Args) -> Result<Plan> {
     if percent.is_none() && args.discount_valid_days.is_some() {
         return Err(Problem::invalid("discount_valid_days: needs discount_incentive_pct."));
     }
-    let aimed = args.target.resolve(&cx, args.channels).await?;
-    let event = &aimed.event;
+    let selection = args.target.resolve(&cx, args.channels).await?;
+    let event = &selection.event;
     let wordings = words::wordings(&cx, event, &args.subject, &args.message)?;
     wordings.iter().try_for_each(|wording| words::check(wording, trigger, percent.is_some()))?;
     let repeat_until = args.repeat_until.map(|until| end_of_rule(event, &until)).transpose()?;
-    require_ready(&aimed, percent.is_some())?;
+    require_ready(&selection, percent.is_some())?;
 
     let cap = args.max_recipients.unwrap_or(if repeat_until.is_some() {
         USUAL_STANDING_CAP
@@ -67,7 +67,7 @@ pub async fn plan(cx: Context, args: Args) -> Result<Plan> {
     });
 
     let mut terms = Terms {
-        aim: aimed.aim.clone(),
+        criteria: selection.criteria.clone(),
         wordings,
         shop_url: event.public_url.clone().unwrap_or_default(),
         discount: None,
@@ -80,11 +80,11 @@ pub async fn plan(cx: Context, args: Args) -> Result<Plan> {
         let fit = cx.services.nudges.require_fit(&terms, wording);
         fit.map_err(|problem| problem.at(format_args!("message ({})", wording.language)))?;
     }
-    let audience = aimed.audience(&cx, cap).await?;
+    let audience = selection.audience(&cx, cap).await?;
     if repeat_until.is_none() {
         terms.most_recipients = headcount(&cx, &audience)?;
     }
-    let mut part = summary::part(&cx, &aimed, &terms, &audience)?;
+    let mut part = summary::part(&cx, &selection, &terms, &audience)?;
     if let Some(percent) = percent {
         let valid_days = args.discount_valid_days.unwrap_or(USUAL_VOUCHER_DAYS);
         let (priced, discount) = with_discount(event, part, percent, valid_days).await?;
@@ -103,14 +103,17 @@ fn end_of_rule(event: &Event, until: &When) -> Result<Timestamp> {
         .ok_or_else(|| Problem::invalid("repeat_until: must be within the next year."))
 }
 
-fn require_ready(Aimed { reading, aim, .. }: &Aimed, has_discount: bool) -> Result<()> {
+fn require_ready(
+    Selection { reading, criteria, .. }: &Selection,
+    has_discount: bool,
+) -> Result<()> {
     if let Some(warning) = &reading.freshness.warning {
         return Err(Problem::new(
             Code::PretixUnavailable,
             format!("The audience cannot be told yet. {warning}"),
         ));
     }
-    if aim.trigger.invites(has_discount) && reading.event.ends_at < clock::now() {
+    if criteria.trigger.invites(has_discount) && reading.event.ends_at < clock::now() {
         return Err(Problem::conflict("The event is over, so nobody can order for it.")
             .next("To invite its buyers to a coming event, use lapsed_buyer on that event."));
     }

@@ -2,15 +2,20 @@
 
 use std::collections::BTreeSet;
 
-use super::aim::Aimed;
+use super::criteria::Selection;
 use crate::channels::sms;
 use crate::clock;
 use crate::nudges::{Audience, SAMPLE_NAME, wording};
 use crate::plan::campaign::{Terms, Trigger};
-use crate::tools::prelude::*;
+use crate::toolkit::prelude::*;
 
-pub fn part(cx: &Context, aimed: &Aimed, terms: &Terms, audience: &Audience) -> Result<Part> {
-    let Aimed { event, aim, filters, .. } = aimed;
+pub fn part(
+    cx: &Context,
+    selection: &Selection,
+    terms: &Terms,
+    audience: &Audience,
+) -> Result<Part> {
+    let Selection { event, criteria, filters, .. } = selection;
     let (cap, whom) = (terms.most_recipients, whom(terms));
     let summary = match terms.repeat_until {
         None => format!("Nudge {} {whom}.", count_of(cap, "customer")),
@@ -20,18 +25,18 @@ pub fn part(cx: &Context, aimed: &Aimed, terms: &Terms, audience: &Audience) -> 
             count_of(cap, "customer")
         ),
     };
-    let channels = Vec::from_iter(aim.channels.iter().map(|channel| channel.label()));
-    let basis = if aim.trigger.is_service() {
+    let channels = Vec::from_iter(criteria.channels.iter().map(|channel| channel.label()));
+    let basis = if criteria.trigger.is_service() {
         "Service message: needs no consent"
     } else {
         "Marketing: only with consent"
     };
     let held_out = cap * u32::from(terms.holdout_pct) / 100;
     let quiet = cx.services.nudges.settings.quiet_hours.describe();
-    let quiet = quiet.filter(|_| aim.channels != [Channel::Email]);
+    let quiet = quiet.filter(|_| criteria.channels != [Channel::Email]);
     let mut part = Part::new(event, summary)
         .check(Check::fields(&event.details, &["date_from", "date_to"]))
-        .fact("Trigger", aim.trigger.title())
+        .fact("Trigger", criteria.trigger.title())
         .when(!filters.is_empty(), |part| part.fact("Segment", filters.join("; ")))
         .fact("Channels", channels.join(", else "))
         .fact("Kind", basis)
@@ -46,8 +51,8 @@ pub fn part(cx: &Context, aimed: &Aimed, terms: &Terms, audience: &Audience) -> 
         });
     part.effects
         .notes
-        .extend(consent_gap(cx).filter(|_| !aim.trigger.is_service()).map(str::to_owned));
-    if !aim.trigger.is_service()
+        .extend(consent_gap(cx).filter(|_| !criteria.trigger.is_service()).map(str::to_owned));
+    if !criteria.trigger.is_service()
         && event.presale_end.as_ref().is_some_and(|end| end.at < clock::now().timestamp())
     {
         part = part.note("The presale has ended.");
@@ -65,11 +70,11 @@ pub fn consent_gap(cx: &Context) -> Option<&'static str> {
     (!cx.services.mirror.reads_consent()).then_some(gap)
 }
 
-fn whom(Terms { aim, .. }: &Terms) -> String {
-    let span = aim.within_hours.map(|hours| count_of(hours, "hour"));
+fn whom(Terms { criteria, .. }: &Terms) -> String {
+    let span = criteria.within_hours.map(|hours| count_of(hours, "hour"));
     let ahead = span.clone().unwrap_or_default();
     let back = span.map(|span| format!(" in the last {span}")).unwrap_or_default();
-    match aim.trigger {
+    match criteria.trigger {
         Trigger::PaymentDue => format!("whose payment is due within {ahead}"),
         Trigger::OrderExpired => format!("whose order expired{back}"),
         Trigger::WaitingListOfferExpiring => {
@@ -103,7 +108,7 @@ fn with_words(cx: &Context, terms: &Terms, mut part: Part) -> Result<Part> {
         let sample = cx.services.nudges.sample(terms, words, SAMPLE_NAME)?;
         segments = segments.max(sms::segments(&sample.sms()));
     }
-    if terms.aim.channels.contains(&Channel::Sms) {
+    if terms.criteria.channels.contains(&Channel::Sms) {
         let most = segments * part.effects.nudges as usize;
         part = part.fact(
             "SMS",

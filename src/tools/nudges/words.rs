@@ -2,7 +2,7 @@
 
 use crate::nudges::wording::{self, Slot};
 use crate::plan::campaign::{Trigger, Wording};
-use crate::tools::prelude::*;
+use crate::toolkit::prelude::*;
 
 pub const MOST_SUBJECT_CHARS: usize = 200;
 pub const MOST_MESSAGE_CHARS: usize = 5000;

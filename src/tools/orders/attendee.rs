@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 
 use super::with_buyer;
-use crate::tools::prelude::*;
+use crate::toolkit::prelude::*;
 
 /// Correct the name, email or answers on one ticket. Answers that you leave out are kept. No mail is sent.
 #[derive(Deserialize, JsonSchema)]

@@ -1,12 +1,13 @@
 use std::collections::HashSet;
 
+use super::about_order;
 use super::cancel::{FREED_SEATS, cancel_whole};
 use super::refund::{Payout, Provider, can_send_back};
 use super::total::{Change, canceling};
-use super::{about_order, yes};
 use crate::pretix::{PAGE_SIZE, Path};
 use crate::shop::order::{Course, OrderRecord};
-use crate::tools::prelude::*;
+use crate::toolkit::prelude::*;
+use crate::tools::shared::orders::yes;
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]

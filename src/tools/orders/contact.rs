@@ -2,9 +2,10 @@
 
 use serde_json::Value;
 
-use super::{about_order, invoices, yes};
+use super::{about_order, invoices};
 use crate::shop::order::OrderRecord;
-use crate::tools::prelude::*;
+use crate::toolkit::prelude::*;
+use crate::tools::shared::orders::{mail_link, yes};
 
 /// Correct an order's contact details or invoice address. A new email also renews the order link and
 /// the barcodes and mails the new link; a new invoice address reissues the invoice.
@@ -197,16 +198,6 @@ pub async fn resend(cx: Context, args: ResendArgs) -> Result<Part> {
     Ok(part.map_steps(|step| {
         step.reports(Verb::Created, "mail", &[]).telling("order", order.code.to_string())
     }))
-}
-
-/// A mail leaves no trace that the API shows, so this step has no witness.
-pub fn mail_link(part: Part, event: &Event, order: &Found<Order>) -> Result<Part> {
-    let step = Step::post(
-        format!("Mail the link to order {}", order.code),
-        order.path.join("resend_link"),
-        Fields::new(&event.locale),
-    )?;
-    Ok(part.step(step))
 }
 
 fn change_order(event: &Event, order: &Found<Order>, fields: Fields) -> Result<Part> {

@@ -1,6 +1,6 @@
 use super::about_order;
 use crate::shop::order::OrderRecord;
-use crate::tools::prelude::*;
+use crate::toolkit::prelude::*;
 
 /// List invoices and their cancellations, of one order or of the whole event.
 #[derive(Deserialize, JsonSchema)]

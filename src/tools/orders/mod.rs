@@ -4,23 +4,22 @@ mod attendee;
 mod cancel;
 mod cancel_many;
 mod change;
-pub(super) mod contact;
+mod close_refund;
+mod contact;
 mod create;
 mod invoices;
 mod payment;
-pub(super) mod read;
+mod read;
 mod refund;
-mod sequel;
-mod settle;
 mod status;
 #[cfg(test)]
 mod tests;
+mod ticket_fate;
 mod total;
-pub(super) mod views;
 mod wanted;
 
-use super::prelude::*;
 use crate::shop::order::{OrderRecord, Standing};
+use crate::toolkit::prelude::*;
 
 pub fn tools() -> Vec<Tool> {
     use Class::{Guarded, HighRisk, Write};
@@ -50,7 +49,7 @@ pub fn tools() -> Vec<Tool> {
             .measured_by(cancel_many::measure)
             .idempotent()
             .open_world(),
-        Tool::write("settle_refund", HighRisk, settle::settle).idempotent(),
+        Tool::write("settle_refund", HighRisk, close_refund::close).idempotent(),
         Tool::write("mark_order_paid", Guarded, payment::mark_paid).idempotent().open_world(),
         Tool::write("cancel_order", HighRisk, cancel::cancel_order).idempotent().open_world(),
         Tool::write("refund_order", HighRisk, refund::refund_order).open_world(),
@@ -95,8 +94,4 @@ fn mail_flag(event: &Event, send: bool) -> Fields<'_> {
 fn wrong_state(order: &Order, needed: &str) -> Problem {
     let state = Standing::of(order.status, order.require_approval);
     Problem::conflict(format!("Order {} is {state}; {needed}.", order.code))
-}
-
-pub(super) fn yes() -> bool {
-    true
 }

@@ -1,9 +1,10 @@
 use std::collections::BTreeSet;
 
-use super::views::{self, OrderSummary, OrderView, TicketView};
 use crate::pretix::Path;
-use crate::tools::prelude::*;
-use crate::tools::search::Search;
+use crate::toolkit::prelude::*;
+use crate::toolkit::search::Search;
+use crate::tools::shared::order_search::{finds_order, tickets};
+use crate::tools::shared::order_views::{self, OrderSummary, OrderView, TicketView};
 
 /// Find orders, newest first. Use it to get an order's code from a buyer's address or name.
 #[derive(Deserialize, JsonSchema)]
@@ -59,7 +60,7 @@ pub async fn search_orders(cx: Context, args: SearchArgs) -> Result<Rows<OrderSu
         }
         None => cx.page(&event, &listing).await?,
     };
-    Ok(rows.map(|order| views::summary(&cx, &event, &order)))
+    Ok(rows.map(|order| order_views::summary(&cx, &event, &order)))
 }
 
 /// Orders have no voucher filter, but tickets do.
@@ -90,24 +91,6 @@ async fn using_voucher(
     Ok(cx.slice(orders))
 }
 
-fn finds_order(search: &Search, order: &Order) -> bool {
-    finds_buyer(search, order)
-        || search.finds_words(&order.comment)
-        || order.positions.iter().any(|ticket| finds_attendee(search, ticket))
-}
-
-fn finds_buyer(search: &Search, order: &Order) -> bool {
-    let mut invoiced =
-        order.invoice_address.iter().flat_map(|address| [&address.name, &address.company]);
-    search.finds_whole(order.code.as_str())
-        || search.finds_whole(order.email.reveal())
-        || invoiced.any(|name| search.finds_words(name))
-}
-
-fn finds_attendee(search: &Search, ticket: &Position) -> bool {
-    search.finds_words(&ticket.attendee_name) || search.finds_whole(ticket.attendee_email.reveal())
-}
-
 /// Get one order: its tickets, payments, refunds, and the balance of who owes whom how much.
 /// Read it before you change, cancel or refund it.
 #[derive(Deserialize, JsonSchema)]
@@ -120,7 +103,7 @@ pub async fn get_order(cx: Context, args: GetArgs) -> Result<OrderView> {
     let event = cx.event(&args.event).await?;
     let order = event.order(&args.code).await?;
     let names = event.names_for(&order.positions).await?;
-    Ok(views::order(&cx, &event, &names, order.model))
+    Ok(order_views::order(&cx, &event, &names, order.model))
 }
 
 /// Find single tickets across orders. Their `id` is the position_id that ticket tools take.
@@ -151,33 +134,4 @@ pub async fn search_attendees(cx: Context, args: AttendeeArgs) -> Result<Rows<Ti
         .filter("has_checkin", args.has_checkin)
         .filter("order__status", args.order_status.map(OrderStatus::letter));
     tickets(&cx, &event, &listing, args.search.as_ref()).await
-}
-
-/// The tickets of `listing` whose attendee or buyer matches.
-pub async fn tickets(
-    cx: &Context,
-    event: &Event,
-    listing: &Path,
-    query: Option<&Personal>,
-) -> Result<Rows<TicketView>> {
-    let rows: Rows<Position> = match cx.search(event, "name or address", query).await? {
-        None => cx.page(event, listing).await?,
-        Some(search) => {
-            let orders = event.collection::<Order>().with("search", search.text());
-            let (orders, incomplete) = cx.candidates::<Order>(event, &orders).await?;
-            let bought: BTreeSet<&str> = orders
-                .iter()
-                .filter(|order| finds_buyer(&search, order))
-                .map(|order| order.code.as_str())
-                .collect();
-            let keep = |ticket: &Position| {
-                finds_attendee(&search, ticket) || bought.contains(ticket.order.as_str())
-            };
-            let mut rows = cx.sift(event, &listing.with("search", search.text()), keep).await?;
-            rows.incomplete |= incomplete;
-            rows
-        }
-    };
-    let names = event.names_for(&rows.rows).await?;
-    Ok(rows.map(|position| views::ticket(cx, &names, position)))
 }

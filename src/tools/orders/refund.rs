@@ -1,7 +1,7 @@
-use super::sequel::{self, Sequel};
+use super::ticket_fate::{self, TicketFate};
 use super::{about_order, gather, order_step};
 use crate::shop::order::OrderRecord;
-use crate::tools::prelude::*;
+use crate::toolkit::prelude::*;
 
 /// These have nobody to send money back through.
 const NO_WAY_BACK: [&str; 4] = ["manual", "free", "boxoffice", "offsetting"];
@@ -55,7 +55,7 @@ pub struct Payout<'a> {
     pub payment: Option<&'a Payment>,
     pub is_sent: bool,
     pub comment: Option<Personal>,
-    pub sequel: Sequel,
+    pub fate: TicketFate,
 }
 
 pub async fn refund_order(cx: Context, args: RefundArgs) -> Result<Part> {
@@ -79,7 +79,7 @@ pub(super) fn plan(args: RefundArgs, shop: &Shop, order: &OrderRecord) -> Result
             order.code
         )));
     }
-    let sequel = Sequel::of(args.mark_canceled, args.mark_pending)?;
+    let fate = TicketFate::of(args.mark_canceled, args.mark_pending)?;
     if provider == Provider::Original && args.state.is_some() {
         return Err(Problem::invalid(
             "state: is for manual refunds; the payment provider sets it otherwise.",
@@ -87,18 +87,17 @@ pub(super) fn plan(args: RefundArgs, shop: &Shop, order: &OrderRecord) -> Result
     }
     let not_overpaid = (amount + order.due().min(Money::ZERO)).at_least_zero();
     let payment = choose_payment(event, order, args.payment, provider, amount)?;
-    let (part, sequel) =
-        sequel.prepare(about_order(event, order, ""), shop, order, not_overpaid)?;
+    let (part, fate) = fate.prepare(about_order(event, order, ""), shop, order, not_overpaid)?;
     let part = part.when(provider == Provider::Original, |part| match part.steps.is_empty() {
         true => part,
         false => part.note("If the provider refuses, the change to the order stays; a manual refund of the same amount then completes it."),
     });
     let is_sent = args.state == Some(ManualState::Done);
-    let payout = Payout { amount, provider, payment, is_sent, comment: args.comment, sequel };
+    let payout = Payout { amount, provider, payment, is_sent, comment: args.comment, fate };
     let mut part = payout.add_to(part, event, order)?;
     let course = part.course(shop, order)?;
     let ends_as = |status| course.outcomes.iter().all(|after| after.status == status);
-    if sequel == Sequel::Cancel && !ends_as(OrderStatus::Canceled) {
+    if fate == TicketFate::Cancel && !ends_as(OrderStatus::Canceled) {
         // Names the cause, if the order cannot be cancelled at all.
         part.clone()
             .step(super::cancel::cancel_step(event, order, Money::ZERO, false, None)?)
@@ -112,7 +111,7 @@ pub(super) fn plan(args: RefundArgs, shop: &Shop, order: &OrderRecord) -> Result
         let fields = Fields::new(&event.locale);
         part = part.step(order_step(order, "Keep expired", "mark_expired", fields)?.unreported());
     }
-    let ending = sequel::describe(&course);
+    let ending = ticket_fate::describe(&course);
     Ok(part.saying(format!("Refund {} on order {}{ending}.", money(amount), order.code)))
 }
 
@@ -121,7 +120,7 @@ impl Payout<'_> {
         let fields = Fields::new(&event.locale)
             .technical("amount", String::from(self.amount))
             .personal("comment", "Comment", self.comment.filter(|comment| !comment.is_empty()))
-            .technical("mark_canceled", self.sequel == Sequel::Cancel);
+            .technical("mark_canceled", self.fate == TicketFate::Cancel);
         let (part, path, fields) = match (self.provider, self.payment) {
             (Provider::Original, Some(payment)) => {
                 let part = part
@@ -138,7 +137,7 @@ impl Payout<'_> {
                     .technical("source", "admin")
                     .technical("state", if self.is_sent { "done" } else { "created" })
                     .technical("payment", self.payment.map(|payment| payment.local_id.0))
-                    .technical("mark_pending", self.sequel == Sequel::Unpay);
+                    .technical("mark_pending", self.fate == TicketFate::Unpay);
                 let part = if self.is_sent {
                     part.note("This only records money that a person has sent already.")
                         .irreversible("A completed refund stays in the books.")

@@ -1,7 +1,8 @@
 //! Moving an order between waiting, pending, expired and cancelled.
 
-use super::{about_order, mail_flag, order_step, yes};
-use crate::tools::prelude::*;
+use super::{about_order, mail_flag, order_step};
+use crate::toolkit::prelude::*;
+use crate::tools::shared::orders::yes;
 
 /// Accept an order that awaits approval, so that the buyer can pay; a free one becomes valid.
 #[derive(Deserialize, JsonSchema)]

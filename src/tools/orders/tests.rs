@@ -7,7 +7,7 @@ use super::{change, refund};
 use crate::shop::order::OrderRecord;
 use crate::shop::patched;
 use crate::shop::sample::{money, order, shop, ticket};
-use crate::tools::prelude::*;
+use crate::toolkit::prelude::*;
 
 fn arguments<T: serde::de::DeserializeOwned>(own: Value) -> T {
     serde_json::from_value(patched(&json!({"event": "gala", "code": "ABC12"}), &own)).unwrap()

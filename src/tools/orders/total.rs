@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{mail_flag, order_step};
 use crate::shop::order::{Course, OrderRecord};
 use crate::shop::unsupported;
-use crate::tools::prelude::*;
+use crate::toolkit::prelude::*;
 
 /// One request to an order's `change` endpoint, on an order that has come as far as `course`.
 pub struct Change<'a> {

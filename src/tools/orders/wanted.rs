@@ -1,6 +1,6 @@
 //! Tickets as a caller asks for them, and as pretix takes them.
 
-use crate::tools::prelude::*;
+use crate::toolkit::prelude::*;
 
 /// Sends product, variation and date, and shows them as one row.
 pub fn put_seat<'a>(
@@ -19,14 +19,14 @@ pub fn put_seat<'a>(
 
 // A ticket as the caller asks for it.
 #[derive(Clone, Default, Deserialize, JsonSchema)]
-pub struct Wish {
+pub struct WantedTicket {
     pub item: Option<Id>,
     pub variation: Option<Id>,
     pub subevent: Option<Id>,
     pub price: Option<Amount>,
 }
 
-impl Wish {
+impl WantedTicket {
     /// A product of its own does not take another's variation.
     pub fn or(self, default: &Self) -> Self {
         let has_product =

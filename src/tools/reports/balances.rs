@@ -1,6 +1,6 @@
-use super::About;
 use crate::reports::balances::{self, Balance, Totals};
-use crate::tools::prelude::*;
+use crate::toolkit::prelude::*;
+use crate::tools::shared::reports::About;
 
 /// List the orders whose money needs attention, largest first: overpaid (such as cancelled but not
 /// refunded), underpaid, and with open refunds. Orders that are simply not paid yet are left out.

@@ -4,8 +4,8 @@ mod balances;
 mod report;
 mod summary;
 
-use super::prelude::*;
-use crate::mirror::{Catalog, CatalogKind, Freshness, Mirrored, Reading};
+use crate::mirror::{Catalog, CatalogKind, Mirrored};
+use crate::toolkit::prelude::*;
 
 pub fn tools() -> Vec<Tool> {
     vec![
@@ -13,25 +13,6 @@ pub fn tools() -> Vec<Tool> {
         Tool::list_with("sales_report", report::report),
         Tool::list_with("list_open_balances", balances::list),
     ]
-}
-
-/// What every report starts with.
-#[derive(Serialize, JsonSchema)]
-pub struct About {
-    event: EventSlug,
-    currency: Currency,
-    #[serde(flatten)]
-    freshness: Freshness,
-}
-
-impl From<&Reading> for About {
-    fn from(Reading { event, freshness, .. }: &Reading) -> Self {
-        Self {
-            event: event.slug.clone(),
-            currency: event.currency.clone(),
-            freshness: freshness.clone(),
-        }
-    }
 }
 
 /// A date that does not exist must not read as one that sold nothing.

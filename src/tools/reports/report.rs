@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use jiff::civil::Date;
 
-use super::{About, require_date};
+use super::require_date;
 use crate::clock::{self, Millis};
 use crate::db::Db;
 use crate::mirror::{Mirrored, Reading};
@@ -10,7 +10,8 @@ use crate::reports::breakdown::{
     Breakdown, Figures, GroupBy, Key, days_after, days_between, total,
 };
 use crate::reports::summary::Selection;
-use crate::tools::prelude::*;
+use crate::toolkit::prelude::*;
+use crate::tools::shared::reports::About;
 
 /// Tickets, gross, net and tax of paid and pending orders, fees included, grouped. Use it for trends,
 /// tax and channels. Days are those of ordering, in the event's time zone; weeks start on Monday.

@@ -1,7 +1,8 @@
-use super::{About, require_date};
+use super::require_date;
 use crate::mirror::{Catalog, CatalogKind};
 use crate::reports::summary::{Selection, Share, Summary};
-use crate::tools::prelude::*;
+use crate::toolkit::prelude::*;
+use crate::tools::shared::reports::About;
 
 /// Clients cut long results.
 const MOST_GROUPS: usize = 150;

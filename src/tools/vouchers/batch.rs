@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 
 use super::create::{Terms, checked_code, random_code, require_free};
 use super::target::Target;
-use crate::tools::prelude::*;
+use crate::toolkit::prelude::*;
 
 /// Create up to 1,000 vouchers on the same terms, all or none, and return their codes. Give them a tag.
 #[derive(Deserialize, JsonSchema)]

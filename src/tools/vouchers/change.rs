@@ -1,9 +1,8 @@
-use jiff::{SignedDuration, Timestamp};
-
 use super::create::read_value;
 use super::target::Target;
 use crate::clock;
-use crate::tools::prelude::*;
+use crate::toolkit::prelude::*;
+use crate::tools::shared::vouchers::{has_lapsed, stop};
 
 /// Change a voucher's discount, uses or end. To stop it use disable_voucher.
 #[derive(Deserialize, JsonSchema)]
@@ -121,22 +120,6 @@ async fn disable_tagged(event: &Event, tag: &str) -> Result<Plan> {
         format!("Stop {count} tagged “{tag}” from being redeemed."),
         parts.collect::<Result<_>>()?,
     ))
-}
-
-pub(super) fn has_lapsed(voucher: &Voucher, now: Timestamp) -> bool {
-    voucher.terms.valid_until.as_ref().is_some_and(|end| end.at <= now)
-}
-
-pub(super) fn stop(event: &Event, voucher: &Found<Voucher>, now: Timestamp) -> Result<Part> {
-    // Capping its uses would not hold: `redeemed` falls when an order is cancelled.
-    // The end lies a little back, in case pretix's clock is behind.
-    let end = now.saturating_sub(SignedDuration::from_mins(5)).map_err(Problem::internal)?;
-    let fields = Fields::new(&event.locale).changing(&voucher.raw);
-    let fields = fields.end("valid_until", "Valid until", Some(When(format!("{end:.0}"))));
-    let part = Part::update(event, voucher, fields)?;
-    // Whoever may stop vouchers unasked may not therefore start them again.
-    let part = Part { undone_by: Some("update_voucher".to_owned()), ..part };
-    Ok(part.saying(format!("Stop {} from being redeemed.", voucher.title())))
 }
 
 /// Delete a voucher that was never used. For a used one use disable_voucher.

@@ -1,6 +1,6 @@
 use super::target::Target;
 use crate::shop::Scope;
-use crate::tools::prelude::*;
+use crate::toolkit::prelude::*;
 
 // What single vouchers and batches have in common.
 #[derive(Deserialize, JsonSchema)]

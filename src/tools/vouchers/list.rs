@@ -1,6 +1,6 @@
 use crate::actions::marks;
-use crate::tools::prelude::*;
-use crate::tools::search::Search;
+use crate::toolkit::prelude::*;
+use crate::toolkit::search::Search;
 
 /// List vouchers with their terms and how often each was used. Use `code` to find the id of a code
 /// that you know; codes that you did not create may be masked.

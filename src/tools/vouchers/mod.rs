@@ -1,14 +1,13 @@
 //! Vouchers, judged by what they give away.
 
 mod batch;
-pub(super) mod bound;
 mod change;
 mod create;
 mod list;
 mod target;
 mod velocity;
 
-use super::prelude::*;
+use crate::toolkit::prelude::*;
 
 pub fn tools() -> Vec<Tool> {
     use Class::{Guarded, HighRisk, Write};

@@ -1,8 +1,8 @@
 //! What a voucher is for.
 
 use crate::shop::Scope;
-use crate::tools::catalog::availability::date_of;
-use crate::tools::prelude::*;
+use crate::toolkit::prelude::*;
+use crate::tools::shared::dates::date_of;
 
 pub struct Target {
     pub shop: Shop,

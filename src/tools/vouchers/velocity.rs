@@ -2,8 +2,8 @@ use std::time::Duration;
 
 use crate::clock::{self, Millis};
 use crate::mirror::{Freshness, Reading};
-use crate::tools::prelude::*;
-use crate::tools::reports::About;
+use crate::toolkit::prelude::*;
+use crate::tools::shared::reports::About;
 use crate::velocity::detector::{Risk, Window};
 use crate::velocity::{Assessment, Scan, Subject, alerts};
 

@@ -13,7 +13,8 @@ use strum::VariantArray;
 use tokio::time::{Instant, timeout};
 
 use super::chart::{Bar, Chart};
-use super::page::{Failure, Frame, Page, render};
+use super::frame::Frame;
+use super::page::{Failure, Page, render};
 use super::session::{Approver, Needs, NoFields, Posted, Session};
 use super::{Site, wording};
 use crate::auth::operators::Role;

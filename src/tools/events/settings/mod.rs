@@ -6,8 +6,8 @@ use serde_json::{Map, Value, json};
 
 use self::allowlist::{Kind, LANGUAGES, REQUIRES};
 use crate::pretix::{Locale, Translations};
-use crate::tools::input;
-use crate::tools::prelude::*;
+use crate::toolkit::input;
+use crate::toolkit::prelude::*;
 
 /// Read the shop settings that are open to agents. Use it to find a key for update_event_settings.
 #[derive(Deserialize, JsonSchema)]

@@ -7,8 +7,8 @@ use jiff::Timestamp;
 use super::{Addition, Alteration};
 use crate::shop::Buyer;
 use crate::shop::order::{OrderRecord, Validity};
+use crate::toolkit::prelude::*;
 use crate::tools::orders::wanted::put_seat;
-use crate::tools::prelude::*;
 
 pub struct Draft<'a> {
     shop: &'a Shop,
@@ -83,22 +83,26 @@ impl<'a> Draft<'a> {
             .try_for_each(|(ticket, alteration)| self.alter(self.ticket(ticket.id)?, alteration))
     }
 
-    fn alter(&mut self, ticket: &'a Position, Alteration { wish, .. }: &Alteration) -> Result<()> {
+    fn alter(
+        &mut self,
+        ticket: &'a Position,
+        Alteration { wanted, .. }: &Alteration,
+    ) -> Result<()> {
         let (shop, old) = (self.shop, ticket.seat());
-        let keeps_product = wish.variation.is_none_or(|id| Some(id) == ticket.variation)
-            && wish.item.is_none_or(|item| item == ticket.item);
+        let keeps_product = wanted.variation.is_none_or(|id| Some(id) == ticket.variation)
+            && wanted.item.is_none_or(|item| item == ticket.item);
         let (item, variation) = if keeps_product {
             (Some(ticket.item), ticket.variation)
         } else {
-            (wish.item, wish.variation)
+            (wanted.item, wanted.variation)
         };
         let parent = ticket.addon_to.map(|id| self.ticket(id)).transpose()?;
         let parent_date = parent.and_then(|parent| {
             self.seat_of(parent).2.filter(|date| Some(*date) != parent.subevent)
         });
-        let date = parent_date.or(wish.subevent).or(ticket.subevent);
+        let date = parent_date.or(wanted.subevent).or(ticket.subevent);
         let given =
-            wish.price.as_ref().map(|price| price.money(&shop.event.currency)).transpose()?;
+            wanted.price.as_ref().map(|price| price.money(&shop.event.currency)).transpose()?;
         let (seat, price) = if !keeps_product {
             let (item, seat) = shop.seat(item, variation, date)?;
             let parent = parent.map(|parent| self.seat_of(parent).0);
@@ -164,18 +168,18 @@ impl<'a> Draft<'a> {
         }));
     }
 
-    pub fn add(&mut self, Addition { wish, addon_to }: &Addition) -> Result<()> {
+    pub fn add(&mut self, Addition { wanted, addon_to }: &Addition) -> Result<()> {
         let shop = self.shop;
         let parent = addon_to.map(|id| self.ticket(id)).transpose()?;
         let parent_seat = parent.map(|parent| self.seat_of(parent));
-        let date = wish.subevent.or(parent_seat.and_then(|seat| seat.2));
-        let (item, seat) = shop.seat(wish.item, wish.variation, date)?;
+        let date = wanted.subevent.or(parent_seat.and_then(|seat| seat.2));
+        let (item, seat) = shop.seat(wanted.item, wanted.variation, date)?;
         // pretix looks at the ticket's product as it is before the change.
         for product in [parent.map(|parent| parent.item), parent_seat.map(|seat| seat.0)] {
             shop.require_offered(item, seat, product)?;
         }
         let given =
-            wish.price.as_ref().map(|price| price.money(&shop.event.currency)).transpose()?;
+            wanted.price.as_ref().map(|price| price.money(&shop.event.currency)).transpose()?;
         let (price, bundled) =
             shop.package(seat, parent_seat.map(|seat| seat.0), given, self.buyer.as_ref())?;
         let number = Some(self.order.next_number + self.added.len() as u64);

@@ -2,10 +2,11 @@ mod draft;
 
 use self::draft::Draft;
 use super::total::{Change, canceling};
-use super::wanted::Wish;
-use super::{about_order, wrong_state, yes};
+use super::wanted::WantedTicket;
+use super::{about_order, wrong_state};
 use crate::shop::order::OrderRecord;
-use crate::tools::prelude::*;
+use crate::toolkit::prelude::*;
+use crate::tools::shared::orders::yes;
 
 /// Upgrade tickets, move them to another date, add some or cancel single ones. A new product or date costs its
 /// list price unless you give one, which then covers its bundled items too; a discounted ticket moves at its price. No money moves: the preview shows the new balance.
@@ -35,13 +36,13 @@ pub struct ChangeArgs {
 struct Alteration {
     position_id: Id,
     #[serde(flatten)]
-    wish: Wish,
+    wanted: WantedTicket,
 }
 
 #[derive(Deserialize, JsonSchema)]
 struct Addition {
     #[serde(flatten)]
-    wish: Wish,
+    wanted: WantedTicket,
     /// For an add-on: its ticket's id.
     addon_to: Option<Id>,
 }
@@ -50,9 +51,9 @@ pub async fn change(cx: Context, args: ChangeArgs) -> Result<Part> {
     let event = cx.event(&args.event).await?;
     let mut order = OrderRecord::gather(&event, &args.code).await?;
     let wishes =
-        args.change.iter().map(|one| &one.wish).chain(args.add.iter().map(|one| &one.wish));
+        args.change.iter().map(|one| &one.wanted).chain(args.add.iter().map(|one| &one.wanted));
     let shop =
-        Shop::gather(&event, order.dates().and(Dates::only(wishes.map(|wish| wish.subevent))))
+        Shop::gather(&event, order.dates().and(Dates::only(wishes.map(|wanted| wanted.subevent))))
             .await?;
     if !args.add.is_empty() && shop.names.items.iter().any(|item| !item.bundles.is_empty()) {
         order.learn_next_number(&event).await?;

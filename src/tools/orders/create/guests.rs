@@ -2,9 +2,9 @@
 
 use super::NewOrder;
 use super::sheet::{Column, Row};
-use crate::tools::input;
-use crate::tools::orders::wanted::Wish;
-use crate::tools::prelude::*;
+use crate::toolkit::input;
+use crate::toolkit::prelude::*;
+use crate::tools::orders::wanted::WantedTicket;
 
 pub fn order(event: &Event, shop: &Shop, default_item: Option<Id>, row: &Row) -> Result<NewOrder> {
     let cell = |column| row.cells.get(&column).map(String::as_str);
@@ -21,7 +21,7 @@ pub fn order(event: &Event, shop: &Shop, default_item: Option<Id>, row: &Row) ->
         comment: personal(Column::Comment),
         locale: cell(Column::Language).map(language),
         quantity: cell(Column::Quantity).map(quantity).transpose()?,
-        wish: Wish {
+        wanted: WantedTicket {
             item,
             variation,
             subevent: cell(Column::Date).map(|text| date(event, shop, text)).transpose()?.flatten(),

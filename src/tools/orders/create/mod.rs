@@ -7,16 +7,17 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
+use super::mail_flag;
 use super::total::fee;
-use super::wanted::{Wish, put_seat};
-use super::{mail_flag, yes};
+use super::wanted::{WantedTicket, put_seat};
 use crate::shop::Buyer;
-use crate::tools::input;
-use crate::tools::prelude::*;
+use crate::toolkit::input;
+use crate::toolkit::prelude::*;
+use crate::tools::shared::orders::yes;
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-enum Settlement {
+enum PaymentKind {
     #[default]
     #[serde(alias = "free")]
     Complimentary,
@@ -44,7 +45,7 @@ pub struct CreateArgs {
     /// Per ticket, with its bundled items. Default: the list price.
     price: Option<Amount>,
     /// complimentary (default): free. paid: money was taken. pending: the buyer will pay.
-    payment: Option<Settlement>,
+    payment: Option<PaymentKind>,
     /// Mail each buyer their order.
     #[serde(default = "yes")]
     send_email: bool,
@@ -61,7 +62,7 @@ struct NewOrder {
     #[schemars(range(min = 1, max = 100))]
     quantity: Option<u32>,
     #[serde(flatten)]
-    wish: Wish,
+    wanted: WantedTicket,
     /// Instead of quantity. An add-on belongs to the ticket before it.
     #[serde(default)]
     #[schemars(length(max = 100))]
@@ -72,7 +73,7 @@ struct NewOrder {
 struct NewTicket {
     name: Option<Personal>,
     #[serde(flatten)]
-    wish: Wish,
+    wanted: WantedTicket,
 }
 
 /// Text pasted into `orders` is a guest list.
@@ -102,8 +103,8 @@ pub fn measure(arguments: &Value) -> Size {
 struct Issuer<'a> {
     event: &'a Event,
     shop: &'a Shop,
-    defaults: Wish,
-    settlement: Settlement,
+    defaults: WantedTicket,
+    payment_kind: PaymentKind,
     send_email: bool,
     tickets: usize,
     /// With what is bundled.
@@ -120,9 +121,9 @@ pub async fn create(cx: Context, args: CreateArgs) -> Result<Plan> {
         .transpose()
         .map_err(|problem| problem.at("guest_list"))?;
     let event = cx.event(&args.event).await?;
-    let tickets = args.orders.iter().flat_map(|order| &order.tickets).map(|ticket| &ticket.wish);
+    let tickets = args.orders.iter().flat_map(|order| &order.tickets).map(|ticket| &ticket.wanted);
     let named =
-        args.orders.iter().map(|order| &order.wish).chain(tickets).map(|wish| wish.subevent);
+        args.orders.iter().map(|order| &order.wanted).chain(tickets).map(|wanted| wanted.subevent);
     // A guest list names its dates in words.
     let dates =
         if sheet.is_some() { Dates::All } else { Dates::only(named.chain([args.subevent])) };
@@ -131,13 +132,13 @@ pub async fn create(cx: Context, args: CreateArgs) -> Result<Plan> {
     let mut issuer = Issuer {
         event: &event,
         shop: &shop,
-        defaults: Wish {
+        defaults: WantedTicket {
             item,
             variation: args.variation,
             subevent: args.subevent,
             price: args.price,
         },
-        settlement: args.payment.unwrap_or_default(),
+        payment_kind: args.payment.unwrap_or_default(),
         send_email: args.send_email,
         tickets: 0,
         lines: 0,
@@ -164,10 +165,10 @@ pub async fn create(cx: Context, args: CreateArgs) -> Result<Plan> {
             .notes
             .push(format!("These columns are not used: {}.", sheet.ignored.join(", ")));
     }
-    let kind = match issuer.settlement {
-        Settlement::Complimentary => "free ticket",
-        Settlement::Paid => "paid ticket",
-        Settlement::Pending => "unpaid ticket",
+    let kind = match issuer.payment_kind {
+        PaymentKind::Complimentary => "free ticket",
+        PaymentKind::Paid => "paid ticket",
+        PaymentKind::Pending => "unpaid ticket",
     };
     let orders = count_of(parts.len(), if event.testmode { "test order" } else { "order" });
     Ok(Plan::bulk(format!("Issue {} in {orders}.", count_of(issuer.tickets, kind)), parts))
@@ -229,8 +230,8 @@ impl<'a> Issuer<'a> {
         let buyer =
             has_address.then(|| Buyer { is_business: company.is_some(), ..Buyer::default() });
         let basket =
-            self.basket(tickets, &order.wish.or(&self.defaults), name.as_ref(), buyer.as_ref())?;
-        let is_paid = self.settlement != Settlement::Pending;
+            self.basket(tickets, &order.wanted.or(&self.defaults), name.as_ref(), buyer.as_ref())?;
+        let is_paid = self.payment_kind != PaymentKind::Pending;
         let provider =
             is_paid.then_some(if basket.total.is_positive() { "manual" } else { "free" });
         let address = Fields::new(&event.locale)
@@ -286,18 +287,18 @@ impl<'a> Issuer<'a> {
     fn basket(
         &mut self,
         tickets: Vec<NewTicket>,
-        defaults: &Wish,
+        defaults: &WantedTicket,
         name: Option<&Personal>,
         buyer: Option<&Buyer>,
     ) -> Result<Basket<'a>> {
         let (shop, mut basket, mut parent) = (self.shop, Basket::default(), None);
         for ticket in tickets {
-            let wish = ticket.wish.or(defaults);
-            let (item, seat) = shop.seat(wish.item, wish.variation, wish.subevent)?;
+            let wanted = ticket.wanted.or(defaults);
+            let (item, seat) = shop.seat(wanted.item, wanted.variation, wanted.subevent)?;
             let owner: Option<(usize, Id)> = parent.filter(|_| shop.is_addon(item));
             let product = owner.map(|(_, product)| product);
             shop.require_offered(item, seat, product)?;
-            let given = wish.price.map(|price| price.money(&self.event.currency)).transpose();
+            let given = wanted.price.map(|price| price.money(&self.event.currency)).transpose();
             let given = self.price(item, given.map_err(|problem| problem.at("price"))?)?;
             let (price, bundled) = shop.package(seat, product, given, buyer)?;
             if item.rules.issue_giftcard && !price.is_positive() {
@@ -332,17 +333,17 @@ impl<'a> Issuer<'a> {
 
     /// The price to ask for; `None` is the list price.
     fn price(&self, item: &Item, given: Option<Money>) -> Result<Option<Money>> {
-        match self.settlement {
+        match self.payment_kind {
             // A card is worth its price, so a credit makes it free.
-            Settlement::Complimentary if item.rules.issue_giftcard => {
+            PaymentKind::Complimentary if item.rules.issue_giftcard => {
                 Ok(given.filter(|price| price.is_positive()))
             }
-            Settlement::Complimentary if given.is_some_and(Money::is_positive) => {
+            PaymentKind::Complimentary if given.is_some_and(Money::is_positive) => {
                 Err(Problem::invalid(
                     "has a price, but complimentary tickets are free; set payment to paid or pending.",
                 ))
             }
-            Settlement::Complimentary => Ok(Some(Money::ZERO)),
+            PaymentKind::Complimentary => Ok(Some(Money::ZERO)),
             _ => Ok(given),
         }
     }
@@ -356,7 +357,7 @@ impl<'a> Issuer<'a> {
     ) -> Result<()> {
         let (event, item, number) =
             (self.event, self.shop.item(seat.0)?, basket.positions.len() + 1);
-        let is_free = self.settlement == Settlement::Complimentary;
+        let is_free = self.payment_kind == PaymentKind::Complimentary;
         let fields = put_seat(self.shop, Fields::new(&event.locale), seat, None)
             .exact_money("price", "Price", Some(price))
             .when(is_free && !price.is_positive(), |fields| fields.minor("price"))

@@ -21,7 +21,7 @@ enum Status {
 }
 
 #[derive(Serialize, JsonSchema)]
-pub struct Outcome {
+pub struct WriteResult {
     status: Status,
     preview: String,
     pending_action_id: Option<String>,
@@ -68,7 +68,7 @@ pub struct Tally {
     never_started: Option<usize>,
 }
 
-impl Outcome {
+impl WriteResult {
     pub fn dry_run(cx: &Context, plan: &Plan, reasons: Vec<String>) -> Self {
         Self {
             status: Status::DryRun,

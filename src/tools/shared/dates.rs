@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::tools::prelude::*;
+use crate::toolkit::prelude::*;
 
 /// The date with this id. A series needs one, and no other event takes one.
 pub async fn date_of(event: &Event, id: Option<Id>) -> Result<Option<Found<Subevent>>> {

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::settings::Labels;
 use crate::actions::marks;
 use crate::pretix::Locale;
-use crate::tools::prelude::*;
+use crate::toolkit::prelude::*;
 
 /// These move as test buyers try the shop, or by themselves.
 const NOT_AN_EDIT: &[&str] =
@@ -24,7 +24,7 @@ const NO_PAYMENT: [&str; 9] = [
     "webcheckin",
 ];
 
-pub struct Showcase {
+pub struct OnOffer {
     pub quotas: Vec<Found<Quota>>,
     names: Names,
     taxes: Vec<Found<TaxRule>>,
@@ -38,7 +38,7 @@ pub struct Showcase {
     labels: Labels,
 }
 
-impl Showcase {
+impl OnOffer {
     pub async fn load(cx: &Context, event: &Event) -> Result<Self> {
         let (items, quotas, taxes, categories) =
             tokio::try_join!(event.all(), event.all(), event.all(), event.all())?;

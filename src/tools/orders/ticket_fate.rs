@@ -4,17 +4,17 @@ use super::cancel::{FREED_SEATS, cancel_step};
 use super::total::{Change, canceling};
 use crate::shop::order::{Course, OrderRecord, OrderState, Standing, Ticket};
 use crate::shop::unsupported;
-use crate::tools::prelude::*;
+use crate::toolkit::prelude::*;
 
 #[derive(Clone, Copy, Default, PartialEq)]
-pub enum Sequel {
+pub enum TicketFate {
     #[default]
     StayValid,
     Cancel,
     Unpay,
 }
 
-impl Sequel {
+impl TicketFate {
     pub fn of(mark_canceled: bool, mark_pending: bool) -> Result<Self> {
         match (mark_canceled, mark_pending) {
             (true, true) => Err(Problem::invalid("Set mark_canceled or mark_pending, not both.")),

@@ -9,7 +9,7 @@ use super::triggers::Candidate;
 use crate::clock::{self, DAY};
 use crate::config::NudgeConfig;
 use crate::domain::{Channel, Money, Result};
-use crate::plan::campaign::{Aim, Omission};
+use crate::plan::campaign::{Criteria, Omission};
 
 /// Who asks.
 #[derive(Clone, Copy, Default)]
@@ -70,21 +70,21 @@ impl Nudges {
     /// One for each candidate.
     pub(super) async fn records(
         &self,
-        aim: &Aim,
+        criteria: &Criteria,
         candidates: &[Candidate],
         asker: Asker<'_>,
     ) -> Result<Vec<Record>> {
         let keys = candidates.iter().map(|one| (&one.subject, &one.occasion, one.email, one.phone));
         let records = sqlx::query_as(RECORDS)
             .bind(Json(Vec::from_iter(keys)))
-            .bind(aim.event.slug.as_str())
-            .bind(aim.trigger)
+            .bind(criteria.event.slug.as_str())
+            .bind(criteria.trigger)
             .bind(asker.nudge)
             .bind(asker.delivery)
             .bind(clock::now().minus(DAY))
             .bind(clock::now().minus(7 * DAY))
-            .bind(aim.event.currency.to_string())
-            .bind(Json(&aim.earlier_events));
+            .bind(criteria.event.currency.to_string())
+            .bind(Json(&criteria.earlier_events));
         Ok(records.fetch_all(self.db()).await?)
     }
 }
@@ -93,13 +93,13 @@ impl Record {
     /// The channels that reach the person, in fallback order; never none.
     pub fn judge(
         &self,
-        aim: &Aim,
+        criteria: &Criteria,
         candidate: &Candidate,
         caps: &NudgeConfig,
     ) -> Result<Vec<Channel>, Omission> {
         let consents =
             self.choice.map_or(candidate.consents, |choice| choice == Choice::Everything);
-        let known = aim.channels.iter().copied().filter(|channel| match channel {
+        let known = criteria.channels.iter().copied().filter(|channel| match channel {
             Channel::Email => candidate.email.is_some(),
             Channel::Sms => candidate.phone.is_some(),
             Channel::Push => self.has_push,
@@ -110,11 +110,11 @@ impl Record {
             Channel::Push => true,
         }));
         let omissions = [
-            (!self.is_in_segment(aim, candidate), Omission::OutsideSegment),
+            (!self.is_in_segment(criteria, candidate), Omission::OutsideSegment),
             (candidate.is_door_unscanned, Omission::DoorNotScanned),
             (self.choice == Some(Choice::OptedOut) || self.has_stopped_sms, Omission::OptedOut),
             (self.was_nudged, Omission::AlreadyNudged),
-            (!consents && !aim.trigger.is_service(), Omission::NoConsent),
+            (!consents && !criteria.trigger.is_service(), Omission::NoConsent),
             (known.count() == 0, Omission::NoChannel),
             (usable.is_empty(), Omission::Undeliverable),
             (
@@ -125,7 +125,7 @@ impl Record {
         omissions.into_iter().find(|(applies, _)| *applies).map_or(Ok(usable), |(_, why)| Err(why))
     }
 
-    fn is_in_segment(&self, Aim { segment, .. }: &Aim, candidate: &Candidate) -> bool {
+    fn is_in_segment(&self, Criteria { segment, .. }: &Criteria, candidate: &Candidate) -> bool {
         let speaks = |wanted: &String| {
             candidate.language == *wanted || candidate.language.starts_with(&format!("{wanted}-"))
         };

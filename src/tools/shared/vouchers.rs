@@ -1,9 +1,26 @@
-use jiff::Timestamp;
+//! Stopping vouchers.
 
-use super::change::{has_lapsed, stop};
+use jiff::{SignedDuration, Timestamp};
+
 use crate::clock;
 use crate::pretix::Path;
-use crate::tools::prelude::*;
+use crate::toolkit::prelude::*;
+
+pub fn has_lapsed(voucher: &Voucher, now: Timestamp) -> bool {
+    voucher.terms.valid_until.as_ref().is_some_and(|end| end.at <= now)
+}
+
+pub fn stop(event: &Event, voucher: &Found<Voucher>, now: Timestamp) -> Result<Part> {
+    // Capping its uses would not hold: `redeemed` falls when an order is cancelled.
+    // The end lies a little back, in case pretix's clock is behind.
+    let end = now.saturating_sub(SignedDuration::from_mins(5)).map_err(Problem::internal)?;
+    let fields = Fields::new(&event.locale).changing(&voucher.raw);
+    let fields = fields.end("valid_until", "Valid until", Some(When(format!("{end:.0}"))));
+    let part = Part::update(event, voucher, fields)?;
+    // Whoever may stop vouchers unasked may not therefore start them again.
+    let part = Part { undone_by: Some("update_voucher".to_owned()), ..part };
+    Ok(part.saying(format!("Stop {} from being redeemed.", voucher.title())))
+}
 
 /// The vouchers that are limited to a product or quota which is about to be deleted.
 /// pretix would keep them, and they would then hold for every product.
@@ -49,9 +66,14 @@ impl BoundVouchers {
         let part = last
             .into_iter()
             .fold(deletion, |part, step| part.later_step(step, none_usable.clone()));
-        Ok(part.check(Check::rows("its vouchers", &self.listing, &self.all, &["valid_until"])).when(!open.is_empty(), |part| {
-            part.table(Table::new("Vouchers to disable", &["Voucher", "Code", "Discount"], rows))
-                .note("Its vouchers are disabled first, because pretix would make them valid for every product.")
-        }))
+        let part =
+            part.check(Check::rows("its vouchers", &self.listing, &self.all, &["valid_until"]));
+        if open.is_empty() {
+            return Ok(part);
+        }
+        let why = "Its vouchers are disabled first, because pretix would make them valid for every product.";
+        Ok(part
+            .table(Table::new("Vouchers to disable", &["Voucher", "Code", "Discount"], rows))
+            .note(why))
     }
 }

@@ -1,48 +1,19 @@
 //! Lists: `limit` and `cursor` in, `{count, results, total_matching, next_cursor}` out.
 
 use schemars::JsonSchema;
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::context::Context;
+use super::options::Window;
 use crate::domain::{EventSlug, Problem, Result};
 use crate::plan::Shown;
 use crate::pretix::models::Resource;
 use crate::pretix::{Event, Locale, PAGE_SIZE, Path};
 
-const MOST_ROWS: usize = 200;
 /// Clients cut a result near 25,000 tokens.
 const MOST_BYTES: usize = 60_000;
-
-#[derive(Deserialize, JsonSchema)]
-pub struct Paging {
-    /// Rows to return: 50 by default, 200 at most.
-    #[schemars(range(min = 1))]
-    limit: Option<usize>,
-    /// `next_cursor` of the previous page.
-    cursor: Option<String>,
-}
-
-#[derive(Clone, Copy)]
-pub struct Window {
-    pub offset: usize,
-    pub limit: usize,
-}
-
-impl TryFrom<Paging> for Window {
-    type Error = Problem;
-
-    fn try_from(paging: Paging) -> Result<Self> {
-        let cursor = paging.cursor.as_deref().map(str::trim).filter(|cursor| !cursor.is_empty());
-        let offset = cursor.map_or(Ok(0), str::parse::<u32>).map_err(|_| {
-            Problem::invalid(
-                "cursor: is not a next_cursor from this server; leave it out to start over.",
-            )
-        })?;
-        Ok(Self { offset: offset as usize, limit: paging.limit.unwrap_or(50).min(MOST_ROWS) })
-    }
-}
 
 /// The rows within the call's window.
 pub struct Rows<T> {

@@ -1,6 +1,6 @@
 //! Orders as agents see them. Each field is named here, so a new one in pretix stays hidden.
 
-use crate::tools::prelude::*;
+use crate::toolkit::prelude::*;
 
 #[derive(Serialize, JsonSchema)]
 pub struct OrderSummary {

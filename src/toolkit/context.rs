@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use tokio::time::Instant;
 
-use super::listing::Window;
-use super::search::UnrecordedSearches;
+use super::options::Window;
+use super::unrecorded::UnrecordedSearches;
 use crate::actions::{Actions, Store};
 use crate::auth::Agent;
 use crate::config::Thresholds;

@@ -1,11 +1,11 @@
-use super::sequel::{self, Sequel};
+use super::ticket_fate::{self, TicketFate};
 use super::{about_order, gather};
 use crate::shop::order::OrderRecord;
-use crate::tools::prelude::*;
+use crate::toolkit::prelude::*;
 
 #[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-enum Outcome {
+enum RefundEnd {
     Done,
     #[serde(alias = "cancel", alias = "cancelled")]
     Canceled,
@@ -14,13 +14,13 @@ enum Outcome {
 /// Close an open refund: done once a person has sent the money, canceled if it will not be sent.
 /// done also books one made at the payment provider (state external), as refund_order would.
 #[derive(Deserialize, JsonSchema)]
-pub struct SettleArgs {
+pub struct CloseArgs {
     event: EventSlug,
     code: OrderCode,
     /// Its local_id in get_order.
     refund_id: Id,
     /// What became of it.
-    outcome: Outcome,
+    outcome: RefundEnd,
     /// For an external one: also cancel the order.
     #[serde(default)]
     mark_canceled: bool,
@@ -29,12 +29,12 @@ pub struct SettleArgs {
     mark_pending: bool,
 }
 
-pub async fn settle(cx: Context, args: SettleArgs) -> Result<Part> {
+pub async fn close(cx: Context, args: CloseArgs) -> Result<Part> {
     let (shop, order) = gather(&cx, &args.event, &args.code).await?;
     plan(&args, &shop, &order)
 }
 
-fn plan(args: &SettleArgs, shop: &Shop, order: &OrderRecord) -> Result<Part> {
+fn plan(args: &CloseArgs, shop: &Shop, order: &OrderRecord) -> Result<Part> {
     let event = &shop.event;
     let refund =
         order.refunds.iter().find(|refund| refund.local_id == args.refund_id).ok_or_else(|| {
@@ -44,9 +44,9 @@ fn plan(args: &SettleArgs, shop: &Shop, order: &OrderRecord) -> Result<Part> {
     if !refund.is_open() && !refund.is_external() {
         return Err(Problem::conflict(format!("That refund is {}, not open.", refund.state)));
     }
-    let sequel = Sequel::of(args.mark_canceled, args.mark_pending)?;
-    let is_booking = refund.is_external() && args.outcome == Outcome::Done;
-    if !is_booking && sequel != Sequel::StayValid {
+    let fate = TicketFate::of(args.mark_canceled, args.mark_pending)?;
+    let is_booking = refund.is_external() && args.outcome == RefundEnd::Done;
+    if !is_booking && fate != TicketFate::StayValid {
         return Err(Problem::invalid(
             "mark_canceled and mark_pending are for marking an external refund as done.",
         ));
@@ -54,21 +54,21 @@ fn plan(args: &SettleArgs, shop: &Shop, order: &OrderRecord) -> Result<Part> {
     let which =
         format!("the refund of {} on order {}", event.locale.money(refund.amount), order.code);
     let (title, endpoint, state) = match args.outcome {
-        Outcome::Done if is_booking => (format!("Book {which}"), "process", "done"),
-        Outcome::Done => (format!("Mark {which} as sent"), "done", "done"),
-        Outcome::Canceled => (format!("Cancel {which}"), "cancel", "canceled"),
+        RefundEnd::Done if is_booking => (format!("Book {which}"), "process", "done"),
+        RefundEnd::Done => (format!("Mark {which} as sent"), "done", "done"),
+        RefundEnd::Canceled => (format!("Cancel {which}"), "cancel", "canceled"),
     };
     let part = about_order(event, order, format!("{title}."))
         .outcome("Refund", refund.state.as_str(), state)
-        .when(args.outcome == Outcome::Done, |part| {
+        .when(args.outcome == RefundEnd::Done, |part| {
             part.note("This moves no money; it records that it was sent.")
         })
         .irreversible("A closed refund cannot be reopened.");
     if !is_booking {
         return Ok(part.step(step(&title, order, refund, endpoint, Fields::new(&event.locale))?));
     }
-    let part = book(part, &title, shop, order, refund, sequel)?;
-    let ending = sequel::describe(&part.course(shop, order)?);
+    let part = book(part, &title, shop, order, refund, fate)?;
+    let ending = ticket_fate::describe(&part.course(shop, order)?);
     Ok(part.saying(format!("{title}, which was made at the payment provider{ending}.")))
 }
 
@@ -78,17 +78,17 @@ fn book(
     shop: &Shop,
     order: &OrderRecord,
     refund: &Refund,
-    sequel: Sequel,
+    fate: TicketFate,
 ) -> Result<Part> {
     let locale = &shop.event.locale;
     let unbooked =
         order.refunds.iter().filter(|other| other.is_external()).map(|other| other.amount);
     let booked = order.held() + unbooked.sum() - refund.amount;
     let short = (order.total - booked).at_least_zero().min(refund.amount);
-    let (part, sequel) = sequel.prepare(part, shop, order, short)?;
+    let (part, fate) = fate.prepare(part, shop, order, short)?;
     let is_alive = part.course(shop, order)?.outcomes.iter().all(|order| order.holds_seats());
-    if is_alive || sequel == Sequel::Cancel {
-        let fields = Fields::new(locale).technical("mark_canceled", sequel == Sequel::Cancel);
+    if is_alive || fate == TicketFate::Cancel {
+        let fields = Fields::new(locale).technical("mark_canceled", fate == TicketFate::Cancel);
         return Ok(part.step(step(title, order, refund, "process", fields)?));
     }
     // Processing it would make a cancelled or expired order pending again.

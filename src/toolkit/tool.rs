@@ -10,16 +10,17 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::context::Context;
-use super::listing::{Headed, Listing, Paging, Rows};
-use super::outcome::Outcome;
-use super::{call, input, schema};
+use super::listing::{Headed, Listing, Rows};
+use super::options::{Paging, WriteOptions};
+use super::write_result::WriteResult;
+use super::{input, schema};
 use crate::config::Thresholds;
 use crate::domain::{Class, Origin, Result, Toolset};
 use crate::plan::{Plan, Size};
 
 type Run<T> = Arc<dyn Fn(Context, Value) -> BoxFuture<'static, Result<T>> + Send + Sync>;
 
-static OUTCOME: LazyLock<Arc<Value>> = LazyLock::new(|| schema::of::<Outcome>().into());
+static WRITE_RESULT: LazyLock<Arc<Value>> = LazyLock::new(|| schema::of::<WriteResult>().into());
 
 pub(super) enum Handler {
     Answer(Run<Value>),
@@ -29,7 +30,7 @@ pub(super) enum Handler {
 pub struct Tool {
     pub name: &'static str,
     pub origin: Origin,
-    pub(super) description: String,
+    pub description: String,
     pub input_schema: Value,
     pub output_schema: Arc<Value>,
     /// It can overwrite or remove something.
@@ -41,7 +42,7 @@ pub struct Tool {
     pub(super) handler: Handler,
     rearrange: fn(&mut Value),
     /// At least how large the plan for these arguments is. It reads nothing and builds nothing.
-    pub(super) measure: fn(&Value) -> Size,
+    pub measure: fn(&Value) -> Size,
 }
 
 pub trait Arguments: DeserializeOwned + JsonSchema + Send + 'static {}
@@ -94,13 +95,14 @@ impl Tool {
         F: Future<Output = Result<P>> + Send + 'static,
     {
         let handler = Handler::Plan(erase(plan, |plan, _| Ok(plan.into())));
-        let mut tool = Self::new(name, class, schema::of::<A>(), Arc::clone(&OUTCOME), handler);
+        let mut tool =
+            Self::new(name, class, schema::of::<A>(), Arc::clone(&WRITE_RESULT), handler);
         tool.description += match class {
             Class::Guarded => " Needs approval unless the event is a draft.",
             Class::HighRisk => " Always needs approval.",
             Class::Read | Class::Write => "",
         };
-        tool.also_taking(schema::of::<call::WriteOptions>())
+        tool.also_taking(schema::of::<WriteOptions>())
     }
 
     /// A write that acts on an existing action instead of making one.
@@ -110,7 +112,7 @@ impl Tool {
         O: Serialize + JsonSchema + 'static,
         F: Future<Output = Result<O>> + Send + 'static,
     {
-        let mut tool = Self::read(name, run).also_taking(schema::of::<call::WriteOptions>());
+        let mut tool = Self::read(name, run).also_taking(schema::of::<WriteOptions>());
         tool.origin.class = Class::Write;
         tool
     }
@@ -159,13 +161,13 @@ impl Tool {
         Self { measure, ..self }
     }
 
-    pub(super) fn read_arguments(&self, mut arguments: Value) -> Result<Value> {
+    pub fn read_arguments(&self, mut arguments: Value) -> Result<Value> {
         (self.rearrange)(&mut arguments);
         input::refuse_masked(&arguments)?;
         input::coerce(&self.input_schema, arguments)
     }
 
-    pub(super) fn in_toolset(mut self, toolset: Toolset) -> Self {
+    pub fn in_toolset(mut self, toolset: Toolset) -> Self {
         self.origin.toolset = toolset;
         self
     }

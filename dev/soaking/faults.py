@@ -29,10 +29,10 @@ ANY_REQUEST: dict[str, Act] = {
 FORGETTING, BAD_TOKEN = "500 after the commit", "401"
 
 
-class Weather(FaultProxy):
+class RandomFaults(FaultProxy):
     def __init__(self, pretix_port: int, seed: int) -> None:
         super().__init__(pretix_port)
-        self.random, self.is_calm = random.Random(seed), threading.Event()
+        self.random, self.is_over = random.Random(seed), threading.Event()
         self.counts: Counter[str] = Counter()
         # Their outcome cannot always be known.
         self.forgotten_keys: set[str | None] = set()
@@ -40,7 +40,7 @@ class Weather(FaultProxy):
     def take_fault(self, method: str, path: str) -> Act | None:
         is_change = method != "GET" and "/events/" in path
         with self.lock:
-            if self.is_calm.is_set() or self.random.random() > (0.3 if is_change else 0.02):
+            if self.is_over.is_set() or self.random.random() > (0.3 if is_change else 0.02):
                 return None
             name = self.random.choice([*ANY_REQUEST, *[FORGETTING, BAD_TOKEN] * is_change])
             self.counts[name] += 1

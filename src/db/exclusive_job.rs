@@ -11,12 +11,12 @@ use tokio_util::sync::CancellationToken;
 
 const TRY_EVERY: Duration = Duration::from_millis(200);
 
-pub struct Duty {
+pub struct ExclusiveJob {
     lock: File,
     stop: CancellationToken,
 }
 
-impl Duty {
+impl ExclusiveJob {
     pub fn new(state_db: &Path, job: &str, stop: CancellationToken) -> anyhow::Result<Self> {
         Ok(Self { lock: super::lock_file(state_db, job)?, stop })
     }

@@ -3,8 +3,8 @@
 use crate::clock::{self, Millis};
 use crate::mirror::{Catalog, CatalogKind, Mirrored, Reading};
 use crate::nudges::Audience;
-use crate::plan::campaign::{Aim, Segment, Trigger};
-use crate::tools::prelude::*;
+use crate::plan::campaign::{Criteria, Segment, Trigger};
+use crate::toolkit::prelude::*;
 
 pub const MOST_RECIPIENTS: u32 = 50_000;
 const SOON_HOURS: u16 = 72;
@@ -39,16 +39,16 @@ struct SegmentArgs {
     past_event: Option<EventSlug>,
 }
 
-pub struct Aimed {
+pub struct Selection {
     pub event: Event,
     pub reading: Reading,
-    pub aim: Aim,
+    pub criteria: Criteria,
     /// The segment in words.
     pub filters: Vec<String>,
 }
 
 impl Target {
-    pub async fn resolve(self, cx: &Context, given: Vec<Channel>) -> Result<Aimed> {
+    pub async fn resolve(self, cx: &Context, given: Vec<Channel>) -> Result<Selection> {
         let mut channels = Vec::new();
         for channel in given {
             require_usable(cx, channel)?;
@@ -81,7 +81,7 @@ impl Target {
             (None, _) => vec![&reading.event],
         };
         let filters = describe(cx, &segment, &event, &ordered_from).await?;
-        let aim = Aim {
+        let criteria = Criteria {
             event: (&event).into(),
             trigger,
             within_hours: self.within_hours.or(trigger.is_service().then_some(SOON_HOURS)),
@@ -89,13 +89,13 @@ impl Target {
             channels,
             earlier_events: earlier.into_iter().map(|event| event.slug).collect(),
         };
-        Ok(Aimed { event, reading, aim, filters })
+        Ok(Selection { event, reading, criteria, filters })
     }
 }
 
-impl Aimed {
+impl Selection {
     pub async fn audience(&self, cx: &Context, room: u32) -> Result<Audience> {
-        cx.services.nudges.audience(&self.aim, &self.reading.event, None, room).await
+        cx.services.nudges.audience(&self.criteria, &self.reading.event, None, room).await
     }
 }
 

@@ -3,9 +3,6 @@
 //! pretix matches substrings, even of barcodes, so its answers would spell a hidden value out
 //! letter by letter. Its results are therefore filtered again here, and counted afterwards.
 
-use std::collections::HashMap;
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
 use serde::de::DeserializeOwned;
 use sqlx::SqliteConnection;
 
@@ -17,28 +14,6 @@ use crate::policy::usage::{self, Meter, SEARCHES_AN_HOUR};
 use crate::pretix::{Event, Path};
 
 const MOST_CANDIDATES: usize = 2000;
-
-/// For each agent, how many the database could not take. They count against the limit all the same.
-#[derive(Default)]
-pub struct UnrecordedSearches(Mutex<HashMap<String, i64>>);
-
-impl UnrecordedSearches {
-    fn counts(&self) -> MutexGuard<'_, HashMap<String, i64>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn count(&self, agent_id: &str) -> i64 {
-        self.counts().get(agent_id).copied().unwrap_or(0)
-    }
-
-    fn add(&self, agent_id: &str) {
-        *self.counts().entry(agent_id.to_owned()).or_default() += 1;
-    }
-
-    fn forget(&self, agent_id: &str) {
-        self.counts().remove(agent_id);
-    }
-}
 
 pub struct Search {
     query: String,

@@ -3,17 +3,15 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use schemars::JsonSchema;
-use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::time::{Instant, timeout_at};
 use tracing::Instrument;
 
 use super::context::{Context, Services};
-use super::listing::Paging;
-use super::outcome::Outcome;
+use super::options::{Paging, WriteOptions};
 use super::tool::{Handler, Tool};
-use super::{find, input, schema};
+use super::write_result::WriteResult;
+use super::{input, schema};
 use crate::actions::Call;
 use crate::audit::{Entry, Kind};
 use crate::auth::Agent;
@@ -22,31 +20,18 @@ use crate::metrics::METRICS;
 use crate::plan::{Plan, foresee};
 
 /// After this a write answers that it is still at work.
-pub(super) const WORK_TIME: Duration = Duration::from_secs(40);
+pub const WORK_TIME: Duration = Duration::from_secs(40);
 const READ_TIME: Duration = Duration::from_secs(44);
 /// For calls that keep deadlines of their own. Clients give up at 60 s.
 const LAST_RESORT: Duration = Duration::from_secs(55);
 
-#[derive(Deserialize, JsonSchema)]
-pub struct WriteOptions {
-    /// Preview only.
-    #[serde(default)]
-    dry_run: bool,
-    /// Why; shown to the approver.
-    #[schemars(length(max = 2000))]
-    reason: Option<String>,
-    /// Your key: a repeat returns the first result.
-    #[schemars(length(max = 200))]
-    request_id: Option<String>,
-}
-
 pub async fn call(
     services: Arc<Services>,
     agent: Agent,
-    name: &str,
+    tool: &'static Tool,
     arguments: Value,
 ) -> Result<Value> {
-    let (tool, started, caller) = (find(name)?, Instant::now(), agent.name.clone());
+    let (started, caller) = (Instant::now(), agent.name.clone());
     let result = call_in_time(tool, services, agent, arguments).await;
     let outcome =
         result.as_ref().map_or_else(|problem| problem.code.to_string(), |_| "ok".to_owned());
@@ -132,7 +117,7 @@ async fn write(
     cx: Context,
     arguments: Value,
     options: WriteOptions,
-) -> Result<Outcome> {
+) -> Result<WriteResult> {
     (tool.measure)(&arguments).require_within_limits()?;
     let actions = &cx.services.actions;
     let given = |text: Option<String>| text.filter(|text| !text.trim().is_empty());
@@ -150,15 +135,15 @@ async fn write(
     if cx.dry_run {
         let plan = timeout_at(cx.deadline, planning).await.map_err(|_| too_slow())??;
         let (plan, reasons) = actions.assess(&cx.agent, plan).await?;
-        return Ok(Outcome::dry_run(&cx, &plan, reasons));
+        return Ok(WriteResult::dry_run(&cx, &plan, reasons));
     }
     let id = actions.submit(call, planning, cx.deadline).await?;
     let action = actions.store.wait(&id, cx.deadline, |state| !state.is_at_work()).await?;
-    Outcome::of(&cx, &action).await
+    WriteResult::of(&cx, &action).await
 }
 
 /// `arguments` must have been coerced.
-pub(super) async fn plan(tool: &'static Tool, cx: Context, arguments: Value) -> Result<Plan> {
+pub async fn plan(tool: &'static Tool, cx: Context, arguments: Value) -> Result<Plan> {
     let Handler::Plan(planner) = &tool.handler else {
         return Err(Problem::invalid(format!("{} does not change pretix by itself.", tool.name)));
     };

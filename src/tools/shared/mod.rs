@@ -1,0 +1,9 @@
+//! What several toolsets need. A toolset never imports another.
+
+pub mod dates;
+pub mod order_search;
+pub mod order_views;
+pub mod orders;
+pub mod quotas;
+pub mod reports;
+pub mod vouchers;
