@@ -12,6 +12,9 @@ ALTER TABLE actions ADD COLUMN may_have_run INTEGER NOT NULL DEFAULT 0; -- it wa
 ALTER TABLE actions ADD COLUMN finishes TEXT;     -- the partial action whose rest it is
 CREATE INDEX actions_by_finished ON actions (finishes) WHERE finishes IS NOT NULL;
 
+-- Of the API token that it was sent with. pretix keeps the idempotency keys of each token apart.
+ALTER TABLE steps ADD COLUMN token_digest TEXT;
+
 UPDATE actions SET may_have_run = true
 WHERE id IN (SELECT action_id FROM audit WHERE kind = 'restored')
    OR id IN (SELECT action_id FROM audit WHERE kind = 'unknown' AND detail LIKE 'The database was restored%');

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from rig.process import wait_for
-from rig.proxy import answer_with
+from rig.proxy import answer_with, pass_through
 from rig.shop import Event
 from support.app import sign_in
 from support.awkward import account, refunds, said, use_policy
@@ -98,6 +98,79 @@ def test_so_does_cancelling_a_date_again(app, organizer, shop):
     assert app.execute(app.approved("cancel_orders", **call))["progress"]["half_done"] == 1
     assert said(app.with_approval("cancel_orders", **call), "Money") == ["49.00 EUR refund"]
     assert [refunds(series, code) for code in codes] == [[("49.00", "created")]] * 2
+
+
+@pytest.fixture
+def half_a_guest_list(app, live):
+    """Of Ada, Bob and Cy, only Ada has got her order."""
+    use_policy(app, '[[rule]]\ntools = ["create_order"]\nthen = "run"\n')
+    for name in ("ada", "bob", "cy"):
+        app.proxy.inject("POST", "/orders/", pass_through if name == "ada" else REFUSAL)
+    guests = "Name,Email\nAda,ada@example.org\nBob,bob@example.org\nCy,\n"
+    result = app.call("create_order", event="live", item=live.ticket, guest_list=guests)
+    assert (result["status"], result["progress"]["failed"]) == ("partial", 2)
+    return result["pending_action_id"]
+
+
+def guests_of(event):
+    return sorted(order["invoice_address"]["name"] for order in event.all("orders/"))
+
+
+def test_the_rest_of_a_guest_list_leaves_out_who_has_an_order_by_now(app, live, half_a_guest_list):
+    bob = {"name": "Bob", "email": "BOB@example.org"}
+    app.at_once("create_order", event="live", item=live.ticket, orders=[bob])
+    rest = app.at_once("propose_changes", finish_action=half_a_guest_list)
+    assert "leaves out 1 change" in rest["preview"] and "differences" not in rest
+    assert guests_of(live) == ["Ada", "Bob", "Cy"]
+
+
+def test_an_operator_sees_the_rest_first_even_if_policy_lets_it_run(
+    app, live, page, half_a_guest_list
+):
+    app.add_operator()
+    sign_in(page, f"{app.url}/actions/{half_a_guest_list}")
+    page.get_by_role("button", name="Finish the rest").click()
+    expect(page.get_by_role("button", name="Approve and run now")).to_be_visible()
+    assert guests_of(live) == ["Ada"]
+
+
+def test_after_a_restore_the_rest_may_have_run(app, live, half_a_guest_list):
+    app.run("backup", "copy.db")
+    app.stop()
+    app.put_back("copy.db")
+    app.start()
+    app.run("resume")
+    rest = app.call("propose_changes", finish_action=half_a_guest_list)
+    assert "may have run already" in rest["approval_reasons"][0]
+
+
+def test_the_agent_cannot_undo_a_stop_by_finishing_the_rest(app, stopped):
+    assert "stopped by an administrator" in app.execute(stopped.id)["problem"]
+    use_policy(app, '[[rule]]\ntools = ["cancel_orders"]\nthen = "run"\n')
+    rest = app.call("propose_changes", finish_action=stopped.id)
+    assert "stopped by an administrator" in rest["approval_reasons"][-1]
+    assert stopped.in_pretix() == "cr p c p p"
+
+
+def test_an_action_that_was_running_in_a_backup_calls_nothing_never_started(
+    app, cancellation, page
+):
+    app.add_operator()
+    gate = cancellation.run_until_third()
+    app.run("backup", "copy.db")
+    gate.open()
+    app.ended(cancellation.id)
+    app.stop()
+    app.put_back("copy.db")
+    app.start()
+    counts = {"total": 5, "skipped": 0, "failed": 0}
+    assert app.action(cancellation.id)["progress"] == counts | {"done": 2, "unknown": 3}
+    sign_in(page, f"{app.url}/actions/{cancellation.id}")
+    expect(page.get_by_text("Never started")).to_have_count(0)
+    page.get_by_label("It was applied").check()
+    page.get_by_role("button", name="Record this for good").click()
+    expect(page.get_by_text("5 of 5 done")).to_be_visible()
+    assert "unfinished" not in app.action(cancellation.id)
 
 
 def test_the_rest_of_one_refund_is_its_second_step(app, live):

@@ -8,6 +8,7 @@ from http.client import HTTPConnection
 import httpx2
 import pytest
 
+from rig.organizer import EVENT_PERMISSIONS
 from rig.process import wait_for
 from rig.proxy import (
     Gate,
@@ -230,7 +231,7 @@ NOT_FROM_PRETIX = {
 }
 
 
-@pytest.mark.parametrize("answer", NOT_FROM_PRETIX)
+@pytest.mark.parametrize("answer", sorted(NOT_FROM_PRETIX.keys() - {"page with 502"}))
 def test_a_redirect_or_a_web_page_is_not_success(app, refund, answer):
     app.proxy.inject("POST", "/", NOT_FROM_PRETIX[answer], times=ALWAYS)
     refund.fails("pretix_unavailable")
@@ -292,6 +293,52 @@ def test_after_a_502_no_repeat_leaves_until_the_key_is_void(app, refund):
     first, *voidings, repeat = app.proxy.writes[1:]
     assert [(write.path, write.key) for write in voidings] == [(VOID, first.key)] * 4
     assert repeat.key != first.key
+
+
+def test_nor_does_it_count_as_failed_while_a_late_copy_can_arrive(app, refund):
+    late = Gate(before=answer_with(502), after=drop_answer)
+    app.proxy.inject("POST", "/refunds/", late)
+    app.proxy.inject("POST", "/", pass_through)
+    app.proxy.inject("POST", "/", answer_with(502), times=ALWAYS)
+    refund.start()
+    wait_for("the halt", lambda: "not said what became" in app.action(refund.id).get("problem", ""))
+    assert "not partial" in app.refused("conflict", "propose_changes", finish_action=refund.id)
+    assert all(write.path == VOID for write in app.proxy.writes[2:])
+    late.open()
+    refund.assert_ran_once()
+
+
+@pytest.mark.parametrize("arrival", ["before the restart", "after it"])
+def test_a_request_sent_with_an_earlier_token_is_never_repeated(app, organizer, refund, arrival):
+    is_early = arrival == "before the restart"
+    gate = Gate(before=drop_answer) if is_early else Gate(after=drop_answer)
+    app.proxy.inject("POST", "/refunds/", gate)
+    refund.start()
+    gate.await_request()
+    app.kill()
+    app.restart(PRETIX_API_TOKEN=organizer.new_token(EVENT_PERMISSIONS))
+    assert app.ended(refund.id)["state"] == ("executed" if is_early else "unknown")
+    gate.open()
+    assert refund.in_pretix() == ("29.00", ["20.00"])
+
+
+@pytest.mark.parametrize("guest", [{}, {"name": "Ada"}], ids=str)
+def test_a_strangers_order_does_not_pass_for_a_guests(app, live, guest):
+    def another_instead(exchange):
+        exchange.body = json.dumps(json.loads(exchange.body) | {"email": "x@example.org"}).encode()
+        exchange.headers.replace_header("Content-Length", str(len(exchange.body)))
+        commit_then_forget(exchange)
+
+    action = app.approved("create_order", event="live", item=live.ticket, orders=[guest])
+    app.proxy.inject("POST", "/orders/", another_instead)
+    app.refused("unknown_outcome", "execute_pending_action", pending_action_id=action)
+
+
+def test_a_guests_own_order_is_proven(app, live):
+    guest = {"name": "Ada Lovelace", "email": "Ada@example.org"}
+    action = app.approved("create_order", event="live", item=live.ticket, orders=[guest])
+    app.proxy.inject("POST", "/orders/", commit_then_forget)
+    assert app.execute(action)["created"]["results"][0]["code"] == live.all("orders/")[0]["code"]
 
 
 def test_a_field_change_is_settled_by_looking_at_it(app, draft):

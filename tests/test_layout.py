@@ -74,3 +74,18 @@ def test_no_two_files_of_a_folder_import_each_other():
         for name in re.findall(r"^use super::(\w+)::", file.read_text(), re.M)
     }
     assert {(a, b) for a, b in imports if (b, a) in imports} == set()
+
+
+def test_the_compiler_checks_every_query_that_it_can():
+    sources = {str(file.relative_to(ROOT)): file.read_text() for file in ROOT.glob("src/**/*.rs")}
+    unchecked = r"sqlx::query(_as|_scalar)?(_unchecked!)?(::<.*>)?\(|QueryBuilder"
+    assert {name for name, text in sources.items() if re.search(unchecked, text)} == {
+        # Pragmas, and looking at a database before it is migrated.
+        "src/db/mod.rs",
+        "src/db/backup.rs",
+        # Put together from pieces, for the sake of SQLite's planner.
+        "src/audit/query.rs",
+        "src/nudges/triggers.rs",
+    }
+    by_position = r"INTO \w+\s+(VALUES|SELECT)"
+    assert [name for name, text in sources.items() if re.search(by_position, text)] == []

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from rig.organizer import EVENT_PERMISSIONS
 from rig.process import wait_for
-from rig.proxy import answer_with, drop_answer, pass_through
+from rig.proxy import answer_with, commit_then_forget, drop_answer, pass_through
 from support.app import sign_in
 from support.bulk import add_paid_orders
 
@@ -73,6 +73,60 @@ def test_an_order_that_cannot_be_read_fails_alone(app, cancellation):
     app.proxy.inject("GET", f"/orders/{cancellation.codes[1]}/", answer_with(500), times=ALWAYS)
     assert app.execute(cancellation.id)["progress"]["failed"] == 1
     assert cancellation.in_pretix() == "cr p cr cr cr"
+
+
+def await_halt(app, action, words):
+    wait_for("the halt", lambda: words in app.action(action).get("problem", ""))
+
+
+def test_so_does_one_that_cannot_be_read_while_it_is_in_doubt(app, cancellation):
+    code = cancellation.codes[1]
+
+    def lose_it(exchange):
+        app.proxy.inject("GET", f"/orders/{code}/", answer_with(500), times=ALWAYS)
+        commit_then_forget(exchange)
+
+    app.proxy.inject("POST", f"{code}/mark_canceled/", lose_it)
+    app.run("approve", cancellation.id)
+    app.in_background(cancellation.id)
+    assert app.ended(cancellation.id)["progress"]["unknown"] == 1
+    assert cancellation.in_pretix() == "cr c cr cr cr"
+
+
+def test_an_outage_before_the_read_back_halts_an_action(app, cancellation, page):
+    def go_away(exchange):
+        app.proxy.inject("GET", "/", answer_with(503), times=ALWAYS)
+        pass_through(exchange)
+
+    app.add_operator()
+    app.proxy.inject("POST", f"{cancellation.codes[1]}/refunds/", go_away)
+    app.run("approve", cancellation.id)
+    app.in_background(cancellation.id)
+    await_halt(app, cancellation.id, "503")
+    sign_in(page, app.url)
+    expect(page.get_by_role("heading", name="Halted")).to_be_visible()
+    expect(page.locator(".entry .pill")).to_have_text("Halted")
+    expect(page.get_by_text("Nothing is waiting")).to_have_count(0)
+    time.sleep(15)  # Longer than one unreadable order is waited for.
+    app.proxy.faults.clear()
+    assert "differences" not in app.ended(cancellation.id)["result"]
+    assert cancellation.in_pretix() == "cr cr cr cr cr"
+
+
+@pytest.mark.parametrize(
+    ("then", "left"), [("mend", "cr cr cr cr cr"), ("stop", "cr cr c p p")], ids=["mend", "stop"]
+)
+def test_so_does_a_gateway_that_turns_every_write_away(app, cancellation, then, left):
+    gate = cancellation.run_until_third()
+    app.proxy.inject("POST", "/", answer_with(403), times=ALWAYS)
+    gate.open()
+    await_halt(app, cancellation.id, "a web page (403)")
+    if then == "mend":
+        app.proxy.faults.clear()
+    else:
+        app.run("stop", cancellation.id)
+    progress = app.ended(cancellation.id)["progress"]
+    assert (progress["failed"], progress["unknown"], cancellation.in_pretix()) == (0, 0, left)
 
 
 def test_a_revoked_token_halts_an_action_and_a_new_one_lets_it_go_on(

@@ -120,7 +120,7 @@ def test_the_pause_switch_holds_a_nudge_and_stopping_drops_the_rest(nudging, org
     nudge = n.start()
     held = wait_for("the pause", lambda: (r := report(n.app, nudge))["sent"] and r)
     assert (held["queued"], held["held_up_by"]) == (4, "A person has paused all changes.")
-    n.app.call("stop_nudge", nudge_id=nudge)
+    assert "the nudge sends nothing more" in n.app.run("stop", nudge).stdout
     n.app.run("resume")
     assert n.finished(nudge)["skipped_reasons"] == {"stopped": 4}
     assert len(n.reached()) == 1

@@ -80,6 +80,12 @@ def test_an_action_that_has_ended_cannot_be_stopped(app, draft):
     app.refused("conflict", "withdraw_pending_action", pending_action_id=action)
 
 
+def test_a_waiting_action_says_who_stopped_it(app, live):
+    action = app.propose("create_category", event="live", name="Bar")
+    app.run("stop", action)
+    assert "stopped by an administrator" in app.action(action)["problem"]
+
+
 def test_a_pause_while_the_checks_are_read_holds_the_write(app, live):
     code = live.add_order()
     action = app.approved("refund_order", event="live", code=code, amount=5)
@@ -90,6 +96,7 @@ def test_a_pause_while_the_checks_are_read_holds_the_write(app, live):
     gate.open()
     time.sleep(2)
     assert app.proxy.writes == []
+    assert "has paused all changes" in app.action(action)["next_step"]
     app.run("resume")
     assert app.ended(action)["state"] == "executed"
 

@@ -55,7 +55,6 @@ impl State {
     }
 }
 
-#[derive(sqlx::FromRow)]
 pub struct Action {
     /// Counts up as actions are made.
     pub number: i64,
@@ -92,6 +91,8 @@ pub struct Action {
     pub stop_cause: Option<String>,
     /// Since when it has been waiting for pretix.
     pub halted_at: Option<Millis>,
+    /// It has started, and waits for changes to be resumed.
+    pub is_paused: bool,
     /// It was open in a backup that has been restored.
     pub may_have_run: bool,
     /// The partial action whose rest it is.

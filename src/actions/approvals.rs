@@ -28,12 +28,9 @@ pub(super) async fn add(
     action: &Action,
     actor: Actor<'_>,
 ) -> Result<()> {
-    let insert = sqlx::query(
-        "INSERT INTO approvals (action_id, actor, operator_id, plan_digest, comment, at)
-         VALUES (?1, ?2, iif(?2 = 'shell', NULL, coalesce((SELECT id FROM operators WHERE 'operator:' || name = ?2), 0)), ?3, ?4, ?5)",
-    );
-    let insert = insert.bind(&action.id).bind(actor.to_string()).bind(&action.plan_digest);
-    insert.bind(&action.comment).bind(clock::now()).execute(db).await?;
+    let insert = sqlx::query!("INSERT INTO approvals (action_id, actor, operator_id, plan_digest, comment, at)
+         VALUES (?1, ?2, iif(?2 = 'shell', NULL, coalesce((SELECT id FROM operators WHERE 'operator:' || name = ?2), 0)), ?3, ?4, ?5)", action.id, actor.to_string(), action.plan_digest, action.comment, clock::now());
+    insert.execute(db).await?;
     Ok(())
 }
 
@@ -43,9 +40,12 @@ pub(super) async fn remove(
     action: &mut Action,
     actor: Option<&str>,
 ) -> Result<()> {
-    let delete =
-        sqlx::query("DELETE FROM approvals WHERE action_id = ? AND actor = coalesce(?, actor)");
-    delete.bind(&action.id).bind(actor).execute(db).await?;
+    let delete = sqlx::query!(
+        "DELETE FROM approvals WHERE action_id = ? AND actor = coalesce(?, actor)",
+        action.id,
+        actor
+    );
+    delete.execute(db).await?;
     action.approvals.retain(|approval| actor.is_some_and(|actor| actor != approval.actor));
     action.decided_by = None;
     Ok(())

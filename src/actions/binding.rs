@@ -16,11 +16,7 @@ use crate::nudges;
 
 const MOVED: &str = "The database has been bound to another shop since it was proposed.";
 
-/// What was learnt from a shop, and would mislead about another.
-const FORGET_SHOP: &str = "DELETE FROM mirror_events; DELETE FROM marks;
-    DELETE FROM alert_notifications; DELETE FROM alerts";
-
-#[derive(Clone, PartialEq, sqlx::FromRow)]
+#[derive(Clone, PartialEq)]
 pub struct Binding {
     base_url: String,
     organizer: String,
@@ -40,7 +36,7 @@ impl fmt::Display for Binding {
 
 impl Binding {
     pub async fn stored(db: &mut SqliteConnection) -> Result<Option<Self>> {
-        Ok(sqlx::query_as("SELECT base_url, organizer FROM shop").fetch_optional(db).await?)
+        Ok(sqlx::query_as!(Self, "SELECT base_url, organizer FROM shop").fetch_optional(db).await?)
     }
 
     pub(super) async fn holds(&self, db: &mut SqliteConnection) -> Result<bool> {
@@ -66,10 +62,12 @@ impl Store {
     pub async fn bind(&self, shop: &Binding) -> Result<()> {
         let mut db = self.db().acquire().await?;
         if Binding::stored(&mut db).await?.is_none() {
-            let insert = sqlx::query(
+            let insert = sqlx::query!(
                 "INSERT OR IGNORE INTO shop (only, base_url, organizer, first_action) VALUES (1, ?, ?, 0)",
+                shop.base_url,
+                shop.organizer
             );
-            insert.bind(&shop.base_url).bind(&shop.organizer).execute(&mut *db).await?;
+            insert.execute(&mut *db).await?;
         }
         shop.require(&mut db).await
     }
@@ -95,12 +93,22 @@ impl Store {
             }
         }
         nudges::stop_all(&mut tx, None, actor).await?;
-        sqlx::query(FORGET_SHOP).execute(tx.db()).await?;
-        let bind = sqlx::query(
+        // What was learnt from one shop would mislead about another.
+        for forget in [
+            sqlx::query!("DELETE FROM mirror_events"),
+            sqlx::query!("DELETE FROM marks"),
+            sqlx::query!("DELETE FROM alert_notifications"),
+            sqlx::query!("DELETE FROM alerts"),
+        ] {
+            forget.execute(tx.db()).await?;
+        }
+        let bind = sqlx::query!(
             "REPLACE INTO shop (only, base_url, organizer, first_action)
              SELECT 1, ?, ?, coalesce(max(rowid), 0) + 1 FROM actions",
+            shop.base_url,
+            shop.organizer
         );
-        bind.bind(&shop.base_url).bind(&shop.organizer).execute(tx.db()).await?;
+        bind.execute(tx.db()).await?;
         let detail = format!(
             "From {} to {shop}.",
             earlier.map_or("no shop".to_owned(), |earlier| earlier.to_string())
@@ -113,7 +121,7 @@ impl Store {
     /// Its plan names ids and codes, which mean something else in another shop.
     pub async fn is_of_this_shop(&self, action: &Action) -> Result<bool> {
         let first: Option<i64> =
-            sqlx::query_scalar("SELECT first_action FROM shop").fetch_optional(self.db()).await?;
+            sqlx::query_scalar!("SELECT first_action FROM shop").fetch_optional(self.db()).await?;
         Ok(first.is_none_or(|first| action.number >= first))
     }
 }

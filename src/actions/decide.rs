@@ -1,7 +1,7 @@
 //! What people and agents can do to a waiting action.
 
 use super::life::Trigger;
-use super::store::{load, select};
+use super::store::{actions_where, load};
 use super::transition::apply;
 use super::{Action, MAY_HAVE_RUN, State, Store, approvals};
 use crate::audit::{Actor, Tx};
@@ -99,17 +99,14 @@ impl Store {
     }
 
     pub(super) async fn record_expiries(&self) -> Result<()> {
-        let overdue = || {
-            let mut query = select("*");
-            query.push(" AND stored_state IN ('pending', 'approved') AND state != stored_state");
-            query
-        };
+        let overdue =
+            || actions_where!("stored_state IN ('pending', 'approved') AND state != stored_state");
         // Looks first, because a transaction would take the write lock every time.
-        if overdue().build().fetch_optional(self.db()).await?.is_none() {
+        if overdue().fetch_optional(self.db()).await?.is_none() {
             return Ok(());
         }
         let mut tx = self.audit.begin().await?;
-        for mut action in overdue().build_query_as::<Action>().fetch_all(tx.db()).await? {
+        for mut action in overdue().fetch_all(tx.db()).await? {
             let may_have_run = action.may_have_run;
             let problem = may_have_run.then(|| Problem::new(Code::UnknownOutcome, MAY_HAVE_RUN));
             apply(&mut tx, &mut action, Trigger::Expire { may_have_run }, Actor::Server, problem)

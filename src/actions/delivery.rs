@@ -7,7 +7,6 @@
 use std::time::Duration;
 
 use serde_json::Value;
-use tokio::time::Instant;
 
 use super::{Runner, StepRecord, proof};
 use crate::domain::{Code, Problem, Result, Text};
@@ -40,16 +39,11 @@ impl Outcome {
     pub fn unknown(cause: impl Into<Text>) -> Self {
         Self::Unknown(in_doubt(cause))
     }
+}
 
-    pub fn not_taken(cause: &str) -> Self {
-        let problem = Problem::new(
-            Code::PretixUnavailable,
-            format!("pretix did not take the request: {cause}."),
-        );
-        Self::NotApplied(
-            problem.next("Nothing of this step was applied. Propose it again once pretix works."),
-        )
-    }
+pub(super) fn not_taken(cause: &str) -> Problem {
+    Problem::new(Code::PretixUnavailable, format!("pretix did not take the request: {cause}."))
+        .next("Nothing of this step was applied. Propose it again once pretix works.")
 }
 
 pub(super) fn in_doubt(cause: impl Into<Text>) -> Problem {
@@ -72,12 +66,17 @@ pub(super) struct Delivery<'a> {
     pub record: &'a StepRecord,
 }
 
-enum Inquiry {
+/// What asking pretix about a request in doubt has brought.
+pub(super) enum Inquiry {
     Answered(Outcome),
     /// pretix cannot tell at the moment.
     AskAgain {
         until: Duration,
     },
+    /// Its witness cannot be read.
+    Unreadable(Problem),
+    /// It has not arrived, and a gateway turns every write away, even the voiding of its key.
+    TurnedAway,
 }
 
 impl Delivery<'_> {
@@ -94,28 +93,6 @@ impl Delivery<'_> {
         }
     }
 
-    /// Asks until pretix can tell. `None` if the server shuts down first; the step then stays in flight.
-    pub async fn resolve(&self, doubt: &Doubt) -> Option<Outcome> {
-        tracing::warn!("asking pretix what became of a request: {}", doubt.cause);
-        let started = Instant::now();
-        loop {
-            let break_ends = self.runner.actions.reader.wait_out_break();
-            self.runner.job.unless_stopped(break_ends).await.then_some(())?;
-            match self.investigate(doubt, started.elapsed()).await {
-                Inquiry::Answered(outcome) => return Some(outcome),
-                Inquiry::AskAgain { until } if started.elapsed() > until => {
-                    let cause = &doubt.cause;
-                    return Some(Outcome::unknown(format!(
-                        "pretix's answer was lost, and asking again has not helped: {cause}."
-                    )));
-                }
-                Inquiry::AskAgain { .. } => {
-                    self.runner.job.rest(backoff(started.elapsed())).await.then_some(())?
-                }
-            }
-        }
-    }
-
     fn key(&self) -> &str {
         self.record.idempotency_key.as_deref().unwrap_or_default()
     }
@@ -124,24 +101,24 @@ impl Delivery<'_> {
         self.step.witness.as_ref().zip(self.record.witness.as_deref())
     }
 
-    async fn investigate(&self, Doubt { cause, chance }: &Doubt, waited: Duration) -> Inquiry {
+    pub async fn investigate(&self, Doubt { cause, chance }: &Doubt, waited: Duration) -> Inquiry {
         let writer = &self.runner.writer;
+        let sent_with = self.record.token_digest.as_deref();
+        // Another token can neither ask about the key nor void it.
+        let is_same_token = sent_with.is_none_or(|digest| digest == writer.token_digest());
         let record = match writer.recall(self.key()).await {
-            Record::Nothing => writer.void(self.key()).await,
+            Record::Nothing if is_same_token => writer.void(self.key()).await,
             record => record,
         };
         let is_void = match (record, chance) {
             (Record::Answer(answer), _) => return self.judge(answer).await,
             (Record::Void, _) => true,
+            (Record::Nothing, _) if !is_same_token => false,
             (Record::Nothing, Chance::Real) => return Inquiry::AskAgain { until: LONGEST_REQUEST },
-            (Record::Nothing, Chance::Slight) if waited < GATEWAY_HICCUP => {
+            (Record::Nothing, Chance::None) if waited < BRIEFLY => {
                 return Inquiry::AskAgain { until: PATIENCE };
             }
-            (Record::Nothing, _) if waited < BRIEFLY => {
-                return Inquiry::AskAgain { until: PATIENCE };
-            }
-            // A gateway that turns every write away turns the voiding away too.
-            (Record::Nothing, _) => false,
+            (Record::Nothing, Chance::None) => false,
         };
         let lost = || {
             Inquiry::Answered(Outcome::unknown(format!(
@@ -156,8 +133,11 @@ impl Delivery<'_> {
                     retry_after: None,
                 });
             }
-            // Without a void key, a repeat could be applied beside a late first copy.
-            Ok(None) => return Inquiry::Answered(Outcome::not_taken(cause)),
+            Ok(None) if is_same_token => return Inquiry::TurnedAway,
+            Ok(None) => {
+                let cause = "It was sent with the earlier API token, and may still arrive.";
+                return Inquiry::Answered(Outcome::unknown(cause));
+            }
             Ok(Some(current)) => {
                 proof::of_applied(
                     &self.runner.actions.reader,
@@ -172,7 +152,7 @@ impl Delivery<'_> {
         match proven {
             Ok(Some(answer)) => Inquiry::Answered(Outcome::Applied(answer)),
             Err(problem) if problem.code == Code::PretixUnavailable || problem.is_about_token() => {
-                Inquiry::AskAgain { until: PATIENCE }
+                Inquiry::Unreadable(problem)
             }
             _ => lost(),
         }

@@ -15,11 +15,11 @@ pub(super) async fn record(
 ) -> Result<()> {
     if !differences.is_empty() {
         tracing::warn!(action = id, "pretix differs from the preview");
-        sqlx::query(
+        sqlx::query!(
             "UPDATE actions SET differences = ?, has_unseen_differences = true WHERE id = ?",
+            Json(differences),
+            id
         )
-        .bind(Json(differences))
-        .bind(id)
         .execute(db)
         .await?;
     }
@@ -31,9 +31,11 @@ impl Store {
         let mut tx = self.audit.begin().await?;
         let action = load(tx.db(), id).await?;
         if action.has_unseen_differences {
-            let seen =
-                sqlx::query("UPDATE actions SET has_unseen_differences = false WHERE id = ?");
-            seen.bind(&action.id).execute(tx.db()).await?;
+            let seen = sqlx::query!(
+                "UPDATE actions SET has_unseen_differences = false WHERE id = ?",
+                action.id
+            );
+            seen.execute(tx.db()).await?;
             tx.record(action.entry(Kind::DifferencesSeen, actor, &action.differences.join(" ")))
                 .await?;
         }

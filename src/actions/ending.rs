@@ -58,10 +58,6 @@ impl Progress {
                 StepState::Done => PartState::Done,
                 StepState::Unknown => PartState::Unknown,
                 StepState::Sending if is_running => PartState::Running,
-                // A restored backup holds the steps as they stood when it was made.
-                StepState::Sending if self.get((index, count as u32)).is_some() => {
-                    PartState::Unknown
-                }
                 _ if !applied.is_empty() => PartState::HalfDone,
                 StepState::Skipped => PartState::Skipped,
                 StepState::Failed => PartState::Failed,

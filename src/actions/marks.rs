@@ -15,28 +15,38 @@ pub(super) async fn record(
     marks: &[Mark],
 ) -> Result<()> {
     for mark in marks {
-        let insert =
-            sqlx::query("INSERT OR IGNORE INTO marks VALUES (?, ?, ?, ?)").bind(event.as_str());
-        insert.bind(mark.kind).bind(&mark.key).bind(agent_id).execute(&mut *db).await?;
+        let insert = sqlx::query!(
+            "INSERT OR IGNORE INTO marks (event, kind, key, agent_id) VALUES (?, ?, ?, ?)",
+            event.as_str(),
+            mark.kind,
+            mark.key,
+            agent_id
+        );
+        insert.execute(&mut *db).await?;
     }
     Ok(())
 }
 
 pub async fn voucher_codes(db: &Db, event: &EventSlug, agent_id: &str) -> Result<BTreeSet<String>> {
-    let codes =
-        sqlx::query_scalar("SELECT key FROM marks WHERE event = ? AND kind = ? AND agent_id = ?");
-    let codes = codes.bind(event.as_str()).bind(MarkKind::VoucherCode).bind(agent_id);
+    let codes = sqlx::query_scalar!(
+        "SELECT key FROM marks WHERE event = ? AND kind = ? AND agent_id = ?",
+        event.as_str(),
+        MarkKind::VoucherCode,
+        agent_id
+    );
     Ok(codes.fetch_all(db).await?.into_iter().collect())
 }
 
 /// The settings that any agent wrote on this event, or on one that it was cloned from.
 pub async fn settings(db: &Db, event: &EventSlug) -> Result<BTreeSet<String>> {
-    let keys = sqlx::query_scalar(
+    let keys = sqlx::query_scalar!(
         "WITH RECURSIVE lineage (event) AS (
            SELECT ? UNION SELECT key FROM marks JOIN lineage USING (event) WHERE kind = ?
          )
          SELECT key FROM marks JOIN lineage USING (event) WHERE kind = ?",
+        event.as_str(),
+        MarkKind::ClonedFrom,
+        MarkKind::Setting
     );
-    let keys = keys.bind(event.as_str()).bind(MarkKind::ClonedFrom).bind(MarkKind::Setting);
     Ok(keys.fetch_all(db).await?.into_iter().collect())
 }

@@ -2,25 +2,28 @@
 
 use sqlx::types::Json;
 
-use super::store::{OPEN, select};
+use super::store::actions_where;
 use super::{Action, Store};
 use crate::domain::Result;
 
 impl Store {
     pub async fn unannounced(&self, channel: &str) -> Result<Vec<Action>> {
-        let mut query = select("*");
-        query.push(OPEN).push(" AND state = 'pending'");
-        query.push(
-            " AND NOT EXISTS (SELECT * FROM notifications WHERE action_id = id AND channel = ",
+        let new = actions_where!(
+            "stored_state = 'pending' AND state = 'pending'
+             AND NOT EXISTS (SELECT * FROM notifications WHERE action_id = id AND channel = ?2)
+             ORDER BY number",
+            channel,
         );
-        query.push_bind(channel).push(") ORDER BY number");
-        Ok(query.build_query_as().fetch_all(self.db()).await?)
+        Ok(new.fetch_all(self.db()).await?)
     }
 
     pub async fn mark_announced(&self, channel: &str, ids: &[String]) -> Result<()> {
-        let insert =
-            sqlx::query("INSERT OR IGNORE INTO notifications SELECT value, ? FROM json_each(?)");
-        insert.bind(channel).bind(Json(ids)).execute(self.db()).await?;
+        let insert = sqlx::query!(
+            "INSERT OR IGNORE INTO notifications (action_id, channel) SELECT value, ? FROM json_each(?)",
+            channel,
+            Json(ids)
+        );
+        insert.execute(self.db()).await?;
         Ok(())
     }
 }

@@ -7,7 +7,7 @@ use crate::audit::{Actor, Entry, Kind, Tx};
 use crate::domain::{Code, Problem, Result};
 
 pub(super) async fn paused_by(db: impl SqliteExecutor<'_>) -> Result<Option<String>> {
-    Ok(sqlx::query_scalar("SELECT paused_by FROM pause").fetch_optional(db).await?)
+    Ok(sqlx::query_scalar!("SELECT paused_by FROM pause").fetch_optional(db).await?)
 }
 
 pub(super) async fn refuse_if_paused(db: impl SqliteExecutor<'_>) -> Result<()> {
@@ -20,10 +20,13 @@ pub(super) async fn refuse_if_paused(db: impl SqliteExecutor<'_>) -> Result<()> 
 pub(super) async fn switch(tx: &mut Tx<'_>, is_paused: bool, actor: Actor<'_>) -> Result<()> {
     let (change, kind) = match is_paused {
         true => (
-            sqlx::query("INSERT OR IGNORE INTO pause VALUES (1, ?)").bind(actor.to_string()),
+            sqlx::query!(
+                "INSERT OR IGNORE INTO pause (only, paused_by) VALUES (1, ?)",
+                actor.to_string()
+            ),
             Kind::Paused,
         ),
-        false => (sqlx::query("DELETE FROM pause"), Kind::Resumed),
+        false => (sqlx::query!("DELETE FROM pause"), Kind::Resumed),
     };
     if change.execute(tx.db()).await?.rows_affected() > 0 {
         tx.record(Entry::new(kind, actor, "")).await?;

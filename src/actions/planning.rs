@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
+use super::Store;
 use super::life::Trigger;
-use super::store::select;
+use super::store::actions_where;
 use super::transition::apply;
-use super::{Action, Store};
 use crate::audit::Actor;
 use crate::clock::{self, HOUR, Millis};
 use crate::domain::{Code, Problem, Result};
@@ -21,10 +21,12 @@ impl Store {
         let started = clock::now();
         while clock::now().since(started) < LONGEST_PLANNING {
             tokio::time::sleep(RENEW_EVERY).await;
-            let renew = sqlx::query(
+            let renew = sqlx::query!(
                 "UPDATE actions SET expires_at = ? WHERE id = ? AND state = 'planning'",
+                clock::now().plus(LEASE),
+                id
             );
-            let renewed = renew.bind(clock::now().plus(LEASE)).bind(id).execute(self.db()).await;
+            let renewed = renew.execute(self.db()).await;
             if renewed.is_ok_and(|renewed| renewed.rows_affected() == 0) {
                 break;
             }
@@ -36,17 +38,17 @@ impl Store {
     /// Fails those whose lease has run out, and those that were made before `since`.
     pub(super) async fn abandon_planning(&self, since: Millis) -> Result<()> {
         let abandoned = || {
-            let mut query = select("*");
-            query.push(" AND stored_state = 'planning' AND (created_at < ").push_bind(since);
-            query.push(" OR expires_at < ").push_bind(clock::now()).push(")");
-            query
+            actions_where!(
+                "stored_state = 'planning' AND (expires_at < ?1 OR created_at < ?2)",
+                since
+            )
         };
         // Looks first, because a transaction would take the write lock every time.
-        if abandoned().build().fetch_optional(self.db()).await?.is_none() {
+        if abandoned().fetch_optional(self.db()).await?.is_none() {
             return Ok(());
         }
         let mut tx = self.audit.begin().await?;
-        for mut action in abandoned().build_query_as::<Action>().fetch_all(tx.db()).await? {
+        for mut action in abandoned().fetch_all(tx.db()).await? {
             let problem = Problem::new(
                 Code::Internal,
                 "The server restarted or failed while it was planning.",

@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 use sqlx::types::Json;
 use sqlx::{SqliteConnection, SqliteExecutor};
 
-use super::{Action, Store};
+use super::{Action, State, Store};
 use crate::clock;
 use crate::domain::{Code, Problem, Result};
 use crate::plan::{MarkKind, Part, Plan, Step, Verb, field_digest};
@@ -30,12 +30,13 @@ pub enum StepState {
 /// The index of a part, and of a step within it.
 pub type Place = (u32, u32);
 
-#[derive(Clone, sqlx::FromRow)]
+#[derive(Clone)]
 pub struct StepRecord {
     part: u32,
     step: u32,
     pub state: StepState,
     pub(super) idempotency_key: Option<String>,
+    pub(super) token_digest: Option<String>,
     pub(super) witness: Option<String>,
     pub result: Option<Json<StepResult>>,
     pub problem: Option<Json<Problem>>,
@@ -95,6 +96,7 @@ impl StepRecord {
             step,
             state,
             idempotency_key: None,
+            token_digest: None,
             witness: None,
             result: None,
             problem: None,
@@ -102,18 +104,22 @@ impl StepRecord {
     }
 
     pub(super) async fn save(&self, db: &mut SqliteConnection, action_id: &str) -> Result<()> {
-        sqlx::query("REPLACE INTO steps VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)")
-            .bind(action_id)
-            .bind(self.part)
-            .bind(self.step)
-            .bind(self.state)
-            .bind(&self.idempotency_key)
-            .bind(&self.witness)
-            .bind(&self.result)
-            .bind(&self.problem)
-            .bind(clock::now())
-            .execute(db)
-            .await?;
+        let save = sqlx::query!(
+            "REPLACE INTO steps (action_id, part, step, state, idempotency_key, token_digest,
+               witness, result, problem, updated_at)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            action_id,
+            self.part,
+            self.step,
+            self.state,
+            self.idempotency_key,
+            self.token_digest,
+            self.witness,
+            self.result,
+            self.problem,
+            clock::now()
+        );
+        save.execute(db).await?;
         Ok(())
     }
 
@@ -123,7 +129,11 @@ impl StepRecord {
 }
 
 #[derive(Default)]
-pub struct Progress(BTreeMap<Place, StepRecord>);
+pub struct Progress {
+    records: BTreeMap<Place, StepRecord>,
+    /// Stands in for the steps that had not ended when a restored backup was made.
+    not_on_record: Option<StepRecord>,
+}
 
 impl Store {
     pub async fn progress(&self, action: &Action) -> Result<Progress> {
@@ -131,22 +141,31 @@ impl Store {
         if action.state.is_waiting() {
             return Ok(Progress::default());
         }
-        Progress::load(self.db(), &action.id).await
+        let is_outdated =
+            action.may_have_run && matches!(action.state, State::Unknown | State::Partial);
+        let not_on_record = is_outdated.then(|| StepRecord::new((0, 0), StepState::Unknown));
+        Ok(Progress { not_on_record, ..Progress::load(self.db(), &action.id).await? })
     }
 }
 
 impl Progress {
     pub(super) async fn load(db: impl SqliteExecutor<'_>, action_id: &str) -> Result<Self> {
-        let records = sqlx::query_as("SELECT * FROM steps WHERE action_id = ?").bind(action_id);
+        let records = sqlx::query_as!(
+            StepRecord,
+            "SELECT part, step, state, idempotency_key, token_digest, witness, result, problem
+             FROM steps WHERE action_id = ?",
+            action_id
+        );
         let records: Vec<StepRecord> = records.fetch_all(db).await?;
-        Ok(Self(records.into_iter().map(|record| (record.place(), record)).collect()))
+        let records = records.into_iter().map(|record| (record.place(), record)).collect();
+        Ok(Self { records, not_on_record: None })
     }
 
     pub fn unknown_steps<'a>(
         &self,
         plan: &'a Plan,
     ) -> impl Iterator<Item = (Place, &'a Part, &'a Step)> {
-        let unknown = self.0.values().filter(|record| record.state == StepState::Unknown);
+        let unknown = self.records.values().filter(|record| record.state == StepState::Unknown);
         unknown.filter_map(|record| {
             let part = plan.parts.get(record.part as usize)?;
             Some((record.place(), part, part.steps.get(record.step as usize)?))
@@ -154,15 +173,17 @@ impl Progress {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.records.is_empty()
     }
 
     pub fn get(&self, place: Place) -> Option<&StepRecord> {
-        self.0.get(&place)
+        let record = self.records.get(&place);
+        let ended = record.filter(|record| record.state != StepState::Sending);
+        ended.or(self.not_on_record.as_ref()).or(record)
     }
 
     pub(super) fn insert(&mut self, record: StepRecord) {
-        self.0.insert(record.place(), record);
+        self.records.insert(record.place(), record);
     }
 
     /// Ends the doubt about a step: it failed with `problem`, or else it is done.
@@ -173,10 +194,31 @@ impl Progress {
         place: Place,
         problem: Option<Problem>,
     ) -> Result<()> {
-        let Some(record) = self.0.get_mut(&place) else { return Ok(()) };
+        let Some(record) = self.records.get_mut(&place) else { return Ok(()) };
         record.state = if problem.is_some() { StepState::Failed } else { StepState::Done };
         record.problem = problem.map(Json);
         record.save(db, action_id).await
+    }
+
+    /// Ends the doubt about a whole action, whose records may be older than its end.
+    pub(super) async fn settle_all(
+        &mut self,
+        db: &mut SqliteConnection,
+        (action_id, plan): (&str, &Plan),
+        problem: Option<Problem>,
+    ) -> Result<()> {
+        for (index, part) in (0..).zip(&plan.parts) {
+            for place in (0..).zip(&part.steps).map(|(step, _)| (index, step)) {
+                if problem.is_none() {
+                    let unrecorded = StepRecord::new(place, StepState::Sending);
+                    self.records.entry(place).or_insert(unrecorded);
+                }
+                if self.get(place).is_some_and(|record| record.state == StepState::Sending) {
+                    self.settle(db, action_id, place, problem.clone()).await?;
+                }
+            }
+        }
+        Ok(())
     }
 
     pub(super) async fn remove(
@@ -185,9 +227,14 @@ impl Progress {
         action_id: &str,
         place: Place,
     ) -> Result<()> {
-        let delete = sqlx::query("DELETE FROM steps WHERE action_id = ? AND part = ? AND step = ?");
-        delete.bind(action_id).bind(place.0).bind(place.1).execute(db).await?;
-        self.0.remove(&place);
+        let delete = sqlx::query!(
+            "DELETE FROM steps WHERE action_id = ? AND part = ? AND step = ?",
+            action_id,
+            place.0,
+            place.1
+        );
+        delete.execute(db).await?;
+        self.records.remove(&place);
         Ok(())
     }
 
@@ -198,7 +245,8 @@ impl Progress {
         action_id: &str,
         cause: &str,
     ) -> Result<()> {
-        for record in self.0.values_mut().filter(|record| record.state == StepState::Sending) {
+        for record in self.records.values_mut().filter(|record| record.state == StepState::Sending)
+        {
             (record.state, record.problem) =
                 (StepState::Unknown, Some(Json(super::delivery::in_doubt(cause))));
             record.save(db, action_id).await?;
@@ -207,16 +255,16 @@ impl Progress {
     }
 
     pub(super) fn first_in(&self, state: StepState) -> Option<&StepRecord> {
-        self.0.values().find(|record| record.state == state)
+        self.records.values().find(|record| record.state == state)
     }
 
     pub(super) fn differences(&self) -> Vec<String> {
-        let results = self.0.values().filter_map(|record| record.result.as_deref());
+        let results = self.records.values().filter_map(|record| record.result.as_deref());
         results.flat_map(|result| result.differences.clone()).collect()
     }
 
     pub(super) fn has_applied_any(&self) -> bool {
-        self.0.values().any(|record| record.state == StepState::Done)
+        self.records.values().any(|record| record.state == StepState::Done)
     }
 
     /// Every step of the plan, with its record if it has one.

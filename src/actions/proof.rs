@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::guests::Guest;
 use super::read_back;
 use super::verify::Readings;
 use crate::domain::{OrderCode, Result};
@@ -60,11 +61,10 @@ async fn of_post(
             new = step.request.body.clone();
             is_first
         }
-        (_, Some(_)) => {
-            let whose = ["email", "invoice_address", "comment"]
-                .map(|key| (key.to_owned(), new[key].clone()));
+        (sent, Some(_)) => {
+            let is_guests = Guest::of(sent).is_some_and(|guest| Some(guest) == Guest::of(&new));
             let code = new["code"].as_str().and_then(|code| code.to_owned().try_into().ok());
-            match code.filter(|_| step.stored_otherwise(&Value::from_iter(whose)).is_empty()) {
+            match code.filter(|_| is_guests) {
                 Some(code) => is_as_foreseen(&code).await?,
                 None => false,
             }

@@ -1,6 +1,7 @@
 //! Retention: an old action keeps its masked summary and its state, and nothing personal.
 //! The audit log holds nothing personal to begin with, so its chain stays whole.
 
+use sqlx::SqliteConnection;
 use sqlx::types::Json;
 
 use super::Store;
@@ -11,16 +12,28 @@ use crate::domain::{Result, count_of};
 /// So that no transaction keeps others waiting.
 const BATCH: u32 = 100;
 
-const PURGE: &str = "
-    DELETE FROM plans WHERE action_id IN (SELECT value FROM json_each(?1));
-    DELETE FROM steps WHERE action_id IN (SELECT value FROM json_each(?1));
-    UPDATE approvals SET comment = NULL WHERE action_id IN (SELECT value FROM json_each(?1));
-    UPDATE actions SET is_purged = true, agent_reason = NULL, comment = NULL,
-      headline = json_set(headline, '$.summary', json_object('real',
-        coalesce(headline ->> '$.summary.masked', headline ->> '$.summary.real'))),
-      problem = json_set(problem, '$.cause', json_object('real',
-        coalesce(problem ->> '$.cause.masked', problem ->> '$.cause.real')))
-    WHERE id IN (SELECT value FROM json_each(?1))";
+async fn purge_batch(db: &mut SqliteConnection, ids: Json<&[String]>) -> Result<()> {
+    for statement in [
+        sqlx::query!("DELETE FROM plans WHERE action_id IN (SELECT value FROM json_each(?))", ids),
+        sqlx::query!("DELETE FROM steps WHERE action_id IN (SELECT value FROM json_each(?))", ids),
+        sqlx::query!(
+            "UPDATE approvals SET comment = NULL WHERE action_id IN (SELECT value FROM json_each(?))",
+            ids
+        ),
+        sqlx::query!(
+            "UPDATE actions SET is_purged = true, agent_reason = NULL, comment = NULL,
+               headline = json_set(headline, '$.summary', json_object('real',
+                 coalesce(headline ->> '$.summary.masked', headline ->> '$.summary.real'))),
+               problem = json_set(problem, '$.cause', json_object('real',
+                 coalesce(problem ->> '$.cause.masked', problem ->> '$.cause.real')))
+             WHERE id IN (SELECT value FROM json_each(?))",
+            ids,
+        ),
+    ] {
+        statement.execute(&mut *db).await?;
+    }
+    Ok(())
+}
 
 impl Store {
     /// Purges the actions that ended before then.
@@ -28,21 +41,23 @@ impl Store {
         let mut purged = 0;
         loop {
             let mut tx = self.audit.begin().await?;
-            let old = sqlx::query_scalar(
+            let old = sqlx::query_scalar!(
                 "SELECT id FROM actions WHERE NOT is_purged AND updated_at < ?
                  AND state NOT IN ('planning', 'pending', 'approved', 'executing') LIMIT ?",
+                before,
+                BATCH
             );
-            let old: Vec<String> = old.bind(before).bind(BATCH).fetch_all(tx.db()).await?;
+            let old: Vec<String> = old.fetch_all(tx.db()).await?;
             if old.is_empty() {
                 break;
             }
-            sqlx::query(PURGE).bind(Json(&old)).execute(tx.db()).await?;
+            purge_batch(tx.db(), Json(&old)).await?;
             tx.commit().await?;
             purged += old.len();
         }
         if purged > 0 {
             // The write-ahead log still holds the old pages.
-            sqlx::query("PRAGMA wal_checkpoint(TRUNCATE)").execute(self.db()).await?;
+            crate::db::empty_log(self.db()).await?;
             let detail = format!("Removed the plans of {}.", count_of(purged, "old action"));
             self.audit.record(Entry::new(Kind::Purged, Actor::Server, &detail)).await?;
         }

@@ -3,14 +3,18 @@
 use sqlx::SqliteConnection;
 
 use super::ending::{PartReport, PartState};
-use super::store::select;
+use super::guests::{self, Guest};
+use super::store::{actions_where, load};
 use super::verify::Readings;
 use super::{Action, Actions, Progress, State, Store};
+use crate::auth::Agent;
 use crate::domain::{Code, EventSlug, OrderCode, Problem, Result, Text, count_of};
 use crate::plan::{Effects, IdSource, Message, Part, Plan, Step, show_list};
 
 /// So many of those that are left out are named.
 const NAMED: usize = 20;
+const REST_MAY_HAVE_RUN: &str = "The database was restored from a backup, so this rest may have \
+    run already. Check in pretix.";
 
 impl Store {
     /// The action that finishes this one or is about to.
@@ -20,16 +24,13 @@ impl Store {
 
     /// The orders whose cancellation went through, but not the refund that belonged to it.
     pub async fn unrefunded_orders(&self, event: &EventSlug) -> Result<Vec<OrderCode>> {
-        let mut query = select("*");
-        query.push(
-            " AND stored_state IN ('partial', 'unknown') AND NOT is_purged AND NOT may_have_run",
+        let unfinished = actions_where!(
+            "stored_state IN ('partial', 'unknown') AND NOT is_purged AND NOT may_have_run
+             AND ?2 IN (SELECT value FROM json_each(events))",
+            event.as_str(),
         );
-        query
-            .push(" AND ")
-            .push_bind(event.as_str())
-            .push(" IN (SELECT value FROM json_each(events))");
         let mut codes = Vec::new();
-        for action in query.build_query_as::<Action>().fetch_all(self.db()).await? {
+        for action in unfinished.fetch_all(self.db()).await? {
             if !action.has_plan() || !self.is_of_this_shop(&action).await? {
                 continue;
             }
@@ -47,10 +48,11 @@ impl Store {
 }
 
 pub(super) async fn finisher_of(db: &mut SqliteConnection, id: &str) -> Result<Option<String>> {
-    let mut query = select("id");
-    query.push(" AND finishes = ").push_bind(id);
-    query.push(" AND (may_have_run OR state NOT IN ('rejected', 'expired', 'withdrawn', 'stale', 'failed'))");
-    Ok(query.build_query_scalar().fetch_optional(db).await?)
+    let finisher = actions_where!(
+        "finishes = ?2 AND (may_have_run OR state NOT IN ('rejected', 'expired', 'withdrawn', 'stale', 'failed'))",
+        id,
+    );
+    Ok(finisher.fetch_optional(db).await?.map(|action| action.id))
 }
 
 pub(super) fn finished_already(id: &str, finisher: &str) -> Problem {
@@ -58,6 +60,28 @@ pub(super) fn finished_already(id: &str, finisher: &str) -> Problem {
         "The rest of action {id} has been proposed already, as action {finisher}."
     ))
     .next("Follow that one with get_pending_action.")
+}
+
+/// Why the rest of action `id` waits for a person, whatever the policy says.
+pub(super) async fn reasons_to_ask(
+    db: &mut SqliteConnection,
+    id: &str,
+    asker: &Agent,
+) -> Result<Vec<String>> {
+    let was_restored = sqlx::query_scalar!(
+        r#"SELECT EXISTS (SELECT * FROM audit WHERE kind = 'restored'
+             AND id > (SELECT min(id) FROM audit WHERE action_id = ?)) AS "any!: bool""#,
+        id
+    );
+    let was_restored = was_restored.fetch_one(&mut *db).await?;
+    let stop = load(db, id).await?.stop_cause;
+    let reasons = [
+        stop.map(|cause| format!("This finishes action {id}. {cause}")),
+        was_restored.then(|| REST_MAY_HAVE_RUN.to_owned()),
+        Agent::operator_behind(&asker.id)
+            .map(|_| "Whoever asks for the rest of an action sees its preview first.".to_owned()),
+    ];
+    Ok(reasons.into_iter().flatten().collect())
 }
 
 impl Actions {
@@ -86,10 +110,17 @@ impl Actions {
             plan.require_same_event(&self.reader, event).await?;
         }
         let verifier = self.verifier(action, &plan);
+        let served = guests::served_otherwise(&self.reader, (action, &plan, &progress)).await?;
         let (mut parts, mut changed) = (Vec::new(), Vec::new());
         for report in progress.parts(&plan, false).filter(|report| report.state != PartState::Done)
         {
             self.policy.admits(report.part)?;
+            if let Some(guest) = report.part.new_order().and_then(Guest::of)
+                && served.contains(&(report.part.event.slug.clone(), guest))
+            {
+                changed.extend(report.missing.first());
+                continue;
+            }
             match verifier
                 .as_previewed(report.part, report.applied.len() as u32, &mut Readings::default())
                 .await

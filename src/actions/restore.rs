@@ -1,9 +1,9 @@
 //! The first start from a backup. What was open in it may have run since, and must not run twice.
 
 use super::life::Trigger;
-use super::store::select;
+use super::store::stored_as_open;
 use super::transition::apply;
-use super::{Action, MAY_HAVE_RUN, Store, approvals, pause};
+use super::{MAY_HAVE_RUN, Store, approvals, pause};
 use crate::audit::{Actor, Entry, Kind};
 use crate::domain::{Code, Problem, Result};
 use crate::{db, nudges};
@@ -15,10 +15,8 @@ impl Store {
             return Ok(());
         }
         tx.record(Entry::new(Kind::Restored, Actor::Server, "Started from a backup.")).await?;
-        let mut open = select("*");
         // Also those that are overdue by now: they were not when the backup was made.
-        open.push(" AND stored_state IN ('planning', 'pending', 'approved', 'executing')");
-        for mut action in open.build_query_as::<Action>().fetch_all(tx.db()).await? {
+        for mut action in stored_as_open(tx.db()).await? {
             let is_overdue = action.state != action.stored_state;
             if action.state.is_waiting() {
                 approvals::remove(tx.db(), &mut action, None).await?;

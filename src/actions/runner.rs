@@ -78,8 +78,8 @@ impl Runner {
     /// They go first, because another change to their targets would hide what became of them.
     async fn claim_steps_in_flight(&self) -> Result<()> {
         let store = &self.actions.store;
-        let ids = sqlx::query_scalar(
-            "SELECT id FROM steps s CROSS JOIN actions a ON id = action_id WHERE s.state = 'sending' AND a.state = 'executing'",
+        let ids = sqlx::query_scalar!(
+            "SELECT id FROM steps s CROSS JOIN actions a ON id = action_id WHERE s.state = 'sending' AND a.state = 'executing'"
         );
         let ids: Vec<String> = ids.fetch_all(store.db()).await?;
         for id in ids {
@@ -115,10 +115,10 @@ impl Runner {
         if !self.actions.shop.holds(&mut *store.db().acquire().await?).await? {
             return Ok(false);
         }
-        let ids = sqlx::query_scalar(
+        let ids = sqlx::query_scalar!(
             "SELECT id FROM actions WHERE state = 'executing'
                AND (stop_cause IS NOT NULL OR NOT EXISTS (SELECT * FROM pause))
-             ORDER BY updated_at",
+             ORDER BY updated_at"
         );
         for id in ids.fetch_all(store.db()).await? {
             running.entry(id).or_insert_with_key(|id: &String| {

@@ -57,7 +57,12 @@ impl Store {
             return Err(Problem::conflict("This has been settled already."));
         }
         let (what, (ending, problem)) = match doubt {
-            None => ("The whole action".to_owned(), (finding.ending(), finding.problem())),
+            None => {
+                if finding != Finding::Partly {
+                    progress.settle_all(tx.db(), (&action.id, &plan), finding.problem()).await?;
+                }
+                ("The whole action".to_owned(), (finding.ending(), finding.problem()))
+            }
             Some(_) if finding == Finding::Partly => {
                 return Err(Problem::invalid("One step is applied or not."));
             }

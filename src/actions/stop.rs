@@ -8,14 +8,18 @@ use super::{Action, State, Store, approvals};
 use crate::audit::{Actor, Tx};
 use crate::auth::agents;
 use crate::auth::oauth::grants;
-use crate::domain::{Problem, Result};
+use crate::domain::{Code, Problem, Result};
 use crate::nudges;
 
 impl Store {
-    /// Withdraws an action that has not started. A running one ends after the request in flight.
+    /// Withdraws an action that has not started. A running one ends after the request in flight,
+    /// and a nudge sends no more.
     pub async fn stop(&self, id: &str, actor: Actor<'_>) -> Result<()> {
         let mut tx = self.audit.begin().await?;
         let mut action = load(tx.db(), id).await?;
+        if nudges::stop(&mut tx, &action.id, actor).await? {
+            return tx.commit().await;
+        }
         if action.state == State::Withdrawn || action.stop_cause.is_some() {
             return Ok(());
         }
@@ -85,7 +89,9 @@ async fn end_those_without_right(tx: &mut Tx<'_>, actor: Actor<'_>) -> Result<()
 
 async fn end(tx: &mut Tx<'_>, action: &mut Action, cause: String, actor: Actor<'_>) -> Result<()> {
     if action.state != State::Executing {
-        return apply(tx, action, Trigger::Withdraw, actor, None).await;
+        action.stop_cause = (!matches!(actor, Actor::Agent(_))).then_some(cause);
+        let problem = action.stop_cause.clone().map(|cause| Problem::new(Code::Withdrawn, cause));
+        return apply(tx, action, Trigger::Withdraw, actor, problem).await;
     }
     action.stop_cause = Some(cause.clone());
     apply_saying(tx, action, Trigger::Stop, actor, None, &cause).await

@@ -8,8 +8,8 @@ use sqlx::types::Json;
 use tokio::time::Instant;
 
 use super::life::Trigger;
-use super::remainder::{finished_already, finisher_of};
-use super::store::{OPEN, load, load_plan, select};
+use super::remainder::{finished_already, finisher_of, reasons_to_ask};
+use super::store::{actions_where, load, load_plan};
 use super::transition::apply;
 use super::{Action, Actions, Headline, State};
 use crate::audit::{Actor, Tx};
@@ -18,7 +18,7 @@ use crate::clock;
 use crate::domain::{Code, EventSlug, Problem, Result, token};
 use crate::plan::Plan;
 use crate::policy::usage::{self, Meter};
-use crate::policy::{Case, Circumstances, Decision};
+use crate::policy::{Circumstances, Decision};
 
 const MOST_OPEN: i64 = 50;
 
@@ -86,8 +86,7 @@ impl Actions {
     pub async fn assess(&self, agent: &Agent, plan: Plan) -> Result<(Plan, Vec<String>)> {
         let Proposal { plan, drafts } = self.propose(agent, plan).await?;
         let mut db = self.store.db().acquire().await?;
-        let (decision, _) =
-            judge(&mut db, agent, &self.policy.case(&plan, &agent.name)?, drafts).await?;
+        let (decision, _) = self.judge(&mut db, agent, &plan, drafts).await?;
         Ok((plan, decision.reasons))
     }
 
@@ -160,17 +159,14 @@ impl Actions {
             return Err(finished_already(id, &finisher));
         }
         action.finishes.clone_from(&plan.finishes);
-        let case = self.policy.case(&plan, &call.agent.name)?;
         let (Decision { mut reasons, approvals, rules }, demand) =
-            judge(tx.db(), &call.agent, &case, drafts).await?;
+            self.judge(tx.db(), &call.agent, &plan, drafts).await?;
         if let Some(id) = unknown_twin(tx.db(), call).await? {
             reasons
                 .push(format!("The same call was made as action {id}, whose outcome is unknown."));
         }
         let (json, digest) = plan.freeze()?;
-        sqlx::query("INSERT INTO plans VALUES (?, ?)")
-            .bind(&action.id)
-            .bind(json)
+        sqlx::query!("INSERT INTO plans (action_id, plan) VALUES (?, ?)", action.id, json)
             .execute(tx.db())
             .await?;
         if let Some(part) = plan.parts.first() {
@@ -198,42 +194,36 @@ impl Actions {
     async fn by_request_id(&self, call: &Call) -> Result<Option<String>> {
         by_request_id(&mut *self.store.db().acquire().await?, call).await
     }
-}
 
-/// The decision, and what running the plan unasked would use.
-async fn judge(
-    db: &mut SqliteConnection,
-    agent: &Agent,
-    case: &Case<'_>,
-    drafts: HashSet<EventSlug>,
-) -> Result<(Decision, BTreeMap<Meter, i64>)> {
-    let demand = case.demand(&drafts);
-    let mut circumstances = Circumstances { drafts, ..Default::default() };
-    for meter in demand.keys() {
-        circumstances.used.insert(meter.clone(), usage::used(db, &agent.id, meter).await?);
+    /// The decision, and what running the plan unasked would use.
+    async fn judge(
+        &self,
+        db: &mut SqliteConnection,
+        agent: &Agent,
+        plan: &Plan,
+        drafts: HashSet<EventSlug>,
+    ) -> Result<(Decision, BTreeMap<Meter, i64>)> {
+        let case = self.policy.case(plan, &agent.name)?;
+        let demand = case.demand(&drafts);
+        let mut circumstances = Circumstances { drafts, ..Default::default() };
+        for meter in demand.keys() {
+            circumstances.used.insert(meter.clone(), usage::used(db, &agent.id, meter).await?);
+        }
+        let mut decision = case.decide(&circumstances);
+        if let Some(id) = &plan.finishes {
+            decision.reasons.extend(reasons_to_ask(db, id, agent).await?);
+        }
+        Ok((decision, demand))
     }
-    Ok((case.decide(&circumstances), demand))
 }
 
 async fn insert(tx: &mut Tx<'_>, call: &Call) -> Result<Action> {
     let id = token::random_code(12)?.to_ascii_lowercase();
     let headline =
         Headline { summary: format!("Preparing {}.", call.tool).into(), ..Default::default() };
-    sqlx::query(
-        "INSERT INTO actions (id, agent_id, agent_name, tool, event, state, call_digest, plan_digest,
+    sqlx::query!("INSERT INTO actions (id, agent_id, agent_name, tool, event, state, call_digest, plan_digest,
            headline, agent_reason, why_ask, created_at, updated_at, expires_at, events)
-         VALUES (?1, ?2, ?3, ?4, ?5, 'planning', ?6, '', ?7, ?8, '[]', ?9, ?9, ?10, json_array(?5))",
-    )
-    .bind(&id)
-    .bind(&call.agent.id)
-    .bind(&call.agent.name)
-    .bind(call.tool)
-    .bind(&call.event)
-    .bind(&call.digest)
-    .bind(Json(headline))
-    .bind(&call.reason)
-    .bind(clock::now())
-    .bind(clock::now().plus(super::planning::LEASE))
+         VALUES (?1, ?2, ?3, ?4, ?5, 'planning', ?6, '', ?7, ?8, '[]', ?9, ?9, ?10, json_array(?5))", id, call.agent.id, call.agent.name, call.tool, call.event, call.digest, Json(headline), call.reason, clock::now(), clock::now().plus(super::planning::LEASE))
     .execute(tx.db())
     .await?;
     remember_request(tx.db(), call, &id).await?;
@@ -271,33 +261,37 @@ async fn open_twin(
     call: &Call,
     plan_digest: &str,
 ) -> Result<Option<Action>> {
-    let mut query = select("*");
-    query.push(OPEN).push(" AND agent_id = ").push_bind(&call.agent.id);
-    query.push(" AND (call_digest = ").push_bind(&call.digest);
-    query.push(" OR plan_digest != '' AND plan_digest = ").push_bind(plan_digest).push(")");
     // A request_id of its own says that a call is meant to run beside its twin.
-    if call.request_id.is_some() {
-        query.push(" AND NOT (state = 'executing' AND why_ask = '[]')");
-    }
-    Ok(query.build_query_as().fetch_optional(db).await?)
+    let twin = actions_where!(
+        "agent_id = ?2 AND stored_state IN ('planning', 'pending', 'approved', 'executing') AND state = stored_state
+         AND (call_digest = ?3 OR plan_digest != '' AND plan_digest = ?4)
+         AND NOT (?5 AND state = 'executing' AND why_ask = '[]')",
+        call.agent.id,
+        call.digest,
+        plan_digest,
+        call.request_id.is_some(),
+    );
+    Ok(twin.fetch_optional(db).await?)
 }
 
 async fn unknown_twin(db: &mut SqliteConnection, call: &Call) -> Result<Option<String>> {
-    let twin = sqlx::query_scalar(
+    let twin = sqlx::query_scalar!(
         "SELECT id FROM actions WHERE (state = 'unknown' OR may_have_run) AND call_digest = ? AND updated_at > ?",
+        call.digest,
+        clock::now().minus(clock::DAY)
     );
-    Ok(twin.bind(&call.digest).bind(clock::now().minus(clock::DAY)).fetch_optional(db).await?)
+    Ok(twin.fetch_optional(db).await?)
 }
 
 async fn by_request_id(db: &mut SqliteConnection, call: &Call) -> Result<Option<String>> {
-    let known: Option<(String, String)> = sqlx::query_as(
+    let known = sqlx::query!(
         "SELECT action_id, call_digest FROM request_ids WHERE agent_id = ? AND request_id = ?",
+        call.agent.id,
+        call.request_id
     )
-    .bind(&call.agent.id)
-    .bind(&call.request_id)
     .fetch_optional(db)
     .await?;
-    match known {
+    match known.map(|row| (row.action_id, row.call_digest)) {
         Some((id, digest)) if digest != call.digest => {
             Err(Problem::invalid(format!("request_id: was used for another call, action {id}."))
                 .next("Use a new request_id for each different call."))
@@ -308,20 +302,25 @@ async fn by_request_id(db: &mut SqliteConnection, call: &Call) -> Result<Option<
 
 async fn remember_request(db: &mut SqliteConnection, call: &Call, action_id: &str) -> Result<()> {
     if let Some(request_id) = &call.request_id {
-        let insert =
-            sqlx::query("INSERT INTO request_ids VALUES (?, ?, ?, ?)").bind(&call.agent.id);
-        insert.bind(request_id).bind(&call.digest).bind(action_id).execute(db).await?;
+        let insert = sqlx::query!(
+            "INSERT INTO request_ids (agent_id, request_id, call_digest, action_id) VALUES (?, ?, ?, ?)",
+            call.agent.id,
+            request_id,
+            call.digest,
+            action_id
+        );
+        insert.execute(db).await?;
     }
     Ok(())
 }
 
 async fn refuse_if_crowded(db: &mut SqliteConnection, agent: &Agent) -> Result<()> {
-    let mut query = select("count(*)");
-    query
-        .push(OPEN)
-        .push(" AND state IN ('pending', 'approved') AND agent_id = ")
-        .push_bind(&agent.id);
-    if query.build_query_scalar::<i64>().fetch_one(db).await? < MOST_OPEN {
+    let waiting = sqlx::query_scalar!(
+        "SELECT count(*) FROM actions WHERE agent_id = ? AND state IN ('pending', 'approved') AND expires_at > ?",
+        agent.id,
+        clock::now(),
+    );
+    if waiting.fetch_one(db).await? < MOST_OPEN {
         return Ok(());
     }
     Err(Problem::new(Code::LimitReached, format!("You already have {MOST_OPEN} open actions."))

@@ -58,32 +58,32 @@ pub(super) async fn apply_saying(
 }
 
 async fn store(tx: &mut Tx<'_>, from: State, action: &Action) -> Result<()> {
-    let moved = sqlx::query(
+    let moved = sqlx::query!(
         "UPDATE actions SET state = ?, event = ?, plan_digest = ?, headline = ?, why_ask = ?,
            decided_by = ?, comment = ?, problem = ?, expires_at = ?, updated_at = ?,
            approvals_needed = ?, rules = ?, events = ?, stop_cause = ?, halted_at = ?,
            may_have_run = ?, finishes = ?
          WHERE id = ? AND state = ?",
+        action.state,
+        action.event,
+        action.plan_digest,
+        Json(&*action.headline),
+        Json(&*action.why_ask),
+        action.decided_by,
+        action.comment,
+        action.stored_problem().map(Json),
+        action.expires_at,
+        clock::now(),
+        action.approvals_needed,
+        Json(&*action.rules),
+        Json(&*action.events),
+        action.stop_cause,
+        action.halted_at,
+        action.may_have_run,
+        action.finishes,
+        action.id,
+        from
     )
-    .bind(action.state)
-    .bind(&action.event)
-    .bind(&action.plan_digest)
-    .bind(Json(&*action.headline))
-    .bind(Json(&*action.why_ask))
-    .bind(&action.decided_by)
-    .bind(&action.comment)
-    .bind(action.stored_problem().map(Json))
-    .bind(action.expires_at)
-    .bind(clock::now())
-    .bind(action.approvals_needed)
-    .bind(Json(&*action.rules))
-    .bind(Json(&*action.events))
-    .bind(&action.stop_cause)
-    .bind(action.halted_at)
-    .bind(action.may_have_run)
-    .bind(&action.finishes)
-    .bind(&action.id)
-    .bind(from)
     .execute(tx.db())
     .await?;
     match moved.rows_affected() {

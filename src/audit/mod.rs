@@ -139,11 +139,10 @@ impl Tx<'_> {
     }
 
     pub async fn record(&mut self, entry: Entry<'_>) -> Result<()> {
-        let last: Option<(i64, String)> =
-            sqlx::query_as("SELECT id, hash FROM audit ORDER BY id DESC LIMIT 1")
-                .fetch_optional(self.db())
-                .await?;
-        let (last_id, last_hash) = last.unwrap_or_default();
+        let last = sqlx::query!("SELECT id, hash FROM audit ORDER BY id DESC LIMIT 1")
+            .fetch_optional(self.db())
+            .await?;
+        let (last_id, last_hash) = last.map(|last| (last.id, last.hash)).unwrap_or_default();
         let mut record = Record {
             id: last_id + 1,
             at: clock::now(),
@@ -156,18 +155,21 @@ impl Tx<'_> {
             hash: String::new(),
         };
         record.hash = record.hash_after(&last_hash);
-        sqlx::query("INSERT INTO audit VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)")
-            .bind(record.id)
-            .bind(record.at)
-            .bind(&record.kind)
-            .bind(&record.actor)
-            .bind(&record.action_id)
-            .bind(&record.tool)
-            .bind(&record.event)
-            .bind(&record.detail)
-            .bind(&record.hash)
-            .execute(self.db())
-            .await?;
+        sqlx::query!(
+            "INSERT INTO audit (id, at, kind, actor, action_id, tool, event, detail, hash)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            record.id,
+            record.at,
+            record.kind,
+            record.actor,
+            record.action_id,
+            record.tool,
+            record.event,
+            record.detail,
+            record.hash
+        )
+        .execute(self.db())
+        .await?;
         self.lines += &record.line();
         Ok(())
     }

@@ -23,11 +23,14 @@ pub struct Filter {
 impl Audit {
     /// Oldest first.
     pub fn all_after(&self, id: i64) -> BoxStream<'_, sqlx::Result<Record>> {
-        sqlx::query_as("SELECT * FROM audit WHERE id > ? ORDER BY id").bind(id).fetch(&self.db)
+        sqlx::query_as!(Record, "SELECT * FROM audit WHERE id > ? ORDER BY id", id).fetch(&self.db)
     }
 
     pub async fn records(&self, filter: &Filter, limit: u32) -> Result<Slice<Record>> {
-        let newest = sqlx::query_scalar("SELECT max(id) FROM audit").fetch_one(&self.db).await?;
+        let newest = sqlx::query_scalar!(r#"SELECT max(id) AS "newest?: i64" FROM audit"#)
+            .fetch_one(&self.db)
+            .await?;
+        // The query is put together here, since SQLite uses an index only for a plain condition.
         // Each field has an index of its own, and an action has few records.
         let broad = [&filter.kind, &filter.actor, &filter.tool, &filter.event];
         let is_scan = filter.action.trim().is_empty()

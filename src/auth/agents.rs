@@ -53,12 +53,10 @@ impl Agent {
     }
 }
 
-#[derive(sqlx::FromRow)]
 pub struct Listed {
     pub(super) id: String,
     pub name: String,
-    #[sqlx(json)]
-    pub limits: Limits,
+    pub limits: Json<Limits>,
     pub expires_at: Option<Millis>,
     /// To the minute.
     pub last_used_at: Option<Millis>,
@@ -110,16 +108,16 @@ pub async fn insert(
         return Err(taken());
     }
     let (id, bearer) = (token::random_code(16)?, format!("pmcp_{}", token::random_secret()?));
-    let added = sqlx::query(
+    let added = sqlx::query!(
         "INSERT OR IGNORE INTO agents (id, name, token_hash, created_at, limits, expires_at)
          VALUES (?, ?, ?, ?, ?, ?)",
+        id,
+        name,
+        token::digest(&bearer),
+        clock::now(),
+        Json(limits),
+        days.map(|days| clock::now().plus(clock::DAY * days.get().into()))
     )
-    .bind(&id)
-    .bind(name)
-    .bind(token::digest(&bearer))
-    .bind(clock::now())
-    .bind(Json(limits))
-    .bind(days.map(|days| clock::now().plus(clock::DAY * days.get().into())))
     .execute(tx.db())
     .await?;
     if added.rows_affected() == 0 {
@@ -135,26 +133,34 @@ pub async fn insert(
 }
 
 pub async fn list(db: &Db) -> Result<Vec<Listed>> {
-    Ok(sqlx::query_as("SELECT * FROM agents WHERE revoked_at IS NULL ORDER BY name")
-        .fetch_all(db)
-        .await?)
+    Ok(sqlx::query_as!(
+        Listed,
+        "SELECT id, name, limits, expires_at, last_used_at
+             FROM agents WHERE revoked_at IS NULL ORDER BY name"
+    )
+    .fetch_all(db)
+    .await?)
 }
 
 /// Returns the agent's id.
 pub async fn revoke(tx: &mut Tx<'_>, actor: Actor<'_>, name: &str) -> Result<String> {
-    let revoked = sqlx::query_as(
-        "UPDATE agents SET revoked_at = ? WHERE name = ? AND revoked_at IS NULL RETURNING *",
+    let revoked = sqlx::query_as!(
+        Listed,
+        "UPDATE agents SET revoked_at = ? WHERE name = ? AND revoked_at IS NULL
+             RETURNING id, name, limits, expires_at, last_used_at",
+        clock::now(),
+        name.trim()
     );
-    let agent: Option<Listed> =
-        revoked.bind(clock::now()).bind(name.trim()).fetch_optional(tx.db()).await?;
+    let agent: Option<Listed> = revoked.fetch_optional(tx.db()).await?;
     let agent = agent.ok_or_else(|| Problem::not_found(format!("There is no agent {name}.")))?;
     tx.record(Entry::new(Kind::AgentChanged, actor, &format!("Revoked {}.", agent.name))).await?;
     Ok(agent.id)
 }
 
 pub async fn is_revoked(db: &mut sqlx::SqliteConnection, id: &str) -> Result<bool> {
-    let revoked = sqlx::query_scalar(
-        "SELECT EXISTS (SELECT * FROM agents WHERE id = ? AND revoked_at IS NOT NULL)",
+    let revoked = sqlx::query_scalar!(
+        r#"SELECT EXISTS (SELECT * FROM agents WHERE id = ? AND revoked_at IS NOT NULL) AS "is_revoked!: bool""#,
+        id
     );
-    Ok(revoked.bind(id).fetch_one(db).await?)
+    Ok(revoked.fetch_one(db).await?)
 }

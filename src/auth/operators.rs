@@ -35,7 +35,7 @@ pub enum Role {
     Admin,
 }
 
-#[derive(Clone, sqlx::FromRow)]
+#[derive(Clone)]
 pub struct Operator {
     pub id: i64,
     pub name: String,
@@ -43,7 +43,7 @@ pub struct Operator {
     /// Set if a provider vouches for them.
     pub subject: Option<String>,
     /// If they are confined to some events, their role on each.
-    events: Option<Json<BTreeMap<String, Role>>>,
+    pub(super) events: Option<Json<BTreeMap<String, Role>>>,
 }
 
 impl Operator {
@@ -64,20 +64,27 @@ impl Operator {
 }
 
 /// A valid set-up link. The first one has no name yet: whoever opens it chooses one.
-#[derive(sqlx::FromRow)]
 pub struct SetupLink {
     pub name: Option<String>,
 }
 
 pub async fn find(db: &mut sqlx::SqliteConnection, id: i64) -> Result<Option<Operator>> {
-    Ok(sqlx::query_as("SELECT * FROM operators WHERE id = ?").bind(id).fetch_optional(db).await?)
+    Ok(sqlx::query_as!(
+        Operator,
+        r#"SELECT id AS "id!", name, role, subject, events
+             FROM operators WHERE id = ?"#,
+        id
+    )
+    .fetch_optional(db)
+    .await?)
 }
 
 /// Each name and role, and whether it can sign in.
 pub async fn list(db: &Db) -> Result<Vec<(String, Role, bool)>> {
-    Ok(sqlx::query_as("SELECT name, role, coalesce(password_hash, subject) IS NOT NULL FROM operators ORDER BY name")
-        .fetch_all(db)
-        .await?)
+    let all = sqlx::query!(
+        r#"SELECT name, role, coalesce(password_hash, subject) IS NOT NULL AS "is_set!: bool" FROM operators ORDER BY name"#
+    );
+    Ok(all.map(|row| (row.name, row.role, row.is_set)).fetch_all(db).await?)
 }
 
 /// Without a password, returns the token of a set-up link.
@@ -108,9 +115,7 @@ pub async fn reset(audit: &Audit, name: &str, password: Option<&str>) -> Result<
 pub async fn set_role(audit: &Audit, name: &str, role: Role) -> Result<()> {
     let mut tx = audit.begin().await?;
     let operator = named(&mut tx, name).await?;
-    sqlx::query("UPDATE operators SET role = ? WHERE id = ?")
-        .bind(role)
-        .bind(operator.id)
+    sqlx::query!("UPDATE operators SET role = ? WHERE id = ?", role, operator.id)
         .execute(tx.db())
         .await?;
     commit(tx, Actor::Shell, &format!("Made {} {role}.", operator.name)).await
@@ -119,33 +124,36 @@ pub async fn set_role(audit: &Audit, name: &str, role: Role) -> Result<()> {
 pub async fn remove(audit: &Audit, name: &str) -> Result<()> {
     let mut tx = audit.begin().await?;
     let operator = named(&mut tx, name).await?;
-    sqlx::query("DELETE FROM operators WHERE id = ?").bind(operator.id).execute(tx.db()).await?;
+    sqlx::query!("DELETE FROM operators WHERE id = ?", operator.id).execute(tx.db()).await?;
     commit(tx, Actor::Shell, &format!("Removed {}.", operator.name)).await
 }
 
 /// While there is no operator, the token of a link that creates the first. Earlier ones lapse.
 pub async fn first_link(audit: &Audit) -> Result<Option<String>> {
     let mut tx = audit.begin().await?;
-    let operators: i64 = sqlx::query_scalar(
-        "SELECT count(*) FROM operators WHERE subject IS NULL OR role = 'admin'",
+    let operators: i64 = sqlx::query_scalar!(
+        "SELECT count(*) FROM operators WHERE subject IS NULL OR role = 'admin'"
     )
     .fetch_one(tx.db())
     .await?;
     if operators > 0 {
         return Ok(None);
     }
-    sqlx::query("DELETE FROM setup_links WHERE operator_id IS NULL").execute(tx.db()).await?;
+    sqlx::query!("DELETE FROM setup_links WHERE operator_id IS NULL").execute(tx.db()).await?;
     let link = new_link(&mut tx, None).await?;
     tx.commit().await?;
     Ok(Some(link))
 }
 
 pub async fn find_link(db: impl sqlx::SqliteExecutor<'_>, link: &str) -> Result<SetupLink> {
-    let found = sqlx::query_as(
+    let found = sqlx::query_as!(
+        SetupLink,
         "SELECT name FROM setup_links LEFT JOIN operators ON id = operator_id
          WHERE token_hash = ? AND expires_at > ?",
+        token::digest(link),
+        clock::now()
     );
-    let found = found.bind(token::digest(link)).bind(clock::now()).fetch_optional(db).await?;
+    let found = found.fetch_optional(db).await?;
     found.ok_or_else(|| {
         Problem::not_found(
             "This set-up link has been used or has expired. \
@@ -170,15 +178,10 @@ pub async fn use_link(audit: &Audit, link: &str, name: &str, password: &str) -> 
 }
 
 pub async fn sign_in(audit: &Audit, name: &str, password: &str) -> Result<Option<Operator>> {
-    #[derive(sqlx::FromRow)]
-    struct Account {
-        #[sqlx(flatten)]
-        operator: Operator,
-        password_hash: Option<String>,
-    }
-    let found = sqlx::query_as("SELECT * FROM operators WHERE name = ?").bind(name.trim());
-    let found: Option<Account> = found.fetch_optional(&audit.db).await?;
-    let (operator, hash) = found.map(|account| (account.operator, account.password_hash)).unzip();
+    let operator = by_name(&audit.db, name).await?;
+    let id = operator.as_ref().map(|operator| operator.id);
+    let hash = sqlx::query_scalar!("SELECT password_hash FROM operators WHERE id = ?", id);
+    let hash = hash.fetch_optional(&audit.db).await?;
     let is_right = password::verify(password, hash.flatten()).await?;
     // An unknown name is not recorded: it is often a password in the wrong field.
     let actor = operator.as_ref().map_or(Actor::Server, Operator::actor);
@@ -190,17 +193,19 @@ pub async fn sign_in(audit: &Audit, name: &str, password: &str) -> Result<Option
 /// Signs in someone whom a provider vouches for. Their rights are renewed; their name stays.
 pub async fn admit(audit: &Audit, identity: &Identity) -> Result<Operator> {
     let mut tx = audit.begin().await?;
-    let admitted = sqlx::query_as(
-        "INSERT INTO operators (name, subject, role, events, created_at) VALUES (?, ?, ?, ?, ?)
+    let admitted = sqlx::query_as!(
+        Operator,
+        r#"INSERT INTO operators (name, subject, role, events, created_at) VALUES (?, ?, ?, ?, ?)
          ON CONFLICT (subject) DO UPDATE SET role = excluded.role, events = excluded.events
-         ON CONFLICT DO NOTHING RETURNING *",
+         ON CONFLICT DO NOTHING
+             RETURNING id AS "id!", name, role, subject, events"#,
+        identity.name,
+        identity.subject,
+        identity.role,
+        identity.events.as_ref().map(Json),
+        clock::now()
     );
-    let admitted = admitted
-        .bind(&identity.name)
-        .bind(&identity.subject)
-        .bind(identity.role)
-        .bind(identity.events.as_ref().map(Json));
-    let operator: Option<Operator> = admitted.bind(clock::now()).fetch_optional(tx.db()).await?;
+    let operator: Option<Operator> = admitted.fetch_optional(tx.db()).await?;
     let operator = operator.ok_or_else(|| {
         Problem::conflict("Another account has your name; an administrator can remove it.")
     })?;
@@ -217,18 +222,31 @@ async fn hash_if_given(password: Option<&str>) -> Result<Option<String>> {
     })
 }
 
+async fn by_name(db: impl sqlx::SqliteExecutor<'_>, name: &str) -> Result<Option<Operator>> {
+    let found = sqlx::query_as!(
+        Operator,
+        r#"SELECT id AS "id!", name, role, subject, events FROM operators WHERE name = ?"#,
+        name.trim()
+    );
+    Ok(found.fetch_optional(db).await?)
+}
+
 async fn named(tx: &mut Tx<'_>, name: &str) -> Result<Operator> {
-    let found = sqlx::query_as("SELECT * FROM operators WHERE name = ?").bind(name.trim());
-    let found = found.fetch_optional(tx.db()).await?;
+    let found = by_name(tx.db(), name).await?;
     found.ok_or_else(|| Problem::not_found(format!("There is no operator {name}.")))
 }
 
 async fn insert(tx: &mut Tx<'_>, name: &str, role: Role) -> Result<Operator> {
     let name = checked_name(name)?;
-    let added = sqlx::query_as(
-        "INSERT OR IGNORE INTO operators (name, role, created_at) VALUES (?, ?, ?) RETURNING *",
+    let added = sqlx::query_as!(
+        Operator,
+        r#"INSERT OR IGNORE INTO operators (name, role, created_at) VALUES (?, ?, ?)
+             RETURNING id AS "id!", name, role, subject, events"#,
+        name,
+        role,
+        clock::now()
     );
-    let added = added.bind(name).bind(role).bind(clock::now()).fetch_optional(tx.db()).await?;
+    let added = added.fetch_optional(tx.db()).await?;
     added.ok_or_else(|| Problem::conflict(format!("The operator name {name} is taken.")))
 }
 
@@ -239,14 +257,15 @@ async fn set_credential(
     hash: Option<String>,
 ) -> Result<Option<String>> {
     for lapse in [
-        "DELETE FROM setup_links WHERE operator_id = ? OR operator_id IS NULL",
-        "DELETE FROM sessions WHERE operator_id = ?",
+        sqlx::query!(
+            "DELETE FROM setup_links WHERE operator_id = ? OR operator_id IS NULL",
+            operator.id
+        ),
+        sqlx::query!("DELETE FROM sessions WHERE operator_id = ?", operator.id),
     ] {
-        sqlx::query(lapse).bind(operator.id).execute(tx.db()).await?;
+        lapse.execute(tx.db()).await?;
     }
-    sqlx::query("UPDATE operators SET password_hash = ? WHERE id = ?")
-        .bind(&hash)
-        .bind(operator.id)
+    sqlx::query!("UPDATE operators SET password_hash = ? WHERE id = ?", hash, operator.id)
         .execute(tx.db())
         .await?;
     Ok(match hash {
@@ -257,12 +276,14 @@ async fn set_credential(
 
 async fn new_link(tx: &mut Tx<'_>, operator_id: Option<i64>) -> Result<String> {
     let link = token::random_secret()?;
-    sqlx::query("INSERT INTO setup_links VALUES (?, ?, ?)")
-        .bind(token::digest(&link))
-        .bind(operator_id)
-        .bind(clock::now().plus(DAY))
-        .execute(tx.db())
-        .await?;
+    sqlx::query!(
+        "INSERT INTO setup_links (token_hash, operator_id, expires_at) VALUES (?, ?, ?)",
+        token::digest(&link),
+        operator_id,
+        clock::now().plus(DAY)
+    )
+    .execute(tx.db())
+    .await?;
     Ok(link)
 }
 

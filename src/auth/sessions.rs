@@ -15,27 +15,33 @@ pub fn lifetime(operator: &Operator) -> Duration {
 /// Returns the cookie's value.
 pub async fn start(db: &Db, operator: &Operator) -> Result<String> {
     let (secret, now) = (token::random_secret()?, clock::now());
-    sqlx::query("DELETE FROM sessions WHERE expires_at <= ?").bind(now).execute(db).await?;
-    sqlx::query("INSERT INTO sessions VALUES (?, ?, ?)")
-        .bind(token::digest(&secret))
-        .bind(operator.id)
-        .bind(now.plus(lifetime(operator)))
-        .execute(db)
-        .await?;
+    sqlx::query!("DELETE FROM sessions WHERE expires_at <= ?", now).execute(db).await?;
+    sqlx::query!(
+        "INSERT INTO sessions (token_hash, operator_id, expires_at) VALUES (?, ?, ?)",
+        token::digest(&secret),
+        operator.id,
+        now.plus(lifetime(operator))
+    )
+    .execute(db)
+    .await?;
     Ok(secret)
 }
 
 pub async fn find(db: &Db, secret: &str) -> Result<Option<Operator>> {
-    let operator = sqlx::query_as(
-        "SELECT operators.* FROM sessions JOIN operators ON id = operator_id
-         WHERE token_hash = ? AND expires_at > ?",
+    let operator = sqlx::query_as!(
+        Operator,
+        r#"SELECT id AS "id!", name, role, subject, events
+             FROM sessions JOIN operators ON id = operator_id
+         WHERE token_hash = ? AND expires_at > ?"#,
+        token::digest(secret),
+        clock::now()
     );
-    Ok(operator.bind(token::digest(secret)).bind(clock::now()).fetch_optional(db).await?)
+    Ok(operator.fetch_optional(db).await?)
 }
 
 pub async fn end(db: &Db, secret: &str) -> Result<()> {
-    let delete = sqlx::query("DELETE FROM sessions WHERE token_hash = ?");
-    delete.bind(token::digest(secret)).execute(db).await?;
+    let delete = sqlx::query!("DELETE FROM sessions WHERE token_hash = ?", token::digest(secret));
+    delete.execute(db).await?;
     Ok(())
 }
 

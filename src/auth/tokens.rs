@@ -6,7 +6,7 @@ use std::time::Duration;
 use secrecy::ExposeSecret;
 
 use super::agents::{Agent, Listed, READY_MADE_NAME};
-use crate::clock::{self, Millis};
+use crate::clock::{self};
 use crate::config::Config;
 use crate::db::Db;
 use crate::domain::{Limits, Result, token};
@@ -17,14 +17,6 @@ const TOUCH_EVERY: Duration = Duration::from_secs(60);
 pub struct Tokens {
     db: Db,
     config: Arc<Config>,
-}
-
-#[derive(sqlx::FromRow)]
-struct Holder {
-    #[sqlx(flatten)]
-    agent: Listed,
-    /// Of an OAuth access token.
-    token_expires_at: Option<Millis>,
 }
 
 impl Tokens {
@@ -43,26 +35,29 @@ impl Tokens {
                 limits: Limits::default(),
             }));
         }
-        let holder = self.holder(&hash).await?.filter(|holder| {
-            !holder.agent.has_expired() && holder.token_expires_at.is_none_or(|at| at > now)
-        });
-        let Some(Holder { agent, .. }) = holder else { return Ok(None) };
+        let holder = self.holder(&hash).await?.filter(|agent| !agent.has_expired());
+        let Some(agent) = holder else { return Ok(None) };
         if agent.last_used_at.is_none_or(|at| now.since(at) > TOUCH_EVERY) {
-            let touch = sqlx::query("UPDATE agents SET last_used_at = ? WHERE id = ?");
+            let touch =
+                sqlx::query!("UPDATE agents SET last_used_at = ? WHERE id = ?", now, agent.id);
             // On a full disk, agents must still be able to read.
-            let _ = touch.bind(now).bind(&agent.id).execute(&self.db).await;
+            let _ = touch.execute(&self.db).await;
         }
-        Ok(Some(Agent { id: agent.id, name: agent.name, limits: agent.limits }))
+        Ok(Some(Agent { id: agent.id, name: agent.name, limits: agent.limits.0 }))
     }
 
-    async fn holder(&self, hash: &str) -> Result<Option<Holder>> {
-        let holder = sqlx::query_as(
-            "SELECT *, NULL AS token_expires_at FROM agents WHERE token_hash = ?1 AND revoked_at IS NULL
-             UNION ALL
-             SELECT a.*, t.expires_at FROM oauth_tokens t JOIN oauth_grants USING (agent_id)
-             JOIN agents a ON id = agent_id
-             WHERE t.token_hash = ?1 AND kind = 'access' AND resource = ?2 AND revoked_at IS NULL",
+    /// Its own token, or an OAuth access token for this endpoint.
+    async fn holder(&self, hash: &str) -> Result<Option<Listed>> {
+        let holder = sqlx::query_as!(
+            Listed,
+            "SELECT id, name, limits, expires_at, last_used_at FROM agents
+             WHERE revoked_at IS NULL AND (token_hash = ?1 OR id = (
+               SELECT agent_id FROM oauth_tokens t JOIN oauth_grants USING (agent_id)
+               WHERE t.token_hash = ?1 AND kind = 'access' AND resource = ?2 AND t.expires_at > ?3))",
+            hash,
+            self.config.http.mcp_url(),
+            clock::now(),
         );
-        Ok(holder.bind(hash).bind(self.config.http.mcp_url()).fetch_optional(&self.db).await?)
+        Ok(holder.fetch_optional(&self.db).await?)
     }
 }

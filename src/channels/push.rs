@@ -23,7 +23,7 @@ const SERVICES: [&str; 4] =
     [".fcm.googleapis.com", ".push.services.mozilla.com", ".push.apple.com", ".notify.windows.com"];
 
 /// As a browser hands it over.
-#[derive(serde::Deserialize, sqlx::FromRow)]
+#[derive(serde::Deserialize)]
 pub struct Subscription {
     pub endpoint: String,
     pub p256dh: String,

@@ -92,6 +92,9 @@ pub async fn stop(source: &Source, id: &str) -> Result<()> {
         Some(problem) => {
             format!("stopped {id}; it is {}: {}", action.state, problem.cause.for_approver())
         }
+        None if store.plan_or_none(&action).await?.campaign.is_some() => {
+            format!("stopped {id}; the nudge sends nothing more")
+        }
         None => format!("stopped {id}; it is {}", action.state),
     })
 }

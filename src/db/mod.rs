@@ -71,13 +71,23 @@ async fn version(db: &mut SqliteConnection) -> sqlx::Result<Option<i64>> {
 
 /// A secret of this installation, made on first use.
 pub async fn key(db: &Db, name: &str) -> Result<String> {
-    let stored = || sqlx::query_scalar("SELECT secret FROM keys WHERE name = ?").bind(name);
+    let stored = || sqlx::query_scalar!("SELECT secret FROM keys WHERE name = ?", name);
     if let Some(secret) = stored().fetch_optional(db).await? {
         return Ok(secret);
     }
-    let insert = sqlx::query("INSERT OR IGNORE INTO keys VALUES (?, ?)");
-    insert.bind(name).bind(token::random_secret()?).execute(db).await?;
+    let insert = sqlx::query!(
+        "INSERT OR IGNORE INTO keys (name, secret) VALUES (?, ?)",
+        name,
+        token::random_secret()?
+    );
+    insert.execute(db).await?;
     Ok(stored().fetch_one(db).await?)
+}
+
+/// Moves the write-ahead log into the file, and cuts it to nothing.
+pub async fn empty_log(db: &Db) -> Result<()> {
+    sqlx::query("PRAGMA wal_checkpoint(TRUNCATE)").execute(db).await?;
+    Ok(())
 }
 
 /// Whether a server has ever run on this file under this name.

@@ -1,11 +1,11 @@
-//! Amounts and ids as SQLite integers.
+//! Amounts and ids as SQLite integers, and checked names as its text.
 
 use sqlx::encode::IsNull;
 use sqlx::error::BoxDynError;
 use sqlx::sqlite::{SqliteTypeInfo, SqliteValueRef};
 use sqlx::{Database, Decode, Encode, Sqlite, Type};
 
-use super::{Id, Money};
+use super::{Currency, EventSlug, Id, Money};
 
 macro_rules! stored_as_integer {
     ($type:ty, $write:expr, $read:expr) => {
@@ -32,5 +32,23 @@ macro_rules! stored_as_integer {
     };
 }
 
+macro_rules! read_from_text {
+    ($type:ty) => {
+        impl Type<Sqlite> for $type {
+            fn type_info() -> SqliteTypeInfo {
+                <String as Type<Sqlite>>::type_info()
+            }
+        }
+
+        impl Decode<'_, Sqlite> for $type {
+            fn decode(value: SqliteValueRef<'_>) -> Result<Self, BoxDynError> {
+                Ok(<String as Decode<Sqlite>>::decode(value)?.try_into()?)
+            }
+        }
+    };
+}
+
+read_from_text!(Currency);
+read_from_text!(EventSlug);
 stored_as_integer!(Money, Money::hundredths, Money::from_hundredths);
 stored_as_integer!(Id, |id: Id| id.0.cast_signed(), |id: i64| Id(id.cast_unsigned()));

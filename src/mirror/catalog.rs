@@ -18,7 +18,6 @@ pub enum Kind {
     Subevent,
 }
 
-#[derive(sqlx::FromRow)]
 pub struct Entry {
     kind: Kind,
     pub id: Id,
@@ -31,7 +30,12 @@ pub struct Catalog(HashMap<(Kind, Id), Entry>);
 
 impl Catalog {
     pub async fn of(db: &Db, event: &Mirrored) -> Result<Self> {
-        let entries = sqlx::query_as("SELECT * FROM mirror_catalog WHERE event = ?").bind(event.id);
+        let entries = sqlx::query_as!(
+            Entry,
+            "SELECT kind, id, name, starts_at, ends_at
+             FROM mirror_catalog WHERE event = ?",
+            event.id
+        );
         let entries: Vec<Entry> = entries.fetch_all(db).await?;
         Ok(Self(entries.into_iter().map(|entry| ((entry.kind, entry.id), entry)).collect()))
     }
@@ -66,24 +70,18 @@ impl Mirror {
         self.register(&event).await?;
         let mut tx = self.db.begin_with("BEGIN IMMEDIATE").await?;
         for Entry { kind, id, name, starts_at, ends_at } in entries {
-            sqlx::query("REPLACE INTO mirror_catalog VALUES (?, ?, ?, ?, ?, ?)")
-                .bind(mirrored.id)
-                .bind(kind)
-                .bind(id)
-                .bind(name)
-                .bind(starts_at)
-                .bind(ends_at)
+            sqlx::query!("REPLACE INTO mirror_catalog (event, kind, id, name, starts_at, ends_at) VALUES (?, ?, ?, ?, ?, ?)", mirrored.id, kind, id, name, starts_at, ends_at)
                 .execute(&mut *tx)
                 .await?;
         }
-        sqlx::query(
+        sqlx::query!(
             "UPDATE mirror_events AS e SET catalog_at = ?2, (starts_at, ends_at) = (
                SELECT coalesce(min(c.starts_at), e.starts_at), coalesce(max(c.ends_at), e.ends_at)
                FROM mirror_catalog c WHERE event = ?1)
              WHERE id = ?1",
+            mirrored.id,
+            read_at
         )
-        .bind(mirrored.id)
-        .bind(read_at)
         .execute(&mut *tx)
         .await?;
         Ok(tx.commit().await?)

@@ -84,8 +84,11 @@ impl Mirror {
         let complete = event.synced_at.is_some();
         let mut progress = None;
         if !complete {
-            let held = sqlx::query_scalar("SELECT count(*) FROM mirror_orders WHERE event = ?");
-            let orders_read: u32 = held.bind(event.id).fetch_one(&self.db).await?;
+            let held = sqlx::query_scalar!(
+                r#"SELECT count(*) AS "count!: u32" FROM mirror_orders WHERE event = ?"#,
+                event.id
+            );
+            let orders_read: u32 = held.fetch_one(&self.db).await?;
             let orders_total = event.remaining.map(|more| orders_read.saturating_add(more));
             progress = Some(Progress { orders_read, orders_total });
         }
@@ -138,8 +141,12 @@ impl Mirror {
             self.follow_hints(event, latest, began).await?;
         }
         if event.synced_at.is_none_or(|recorded| as_of.since(recorded) > RECORD_EVERY) {
-            let record = sqlx::query("UPDATE mirror_events SET synced_at = ? WHERE id = ?");
-            record.bind(as_of).bind(event.id).execute(&self.db).await?;
+            let record = sqlx::query!(
+                "UPDATE mirror_events SET synced_at = ? WHERE id = ?",
+                as_of,
+                event.id
+            );
+            record.execute(&self.db).await?;
         }
         Ok(as_of)
     }

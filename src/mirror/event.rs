@@ -8,13 +8,11 @@ use crate::clock::{self, Millis};
 use crate::domain::{Currency, EventSlug, Problem, Result};
 use crate::pretix::Event;
 
-#[derive(Clone, sqlx::FromRow)]
+#[derive(Clone)]
 pub struct Mirrored {
     pub id: i64,
-    #[sqlx(try_from = "String")]
     pub slug: EventSlug,
     pub name: String,
-    #[sqlx(try_from = "String")]
     pub currency: Currency,
     pub timezone: String,
     pub starts_at: Millis,
@@ -48,17 +46,28 @@ impl Mirrored {
 
 impl Mirror {
     pub async fn find(&self, slug: &EventSlug) -> Result<Option<Mirrored>> {
-        let found = sqlx::query_as("SELECT * FROM mirror_events WHERE slug = ? AND shape = ?");
-        let found = found.bind(slug.as_str()).bind(&self.shape).fetch_optional(&self.db).await?;
+        let found = sqlx::query_as!(
+            Mirrored,
+            r#"SELECT id AS "id!", slug, name, currency, timezone, starts_at, ends_at, is_series, is_live,
+               revision, synced_at, catalog_at, cursor, remaining, settled_to, rechecked_at, swept_at, sweep_cursor
+             FROM mirror_events WHERE slug = ? AND shape = ?"#,
+            slug.as_str(),
+            self.shape
+        );
+        let found = found.fetch_optional(&self.db).await?;
         Ok(found.filter(|_| self.allows(slug)))
     }
 
     /// Those on sale first, then the latest.
     pub async fn events(&self) -> Result<Vec<Mirrored>> {
-        let all = sqlx::query_as(
-            "SELECT * FROM mirror_events WHERE shape = ? ORDER BY is_live DESC, ends_at DESC",
+        let all = sqlx::query_as!(
+            Mirrored,
+            r#"SELECT id AS "id!", slug, name, currency, timezone, starts_at, ends_at, is_series, is_live,
+               revision, synced_at, catalog_at, cursor, remaining, settled_to, rechecked_at, swept_at, sweep_cursor
+             FROM mirror_events WHERE shape = ? ORDER BY is_live DESC, ends_at DESC"#,
+            self.shape
         );
-        let mut all: Vec<Mirrored> = all.bind(&self.shape).fetch_all(&self.db).await?;
+        let mut all: Vec<Mirrored> = all.fetch_all(&self.db).await?;
         all.retain(|event| self.allows(&event.slug));
         Ok(all)
     }
@@ -78,29 +87,20 @@ impl Mirror {
     /// Starts to mirror the event, or updates what is known of it.
     pub async fn register(&self, event: &Event) -> Result<Mirrored> {
         let mut tx = self.db.begin_with("BEGIN IMMEDIATE").await?;
-        sqlx::query("DELETE FROM mirror_events WHERE slug = ? AND shape != ?")
-            .bind(event.slug.as_str())
-            .bind(&self.shape)
-            .execute(&mut *tx)
-            .await?;
-        let mirrored: Mirrored = sqlx::query_as(
-            "INSERT INTO mirror_events (slug, shape, name, currency, timezone, starts_at, ends_at,
+        sqlx::query!(
+            "DELETE FROM mirror_events WHERE slug = ? AND shape != ?",
+            event.slug.as_str(),
+            self.shape
+        )
+        .execute(&mut *tx)
+        .await?;
+        let mirrored: Mirrored = sqlx::query_as!(Mirrored, r#"INSERT INTO mirror_events (slug, shape, name, currency, timezone, starts_at, ends_at,
                is_series, is_live, rechecked_at, swept_at)
              VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?10)
              ON CONFLICT DO UPDATE SET name = ?3, currency = ?4, timezone = ?5, is_series = ?8,
                is_live = ?9, starts_at = iif(?8, starts_at, ?6), ends_at = iif(?8, ends_at, ?7)
-             RETURNING *",
-        )
-        .bind(event.slug.as_str())
-        .bind(&self.shape)
-        .bind(&event.name)
-        .bind(event.currency.to_string())
-        .bind(&event.timezone)
-        .bind(Millis::from(event.date_from.at))
-        .bind(Millis::from(event.date_to.as_ref().unwrap_or(&event.date_from).at))
-        .bind(event.has_subevents)
-        .bind(event.live)
-        .bind(clock::now())
+             RETURNING id AS "id!", slug, name, currency, timezone, starts_at, ends_at, is_series, is_live,
+               revision, synced_at, catalog_at, cursor, remaining, settled_to, rechecked_at, swept_at, sweep_cursor"#, event.slug.as_str(), self.shape, event.name, event.currency.to_string(), event.timezone, Millis::from(event.date_from.at), Millis::from(event.date_to.as_ref().unwrap_or(&event.date_from).at), event.has_subevents, event.live, clock::now())
         .fetch_one(&mut *tx)
         .await?;
         if mirrored.remaining.is_none() {
@@ -118,16 +118,18 @@ impl Mirror {
     /// Forgets the orders of every other event.
     pub(super) async fn keep_only(&self, events: &[Mirrored]) -> Result<()> {
         let ids: Vec<i64> = events.iter().map(|event| event.id).collect();
-        sqlx::query("DELETE FROM mirror_events WHERE id NOT IN (SELECT value FROM json_each(?))")
-            .bind(sqlx::types::Json(ids))
-            .execute(&self.db)
-            .await?;
+        sqlx::query!(
+            "DELETE FROM mirror_events WHERE id NOT IN (SELECT value FROM json_each(?))",
+            sqlx::types::Json(ids)
+        )
+        .execute(&self.db)
+        .await?;
         Ok(())
     }
 
     pub(super) async fn forget(&self, event: &Mirrored) -> Result<()> {
-        let delete = sqlx::query("DELETE FROM mirror_events WHERE id = ?");
-        delete.bind(event.id).execute(&self.db).await?;
+        let delete = sqlx::query!("DELETE FROM mirror_events WHERE id = ?", event.id);
+        delete.execute(&self.db).await?;
         Ok(())
     }
 }

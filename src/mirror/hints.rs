@@ -22,7 +22,7 @@ pub enum Hint {
     Catalog,
 }
 
-#[derive(Clone, Copy, sqlx::Type)]
+#[derive(Debug, Clone, Copy, sqlx::Type)]
 #[sqlx(rename_all = "snake_case")]
 enum Kind {
     News,
@@ -56,12 +56,16 @@ pub async fn add(db: impl SqliteExecutor<'_>, event: &EventSlug, hint: &Hint) ->
         Hint::Vouchers => (Kind::Vouchers, String::new()),
         Hint::Catalog => (Kind::Catalog, String::new()),
     };
-    // It gets a new id, so that a read which is already under way does not settle it.
-    let replace = sqlx::query(
+    // It gets a new id, so that a read which is already under way does not count for it.
+    let replace = sqlx::query!(
         "REPLACE INTO mirror_hints (event, kind, key, at)
          SELECT id, ?, ?, ? FROM mirror_events WHERE slug = ?",
+        kind,
+        key,
+        clock::now(),
+        event.as_str()
     );
-    replace.bind(kind).bind(key).bind(clock::now()).bind(event.as_str()).execute(db).await?;
+    replace.execute(db).await?;
     Ok(())
 }
 
@@ -72,9 +76,12 @@ impl Mirror {
         let Some(event) = self.find(slug).await? else { return Ok(()) };
         let is_held = match &hint {
             Hint::Order(code) => {
-                let lookup =
-                    sqlx::query("SELECT 1 FROM mirror_orders WHERE event = ? AND code = ?");
-                lookup.bind(event.id).bind(code.as_str()).fetch_optional(&self.db).await?.is_some()
+                let lookup = sqlx::query!(
+                    "SELECT code FROM mirror_orders WHERE event = ? AND code = ?",
+                    event.id,
+                    code.as_str()
+                );
+                lookup.fetch_optional(&self.db).await?.is_some()
             }
             Hint::Voucher(id) => self.holds_voucher(&event, *id).await?,
             _ => true,
@@ -83,7 +90,7 @@ impl Mirror {
     }
 
     pub(super) async fn hinted_events(&self) -> Result<Vec<i64>> {
-        Ok(sqlx::query_scalar("SELECT DISTINCT event FROM mirror_hints")
+        Ok(sqlx::query_scalar!("SELECT DISTINCT event FROM mirror_hints")
             .fetch_all(&self.db)
             .await?)
     }
@@ -98,33 +105,42 @@ impl Mirror {
     ) -> Result<()> {
         loop {
             // What a later read has brought anyway needs no request of its own.
-            let next = sqlx::query_as(
-                "SELECT id, kind, key, kind = 'news'
+            let next = sqlx::query!(
+                r#"SELECT id AS "id!", kind AS "kind: Kind", key, kind = 'news'
                    OR kind = 'order' AND at < (SELECT read_at FROM mirror_orders WHERE event = ?1 AND code = key)
                    OR kind = 'voucher' AND at < (SELECT read_at FROM mirror_vouchers WHERE event = ?1 AND id = key)
                    OR kind = 'catalog' AND at < (SELECT catalog_at FROM mirror_events WHERE id = ?1)
+                   AS "is_needless?: bool"
                  FROM mirror_hints WHERE event = ?1 AND id <= ?2 AND (kind != 'news' OR at <= ?3)
-                 ORDER BY id LIMIT 500",
+                 ORDER BY 1 LIMIT 500"#,
+                event.id,
+                up_to,
+                began
             );
-            let hints: Vec<(i64, Kind, String, Option<bool>)> =
-                next.bind(event.id).bind(up_to).bind(began).fetch_all(&self.db).await?;
-            let Some((first, kind, key, _)) = hints.first() else { return Ok(()) };
-            let needless = hints.iter().take_while(|(.., is_settled)| *is_settled == Some(true));
+            let hints = next.fetch_all(&self.db).await?;
+            let Some(first) = hints.first() else { return Ok(()) };
+            let needless = hints.iter().take_while(|hint| hint.is_needless == Some(true));
             let last_done = match needless.last() {
-                Some((id, ..)) => id,
-                None => self.follow(event, *kind, key).await.map(|()| first)?,
+                Some(last) => last.id,
+                None => self.follow(event, first.kind, &first.key).await.map(|()| first.id)?,
             };
-            let done = sqlx::query(
+            let done = sqlx::query!(
                 "DELETE FROM mirror_hints WHERE event = ? AND id <= ? AND (kind != 'news' OR at <= ?)",
+                event.id,
+                last_done,
+                began
             );
-            done.bind(event.id).bind(last_done).bind(began).execute(&self.db).await?;
+            done.execute(&self.db).await?;
         }
     }
 
     /// `None` if there is none.
     pub(super) async fn latest_hint(&self, event: &Mirrored) -> Result<Option<i64>> {
-        let latest = sqlx::query_scalar("SELECT max(id) FROM mirror_hints WHERE event = ?");
-        Ok(latest.bind(event.id).fetch_one(&self.db).await?)
+        let latest = sqlx::query_scalar!(
+            r#"SELECT max(id) AS "latest?: i64" FROM mirror_hints WHERE event = ?"#,
+            event.id
+        );
+        Ok(latest.fetch_one(&self.db).await?)
     }
 
     async fn follow(&self, event: &Mirrored, kind: Kind, key: &str) -> Result<()> {
@@ -159,8 +175,12 @@ impl Mirror {
         match order {
             Some(order) => self.store(&mut tx, event, &[order], read_at).await?,
             None => {
-                let delete = sqlx::query("DELETE FROM mirror_orders WHERE event = ? AND code = ?");
-                delete.bind(event.id).bind(code).execute(&mut *tx).await?;
+                let delete = sqlx::query!(
+                    "DELETE FROM mirror_orders WHERE event = ? AND code = ?",
+                    event.id,
+                    code
+                );
+                delete.execute(&mut *tx).await?;
                 bump_revision(&mut tx, event).await?;
             }
         }

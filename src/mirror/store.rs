@@ -19,14 +19,14 @@ impl Mirror {
     ) -> Result<()> {
         let codes = Json(Vec::from_iter(orders.iter().map(|order| &order.code)));
         // A time in the future is from before the clock was set back.
-        sqlx::query(
+        sqlx::query!(
             "DELETE FROM mirror_orders WHERE event = ?1 AND (read_at <= ?2 OR read_at > ?3)
              AND code IN (SELECT value FROM json_each(?4))",
+            event.id,
+            read_at,
+            clock::now(),
+            codes
         )
-        .bind(event.id)
-        .bind(read_at)
-        .bind(clock::now())
-        .bind(&codes)
         .execute(&mut *db)
         .await?;
         for order in orders {
@@ -48,28 +48,10 @@ impl Mirror {
         read_at: Millis,
     ) -> Result<bool> {
         let tickets = order.positions.iter().filter(|ticket| !ticket.canceled).count();
-        let inserted = sqlx::query(
-            "INSERT OR IGNORE INTO mirror_orders
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        )
-        .bind(event.id)
-        .bind(&order.code)
-        .bind(read_at)
-        .bind(order.testmode)
-        .bind(order.status.letter())
-        .bind(Millis::from(order.datetime))
-        .bind(Millis::from(order.expires.at))
-        .bind(self.pseudonyms.of(&order.email))
-        .bind(self.pseudonyms.of(&order.phone))
-        .bind(order.answer_to(self.settings.consent_question.as_deref()))
-        .bind(order.locale.as_deref().unwrap_or_default())
-        .bind(order.awaits_approval())
-        .bind(tickets as i64)
-        .bind(order.total)
-        .bind(order.paid())
-        .bind(order.refunded())
-        .bind(order.open_refunds())
-        .bind(order.imbalance())
+        let inserted = sqlx::query!("INSERT OR IGNORE INTO mirror_orders (event, code, read_at, testmode, status, placed_at, expires_at, buyer,
+               phone, consents, locale, awaits_approval, tickets, total, paid,
+               refunded, open_refunds, imbalance)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", event.id, order.code, read_at, order.testmode, order.status.letter(), Millis::from(order.datetime), Millis::from(order.expires.at), self.pseudonyms.of(&order.email), self.pseudonyms.of(&order.phone), order.answer_to(self.settings.consent_question.as_deref()), order.locale.as_deref().unwrap_or_default(), order.awaits_approval(), tickets as i64, order.total, order.paid(), order.refunded(), order.open_refunds(), order.imbalance())
         .execute(db)
         .await?;
         Ok(inserted.rows_affected() == 1)
@@ -78,28 +60,11 @@ impl Mirror {
 
 async fn insert_lines(db: &mut SqliteConnection, event: &Mirrored, order: &Order) -> Result<()> {
     let provider = order.provider();
-    for (number, line) in (0..).zip(order.positions.iter().chain(&order.fees)) {
-        sqlx::query(
-            "INSERT INTO mirror_lines VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        )
-        .bind(event.id)
-        .bind(&order.code)
-        .bind::<i64>(number)
-        .bind(order.testmode)
-        .bind(order.status.letter())
-        .bind(Millis::from(order.datetime))
-        .bind(&order.sales_channel)
-        .bind(&provider)
-        .bind(line.item)
-        .bind(line.variation)
-        .bind(line.subevent)
-        .bind(line.voucher)
-        .bind(line.canceled)
-        .bind(!line.checkins.is_empty())
-        .bind(line.price)
-        .bind(line.tax_value)
-        .bind(line.tax_rate.to_string())
-        .bind(line.voucher_budget_use.unwrap_or_default())
+    for (number, line) in (0_i64..).zip(order.positions.iter().chain(&order.fees)) {
+        sqlx::query!("INSERT INTO mirror_lines (event, code, number, testmode, status, placed_at, channel, provider,
+               item, variation, subevent, voucher, canceled, checked_in, gross, tax,
+               tax_rate, discount)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", event.id, order.code, number, order.testmode, order.status.letter(), Millis::from(order.datetime), order.sales_channel, provider, line.item, line.variation, line.subevent, line.voucher, line.canceled, !line.checkins.is_empty(), line.price, line.tax_value, line.tax_rate.to_string(), line.voucher_budget_use.unwrap_or_default())
         .execute(&mut *db)
         .await?;
     }
@@ -113,14 +78,8 @@ async fn insert_transfers(
 ) -> Result<()> {
     for (is_refund, transfers) in [(false, &order.payments), (true, &order.refunds)] {
         for transfer in transfers {
-            sqlx::query("REPLACE INTO mirror_payments VALUES (?, ?, ?, ?, ?, ?, ?)")
-                .bind(event.id)
-                .bind(&order.code)
-                .bind(is_refund)
-                .bind(transfer.local_id)
-                .bind(&transfer.state)
-                .bind(transfer.provider.as_deref().unwrap_or_default())
-                .bind(transfer.amount)
+            sqlx::query!("REPLACE INTO mirror_payments (event, code, is_refund, local_id, state, provider, amount)
+             VALUES (?, ?, ?, ?, ?, ?, ?)", event.id, order.code, is_refund, transfer.local_id, transfer.state, transfer.provider.as_deref().unwrap_or_default(), transfer.amount)
                 .execute(&mut *db)
                 .await?;
         }
@@ -135,7 +94,7 @@ async fn hint_at_unknown_ids(
     codes: &Json<Vec<&String>>,
     read_at: Millis,
 ) -> Result<()> {
-    sqlx::query(
+    sqlx::query!(
         "WITH lines AS (
            SELECT * FROM mirror_lines WHERE event = ?1 AND code IN (SELECT value FROM json_each(?2))
          ), named (kind, id) AS (
@@ -148,17 +107,18 @@ async fn hint_at_unknown_ids(
          UNION ALL
          SELECT ?1, 'voucher', voucher, ?3 FROM lines WHERE voucher IS NOT NULL AND NOT EXISTS (
            SELECT * FROM mirror_vouchers WHERE event = ?1 AND id = voucher)",
+        event.id,
+        codes,
+        read_at
     )
-    .bind(event.id)
-    .bind(codes)
-    .bind(read_at)
     .execute(db)
     .await?;
     Ok(())
 }
 
 pub(super) async fn bump_revision(db: &mut SqliteConnection, event: &Mirrored) -> Result<()> {
-    let update = sqlx::query("UPDATE mirror_events SET revision = revision + 1 WHERE id = ?");
-    update.bind(event.id).execute(db).await?;
+    let update =
+        sqlx::query!("UPDATE mirror_events SET revision = revision + 1 WHERE id = ?", event.id);
+    update.execute(db).await?;
     Ok(())
 }

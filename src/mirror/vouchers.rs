@@ -47,18 +47,21 @@ impl Mirror {
         }
         // A deletion meanwhile shifts the pages, and an unseen voucher may then still exist.
         if tag.is_none() && counts.is_sorted() {
-            sqlx::query("DELETE FROM mirror_vouchers WHERE event = ? AND read_at < ?")
-                .bind(event.id)
-                .bind(began)
-                .execute(&self.db)
-                .await?;
+            sqlx::query!(
+                "DELETE FROM mirror_vouchers WHERE event = ? AND read_at < ?",
+                event.id,
+                began
+            )
+            .execute(&self.db)
+            .await?;
         }
         Ok(())
     }
 
     pub async fn holds_voucher(&self, event: &Mirrored, id: Id) -> Result<bool> {
-        let lookup = sqlx::query("SELECT 1 FROM mirror_vouchers WHERE event = ? AND id = ?");
-        Ok(lookup.bind(event.id).bind(id).fetch_optional(&self.db).await?.is_some())
+        let lookup =
+            sqlx::query!("SELECT id FROM mirror_vouchers WHERE event = ? AND id = ?", event.id, id);
+        Ok(lookup.fetch_optional(&self.db).await?.is_some())
     }
 
     /// From pretix's JSON, which someone has just read anyway.
@@ -70,8 +73,12 @@ impl Mirror {
         let (read_at, path) = (clock::now(), vouchers(event).key(id));
         let found = unless_forbidden(self.paced(event, self.reader.get(&path)).await)?;
         let Some(voucher) = found.map(parse::<Voucher>).transpose()? else {
-            let delete = sqlx::query("DELETE FROM mirror_vouchers WHERE event = ? AND id = ?");
-            delete.bind(event.id).bind(id).execute(&self.db).await?;
+            let delete = sqlx::query!(
+                "DELETE FROM mirror_vouchers WHERE event = ? AND id = ?",
+                event.id,
+                id
+            );
+            delete.execute(&self.db).await?;
             return Ok(());
         };
         // The first use of a new batch brings in the rest of it.
@@ -84,15 +91,8 @@ impl Mirror {
     async fn store_vouchers(&self, event: &Mirrored, all: &[Voucher], at: Millis) -> Result<()> {
         let mut tx = self.db.begin_with("BEGIN IMMEDIATE").await?;
         for voucher in all {
-            sqlx::query("REPLACE INTO mirror_vouchers VALUES (?, ?, ?, ?, ?, ?, ?, ?)")
-                .bind(event.id)
-                .bind(voucher.id)
-                .bind(at)
-                .bind(voucher.created.as_ref().map(|time| Millis::from(time.at)))
-                .bind(&voucher.tag)
-                .bind(voucher.max_usages)
-                .bind(voucher.valid_until.as_ref().map(|time| Millis::from(time.at)))
-                .bind(voucher.budget)
+            sqlx::query!("REPLACE INTO mirror_vouchers (event, id, read_at, created_at, tag, max_usages, valid_until, budget)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?)", event.id, voucher.id, at, voucher.created.as_ref().map(|time| Millis::from(time.at)), voucher.tag, voucher.max_usages, voucher.valid_until.as_ref().map(|time| Millis::from(time.at)), voucher.budget)
                 .execute(&mut *tx)
                 .await?;
         }

@@ -69,24 +69,28 @@ impl Mirror {
         let first = walk.page(event.settled_to.unwrap_or(0), 1).await?;
         let settled_to = first.generated - SLOWEST_COMMIT;
         walk.onward(first).await?;
-        sqlx::query("UPDATE mirror_events SET settled_to = ?, rechecked_at = ? WHERE id = ?")
-            .bind(settled_to)
-            .bind(clock::now())
-            .bind(event.id)
-            .execute(&self.db)
-            .await?;
+        sqlx::query!(
+            "UPDATE mirror_events SET settled_to = ?, rechecked_at = ? WHERE id = ?",
+            settled_to,
+            clock::now(),
+            event.id
+        )
+        .execute(&self.db)
+        .await?;
         Ok(())
     }
 
     /// Begins a sweep, unless one is under way; the background does the work. Returns when it
     /// began and where it stands.
     pub async fn begin_sweep(&self, event: &Mirrored) -> Result<(Millis, i64)> {
-        let begin = sqlx::query_as(
-            "UPDATE mirror_events SET swept_at = iif(sweep_cursor IS NULL, ?, swept_at),
+        let begin = sqlx::query!(
+            r#"UPDATE mirror_events SET swept_at = iif(sweep_cursor IS NULL, ?, swept_at),
                sweep_cursor = coalesce(sweep_cursor, 0)
-             WHERE id = ? RETURNING swept_at, sweep_cursor",
+             WHERE id = ? RETURNING swept_at, sweep_cursor AS "cursor!""#,
+            clock::now(),
+            event.id
         );
-        Ok(begin.bind(clock::now()).bind(event.id).fetch_one(&self.db).await?)
+        Ok(begin.map(|row| (row.swept_at, row.cursor)).fetch_one(&self.db).await?)
     }
 
     /// Reads everything again, for the changes that pretix does not stamp.
@@ -94,15 +98,15 @@ impl Mirror {
         let (began, cursor) = self.begin_sweep(event).await?;
         Walk { mirror: self, event, pass: Pass::Sweep }.replace_all(cursor, began).await?;
         self.read_vouchers(event, None).await?;
-        let done = sqlx::query("UPDATE mirror_events SET sweep_cursor = NULL WHERE id = ?");
-        done.bind(event.id).execute(&self.db).await?;
+        let done =
+            sqlx::query!("UPDATE mirror_events SET sweep_cursor = NULL WHERE id = ?", event.id);
+        done.execute(&self.db).await?;
         Ok(())
     }
 
     /// Only test orders can be deleted, and they leave no trace but a lower count.
     pub(super) async fn drop_deleted(&self, event: &Mirrored) -> Result<()> {
-        let held = "SELECT count(*) FROM mirror_orders WHERE event = ? AND testmode = 1";
-        let held: u32 = sqlx::query_scalar(held).bind(event.id).fetch_one(&self.db).await?;
+        let held: u32 = sqlx::query_scalar!(r#"SELECT count(*) AS "count!: u32" FROM mirror_orders WHERE event = ? AND testmode = 1"#, event.id).fetch_one(&self.db).await?;
         let listing = event.orders().with("testmode", true).with("include", "code");
         if held == 0 || self.reader.count(&listing).await? >= held as usize {
             return Ok(());
@@ -116,12 +120,14 @@ impl Walk<'_> {
     async fn replace_all(&self, cursor: i64, began: Millis) -> Result<()> {
         self.onward(self.page(cursor, 1).await?).await?;
         let mut tx = self.mirror.db.begin_with("BEGIN IMMEDIATE").await?;
-        sqlx::query("DELETE FROM mirror_orders WHERE event = ? AND read_at < ? AND testmode >= ?")
-            .bind(self.event.id)
-            .bind(began)
-            .bind(self.pass == Pass::TestOrders)
-            .execute(&mut *tx)
-            .await?;
+        sqlx::query!(
+            "DELETE FROM mirror_orders WHERE event = ? AND read_at < ? AND testmode >= ?",
+            self.event.id,
+            began,
+            self.pass == Pass::TestOrders
+        )
+        .execute(&mut *tx)
+        .await?;
         bump_revision(&mut tx, self.event).await?;
         Ok(tx.commit().await?)
     }
@@ -194,22 +200,23 @@ impl Walk<'_> {
         let mut tx = self.mirror.db.begin_with("BEGIN IMMEDIATE").await?;
         self.mirror.store(&mut tx, self.event, &page.orders, page.read_at).await?;
         let advance = match (self.pass, cursor) {
-            (Pass::CatchUp, Some(cursor)) => Some(
-                sqlx::query(
-                    "UPDATE mirror_events SET cursor = ?, remaining = ?,
+            (Pass::CatchUp, Some(cursor)) => Some(sqlx::query!(
+                "UPDATE mirror_events SET cursor = ?, remaining = ?,
                        settled_to = coalesce(settled_to, ?) WHERE id = ?",
-                )
-                .bind(cursor)
-                .bind(page.count.saturating_sub(page.orders.len()) as i64)
-                .bind(page.generated - SLOWEST_COMMIT),
-            ),
-            (Pass::Sweep, Some(cursor)) => Some(
-                sqlx::query("UPDATE mirror_events SET sweep_cursor = ? WHERE id = ?").bind(cursor),
-            ),
+                cursor,
+                page.count.saturating_sub(page.orders.len()) as i64,
+                page.generated - SLOWEST_COMMIT,
+                self.event.id
+            )),
+            (Pass::Sweep, Some(cursor)) => Some(sqlx::query!(
+                "UPDATE mirror_events SET sweep_cursor = ? WHERE id = ?",
+                cursor,
+                self.event.id
+            )),
             _ => None,
         };
         if let Some(advance) = advance {
-            advance.bind(self.event.id).execute(&mut *tx).await?;
+            advance.execute(&mut *tx).await?;
         }
         Ok(tx.commit().await?)
     }

@@ -31,11 +31,14 @@ async fn choose(
     contact: Pseudonym,
     choice: Option<Choice>,
 ) -> Result<()> {
-    let upsert = sqlx::query(
+    let upsert = sqlx::query!(
         "INSERT INTO contacts (contact, choice, chosen_at) VALUES (?1, ?2, ?3)
          ON CONFLICT DO UPDATE SET choice = ?2, chosen_at = ?3",
+        contact,
+        choice,
+        clock::now()
     );
-    upsert.bind(contact).bind(choice).bind(clock::now()).execute(db).await?;
+    upsert.execute(db).await?;
     Ok(())
 }
 
@@ -45,11 +48,13 @@ pub(super) async fn set_stopped(
     phone: Pseudonym,
     is_stopped: bool,
 ) -> Result<()> {
-    let texted = sqlx::query_scalar(
-        "SELECT person FROM texted LEFT JOIN contacts ON contact = person
-         WHERE phone = ? AND (? OR choice = 'opted_out')",
+    let texted = sqlx::query_scalar!(
+        r#"SELECT person AS "person!" FROM texted LEFT JOIN contacts ON contact = person
+         WHERE phone = ? AND (? OR choice = 'opted_out')"#,
+        phone,
+        is_stopped
     );
-    let people: Vec<Pseudonym> = texted.bind(phone).bind(is_stopped).fetch_all(&mut *db).await?;
+    let people: Vec<Pseudonym> = texted.fetch_all(&mut *db).await?;
     choose(&mut *db, phone, is_stopped.then_some(Choice::OptedOut)).await?;
     // START is no consent to marketing.
     let choice = if is_stopped { Choice::OptedOut } else { Choice::ServiceOnly };
@@ -63,11 +68,12 @@ pub(super) async fn mark_undeliverable(
     db: impl SqliteExecutor<'_>,
     contact: Pseudonym,
 ) -> Result<()> {
-    let upsert = sqlx::query(
+    let upsert = sqlx::query!(
         "INSERT INTO contacts (contact, is_undeliverable) VALUES (?, true)
          ON CONFLICT DO UPDATE SET is_undeliverable = true",
+        contact
     );
-    upsert.bind(contact).execute(db).await?;
+    upsert.execute(db).await?;
     Ok(())
 }
 
@@ -89,8 +95,8 @@ impl Nudges {
     }
 
     pub async fn choice(&self, person: Pseudonym) -> Result<Option<Choice>> {
-        let choice = sqlx::query_scalar("SELECT choice FROM contacts WHERE contact = ?");
-        Ok(choice.bind(person).fetch_optional(self.db()).await?.flatten())
+        let choice = sqlx::query_scalar!("SELECT choice FROM contacts WHERE contact = ?", person);
+        Ok(choice.fetch_optional(self.db()).await?.flatten())
     }
 
     pub async fn choose(&self, person: Pseudonym, choice: Choice) -> Result<()> {
@@ -98,7 +104,7 @@ impl Nudges {
             self.unsubscribe_browsers(person, None).await?;
         }
         let mut tx = self.audit.begin().await?;
-        let texted = sqlx::query_scalar("SELECT phone FROM texted WHERE person = ?").bind(person);
+        let texted = sqlx::query_scalar!("SELECT phone FROM texted WHERE person = ?", person);
         let phones: Vec<Pseudonym> = texted.fetch_all(tx.db()).await?;
         for phone in phones {
             choose(tx.db(), phone, (choice == Choice::OptedOut).then_some(choice)).await?;
@@ -108,8 +114,12 @@ impl Nudges {
     }
 
     pub(super) async fn remember_texted(&self, person: Pseudonym, phone: &Personal) -> Result<()> {
-        let insert = sqlx::query("INSERT OR IGNORE INTO texted VALUES (?, ?)").bind(person);
-        insert.bind(self.mirror.pseudonyms.of(phone)).execute(self.db()).await?;
+        let insert = sqlx::query!(
+            "INSERT OR IGNORE INTO texted (person, phone) VALUES (?, ?)",
+            person,
+            self.mirror.pseudonyms.of(phone)
+        );
+        insert.execute(self.db()).await?;
         Ok(())
     }
 
@@ -122,28 +132,35 @@ impl Nudges {
     }
 
     pub async fn browsers(&self, person: Pseudonym) -> Result<Vec<Subscription>> {
-        let all =
-            sqlx::query_as("SELECT * FROM push_subscriptions WHERE person = ? ORDER BY rowid DESC");
-        Ok(all.bind(person).fetch_all(self.db()).await?)
+        let all = sqlx::query_as!(
+            Subscription,
+            "SELECT endpoint, p256dh, auth
+             FROM push_subscriptions WHERE person = ? ORDER BY rowid DESC",
+            person
+        );
+        Ok(all.fetch_all(self.db()).await?)
     }
 
     pub async fn subscribe_browser(&self, person: Pseudonym, browser: &Subscription) -> Result<()> {
         if !self.pusher.as_ref().is_some_and(|pusher| pusher.accepts(browser)) {
             return Err(Problem::invalid("This browser's push service is not supported."));
         }
-        sqlx::query(
-            "REPLACE INTO push_subscriptions VALUES (?1, ?2, ?3, ?4, ?5);
-             DELETE FROM push_subscriptions WHERE rowid IN (SELECT rowid FROM push_subscriptions
-               WHERE person = ?1 ORDER BY rowid DESC LIMIT -1 OFFSET ?6)",
-        )
-        .bind(person)
-        .bind(&browser.endpoint)
-        .bind(&browser.p256dh)
-        .bind(&browser.auth)
-        .bind(clock::now())
-        .bind(MOST_BROWSERS)
-        .execute(self.db())
-        .await?;
+        let add = sqlx::query!(
+            "REPLACE INTO push_subscriptions (person, endpoint, p256dh, auth, subscribed_at) VALUES (?, ?, ?, ?, ?)",
+            person,
+            browser.endpoint,
+            browser.p256dh,
+            browser.auth,
+            clock::now(),
+        );
+        add.execute(self.db()).await?;
+        let drop_oldest = sqlx::query!(
+            "DELETE FROM push_subscriptions WHERE rowid IN (SELECT rowid FROM push_subscriptions
+               WHERE person = ? ORDER BY rowid DESC LIMIT -1 OFFSET ?)",
+            person,
+            MOST_BROWSERS,
+        );
+        drop_oldest.execute(self.db()).await?;
         Ok(())
     }
 
@@ -153,16 +170,21 @@ impl Nudges {
         person: Pseudonym,
         endpoint: Option<&str>,
     ) -> Result<()> {
-        let delete = sqlx::query(
+        let delete = sqlx::query!(
             "DELETE FROM push_subscriptions WHERE person = ? AND endpoint = coalesce(?, endpoint)",
+            person,
+            endpoint
         );
-        delete.bind(person).bind(endpoint).execute(self.db()).await?;
+        delete.execute(self.db()).await?;
         Ok(())
     }
 
     pub(super) async fn forget_old_browsers(&self) -> Result<()> {
-        let delete = sqlx::query("DELETE FROM push_subscriptions WHERE subscribed_at < ?");
-        delete.bind(clock::now().minus(DAY * SUBSCRIPTION_DAYS)).execute(self.db()).await?;
+        let delete = sqlx::query!(
+            "DELETE FROM push_subscriptions WHERE subscribed_at < ?",
+            clock::now().minus(DAY * SUBSCRIPTION_DAYS)
+        );
+        delete.execute(self.db()).await?;
         Ok(())
     }
 }

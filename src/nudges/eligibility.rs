@@ -20,7 +20,6 @@ pub struct Asker<'a> {
 }
 
 /// What is on record about a candidate.
-#[derive(sqlx::FromRow)]
 pub struct Record {
     choice: Option<Choice>,
     has_stopped_sms: bool,
@@ -36,7 +35,18 @@ pub struct Record {
     earlier_events: u32,
 }
 
-const RECORDS: &str = "
+impl Nudges {
+    /// One for each candidate.
+    pub(super) async fn records(
+        &self,
+        criteria: &Criteria,
+        candidates: &[Candidate],
+        asker: Asker<'_>,
+    ) -> Result<Vec<Record>> {
+        let keys = candidates.iter().map(|one| (&one.subject, &one.occasion, one.email, one.phone));
+        let records = sqlx::query_as!(
+            Record,
+            r#"
     WITH candidates AS MATERIALIZED (
       SELECT key, value ->> 0 AS subject, value ->> 1 AS occasion, value ->> 2 AS email,
         value ->> 3 AS phone, coalesce(value ->> 2, value ->> 3) AS person FROM json_each(?1)),
@@ -48,43 +58,33 @@ const RECORDS: &str = "
     paid AS NOT MATERIALIZED (
       SELECT * FROM mirror_orders INDEXED BY mirror_orders_by_buyer CROSS JOIN counted ON id = event
       WHERE status = 'p' AND NOT testmode)
-    SELECT own.choice, number.choice IS 'opted_out' AS has_stopped_sms,
-      own.is_undeliverable IS 1 AS is_email_dead, number.is_undeliverable IS 1 AS is_phone_dead,
-      EXISTS (SELECT * FROM push_subscriptions s WHERE s.person = c.person) AS has_push,
-      (SELECT count(*) FROM sent d WHERE d.person = c.person AND sent_at > ?6) AS today,
-      (SELECT count(*) FROM sent d WHERE d.person = c.person AND sent_at > ?7) AS this_week,
+    SELECT own.choice, number.choice IS 'opted_out' AS "has_stopped_sms!: bool",
+      own.is_undeliverable IS 1 AS "is_email_dead!: bool", number.is_undeliverable IS 1 AS "is_phone_dead!: bool",
+      EXISTS (SELECT * FROM push_subscriptions s WHERE s.person = c.person) AS "has_push!: bool",
+      (SELECT count(*) FROM sent d WHERE d.person = c.person AND sent_at > ?6) AS "today!: u32",
+      (SELECT count(*) FROM sent d WHERE d.person = c.person AND sent_at > ?7) AS "this_week!: u32",
       EXISTS (SELECT * FROM same d
         WHERE (d.subject = c.subject OR d.person = c.person AND d.occasion = c.occasion)
-        AND (state IN ('sending', 'sent', 'unknown') OR state = 'queued' AND ?5 IS NULL)) AS was_nudged,
+        AND (state IN ('sending', 'sent', 'unknown') OR state = 'queued' AND ?5 IS NULL)) AS "was_nudged!: bool",
       EXISTS (SELECT * FROM same d
         WHERE (d.subject = c.subject OR d.person = c.person AND d.occasion = c.occasion)
-        AND +nudge = ?4 AND state != 'skipped') AS is_enrolled,
-      (SELECT coalesce(sum(paid - refunded), 0) FROM paid WHERE buyer = c.email AND adds_up) AS spent,
-      (SELECT count(DISTINCT event) FROM paid WHERE buyer = c.email AND is_earlier) AS earlier_events
+        AND +nudge = ?4 AND state != 'skipped') AS "is_enrolled!: bool",
+      (SELECT coalesce(sum(paid - refunded), 0) FROM paid WHERE buyer = c.email AND adds_up) AS "spent!: Money",
+      (SELECT count(DISTINCT event) FROM paid WHERE buyer = c.email AND is_earlier) AS "earlier_events!: u32"
     FROM candidates c
     LEFT JOIN contacts own ON own.contact = c.person
     LEFT JOIN contacts number ON number.contact = c.phone
-    ORDER BY key";
-
-impl Nudges {
-    /// One for each candidate.
-    pub(super) async fn records(
-        &self,
-        criteria: &Criteria,
-        candidates: &[Candidate],
-        asker: Asker<'_>,
-    ) -> Result<Vec<Record>> {
-        let keys = candidates.iter().map(|one| (&one.subject, &one.occasion, one.email, one.phone));
-        let records = sqlx::query_as(RECORDS)
-            .bind(Json(Vec::from_iter(keys)))
-            .bind(criteria.event.slug.as_str())
-            .bind(criteria.trigger)
-            .bind(asker.nudge)
-            .bind(asker.delivery)
-            .bind(clock::now().minus(DAY))
-            .bind(clock::now().minus(7 * DAY))
-            .bind(criteria.event.currency.to_string())
-            .bind(Json(&criteria.earlier_events));
+    ORDER BY key"#,
+            Json(Vec::from_iter(keys)),
+            criteria.event.slug.as_str(),
+            criteria.trigger,
+            asker.nudge,
+            asker.delivery,
+            clock::now().minus(DAY),
+            clock::now().minus(7 * DAY),
+            criteria.event.currency.to_string(),
+            Json(&criteria.earlier_events)
+        );
         Ok(records.fetch_all(self.db()).await?)
     }
 }

@@ -17,7 +17,7 @@ use crate::plan::campaign::{Member, Omission, Terms};
 /// With the pauses below, about two hours.
 const MOST_ATTEMPTS: u32 = 7;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash, sqlx::Type)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, sqlx::Type)]
 #[sqlx(rename_all = "snake_case")]
 pub enum State {
     Queued,
@@ -29,7 +29,6 @@ pub enum State {
     HeldOut,
 }
 
-#[derive(sqlx::FromRow)]
 pub struct Delivery {
     pub id: i64,
     pub subject: String,
@@ -38,8 +37,7 @@ pub struct Delivery {
     pub state: State,
     pub channel: Channel,
     /// Channels that were given up.
-    #[sqlx(json)]
-    pub tried: Vec<Channel>,
+    pub tried: Json<Vec<Channel>>,
     attempts: u32,
     pub reason: Option<String>,
     pub voucher: Option<Id>,
@@ -60,8 +58,7 @@ pub async fn enqueue(
     } else {
         0
     };
-    sqlx::query(
-        "WITH drawn AS (
+    sqlx::query!("WITH drawn AS (
            SELECT value, row_number() OVER (ORDER BY random()) * ?4 + ?7 AS n FROM json_each(?5))
          INSERT INTO deliveries (nudge, event, cause, subject, occasion, person, channel, is_holdout,
            queued_at, due_at)
@@ -70,13 +67,7 @@ pub async fn enqueue(
          ON CONFLICT DO UPDATE SET state = 'queued', reason = NULL, attempts = 0, tried = '[]',
            (occasion, person, channel, queued_at, due_at)
              = (excluded.occasion, excluded.person, excluded.channel, ?6, ?6)
-           WHERE state = 'skipped'",
-    )
-    .bind(nudge)
-    .bind(terms.criteria.event.slug.as_str())
-    .bind(terms.criteria.trigger)
-    .bind(terms.holdout_pct)
-    .bind(Json(members)).bind(clock::now()).bind(start)
+           WHERE state = 'skipped'", nudge, terms.criteria.event.slug.as_str(), terms.criteria.trigger, terms.holdout_pct, Json(members), clock::now(), start)
     .execute(db)
     .await?;
     Ok(())
@@ -89,50 +80,48 @@ pub async fn skip_all(
     why: Omission,
     up_to: Millis,
 ) -> Result<u64> {
-    let skip = sqlx::query(
+    let skip = sqlx::query!(
         "UPDATE deliveries SET state = 'skipped', reason = ?
          WHERE nudge = ? AND state = 'queued' AND queued_at <= ?",
+        why.to_string(),
+        nudge,
+        up_to
     );
-    Ok(skip.bind(why.to_string()).bind(nudge).bind(up_to).execute(db).await?.rows_affected())
+    Ok(skip.execute(db).await?.rows_affected())
 }
 
 pub async fn next_due(db: &Db, nudge: &str) -> Result<Option<Delivery>> {
-    let next = sqlx::query_as(
-        "SELECT * FROM deliveries WHERE nudge = ? AND state = 'queued' AND due_at <= ?
-         AND NOT EXISTS (SELECT * FROM pause) ORDER BY due_at LIMIT 1",
+    let next = sqlx::query_as!(
+        Delivery,
+        r#"SELECT id AS "id!", subject, person, is_holdout, state, channel, tried, attempts,
+           reason, voucher, queued_at, due_at
+             FROM deliveries WHERE nudge = ? AND state = 'queued' AND due_at <= ?
+         AND NOT EXISTS (SELECT * FROM pause) ORDER BY due_at LIMIT 1"#,
+        nudge,
+        clock::now()
     );
-    Ok(next.bind(nudge).bind(clock::now()).fetch_optional(db).await?)
+    Ok(next.fetch_optional(db).await?)
 }
 
 /// For when nothing is in flight.
 pub async fn give_up_on_those_in_flight(db: &Db) -> Result<()> {
-    let abandon =
+    sqlx::query!(
         "UPDATE deliveries SET state = 'unknown', reason = 'the server stopped while sending'
-        WHERE state = 'sending'";
-    sqlx::query(abandon).execute(db).await?;
+        WHERE state = 'sending'"
+    )
+    .execute(db)
+    .await?;
     Ok(())
 }
 
 impl Delivery {
     /// Moves it to `state`, unless someone else has moved it since it was read.
     pub async fn store(&mut self, db: impl SqliteExecutor<'_>, state: State) -> Result<bool> {
-        let stored = sqlx::query(
-            "UPDATE deliveries SET state = ?3, channel = ?4, tried = ?5, attempts = ?6, reason = ?7,
+        let stored = sqlx::query!("UPDATE deliveries SET state = ?3, channel = ?4, tried = ?5, attempts = ?6, reason = ?7,
                voucher = ?8, due_at = ?9,
                sent_at = iif(?3 IN ('queued', 'skipped'), NULL, coalesce(sent_at, ?10))
              WHERE id = ?1 AND state = ?2 AND (?3 != 'sending' OR NOT EXISTS (SELECT * FROM pause)
-               AND (SELECT stopped_by IS NULL FROM nudges WHERE id = nudge))",
-        )
-        .bind(self.id)
-        .bind(self.state)
-        .bind(state)
-        .bind(self.channel)
-        .bind(Json(&self.tried))
-        .bind(self.attempts)
-        .bind(&self.reason)
-        .bind(self.voucher)
-        .bind(self.due_at)
-        .bind(clock::now());
+               AND (SELECT stopped_by IS NULL FROM nudges WHERE id = nudge))", self.id, self.state, state, self.channel, self.tried, self.attempts, self.reason, self.voucher, self.due_at, clock::now());
         let is_stored = stored.execute(db).await?.rows_affected() == 1;
         if is_stored {
             self.state = state;
@@ -197,10 +186,14 @@ pub async fn hear_of_sms(
     outcome: Outcome,
 ) -> Result<()> {
     let mut tx = nudges.audit.begin().await?;
-    let found = sqlx::query_as(
-        "SELECT * FROM deliveries WHERE id = ? AND channel = 'sms' AND state IN ('sending', 'sent', 'unknown')",
+    let found = sqlx::query_as!(
+        Delivery,
+        r#"SELECT id AS "id!", subject, person, is_holdout, state, channel, tried, attempts,
+           reason, voucher, queued_at, due_at
+             FROM deliveries WHERE id = ? AND channel = 'sms' AND state IN ('sending', 'sent', 'unknown')"#,
+        delivery
     );
-    let found: Option<Delivery> = found.bind(delivery).fetch_optional(tx.db()).await?;
+    let found: Option<Delivery> = found.fetch_optional(tx.db()).await?;
     if let Some(mut delivery) = found {
         delivery.record(tx.db(), &outcome, nudges.mirror.pseudonyms.of(to)).await?;
     }

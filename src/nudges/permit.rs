@@ -8,11 +8,11 @@ use crate::policy::Policy;
 impl Nudges {
     /// Fails if policy now refuses it, or asks more people than approved it.
     pub(super) async fn permit(&self, policy: &Policy, nudge: &Nudge) -> Result<()> {
-        let approval = sqlx::query_as(
-            "SELECT agent_name, iif(why_ask = '[]', 0, approvals_needed) FROM actions WHERE id = ?",
+        let approval = sqlx::query!(
+            r#"SELECT agent_name, iif(why_ask = '[]', 0, approvals_needed) AS "approvals!: u8" FROM actions WHERE id = ?"#,
+            nudge.id
         );
-        let (agent, approvals): (String, u8) =
-            approval.bind(&nudge.id).fetch_one(self.db()).await?;
+        let action = approval.fetch_one(self.db()).await?;
         let part = Part {
             origin: Some(Origin {
                 tool: "send_lifecycle_nudge".to_owned(),
@@ -23,9 +23,9 @@ impl Nudges {
             ..Part::new(nudge.terms.criteria.event.clone(), "")
         };
         let plan = Plan::from(part);
-        let case = policy.case(&plan, &agent)?;
+        let case = policy.case(&plan, &action.agent_name)?;
         let reason = plan.parts.iter().find_map(|part| case.reason_for(part, false));
-        match reason.filter(|_| case.approvals() > approvals) {
+        match reason.filter(|_| case.approvals() > action.approvals) {
             Some(reason) => Err(Problem::not_allowed(format!(
                 "It now needs more approval than it got. {reason} Stop it and propose it again."
             ))),

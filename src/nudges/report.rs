@@ -4,13 +4,12 @@ use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use sqlx::AssertSqlSafe;
 
 pub use super::lift::Lift;
 use super::outbox::State;
 use super::{Nudge, Nudges};
 use crate::clock::Millis;
-use crate::domain::{Channel, Money, Result};
+use crate::domain::{Money, Result};
 use crate::plan::campaign::Trigger;
 
 #[derive(Clone, Copy, PartialEq, Serialize, JsonSchema, strum::Display)]
@@ -58,7 +57,7 @@ pub struct Effect {
     pub opt_outs: u32,
 }
 
-#[derive(Serialize, JsonSchema, sqlx::FromRow)]
+#[derive(Serialize, JsonSchema)]
 pub struct Group {
     pub people: u32,
     pub conversions: u32,
@@ -66,8 +65,10 @@ pub struct Group {
     pub revenue: Money,
 }
 
-/// What the delivery `d` has led to: NULL for no conversion, or else its revenue.
-const CONVERSION: &str = "iif(d.person IS NULL, d.revenue, (
+/// A query around what the delivery `d` has led to: NULL for no conversion, or else its revenue.
+macro_rules! around_conversion {
+    ($before:literal, $after:literal $(, $value:expr)*) => {
+        sqlx::query!($before + "iif(d.person IS NULL, d.revenue, (
     SELECT sum(iif(d.cause = 'event_upcoming', 0, o.paid - o.refunded))
     FROM mirror_events e CROSS JOIN mirror_orders o ON o.event = e.id
     WHERE e.slug = d.event AND o.status = 'p' AND NOT o.testmode AND o.code IN (
@@ -81,7 +82,9 @@ const CONVERSION: &str = "iif(d.person IS NULL, d.revenue, (
       UNION ALL
       SELECT code FROM mirror_orders INDEXED BY mirror_orders_by_buyer
         WHERE d.cause IN ('order_expired', 'no_show', 'lapsed_buyer') AND event = e.id
-        AND buyer = d.person AND placed_at BETWEEN d.sent_at AND d.sent_at + 14 * 86400000)))";
+        AND buyer = d.person AND placed_at BETWEEN d.sent_at AND d.sent_at + 14 * 86400000)))" + $after $(, $value)*)
+    };
+}
 
 fn conversion(trigger: Trigger) -> &'static str {
     match trigger {
@@ -114,11 +117,15 @@ impl Nudge {
 
 impl Nudges {
     pub async fn tally(&self, nudge: &Nudge) -> Result<(Tally, Reasons)> {
-        let groups = sqlx::query_as(
-            "SELECT state, channel, coalesce(reason, ''), count(*) FROM deliveries WHERE nudge = ? GROUP BY 1, 2, 3",
+        let groups = sqlx::query!(
+            r#"SELECT state, channel, coalesce(reason, '') AS "reason!: String", count(*) AS "count!: u32"
+               FROM deliveries WHERE nudge = ? GROUP BY 1, 2, 3"#,
+            nudge.id
         );
-        let groups: Vec<(State, Channel, String, u32)> =
-            groups.bind(&nudge.id).fetch_all(self.db()).await?;
+        let groups = groups
+            .map(|row| (row.state, row.channel, row.reason, row.count))
+            .fetch_all(self.db())
+            .await?;
         let (mut tally, mut reasons) = (Tally::default(), Reasons::default());
         for (state, channel, reason, count) in groups {
             let (total, detail) = match state {
@@ -144,16 +151,17 @@ impl Nudges {
     /// From the mirror as it stands.
     pub async fn effect(&self, nudge: &Nudge) -> Result<Effect> {
         let (nudged, holdout) = (self.group(nudge, false).await?, self.group(nudge, true).await?);
-        let extras = sqlx::query_as(
-            "WITH own AS (SELECT * FROM deliveries WHERE nudge = ? AND NOT is_holdout)
-             SELECT count(*), coalesce(sum(discount), 0), (SELECT count(*) FROM own JOIN contacts
-               ON contact = person WHERE choice = 'opted_out' AND chosen_at >= sent_at)
+        let extras = sqlx::query!(
+            r#"WITH own AS (SELECT * FROM deliveries WHERE nudge = ? AND NOT is_holdout)
+             SELECT count(*) AS "redeemed!: u32", coalesce(sum(discount), 0) AS "given!: Money",
+               (SELECT count(*) FROM own JOIN contacts
+               ON contact = person WHERE choice = 'opted_out' AND chosen_at >= sent_at) AS "opt_outs!: u32"
              FROM own CROSS JOIN mirror_events e ON e.slug = own.event
              CROSS JOIN mirror_lines l ON (l.event, l.voucher) = (e.id, own.voucher)
-             WHERE status IN ('p', 'n') AND NOT canceled",
+             WHERE status IN ('p', 'n') AND NOT canceled"#,
+            nudge.id
         );
-        let (vouchers_redeemed, discount_given, opt_outs) =
-            extras.bind(&nudge.id).fetch_one(self.db()).await?;
+        let extras = extras.fetch_one(self.db()).await?;
         Ok(Effect {
             conversion: conversion(nudge.terms.criteria.trigger),
             lift: Lift::between(
@@ -162,30 +170,41 @@ impl Nudges {
             ),
             nudged,
             holdout: (nudge.terms.holdout_pct > 0).then_some(holdout),
-            vouchers_redeemed,
-            discount_given,
-            opt_outs,
+            vouchers_redeemed: extras.redeemed,
+            discount_given: extras.given,
+            opt_outs: extras.opt_outs,
         })
     }
 
     /// A failed message counts: those who are held out have bad addresses too, unseen.
     async fn group(&self, nudge: &Nudge, is_holdout: bool) -> Result<Group> {
-        let group = sqlx::query_as(AssertSqlSafe(format!(
-            "WITH results AS MATERIALIZED (SELECT {CONVERSION} AS result FROM deliveries d
-               WHERE nudge = ? AND is_holdout = ? AND state IN ('sent', 'failed', 'unknown', 'held_out'))
-             SELECT count(*) AS people, count(result) AS conversions, coalesce(sum(result), 0) AS revenue FROM results"
-        )));
-        Ok(group.bind(&nudge.id).bind(is_holdout).fetch_one(self.db()).await?)
+        let totals = around_conversion!(
+            "WITH results AS MATERIALIZED (SELECT ",
+            r#" AS result FROM deliveries d
+                 WHERE nudge = ? AND is_holdout = ? AND state IN ('sent', 'failed', 'unknown', 'held_out'))
+               SELECT count(*) AS "people!: u32", count(result) AS "conversions!: u32",
+                 coalesce(sum(result), 0) AS "revenue!: Money" FROM results"#,
+            nudge.id,
+            is_holdout
+        );
+        let totals = totals.fetch_one(self.db()).await?;
+        Ok(Group {
+            people: totals.people,
+            conversions: totals.conversions,
+            revenue: totals.revenue,
+        })
     }
 
     /// Unlinks old deliveries from their people, and keeps what the report needs.
     pub async fn purge(&self, before: Millis) -> Result<()> {
-        let purge = sqlx::query(AssertSqlSafe(format!(
-            "UPDATE deliveries AS d SET revenue = {CONVERSION}, person = NULL, occasion = NULL
+        let purge = around_conversion!(
+            "UPDATE deliveries AS d SET revenue = ",
+            ", person = NULL, occasion = NULL
              WHERE person IS NOT NULL AND coalesce(sent_at, queued_at) < ?
-               AND state NOT IN ('queued', 'sending') AND NOT (SELECT is_open FROM nudges WHERE id = nudge)"
-        )));
-        purge.bind(before).execute(self.db()).await?;
+               AND state NOT IN ('queued', 'sending') AND NOT (SELECT is_open FROM nudges WHERE id = nudge)",
+            before
+        );
+        purge.execute(self.db()).await?;
         self.forget_old_browsers().await
     }
 }

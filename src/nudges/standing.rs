@@ -13,8 +13,13 @@ impl Nudges {
     /// Runs until it is dropped.
     pub(super) async fn watch_standing_rules(&self, policy: &Policy, every: Duration) {
         loop {
-            let open =
-                sqlx::query_as("SELECT * FROM nudges WHERE is_open").fetch_all(self.db()).await;
+            let open = sqlx::query_as!(
+                Nudge,
+                "SELECT id, agent_id, terms, left_out, started_at, is_open, stopped_by, problem
+             FROM nudges WHERE is_open"
+            )
+            .fetch_all(self.db())
+            .await;
             for nudge in open.unwrap_or_default() {
                 if let Err(problem) = self.take_in(policy, &nudge, every).await {
                     let _ = self.note(&nudge, Some(problem.to_string())).await;
@@ -25,11 +30,13 @@ impl Nudges {
     }
 
     async fn take_in(&self, policy: &Policy, nudge: &Nudge, mirror_age: Duration) -> Result<()> {
-        let counts = sqlx::query_as(
-            "SELECT count(*), count(*) FILTER (WHERE state IN ('queued', 'sending'))
-             FROM deliveries WHERE nudge = ? AND state != 'skipped'",
+        let counts = sqlx::query!(
+            r#"SELECT count(*) AS "taken!: u32", count(*) FILTER (WHERE state IN ('queued', 'sending')) AS "waiting!: u32"
+             FROM deliveries WHERE nudge = ? AND state != 'skipped'"#,
+            nudge.id
         );
-        let (taken, waiting): (u32, u32) = counts.bind(&nudge.id).fetch_one(self.db()).await?;
+        let (taken, waiting) =
+            counts.map(|row| (row.taken, row.waiting)).fetch_one(self.db()).await?;
         let terms = &nudge.terms;
         // One who is skipped gives their place back, so the cap is reached only once none waits.
         let room = terms.most_recipients.saturating_sub(taken);
@@ -50,14 +57,8 @@ impl Nudges {
             }
         };
         let mut tx = self.audit.begin().await?;
-        let update = sqlx::query(
-            "UPDATE nudges SET is_open = ?, left_out = coalesce(?, left_out), problem = iif(?, problem, NULL)
-             WHERE id = ? AND is_open",
-        )
-        .bind(audience.is_some() && (room > 0 || waiting > 0))
-        .bind(audience.as_ref().map(|audience| Json(&audience.left_out)))
-        .bind(waiting > 0)
-        .bind(&nudge.id);
+        let update = sqlx::query!("UPDATE nudges SET is_open = ?, left_out = coalesce(?, left_out), problem = iif(?, problem, NULL)
+             WHERE id = ? AND is_open", audience.is_some() && (room > 0 || waiting > 0), audience.as_ref().map(|audience| Json(&audience.left_out)), waiting > 0, nudge.id);
         let is_still_open = update.execute(tx.db()).await?.rows_affected() == 1;
         if let Some(audience) = audience.filter(|_| is_still_open) {
             outbox::enqueue(tx.db(), &nudge.id, terms, &audience.members).await?;

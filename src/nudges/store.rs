@@ -11,15 +11,12 @@ use crate::clock::{self, Millis};
 use crate::domain::{EventSlug, Problem, Result, excerpt};
 use crate::plan::campaign::{Campaign, Omission, Terms};
 
-#[derive(sqlx::FromRow)]
 pub struct Nudge {
     /// That of the action which started it.
     pub id: String,
     pub agent_id: String,
-    #[sqlx(json)]
-    pub terms: Terms,
-    #[sqlx(json)]
-    pub left_out: BTreeMap<Omission, u32>,
+    pub terms: Json<Terms>,
+    pub left_out: Json<BTreeMap<Omission, u32>>,
     pub started_at: Millis,
     /// A standing rule that still takes people in.
     pub is_open: bool,
@@ -35,41 +32,35 @@ pub async fn launch(
     campaign: &Campaign,
 ) -> Result<()> {
     let Campaign { terms, members, left_out } = campaign;
-    sqlx::query("INSERT INTO nudges VALUES (?, ?, ?, ?, ?, ?, ?, NULL, NULL)")
-        .bind(id)
-        .bind(terms.criteria.event.slug.as_str())
-        .bind(agent_id)
-        .bind(Json(terms))
-        .bind(Json(left_out))
-        .bind(clock::now())
-        .bind(terms.repeat_until.is_some())
+    sqlx::query!("INSERT INTO nudges (id, event, agent_id, terms, left_out, started_at, is_open) VALUES (?, ?, ?, ?, ?, ?, ?)", id, terms.criteria.event.slug.as_str(), agent_id, Json(terms), Json(left_out), clock::now(), terms.repeat_until.is_some())
         .execute(&mut *db)
         .await?;
     outbox::enqueue(db, id, terms, members).await
 }
 
 /// Does nothing to one that has ended.
-pub async fn stop(tx: &mut Tx<'_>, id: &str, actor: Actor<'_>) -> Result<()> {
+/// Returns false if it had nothing left to send.
+pub async fn stop(tx: &mut Tx<'_>, id: &str, actor: Actor<'_>) -> Result<bool> {
     let unsent = outbox::skip_all(tx.db(), id, Omission::Stopped, clock::now()).await?;
-    let stopping = sqlx::query_scalar(
-        "UPDATE nudges SET is_open = false, stopped_by = ?1, problem = NULL
+    let stopping = sqlx::query_scalar!("UPDATE nudges SET is_open = false, stopped_by = ?1, problem = NULL
          WHERE id = ?2 AND stopped_by IS NULL
            AND (is_open OR ?3 OR EXISTS (SELECT * FROM deliveries WHERE nudge = ?2 AND state = 'sending'))
-         RETURNING event",
-    );
-    let stopping = stopping.bind(actor.to_string()).bind(id).bind(unsent > 0);
+         RETURNING event", actor.to_string(), id, unsent > 0);
     let Some(event): Option<String> = stopping.fetch_optional(tx.db()).await? else {
-        return Ok(());
+        return Ok(false);
     };
     let detail = format!("Stopped the nudge with {unsent} unsent.");
     let entry = Entry::new(Kind::NudgeStopped, actor, &detail);
-    tx.record(Entry { action_id: Some(id), event: Some(&event), ..entry }).await
+    tx.record(Entry { action_id: Some(id), event: Some(&event), ..entry }).await?;
+    Ok(true)
 }
 
 /// Those of one agent, or of all.
 pub async fn stop_all(tx: &mut Tx<'_>, agent_id: Option<&str>, actor: Actor<'_>) -> Result<()> {
-    let own = sqlx::query_scalar("SELECT id FROM nudges WHERE agent_id = coalesce(?, agent_id)")
-        .bind(agent_id);
+    let own = sqlx::query_scalar!(
+        "SELECT id FROM nudges WHERE agent_id = coalesce(?, agent_id)",
+        agent_id
+    );
     let own: Vec<String> = own.fetch_all(tx.db()).await?;
     for id in own {
         stop(tx, &id, actor).await?;
@@ -86,28 +77,40 @@ impl Nudge {
 
 impl Nudges {
     pub async fn get(&self, id: &str) -> Result<Nudge> {
-        let found =
-            sqlx::query_as("SELECT * FROM nudges WHERE id = ?").bind(id.trim().to_lowercase());
+        let found = sqlx::query_as!(
+            Nudge,
+            "SELECT id, agent_id, terms, left_out, started_at, is_open, stopped_by, problem
+             FROM nudges WHERE id = ?",
+            id.trim().to_lowercase()
+        );
         found.fetch_optional(self.db()).await?.ok_or_else(|| Nudge::missing(id))
     }
 
     /// Newest first; without an event, those of all.
     pub async fn list(&self, event: Option<&EventSlug>) -> Result<Vec<Nudge>> {
-        let all = sqlx::query_as(
-            "SELECT * FROM nudges WHERE event = coalesce(?, event) ORDER BY rowid DESC",
+        let all = sqlx::query_as!(
+            Nudge,
+            "SELECT id, agent_id, terms, left_out, started_at, is_open, stopped_by, problem
+             FROM nudges WHERE event = coalesce(?, event) ORDER BY rowid DESC",
+            event.map(EventSlug::as_str)
         );
-        Ok(all.bind(event.map(EventSlug::as_str)).fetch_all(self.db()).await?)
+        Ok(all.fetch_all(self.db()).await?)
     }
 
     pub async fn count_queued(&self) -> Result<i64> {
-        let queued = sqlx::query_scalar("SELECT count(*) FROM deliveries WHERE state = 'queued'");
+        let queued = sqlx::query_scalar!("SELECT count(*) FROM deliveries WHERE state = 'queued'");
         Ok(queued.fetch_one(self.db()).await?)
     }
 
     pub(super) async fn with_queue(&self) -> Result<Vec<Nudge>> {
-        let busy = "SELECT * FROM nudges n
-            WHERE EXISTS (SELECT * FROM deliveries WHERE nudge = n.id AND state = 'queued')";
-        Ok(sqlx::query_as(busy).fetch_all(self.db()).await?)
+        Ok(sqlx::query_as!(
+            Nudge,
+            "SELECT id, agent_id, terms, left_out, started_at, is_open, stopped_by, problem
+             FROM nudges n
+            WHERE EXISTS (SELECT * FROM deliveries WHERE nudge = n.id AND state = 'queued')"
+        )
+        .fetch_all(self.db())
+        .await?)
     }
 
     /// Says what holds it up, or that nothing does.
@@ -116,9 +119,12 @@ impl Nudges {
             if let Some(problem) = &problem {
                 tracing::warn!(nudge = nudge.id, "a nudge is held up: {problem}");
             }
-            let note =
-                sqlx::query("UPDATE nudges SET problem = ? WHERE id = ? AND stopped_by IS NULL");
-            note.bind(problem).bind(&nudge.id).execute(self.db()).await?;
+            let note = sqlx::query!(
+                "UPDATE nudges SET problem = ? WHERE id = ? AND stopped_by IS NULL",
+                problem,
+                nudge.id
+            );
+            note.execute(self.db()).await?;
         }
         Ok(())
     }

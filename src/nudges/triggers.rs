@@ -98,6 +98,7 @@ impl Nudges {
         event: &Mirrored,
         only: Option<(&Mirrored, &str)>,
     ) -> Result<Vec<Candidate>> {
+        // The query is put together here, so that SQLite can plan each trigger by itself.
         let (condition, occasion) = rule(criteria.trigger);
         let narrowed = if only.is_some() { "AND o.event = ?7 AND o.code = ?8" } else { "" };
         let is_door_unscanned = match criteria.trigger {

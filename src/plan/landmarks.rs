@@ -72,7 +72,11 @@ impl super::Plan {
                 )
             }
             Some((now, _)) if known.is_some_and(|known| !known.are_seen_in(&now)) => {
-                "seems to have been replaced by another with the same short name".to_owned()
+                let sign = match known.is_some_and(|known| known.products.is_empty()) {
+                    true => "has another name or start",
+                    false => "has lost the products that it had",
+                };
+                format!("{sign}, so it may have been replaced by another with the same short name")
             }
             _ => return Ok(()),
         };

@@ -245,6 +245,12 @@ impl Part {
         }
     }
 
+    /// The order that it creates, as it is sent.
+    pub fn new_order(&self) -> Option<&serde_json::Value> {
+        let request = &self.steps.first()?.request;
+        matches!(request.path.below_event()?[..], ["orders"]).then_some(&request.body)
+    }
+
     pub fn rows(&self) -> impl Iterator<Item = &Row> {
         self.facts.iter().chain(self.steps.iter().flat_map(|step| &step.rows))
     }

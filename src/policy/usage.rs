@@ -37,11 +37,13 @@ impl Meter {
 }
 
 pub async fn used(db: &mut SqliteConnection, agent_id: &str, meter: &Meter) -> Result<i64> {
-    Ok(sqlx::query_scalar("SELECT coalesce(sum(amount), 0) FROM usage WHERE meter = ? AND at > ?")
-        .bind(meter.key(agent_id))
-        .bind(clock::now().minus(meter.window()))
-        .fetch_one(db)
-        .await?)
+    Ok(sqlx::query_scalar!(
+        r#"SELECT coalesce(sum(amount), 0) AS "used!: i64" FROM usage WHERE meter = ? AND at > ?"#,
+        meter.key(agent_id),
+        clock::now().minus(meter.window())
+    )
+    .fetch_one(db)
+    .await?)
 }
 
 pub async fn spend(
@@ -50,24 +52,28 @@ pub async fn spend(
     (meter, amount): (&Meter, i64),
     action_id: Option<&str>,
 ) -> Result<()> {
-    sqlx::query("DELETE FROM usage WHERE meter = ? AND at <= ?")
-        .bind(meter.key(agent_id))
-        .bind(clock::now().minus(meter.window()))
-        .execute(&mut *db)
-        .await?;
-    sqlx::query("INSERT INTO usage VALUES (?, ?, ?, ?, ?)")
-        .bind(agent_id)
-        .bind(meter.key(agent_id))
-        .bind(amount)
-        .bind(action_id)
-        .bind(clock::now())
-        .execute(db)
-        .await?;
+    sqlx::query!(
+        "DELETE FROM usage WHERE meter = ? AND at <= ?",
+        meter.key(agent_id),
+        clock::now().minus(meter.window())
+    )
+    .execute(&mut *db)
+    .await?;
+    sqlx::query!(
+        "INSERT INTO usage (agent_id, meter, amount, action_id, at) VALUES (?, ?, ?, ?, ?)",
+        agent_id,
+        meter.key(agent_id),
+        amount,
+        action_id,
+        clock::now()
+    )
+    .execute(db)
+    .await?;
     Ok(())
 }
 
 /// Gives back what an action reserved, once it is known to have changed nothing.
 pub async fn release(db: &mut SqliteConnection, action_id: &str) -> Result<()> {
-    sqlx::query("DELETE FROM usage WHERE action_id = ?").bind(action_id).execute(db).await?;
+    sqlx::query!("DELETE FROM usage WHERE action_id = ?", action_id).execute(db).await?;
     Ok(())
 }

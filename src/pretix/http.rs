@@ -18,6 +18,7 @@ pub struct Http {
     client: Client,
     api_url: String,
     organizer: String,
+    pub token_digest: String,
     pub throttle: Throttle,
 }
 
@@ -59,6 +60,7 @@ impl Http {
             client: builder.build()?,
             api_url: format!("{}/api/v1/", config.base_url),
             organizer: config.organizer.clone(),
+            token_digest: crate::domain::token::digest(authorization),
             throttle: Throttle::default(),
         })
     }

@@ -57,9 +57,7 @@ pub enum Answer {
 pub enum Chance {
     /// A redirect or a page has come back in its place.
     None,
-    /// A gateway has reported an error, and has most likely let go of it.
-    Slight,
-    /// Nothing has come back, or a gateway has got tired of waiting.
+    /// Nothing has come back, or an error from a gateway that may still hold the request.
     Real,
 }
 
@@ -77,6 +75,11 @@ impl Writer {
     /// It takes the breaks that pretix asks of the reader, and the reverse.
     pub fn beside(reader: &Reader) -> Self {
         Self(Arc::clone(&reader.http))
+    }
+
+    /// pretix keeps the idempotency keys of each token apart.
+    pub fn token_digest(&self) -> &str {
+        &self.0.token_digest
     }
 
     pub async fn send(&self, request: &Request, key: &str) -> Answer {
@@ -181,8 +184,7 @@ fn interpret(reply: Reply) -> Answer {
             let cause = Text::from("pretix refused: ") + complaint(&body);
             Answer::Refused(Problem::new(Code::PretixRefused, cause))
         }
-        (504 | 524, _) => Answer::Doubtful { cause, chance: Chance::Real },
-        (500.., _) => Answer::Doubtful { cause, chance: Chance::Slight },
+        (500.., _) => Answer::Doubtful { cause, chance: Chance::Real },
         _ => Answer::Doubtful { cause, chance: Chance::None },
     }
 }

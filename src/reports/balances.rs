@@ -7,7 +7,7 @@ use crate::db::Db;
 use crate::domain::{Money, Result};
 use crate::mirror::{Imbalance, Mirrored};
 
-#[derive(Serialize, JsonSchema, sqlx::FromRow)]
+#[derive(Serialize, JsonSchema)]
 pub struct Balance {
     pub code: String,
     pub kind: Imbalance,
@@ -44,16 +44,19 @@ pub struct Totals {
 
 /// The largest first.
 pub async fn open(db: &Db, event: &Mirrored, with_test_orders: bool) -> Result<Vec<Balance>> {
-    let open = sqlx::query_as(
-        "SELECT code, imbalance AS kind, status, total, paid, refunded, open_refunds,
+    let open = sqlx::query_as!(
+        Balance,
+        r#"SELECT code, imbalance AS "kind!", status, total, paid, refunded, open_refunds,
            CASE status WHEN 'n' THEN 'pending' WHEN 'p' THEN 'paid' WHEN 'e' THEN 'expired'
-             ELSE 'canceled' END AS status_name,
-           iif(status = 'c', 0, total) - paid + refunded AS due
+             ELSE 'canceled' END AS "status_name!: String",
+           iif(status = 'c', 0, total) - paid + refunded AS "due!: Money"
          FROM mirror_orders INDEXED BY mirror_imbalances
          WHERE event = ? AND testmode <= ? AND imbalance IS NOT NULL
-         ORDER BY abs(due) + open_refunds DESC, code",
+         ORDER BY abs(iif(status = 'c', 0, total) - paid + refunded) + open_refunds DESC, code"#,
+        event.id,
+        with_test_orders
     );
-    Ok(open.bind(event.id).bind(with_test_orders).fetch_all(db).await?)
+    Ok(open.fetch_all(db).await?)
 }
 
 impl Totals {

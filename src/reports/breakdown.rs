@@ -42,25 +42,6 @@ pub enum GroupBy {
     VoucherTag,
 }
 
-impl GroupBy {
-    /// A number, a second number and a text.
-    fn keys(self) -> String {
-        match self {
-            Self::Day | Self::Week => return format!("placed_at / {QUARTER_HOUR}, NULL, NULL"),
-            Self::Product => "item, variation, NULL",
-            Self::Date => "subevent, NULL, iif(item IS NULL, NULL, '')",
-            Self::TaxRate => "NULL, NULL, tax_rate",
-            Self::SalesChannel => "NULL, NULL, channel",
-            Self::PaymentProvider => "NULL, NULL, provider",
-            Self::VoucherTag => {
-                "iif(item IS NULL, NULL, voucher IS NOT NULL), NULL,
-                 (SELECT nullif(tag, '') FROM mirror_vouchers WHERE event = ?1 AND id = voucher)"
-            }
-        }
-        .to_owned()
-    }
-}
-
 #[derive(Clone, Copy, Default, Serialize, JsonSchema)]
 pub struct Figures {
     pub tickets: u32,
@@ -138,21 +119,40 @@ impl<'a> Breakdown<'a> {
 
     pub async fn rows(self, db: &Db) -> Result<BTreeMap<Key, Figures>> {
         let Selection { event, subevent, with_test_orders } = self.selection;
-        let groups = sqlx::query_as(sqlx::AssertSqlSafe(format!(
-            "SELECT {}, count(item), sum(gross), sum(tax) FROM mirror_lines
-             WHERE event = ?1 AND testmode <= ?2 AND NOT canceled AND (?3 IS NULL OR subevent = ?3)
-               AND (status = 'p' OR status = 'n' AND NOT ?4)
-               AND (?5 IS NULL OR placed_at >= ?5) AND (?6 IS NULL OR placed_at <= ?6)
-             GROUP BY 1, 2, 3",
-            self.group_by.keys()
-        )));
-        let groups = groups.bind(event.id).bind(with_test_orders).bind(subevent);
-        let groups = groups.bind(self.paid_only).bind(self.since).bind(self.until);
-        let groups: Vec<(_, _, _, u32, Money, Money)> = groups.fetch_all(db).await?;
+        // A group's key is a number, a variation and a text.
+        let groups = sqlx::query!(
+            r#"SELECT
+                 CASE ?7 WHEN 'day' THEN placed_at / ?8 WHEN 'week' THEN placed_at / ?8
+                   WHEN 'product' THEN item WHEN 'date' THEN subevent
+                   WHEN 'voucher_tag' THEN iif(item IS NULL, NULL, voucher IS NOT NULL)
+                 END AS "number?: Id",
+                 iif(?7 = 'product', variation, NULL) AS "variation?: Id",
+                 CASE ?7 WHEN 'date' THEN iif(item IS NULL, NULL, '') WHEN 'tax_rate' THEN tax_rate
+                   WHEN 'sales_channel' THEN channel WHEN 'payment_provider' THEN provider
+                   WHEN 'voucher_tag'
+                     THEN (SELECT nullif(tag, '') FROM mirror_vouchers WHERE event = ?1 AND id = voucher)
+                 END AS "text?: String",
+                 count(item) AS "tickets!: u32", sum(gross) AS "gross!: Money", sum(tax) AS "tax!: Money"
+               FROM mirror_lines
+               WHERE event = ?1 AND testmode <= ?2 AND NOT canceled AND (?3 IS NULL OR subevent = ?3)
+                 AND (status = 'p' OR status = 'n' AND NOT ?4)
+                 AND (?5 IS NULL OR placed_at >= ?5) AND (?6 IS NULL OR placed_at <= ?6)
+               GROUP BY 1, 2, 3"#,
+            event.id,
+            with_test_orders,
+            subevent,
+            self.paid_only,
+            self.since,
+            self.until,
+            self.group_by.to_string(),
+            QUARTER_HOUR,
+        );
+        let groups = groups.fetch_all(db).await?;
         let (catalog, zone) = (Catalog::of(db, event).await?, event.zone());
         let mut rows = BTreeMap::<Key, Figures>::new();
-        for (number, variation, text, tickets, gross, tax) in groups {
-            let key = self.key((number, variation, text), &catalog, &zone);
+        for group in groups {
+            let key = self.key((group.number, group.variation, group.text), &catalog, &zone);
+            let (tickets, gross, tax) = (group.tickets, group.gross, group.tax);
             *rows.entry(key).or_default() += Figures { tickets, gross, net: gross - tax, tax };
         }
         Ok(rows)

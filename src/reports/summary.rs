@@ -56,7 +56,7 @@ pub struct Selection<'a> {
 }
 
 /// The tickets of one product or date.
-#[derive(Serialize, JsonSchema, sqlx::FromRow)]
+#[derive(Serialize, JsonSchema)]
 pub struct Share {
     /// Not cancelled, in paid and pending orders.
     pub tickets: u32,
@@ -67,38 +67,52 @@ pub struct Share {
     pub checked_in: u32,
 }
 
-#[derive(sqlx::FromRow)]
 pub struct Group {
     pub id: Id,
     pub variation: Option<Id>,
-    #[sqlx(flatten)]
     pub share: Share,
+}
+
+/// The orders of one status.
+struct StatusRow {
+    status: String,
+    orders: u32,
+    total: Money,
+    tickets: u32,
+    refunded: Money,
+    /// Refunds of orders that also have other dates.
+    mixed: Money,
+    paid: Money,
 }
 
 impl Selection<'_> {
     pub async fn summary(self, db: &Db) -> Result<Summary> {
         // Grouping by `testmode` too lets the index give the order.
-        let totals = match self.subevent {
-            None => sqlx::query_as(
-                "SELECT status, count(*), sum(total), sum(tickets), sum(refunded), 0, sum(paid)
-                 FROM mirror_orders WHERE event = ?1 AND testmode <= ?2 GROUP BY testmode, status",
-            ),
-            Some(_) => sqlx::query_as(
-                "SELECT status, sum(own > 0), sum(gross), sum(own),
-                   sum(refunded * NOT is_mixed), sum(refunded * is_mixed), 0
-                 FROM (SELECT code, sum(subevent = ?3 AND NOT canceled) AS own,
-                         sum(gross * (subevent = ?3 AND NOT canceled)) AS gross,
-                         max(subevent != ?3) AS is_mixed
-                       FROM mirror_lines WHERE event = ?1 AND testmode <= ?2 AND item IS NOT NULL
-                       GROUP BY code HAVING max(subevent = ?3))
-                 CROSS JOIN mirror_orders USING (code) WHERE event = ?1 GROUP BY status",
-            ),
+        let rows = match self.subevent {
+            None => sqlx::query_as!(
+                StatusRow,
+                r#"SELECT status, count(*) AS "orders!: u32", sum(total) AS "total!: Money",
+                     sum(tickets) AS "tickets!: u32", sum(refunded) AS "refunded!: Money",
+                     0 AS "mixed!: Money", sum(paid) AS "paid!: Money"
+                   FROM mirror_orders WHERE event = ? AND testmode <= ? GROUP BY testmode, status"#,
+                self.event.id, self.with_test_orders,
+            ).fetch_all(db).await?,
+            Some(date) => sqlx::query_as!(
+                StatusRow,
+                r#"SELECT status AS "status!", sum(own > 0) AS "orders!: u32", sum(gross) AS "total!: Money",
+                     sum(own) AS "tickets!: u32", sum(refunded * NOT is_mixed) AS "refunded!: Money",
+                     sum(refunded * is_mixed) AS "mixed!: Money", 0 AS "paid!: Money"
+                   FROM (SELECT code, sum(subevent = ?3 AND NOT canceled) AS own,
+                           sum(gross * (subevent = ?3 AND NOT canceled)) AS gross,
+                           max(subevent != ?3) AS is_mixed
+                         FROM mirror_lines WHERE event = ?1 AND testmode <= ?2 AND item IS NOT NULL
+                         GROUP BY code HAVING max(subevent = ?3))
+                   CROSS JOIN mirror_orders USING (code) WHERE event = ?1 GROUP BY status"#,
+                self.event.id, self.with_test_orders, date,
+            ).fetch_all(db).await?,
         };
-        let totals = totals.bind(self.event.id).bind(self.with_test_orders).bind(self.subevent);
-        let rows: Vec<(String, u32, Money, u32, Money, Money, Money)> =
-            totals.fetch_all(db).await?;
         let (mut summary, mut on_mixed, mut kept) = (Summary::default(), Money::ZERO, Money::ZERO);
-        for (status, orders, total, tickets, refunded, mixed, paid) in rows {
+        for StatusRow { status, orders, total, tickets, refunded, mixed, paid } in rows {
             *summary.orders.of(&status) += orders;
             *summary.revenue.totals.of(&status) += total;
             summary.tickets += if matches!(&*status, "n" | "p") { tickets } else { 0 };
@@ -115,23 +129,38 @@ impl Selection<'_> {
 
     /// Best sellers first.
     pub async fn by_item(self, db: &Db) -> Result<Vec<Group>> {
-        self.groups(db, "item AS id, variation").await
+        self.groups(db, false).await
     }
 
     pub async fn by_subevent(self, db: &Db) -> Result<Vec<Group>> {
-        self.groups(db, "subevent AS id, NULL AS variation").await
+        self.groups(db, true).await
     }
 
-    async fn groups(self, db: &Db, keys: &'static str) -> Result<Vec<Group>> {
-        let groups = sqlx::query_as(sqlx::AssertSqlSafe(format!(
-            "SELECT {keys}, count(*) AS tickets, sum(status = 'p') AS tickets_paid,
-               sum(gross) AS revenue, sum(gross * (status = 'p')) AS revenue_paid,
-               sum(checked_in) AS checked_in
-             FROM mirror_lines WHERE event = ?1 AND testmode <= ?2 AND id IS NOT NULL
-               AND status IN ('n', 'p') AND NOT canceled AND (?3 IS NULL OR subevent = ?3)
-             GROUP BY 1, 2 ORDER BY revenue DESC, 1, 2"
-        )));
-        let groups = groups.bind(self.event.id).bind(self.with_test_orders).bind(self.subevent);
+    async fn groups(self, db: &Db, by_date: bool) -> Result<Vec<Group>> {
+        let groups = sqlx::query!(
+            r#"SELECT iif(?4, subevent, item) AS "id!: Id", iif(?4, NULL, variation) AS "variation?: Id",
+                 count(*) AS "tickets!: u32", sum(status = 'p') AS "tickets_paid!: u32",
+                 sum(gross) AS "revenue!: Money", sum(gross * (status = 'p')) AS "revenue_paid!: Money",
+                 sum(checked_in) AS "checked_in!: u32"
+               FROM mirror_lines WHERE event = ?1 AND testmode <= ?2 AND iif(?4, subevent, item) IS NOT NULL
+                 AND status IN ('n', 'p') AND NOT canceled AND (?3 IS NULL OR subevent = ?3)
+               GROUP BY 1, 2 ORDER BY sum(gross) DESC, 1, 2"#,
+            self.event.id,
+            self.with_test_orders,
+            self.subevent,
+            by_date,
+        );
+        let groups = groups.map(|row| Group {
+            id: row.id,
+            variation: row.variation,
+            share: Share {
+                tickets: row.tickets,
+                tickets_paid: row.tickets_paid,
+                revenue: row.revenue,
+                revenue_paid: row.revenue_paid,
+                checked_in: row.checked_in,
+            },
+        });
         Ok(groups.fetch_all(db).await?)
     }
 }

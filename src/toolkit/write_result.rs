@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::context::Context;
 use crate::actions::{Action, PartState, Progress, State};
-use crate::domain::{PiiMode, Result};
+use crate::domain::{PiiMode, Problem, Result};
 use crate::plan::{Plan, Verb};
 
 #[derive(Serialize, JsonSchema)]
@@ -32,6 +32,8 @@ pub struct WriteResult {
     #[serde(flatten)]
     changes: Changes,
     progress: Option<Tally>,
+    /// Why it is partial or halted.
+    problem: Option<String>,
     /// It had run before; this is the stored result.
     pub replayed: Option<bool>,
 }
@@ -78,6 +80,7 @@ impl WriteResult {
             waiting: Waiting::default(),
             changes: Changes::default(),
             progress: None,
+            problem: None,
             replayed: None,
         }
     }
@@ -103,6 +106,7 @@ impl WriteResult {
             waiting: Waiting::of(cx, action),
             changes: Changes::of(action, &plan, &progress),
             progress: Tally::of(action, &plan, &progress),
+            problem: action.stored_problem().map(Problem::for_agent),
             preview: preview(cx, action, &plan),
             ..Self::dry_run(cx, &plan, reasons)
         })
@@ -128,6 +132,9 @@ impl Waiting {
             ),
             State::Approved => {
                 Some("It is approved. Call execute_pending_action before it expires.")
+            }
+            State::Executing if action.is_paused && action.stop_cause.is_none() => {
+                Some("A person has paused all changes. It goes on when they are resumed.")
             }
             State::Executing if action.halted_at.is_some() => Some(
                 "It is halted, and goes on by itself once the `problem` in get_pending_action is mended. Tell the organiser.",

@@ -14,10 +14,8 @@ use crate::mirror::Mirrored;
 /// An incident is over after so long without a spike.
 const QUIET: Duration = DAY.saturating_mul(3);
 
-#[derive(sqlx::FromRow)]
 pub struct Alert {
     pub id: i64,
-    #[sqlx(try_from = "String")]
     pub event: EventSlug,
     pub event_name: String,
     voucher: Option<Id>,
@@ -48,7 +46,8 @@ impl Alert {
 }
 
 pub async fn get(db: &Db, id: i64) -> Result<Alert> {
-    let alert = sqlx::query_as("SELECT * FROM alerts WHERE id = ?").bind(id).fetch_optional(db);
+    let alert = sqlx::query_as!(Alert, r#"SELECT id AS "id!", event, event_name, voucher, tag, reason, raised_at, seen_at, muted_until
+             FROM alerts WHERE id = ?"#, id).fetch_optional(db);
     alert.await?.ok_or_else(|| Problem::not_found("There is no such alert."))
 }
 
@@ -57,31 +56,43 @@ pub async fn latest(
     event: &EventSlug,
     subject: &Subject,
 ) -> Result<Option<Alert>> {
-    let latest = sqlx::query_as(
-        "SELECT * FROM alerts WHERE event = ? AND voucher IS ? AND tag IS ? ORDER BY id DESC LIMIT 1",
+    let latest = sqlx::query_as!(
+        Alert,
+        r#"SELECT id AS "id!", event, event_name, voucher, tag, reason, raised_at, seen_at, muted_until
+             FROM alerts WHERE event = ? AND voucher IS ? AND tag IS ? ORDER BY id DESC LIMIT 1"#,
+        event.as_str(),
+        subject.voucher(),
+        subject.tag()
     );
-    let latest = latest.bind(event.as_str()).bind(subject.voucher()).bind(subject.tag());
     Ok(latest.fetch_optional(db).await?)
 }
 
 pub async fn of_event(db: &Db, event: &EventSlug) -> Result<Vec<Alert>> {
-    let all = sqlx::query_as("SELECT * FROM alerts WHERE event = ? ORDER BY id DESC LIMIT 10");
-    Ok(all.bind(event.as_str()).fetch_all(db).await?)
+    let all = sqlx::query_as!(
+        Alert,
+        r#"SELECT id AS "id!", event, event_name, voucher, tag, reason, raised_at, seen_at, muted_until
+             FROM alerts WHERE event = ? ORDER BY id DESC LIMIT 10"#,
+        event.as_str()
+    );
+    Ok(all.fetch_all(db).await?)
 }
 
 /// Those that are neither over, muted nor stopped; with a channel, those that it has not had.
 pub async fn open(db: &Db, new_to: Option<&str>) -> Result<Vec<Alert>> {
-    let open = sqlx::query_as(
-        "SELECT * FROM alerts WHERE seen_at > ? AND muted_until IS NULL AND NOT is_stopped
+    let open = sqlx::query_as!(
+        Alert,
+        r#"SELECT id AS "id!", event, event_name, voucher, tag, reason, raised_at, seen_at, muted_until
+             FROM alerts WHERE seen_at > ? AND muted_until IS NULL AND NOT is_stopped
            AND NOT EXISTS (SELECT * FROM alert_notifications WHERE alert_id = id AND channel = ?)
-         ORDER BY id",
+         ORDER BY id"#,
+        clock::now().minus(QUIET),
+        new_to
     );
-    Ok(open.bind(clock::now().minus(QUIET)).bind(new_to).fetch_all(db).await?)
+    Ok(open.fetch_all(db).await?)
 }
 
 pub async fn mark_announced(db: &Db, channel: &str, ids: &[i64]) -> Result<()> {
-    let insert = "INSERT OR IGNORE INTO alert_notifications SELECT value, ? FROM json_each(?)";
-    sqlx::query(insert).bind(channel).bind(Json(ids)).execute(db).await?;
+    sqlx::query!("INSERT OR IGNORE INTO alert_notifications (alert_id, channel) SELECT value, ? FROM json_each(?)", channel, Json(ids)).execute(db).await?;
     Ok(())
 }
 
@@ -91,21 +102,15 @@ pub(super) async fn report(audit: &Audit, event: &Mirrored, spike: &Assessment) 
     match latest(tx.db(), &event.slug, &spike.subject).await? {
         Some(known) if known.muted_until().is_some() => return Ok(()),
         Some(known) if known.muted_until.is_none() && !known.is_over() => {
-            let seen = sqlx::query("UPDATE alerts SET seen_at = ? WHERE id = ?");
-            seen.bind(clock::now()).bind(known.id).execute(tx.db()).await?;
+            let seen =
+                sqlx::query!("UPDATE alerts SET seen_at = ? WHERE id = ?", clock::now(), known.id);
+            seen.execute(tx.db()).await?;
         }
         _ if spike.stakes.has_lapsed => return Ok(()),
         _ => {
-            let alert: Alert = sqlx::query_as(
-                "INSERT INTO alerts (event, event_name, voucher, tag, reason, raised_at, seen_at)
-                 VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?6) RETURNING *",
-            )
-            .bind(event.slug.as_str())
-            .bind(&event.name)
-            .bind(spike.subject.voucher())
-            .bind(spike.subject.tag())
-            .bind(spike.reason())
-            .bind(clock::now())
+            let alert: Alert = sqlx::query_as!(Alert, r#"INSERT INTO alerts (event, event_name, voucher, tag, reason, raised_at, seen_at)
+                 VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?6)
+             RETURNING id AS "id!", event, event_name, voucher, tag, reason, raised_at, seen_at, muted_until"#, event.slug.as_str(), event.name, spike.subject.voucher(), spike.subject.tag(), spike.reason(), clock::now())
             .fetch_one(tx.db())
             .await?;
             let detail = format!("{}: {}", spike.subject.title(), alert.reason);
@@ -118,13 +123,15 @@ pub(super) async fn report(audit: &Audit, event: &Mirrored, spike: &Assessment) 
 /// Zero days ends the muting. A spike after it is a new incident.
 pub async fn mute(audit: &Audit, alert: &Alert, days: u8, actor: Actor<'_>) -> Result<()> {
     let mut tx = audit.begin().await?;
-    sqlx::query("UPDATE alerts SET muted_until = ? WHERE event = ? AND voucher IS ? AND tag IS ?")
-        .bind(clock::now().plus(DAY * days.into()))
-        .bind(alert.event.as_str())
-        .bind(alert.voucher)
-        .bind(&alert.tag)
-        .execute(tx.db())
-        .await?;
+    sqlx::query!(
+        "UPDATE alerts SET muted_until = ? WHERE event = ? AND voucher IS ? AND tag IS ?",
+        clock::now().plus(DAY * days.into()),
+        alert.event.as_str(),
+        alert.voucher,
+        alert.tag
+    )
+    .execute(tx.db())
+    .await?;
     let detail = format!("{} is muted for {days} days.", alert.subject().title());
     tx.record(alert.entry(Kind::Muted, actor, &detail)).await?;
     tx.commit().await
@@ -133,8 +140,8 @@ pub async fn mute(audit: &Audit, alert: &Alert, days: u8, actor: Actor<'_>) -> R
 /// Takes it off the inbox, whoever stopped the code and wherever.
 pub(super) async fn mark_stopped(audit: &Audit, alert: &Alert) -> Result<()> {
     let mut tx = audit.begin().await?;
-    let stop = sqlx::query("UPDATE alerts SET is_stopped = true WHERE id = ?");
-    stop.bind(alert.id).execute(tx.db()).await?;
+    let stop = sqlx::query!("UPDATE alerts SET is_stopped = true WHERE id = ?", alert.id);
+    stop.execute(tx.db()).await?;
     let detail = format!("{} can no longer be redeemed.", alert.subject().title());
     tx.record(alert.entry(Kind::AlertClosed, Actor::Server, &detail)).await?;
     tx.commit().await

@@ -9,10 +9,11 @@ use crate::db::Db;
 use crate::domain::{Id, Money, Result, count_of};
 use crate::mirror::Mirrored;
 
-/// Binds `?1` the event, `?2` a voucher or `?3` a tag, and `?4` the limit of a small voucher.
+/// A query on the `uses` of a subject up to `?5`, the time of the scan. Further values follow that.
 macro_rules! about_subject {
-    ($query:literal) => {
-        concat!(
+    ($scan:expr, $subject:expr, $row:path, $query:literal $(, $value:expr)*) => {
+        sqlx::query_as!(
+            $row,
             "WITH subject (id) AS MATERIALIZED (
                SELECT ?2 WHERE ?2 IS NOT NULL UNION ALL
                SELECT id FROM mirror_vouchers INDEXED BY mirror_vouchers_by_tag
@@ -21,8 +22,9 @@ macro_rules! about_subject {
                SELECT voucher, code, placed_at, status, discount FROM subject
                CROSS JOIN mirror_lines INDEXED BY mirror_voucher_uses ON event = ?1 AND voucher = id
                WHERE NOT testmode AND NOT canceled AND status != 'c' AND placed_at <= ?5
-             ) ",
-            $query
+             ) " + $query,
+            $scan.event.id, $subject.voucher(), $subject.tag(), $scan.thresholds.min_buyers, $scan.at
+            $(, $value)*
         )
     };
 }
@@ -51,7 +53,6 @@ impl Subject {
     }
 }
 
-#[derive(sqlx::FromRow)]
 pub struct Redemption {
     pub code: String,
     pub placed_at: Millis,
@@ -61,7 +62,6 @@ pub struct Redemption {
     buyer: Option<i64>,
 }
 
-#[derive(sqlx::FromRow)]
 pub struct Stakes {
     /// Of all time.
     pub redemptions: u32,
@@ -103,13 +103,16 @@ impl<'a> Scan<'a> {
     ) -> Result<Self> {
         // An order without an address is a buyer of its own.
         let buyers_per = |unit: Duration, units: u32| {
-            let counts = sqlx::query_as::<_, (u32, u32)>(
-                "SELECT (?2 - placed_at) / ?3, count(DISTINCT buyer) + sum(buyer IS NULL)
+            let counts = sqlx::query!(
+                r#"SELECT (?2 - placed_at) / ?3 AS "unit!: u32", count(DISTINCT buyer) + sum(buyer IS NULL) AS "buyers!: u32"
                  FROM mirror_orders WHERE event = ?1 AND testmode = 0 AND placed_at > ?4 AND placed_at <= ?2
-                 GROUP BY 1",
+                 GROUP BY 1"#,
+                event.id,
+                at,
+                unit.as_millis() as i64,
+                at.minus(unit * units)
             );
-            let counts = counts.bind(event.id).bind(at).bind(unit.as_millis() as i64);
-            counts.bind(at.minus(unit * units)).fetch_all(db)
+            counts.map(|row| (row.unit, row.buyers)).fetch_all(db)
         };
         let last_hour = buyers_per(HOUR, 1).await?.first().map_or(0, |(_, buyers)| *buyers);
         let mut traffic = Traffic { daily: [0; DAYS], last_hour };
@@ -118,28 +121,30 @@ impl<'a> Scan<'a> {
                 *slot = buyers;
             }
         }
-        let first = "SELECT min(placed_at) FROM mirror_orders WHERE event = ? AND testmode = 0";
-        let first: Option<Millis> = sqlx::query_scalar(first).bind(event.id).fetch_one(db).await?;
+        let first: Option<Millis> = sqlx::query_scalar!(r#"SELECT min(placed_at) AS "first?: Millis" FROM mirror_orders WHERE event = ? AND testmode = 0"#, event.id).fetch_one(db).await?;
         Ok(Self { db, event, at, thresholds, traffic, first_order_at: first.unwrap_or(at) })
     }
 
     /// The worst first.
     pub async fn spikes(&self) -> Result<Vec<Assessment>> {
+        let Thresholds { min_buyers, repeat_orders, .. } = self.thresholds;
         // Offers to the waiting list and to nudged buyers are personal, and go out in bursts.
-        let busy = sqlx::query_as(
-            "WITH recent AS MATERIALIZED (
+        let busy = sqlx::query!(
+            r#"WITH recent AS MATERIALIZED (
                SELECT voucher, count(*) AS uses FROM mirror_lines INDEXED BY mirror_voucher_uses
                WHERE event = ?1 AND voucher IS NOT NULL AND placed_at > ?2 AND placed_at <= ?3
                GROUP BY voucher)
-             SELECT voucher, NULL FROM recent WHERE uses >= ?4 UNION ALL
+             SELECT voucher AS "voucher?: Id", NULL AS "tag?: String" FROM recent WHERE uses >= ?4 UNION ALL
              SELECT NULL, tag FROM recent CROSS JOIN mirror_vouchers ON event = ?1 AND id = voucher
              WHERE max_usages < ?5 AND tag NOT IN ('', 'waiting-list') AND tag NOT GLOB 'nudge-*'
-             GROUP BY tag HAVING sum(uses) >= ?4",
+             GROUP BY tag HAVING sum(uses) >= ?4"#,
+            self.event.id,
+            self.at.minus(3 * DAY),
+            self.at,
+            min_buyers.min(repeat_orders),
+            min_buyers
         );
-        let Thresholds { min_buyers, repeat_orders, .. } = self.thresholds;
-        let busy = busy.bind(self.event.id).bind(self.at.minus(3 * DAY)).bind(self.at);
-        let busy = busy.bind(min_buyers.min(repeat_orders)).bind(min_buyers);
-        let busy: Vec<(Option<Id>, Option<String>)> = busy.fetch_all(self.db).await?;
+        let busy = busy.map(|row| (row.voucher, row.tag)).fetch_all(self.db).await?;
         let mut spikes = Vec::new();
         for (voucher, tag) in busy {
             let subject =
@@ -151,18 +156,21 @@ impl<'a> Scan<'a> {
     }
 
     pub async fn assess(&self, subject: Subject) -> Result<Assessment> {
-        let orders = self.query(
-            &subject,
-            about_subject!(
-                "SELECT code, o.placed_at, o.status, buyer, count(*) AS tickets, sum(discount) AS discount
-                 FROM uses u CROSS JOIN mirror_orders o USING (code)
-                 WHERE event = ?1 AND u.placed_at > ?6 GROUP BY code ORDER BY o.placed_at DESC"
-            ),
+        let orders = about_subject!(
+            self,
+            subject,
+            Redemption,
+            r#"SELECT code AS "code!", o.placed_at AS "placed_at!", o.status AS "status!", buyer,
+                 count(*) AS "tickets!: u32", sum(discount) AS "discount!: Money"
+               FROM uses u CROSS JOIN mirror_orders o USING (code)
+               WHERE event = ?1 AND u.placed_at > ?6 GROUP BY code ORDER BY o.placed_at DESC"#,
+            self.at.minus(DAY * DAYS as u32)
         );
-        let stakes = self.query(
-            &subject,
-            about_subject!(
-                ", each AS MATERIALIZED (
+        let stakes = about_subject!(
+            self,
+            subject,
+            Stakes,
+            r#", each AS MATERIALIZED (
                    SELECT voucher, count(*) AS used, sum(discount) AS discounts,
                      sum(discount * (status != 'e')) AS given, min(placed_at) AS first_used
                    FROM uses GROUP BY voucher
@@ -173,13 +181,12 @@ impl<'a> Scan<'a> {
                    FROM subject s LEFT JOIN mirror_vouchers v ON event = ?1 AND v.id = s.id
                    LEFT JOIN each ON voucher = s.id
                  ), usual AS (SELECT total(discounts) / sum(used) AS discount FROM each)
-                 SELECT coalesce(sum(used), 0) AS redemptions, coalesce(sum(given), 0) AS given,
-                   coalesce(sum(unused * is_valid), 0) AS uses_left,
-                   NOT coalesce(min(is_valid), false) AND NOT coalesce(max(is_valid AND unused > 0), false) AS has_lapsed,
-                   min(min(coalesce(first_used, ?5), coalesce(created_at, 0))) AS born_at,
-                   CAST(round(sum(is_valid * min(unused * discount, coalesce(budget_left, 1e15)))) AS INTEGER) AS at_risk
-                 FROM terms, usual"
-            ),
+                 SELECT coalesce(sum(used), 0) AS "redemptions!: u32", coalesce(sum(given), 0) AS "given!: Money",
+                   coalesce(sum(unused * is_valid), 0) AS "uses_left!: i64",
+                   NOT coalesce(min(is_valid), false) AND NOT coalesce(max(is_valid AND unused > 0), false) AS "has_lapsed!: bool",
+                   min(min(coalesce(first_used, ?5), coalesce(created_at, 0))) AS "born_at?: Millis",
+                   CAST(round(sum(is_valid * min(unused * discount, coalesce(budget_left, 1e15)))) AS INTEGER) AS "at_risk?: Money"
+                 FROM terms, usual"#
         );
         let (orders, stakes): (Vec<Redemption>, Stakes) =
             tokio::try_join!(orders.fetch_all(self.db), stakes.fetch_one(self.db))?;
@@ -191,16 +198,6 @@ impl<'a> Scan<'a> {
         let age = self.at.since(stakes.born_at.unwrap_or(self.at).max(self.first_order_at));
         let history = History::new(&Vec::from_iter(uses), &self.traffic, age, self.thresholds);
         Ok(Assessment { subject, verdict: history.verdict(), history, stakes, orders })
-    }
-
-    fn query<'q, T: for<'r> sqlx::FromRow<'r, sqlx::sqlite::SqliteRow>>(
-        &self,
-        subject: &'q Subject,
-        sql: &'static str,
-    ) -> sqlx::query::QueryAs<'q, sqlx::Sqlite, T, sqlx::sqlite::SqliteArguments> {
-        let query =
-            sqlx::query_as(sql).bind(self.event.id).bind(subject.voucher()).bind(subject.tag());
-        query.bind(self.thresholds.min_buyers).bind(self.at).bind(self.at.minus(DAY * DAYS as u32))
     }
 }
 

@@ -31,10 +31,14 @@ pub async fn inbox(Extract(site): Extract<Site>, session: Session) -> Page {
     let group = |title, states: &[State]| {
         (title, Vec::from_iter(actions.iter().filter(|action| states.contains(&action.state))))
     };
+    let (title, started) =
+        group("Under way", &[State::Approved, State::Executing, State::Planning]);
+    let (halted, moving) = started.into_iter().partition(|action| action.halted_at.is_some());
     let mut groups = vec![
         group("Waiting for you", &[State::Pending]),
         ("Check these in pretix", actions.iter().filter(|action| action.is_troubled()).collect()),
-        group("Under way", &[State::Approved, State::Executing, State::Planning]),
+        ("Halted", halted),
+        (title, moving),
     ];
     groups.retain(|(_, actions)| !actions.is_empty());
     let mut alerts = alerts::open(site.store().db(), None).await?;

@@ -20,6 +20,16 @@ pub fn state(state: State) -> &'static str {
     }
 }
 
+/// Like [`state`], but says when a running action stands still.
+pub fn status(action: &Action) -> &'static str {
+    match action.state {
+        State::Executing if action.stop_cause.is_some() => "Stopping",
+        State::Executing if action.is_paused => "Paused",
+        State::Executing if action.halted_at.is_some() => "Halted",
+        other => state(other),
+    }
+}
+
 /// What the state means for pretix, unless the buttons say so.
 pub fn meaning(action: &Action) -> Option<&'static str> {
     Some(match action.state {
@@ -32,8 +42,12 @@ pub fn meaning(action: &Action) -> Option<&'static str> {
         State::Executing if action.stop_cause.is_some() => {
             "It sends nothing more, and ends once it is known what became of the last request."
         }
+        State::Executing if action.is_paused => {
+            "Changes are paused. It goes on when an admin resumes them."
+        }
         State::Executing if action.halted_at.is_some() => {
-            "It is halted, and goes on by itself if this is mended within six hours."
+            "It is halted, and goes on by itself if the cause below is mended within six hours. \
+             An administrator can check the connection and the token with “pretix-mcp doctor”."
         }
         State::Planning => "The server is still reading pretix to work out this change.",
         State::Approved => {

@@ -6,15 +6,36 @@ use serde_json::Value;
 use tokio::time::Instant;
 
 use super::{Break, Execution, may_recover};
-use crate::actions::delivery::backoff;
+use crate::actions::delivery::{PATIENCE, backoff};
 use crate::actions::verify::Readings;
 use crate::actions::{StepRecord, read_back};
 use crate::domain::Problem;
 use crate::plan::{Part, Step};
+use crate::pretix::Path;
 
-const PATIENCE: Duration = Duration::from_secs(30);
+/// How long one object may be unreadable while the rest of pretix is not.
+const UNREADABLE_ALONE: Duration = Duration::from_secs(15);
+/// A longer wait is shown as a halt.
+const HICCUP: Duration = Duration::from_secs(5);
 const UNREAD: &str =
     "pretix could not be read afterwards, so the outcome was not compared with the preview.";
+
+/// How long pretix has been waited for.
+pub(super) struct Wait {
+    started: Instant,
+    /// When all of pretix was last found to be away.
+    last_outage: Instant,
+}
+
+impl Wait {
+    pub fn start() -> Self {
+        Self { started: Instant::now(), last_outage: Instant::now() }
+    }
+
+    pub fn so_far(&self) -> Duration {
+        self.started.elapsed()
+    }
+}
 
 impl Execution<'_> {
     /// How pretix departs from the preview.
@@ -27,7 +48,7 @@ impl Execution<'_> {
     ) -> Result<Vec<String>, Break> {
         let (reader, witness) = (&self.runner.actions.reader, record.witness.as_deref());
         let is_last = record.place().1 as usize + 1 == part.steps.len();
-        let started = Instant::now();
+        let mut wait = Wait::start();
         loop {
             match read_back::differences(reader, (part, step), answer, witness, readings).await {
                 Ok(found) => return Ok(found),
@@ -38,29 +59,59 @@ impl Execution<'_> {
                     tracing::warn!(action = self.action.id, "{UNREAD}");
                     return Ok(Vec::new());
                 }
-                Err(problem) if self.may_read_again(&problem, started).await? => {}
+                Err(problem) if self.may_read_again(problem.clone(), &mut wait).await? => {}
                 Err(_) => return Ok(vec![format!("{}: {UNREAD}", step.title)]),
             }
         }
     }
 
     pub(super) async fn leftovers(&mut self) -> Result<Vec<String>, Break> {
-        let started = Instant::now();
+        let mut wait = Wait::start();
         loop {
             match read_back::leftovers(&self.runner.actions.reader, self.plan).await {
                 Ok(found) => return Ok(found),
-                Err(problem) if self.may_read_again(&problem, started).await? => {}
+                Err(problem) if self.may_read_again(problem.clone(), &mut wait).await? => {}
                 Err(_) => return Ok(vec![UNREAD.to_owned()]),
             }
         }
     }
 
-    /// Rests first.
-    async fn may_read_again(&mut self, problem: &Problem, started: Instant) -> Result<bool, Break> {
-        if !may_recover(problem) || started.elapsed() > PATIENCE {
+    /// Rests first. An outage is waited out, but not one object that cannot be read.
+    pub(super) async fn may_read_again(
+        &mut self,
+        problem: Problem,
+        wait: &mut Wait,
+    ) -> Result<bool, Break> {
+        if !may_recover(&problem) {
             return Ok(false);
         }
+        if !self.can_read_others().await {
+            wait.last_outage = Instant::now();
+        }
+        Ok(wait.last_outage.elapsed() <= UNREADABLE_ALONE
+            && self.wait_for_pretix(problem, wait).await?)
+    }
+
+    /// Only reads follow, so a pause or a stop does not end the wait. False once it is hopeless.
+    pub(super) async fn wait_for_pretix(
+        &mut self,
+        problem: Problem,
+        wait: &Wait,
+    ) -> Result<bool, Break> {
         self.turn = None;
-        self.runner.job.rest(backoff(started.elapsed())).await.then_some(true).ok_or(Break::Later)
+        if wait.so_far() > PATIENCE {
+            return Ok(false);
+        }
+        if wait.so_far() > HICCUP {
+            self.show_halt(problem).await?;
+        }
+        self.runner.job.rest(backoff(wait.so_far())).await.then_some(true).ok_or(Break::Later)
+    }
+
+    pub(super) async fn can_read_others(&self) -> bool {
+        let Some(part) = self.plan.parts.first() else { return true };
+        let orders = Path::event(&part.event.slug).join("orders").with("include", "code");
+        let read = self.runner.actions.reader.count(&orders).await;
+        !read.is_err_and(|problem| may_recover(&problem))
     }
 }

@@ -1,5 +1,6 @@
 //! Takes one action through its parts, from wherever it stands.
 
+mod doubt;
 mod look_back;
 mod step;
 
@@ -204,22 +205,25 @@ impl Execution<'_> {
         }
     }
 
-    /// Says on the action's page why it stands still, and waits a while.
+    /// Shows why it stands still, and waits a while.
     async fn halt(&mut self, problem: Problem) -> Result<(), Break> {
-        let mut tx = self.runner.actions.store.audit.begin().await?;
-        let mut action = load(tx.db(), &self.action.id).await?;
-        Break::at(gate(tx.db(), &self.runner.actions.shop, &action.id).await?)?;
-        let waited = action.halted_at.map(|since| clock::now().since(since));
-        if waited.is_none() {
-            action.halted_at = Some(clock::now());
-            apply(&mut tx, &mut action, Trigger::Halt, Actor::Server, Some(problem.clone()))
-                .await?;
-        }
-        tx.commit().await?;
-        match waited.unwrap_or_default() {
+        self.look_at_gate().await?;
+        match self.show_halt(problem.clone()).await? {
             waited if waited > PATIENCE => Err(Break::End(Cut::By(problem))),
             waited => self.rest(backoff(waited)).await,
         }
+    }
+
+    /// Returns how long it has been halted.
+    async fn show_halt(&self, problem: Problem) -> Result<Duration> {
+        let mut tx = self.runner.actions.store.audit.begin().await?;
+        let mut action = load(tx.db(), &self.action.id).await?;
+        if let Some(since) = action.halted_at {
+            return Ok(clock::now().since(since));
+        }
+        action.halted_at = Some(clock::now());
+        apply(&mut tx, &mut action, Trigger::Halt, Actor::Server, Some(problem)).await?;
+        tx.commit().await.map(|()| Duration::ZERO)
     }
 
     /// Lets others have the event meanwhile, and notices a pause or a stop.

@@ -6,7 +6,9 @@ use sqlx::types::Json;
 use tokio::time::Instant;
 
 use super::{Break, Execution, may_recover};
-use crate::actions::delivery::{Delivery, Doubt, LONGEST_REQUEST, Outcome, PATIENCE, backoff};
+use crate::actions::delivery::{
+    Delivery, Doubt, LONGEST_REQUEST, Outcome, PATIENCE, backoff, not_taken,
+};
 use crate::actions::gate::gate;
 use crate::actions::progress::{StepResult, held_back};
 use crate::actions::verify::Readings;
@@ -14,7 +16,7 @@ use crate::actions::{Place, StepRecord, StepState, marks};
 use crate::domain::{Code, Problem, Result, token};
 use crate::mirror::hints::{self, Hint};
 use crate::plan::{IdSource, Part, Step};
-use crate::pretix::{Chance, Path, Request};
+use crate::pretix::{Chance, Request};
 
 /// How often a request may fail to arrive before its step fails. More once giving up would leave
 /// the action half done.
@@ -58,7 +60,7 @@ impl Execution<'_> {
                         MOST_FAULTS
                     };
                     if faults >= most || started.elapsed() > PATIENCE {
-                        break (step, record, Outcome::not_taken(&cause));
+                        break (step, record, Outcome::NotApplied(not_taken(&cause)));
                     }
                     self.forget(place).await?;
                     let pause = backoff(started.elapsed());
@@ -139,10 +141,7 @@ impl Execution<'_> {
         };
         let outcome = match sent {
             Ok(outcome) => outcome,
-            Err(doubt) => {
-                self.turn = None;
-                delivery.resolve(&doubt).await.ok_or(Break::Later)?
-            }
+            Err(doubt) => self.resolve(&delivery, &doubt).await?,
         };
         Ok((step, record, outcome))
     }
@@ -156,6 +155,7 @@ impl Execution<'_> {
         let (actions, id) = (&self.runner.actions, &self.action.id);
         let mut record = StepRecord::new(place, StepState::Sending);
         (record.idempotency_key, record.witness) = (Some(token::random_secret()?), witness);
+        record.token_digest = Some(self.runner.writer.token_digest().to_owned());
         let mut tx = actions.store.audit.begin().await?;
         if self.runner.job.is_stopped() {
             return Err(Break::Later);
@@ -188,7 +188,7 @@ impl Execution<'_> {
             };
             self.turn = None;
             let can_go_on = part.skippable || self.progress.has_applied_any();
-            if !can_go_on || !self.can_read_others(part).await {
+            if !can_go_on || !self.can_read_others().await {
                 return Err(Break::Halt(problem));
             }
             if started.elapsed() > if place.1 == 0 { UNREADABLE } else { UNREADABLE_HALF_DONE } {
@@ -196,11 +196,6 @@ impl Execution<'_> {
             }
             self.rest(backoff(started.elapsed())).await?;
         }
-    }
-
-    async fn can_read_others(&self, part: &Part) -> bool {
-        let orders = Path::event(&part.event.slug).join("orders").with("include", "code");
-        self.runner.actions.reader.count(&orders).await.is_ok()
     }
 
     async fn prepare(
@@ -252,7 +247,7 @@ impl Execution<'_> {
     }
 
     /// An attempt that has had no effect leaves no record.
-    async fn forget(&mut self, place: Place) -> Result<()> {
+    pub(super) async fn forget(&mut self, place: Place) -> Result<()> {
         let mut db = self.runner.actions.store.db().acquire().await?;
         self.progress.remove(&mut db, &self.action.id, place).await
     }
@@ -290,10 +285,11 @@ impl Execution<'_> {
         }
         // Many writes, refunds among them, leave no trace that a catch-up would find.
         hints::add(tx.db(), slug, &Hint::of_write(step.request.path.without_query())).await?;
-        let moving_again = sqlx::query(
+        let moving_again = sqlx::query!(
             "UPDATE actions SET halted_at = NULL, problem = NULL WHERE id = ? AND halted_at IS NOT NULL",
+            self.action.id
         );
-        moving_again.bind(&self.action.id).execute(tx.db()).await.map_err(Problem::from)?;
+        moving_again.execute(tx.db()).await.map_err(Problem::from)?;
         tx.commit().await?;
         self.differences.extend(record.result.iter().flat_map(|result| result.differences.clone()));
         self.progress.insert(record);

@@ -15,12 +15,11 @@ const UNSAFE_SCHEMES: [&str; 7] =
     ["about", "blob", "data", "file", "filesystem", "javascript", "vbscript"];
 
 /// What a client says of itself.
-#[derive(Deserialize, sqlx::FromRow)]
+#[derive(Deserialize)]
 pub struct Client {
     #[serde(default, rename = "client_name")]
     pub name: Option<String>,
-    #[sqlx(json)]
-    pub redirect_uris: Vec<String>,
+    pub redirect_uris: Json<Vec<String>>,
 }
 
 impl Client {
@@ -30,7 +29,7 @@ impl Client {
             return document::load::<Self>(id).await?.checked();
         }
         let found =
-            sqlx::query_as("SELECT name, redirect_uris FROM oauth_clients WHERE id = ?").bind(id);
+            sqlx::query_as!(Self, "SELECT name, redirect_uris FROM oauth_clients WHERE id = ?", id);
         found.fetch_optional(db).await?.ok_or_else(|| {
             Problem::invalid(
                 "This client is not registered. Remove the connection in it, and add it again.",
@@ -67,17 +66,9 @@ impl Client {
 /// Returns the new client's id. Clients that no operator accepted within a day are dropped.
 pub async fn register(db: &Db, client: Client) -> Result<(String, Client)> {
     let (client, id, now) = (client.checked()?, token::random_code(24)?, clock::now());
-    sqlx::query("DELETE FROM oauth_clients WHERE created_at < ? AND id NOT IN (SELECT client_id FROM oauth_grants)").bind(now.minus(DAY)).execute(db).await?;
-    let added = sqlx::query(
-        "INSERT INTO oauth_clients SELECT ?, ?, ?, ?
-         WHERE (SELECT count(*) FROM oauth_clients WHERE id NOT IN (SELECT client_id FROM oauth_grants)) < ?",
-    );
-    let added = added
-        .bind(&id)
-        .bind(client.name.as_deref().unwrap_or_default())
-        .bind(Json(&client.redirect_uris))
-        .bind(now)
-        .bind(MOST_UNUSED);
+    sqlx::query!("DELETE FROM oauth_clients WHERE created_at < ? AND id NOT IN (SELECT client_id FROM oauth_grants)", now.minus(DAY)).execute(db).await?;
+    let added = sqlx::query!("INSERT INTO oauth_clients (id, name, redirect_uris, created_at) SELECT ?, ?, ?, ?
+         WHERE (SELECT count(*) FROM oauth_clients WHERE id NOT IN (SELECT client_id FROM oauth_grants)) < ?", id, client.name.as_deref().unwrap_or_default(), client.redirect_uris, now, MOST_UNUSED);
     if added.execute(db).await?.rows_affected() == 0 {
         return Err(Problem::new(Code::LimitReached, "Too many clients wait for consent."));
     }

@@ -24,7 +24,6 @@ enum Kind {
 }
 
 /// What the client asked for.
-#[derive(sqlx::FromRow)]
 pub struct Request {
     pub client_id: String,
     pub resource: String,
@@ -32,14 +31,14 @@ pub struct Request {
     pub challenge: String,
 }
 
-#[derive(sqlx::FromRow)]
 struct Presented {
     agent_id: String,
     name: String,
     kind: Kind,
     used_at: Option<Millis>,
-    #[sqlx(flatten)]
-    request: Request,
+    resource: String,
+    redirect_uri: String,
+    challenge: String,
 }
 
 pub enum Proof<'a> {
@@ -66,25 +65,23 @@ pub async fn grant(
     operator_id: i64,
     request: &Request,
 ) -> Result<String> {
-    let insert = sqlx::query("INSERT INTO oauth_grants (agent_id, client_id, resource, redirect_uri, challenge, operator_id) VALUES (?, ?, ?, ?, ?, ?)")
-        .bind(agent_id)
-        .bind(&request.client_id);
-    insert
-        .bind(&request.resource)
-        .bind(&request.redirect_uri)
-        .bind(&request.challenge)
-        .bind(operator_id)
-        .execute(tx.db())
-        .await?;
+    let insert = sqlx::query!(
+        "INSERT INTO oauth_grants (agent_id, client_id, resource, redirect_uri, challenge, operator_id) VALUES (?, ?, ?, ?, ?, ?)",
+        agent_id,
+        request.client_id,
+        request.resource,
+        request.redirect_uri,
+        request.challenge,
+        operator_id
+    );
+    insert.execute(tx.db()).await?;
     issue(tx, agent_id, Kind::Code, CODE_LIFETIME).await
 }
 
 /// The names of the live agents that a removed operator let in.
 pub async fn without_operator(db: &mut sqlx::SqliteConnection) -> Result<Vec<String>> {
-    let names = sqlx::query_scalar(
-        "SELECT name FROM agents JOIN oauth_grants ON id = agent_id
-         WHERE revoked_at IS NULL AND operator_id IS NOT NULL AND operator_id NOT IN (SELECT id FROM operators)",
-    );
+    let names = sqlx::query_scalar!("SELECT name FROM agents JOIN oauth_grants ON id = agent_id
+         WHERE revoked_at IS NULL AND operator_id IS NOT NULL AND operator_id NOT IN (SELECT id FROM operators)");
     Ok(names.fetch_all(db).await?)
 }
 
@@ -96,35 +93,34 @@ pub async fn exchange(
 ) -> Result<Exchange> {
     let (Proof::Code { code: secret, .. } | Proof::Refresh(secret)) = proof;
     let (mut tx, now) = (audit.begin().await?, clock::now());
-    let Some(Presented { agent_id, name, kind, used_at, request }) =
-        find(&mut tx, client_id, secret).await?
-    else {
+    let Some(presented) = find(&mut tx, client_id, secret).await? else {
         return Ok(Exchange::Refused);
     };
+    let Presented { ref agent_id, kind, used_at, .. } = presented;
     let is_proven = match proof {
         Proof::Refresh(_) => kind == Kind::Refresh,
         Proof::Code { verifier, redirect_uri, .. } => {
             let challenge = BASE64_URL_SAFE_NO_PAD.encode(Sha256::digest(verifier));
             kind == Kind::Code
-                && token::same_secret(&challenge, &request.challenge)
-                && redirect_uri.is_none_or(|uri| uri == request.redirect_uri)
+                && token::same_secret(&challenge, &presented.challenge)
+                && redirect_uri.is_none_or(|uri| uri == presented.redirect_uri)
         }
     };
-    if !is_proven || request.resource != resource {
+    if !is_proven || presented.resource != resource {
         return Ok(Exchange::Refused);
     }
     if used_at.is_some_and(|at| kind == Kind::Code || now.since(at) > REUSE_GRACE) {
-        return Ok(Exchange::Replayed { agent: name });
+        return Ok(Exchange::Replayed { agent: presented.name });
     }
-    sqlx::query("DELETE FROM oauth_tokens WHERE expires_at <= ?")
-        .bind(now)
-        .execute(tx.db())
-        .await?;
-    let spend =
-        sqlx::query("UPDATE oauth_tokens SET used_at = coalesce(used_at, ?) WHERE token_hash = ?");
-    spend.bind(now).bind(token::digest(secret)).execute(tx.db()).await?;
-    let access = issue(&mut tx, &agent_id, Kind::Access, ACCESS_LIFETIME).await?;
-    let refresh = issue(&mut tx, &agent_id, Kind::Refresh, 30 * DAY).await?;
+    sqlx::query!("DELETE FROM oauth_tokens WHERE expires_at <= ?", now).execute(tx.db()).await?;
+    let spend = sqlx::query!(
+        "UPDATE oauth_tokens SET used_at = coalesce(used_at, ?) WHERE token_hash = ?",
+        now,
+        token::digest(secret)
+    );
+    spend.execute(tx.db()).await?;
+    let access = issue(&mut tx, agent_id, Kind::Access, ACCESS_LIFETIME).await?;
+    let refresh = issue(&mut tx, agent_id, Kind::Refresh, 30 * DAY).await?;
     tx.commit().await?;
     Ok(Exchange::Tokens { access, refresh })
 }
@@ -135,24 +131,28 @@ pub async fn holder(audit: &Audit, client_id: &str, secret: &str) -> Result<Opti
 }
 
 async fn find(tx: &mut Tx<'_>, client_id: &str, secret: &str) -> Result<Option<Presented>> {
-    let found = sqlx::query_as(
-        "SELECT g.*, a.name, t.kind, t.used_at
+    let found = sqlx::query_as!(
+        Presented,
+        r#"SELECT agent_id, a.name, t.kind AS "kind: Kind", t.used_at, resource, redirect_uri, challenge
          FROM oauth_tokens t JOIN oauth_grants g USING (agent_id) JOIN agents a ON a.id = agent_id
          WHERE t.token_hash = ?1 AND client_id = ?2 AND t.expires_at > ?3
-           AND a.revoked_at IS NULL AND (a.expires_at IS NULL OR a.expires_at > ?3)",
+           AND a.revoked_at IS NULL AND (a.expires_at IS NULL OR a.expires_at > ?3)"#,
+        token::digest(secret),
+        client_id,
+        clock::now()
     );
-    Ok(found
-        .bind(token::digest(secret))
-        .bind(client_id)
-        .bind(clock::now())
-        .fetch_optional(tx.db())
-        .await?)
+    Ok(found.fetch_optional(tx.db()).await?)
 }
 
 async fn issue(tx: &mut Tx<'_>, agent_id: &str, kind: Kind, lifetime: Duration) -> Result<String> {
     let secret = token::random_secret()?;
-    let insert = sqlx::query("INSERT INTO oauth_tokens VALUES (?, ?, ?, ?, NULL)")
-        .bind(token::digest(&secret));
-    insert.bind(agent_id).bind(kind).bind(clock::now().plus(lifetime)).execute(tx.db()).await?;
+    let insert = sqlx::query!(
+        "INSERT INTO oauth_tokens (token_hash, agent_id, kind, expires_at) VALUES (?, ?, ?, ?)",
+        token::digest(&secret),
+        agent_id,
+        kind,
+        clock::now().plus(lifetime)
+    );
+    insert.execute(tx.db()).await?;
     Ok(secret)
 }

@@ -7,7 +7,7 @@ use crate::plan::{Caution, Check, Effects, ExpectedOrder, Message, Part, State, 
 use crate::pretix::models::Order;
 use crate::pretix::{Event, Method};
 use crate::shop::order::{Course, OrderRecord, OrderState};
-use crate::shop::{Claim, Seat, Shop, fields};
+use crate::shop::{Claim, Dates, Seat, Shop, fields};
 
 /// With [`Order::ACCOUNT`], all of an order that its effects depend on.
 const CIRCUMSTANCES: [&str; 9] = [
@@ -40,8 +40,12 @@ impl OrderForecast {
         if let Some(forecast) = part.forecast.take() {
             return Ok(*forecast);
         }
-        let code =
-            part.order().ok_or_else(|| Problem::internal("a change to an order names none"))?;
+        let Some(code) = part.order() else {
+            let body = part.new_order().ok_or_else(|| Problem::internal("it names no order"))?;
+            let tickets = body["positions"].as_array().into_iter().flatten();
+            let dates = Dates::only(tickets.map(|ticket| ticket["subevent"].as_u64().map(Id)));
+            return Ok(Self::of(&Shop::gather(event, dates).await?, None, part)?.0);
+        };
         let record = OrderRecord::gather(event, &code).await?;
         let shop = Shop::gather(event, record.dates()).await?;
         let (forecast, course) = Self::of(&shop, Some(&record), part)?;
