@@ -11,6 +11,7 @@ from support.awkward import (
     on_offer,
     said,
     serve_waiting_list,
+    told,
     use_net_prices,
 )
 
@@ -183,3 +184,14 @@ def test_moving_an_event_warns_of_the_times_that_stay(app, live):
     result = app.with_approval("update_event", event="live", date_from="2031-07-04T08:00")
     [note] = [note for note in said(result, "Note") if note.startswith("Fixed times")]
     assert "Friday" in note and "Gate" in note
+
+
+def test_a_tax_change_also_names_the_dates_that_have_a_price_of_their_own(app, shop):
+    series = Event(shop, "series", has_subevents=True)
+    series.add_date()
+    own_price = [{"item": series.ticket, "price": "100.00"}]
+    series.add_date("2031-06-02T18:00:00Z", item_price_overrides=own_price)
+    call = {"event": "series", "tax_rule_id": series.vat, "price_includes_tax": False}
+    lines = told(app.call("update_tax_rule", **call))
+    prices = [line.rpartition(": ")[2] for line in lines if line.startswith("Buyers pay")]
+    assert prices == ["49.00 EUR → 58.31 EUR", "100.00 EUR → 119.00 EUR"]

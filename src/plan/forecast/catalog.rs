@@ -30,6 +30,8 @@ pub(super) struct CatalogChange {
     /// It can put something on sale on any date.
     pub is_event_wide: bool,
     changes_listings: bool,
+    /// Taxes also move the prices that single dates set for themselves.
+    changes_taxes: bool,
     quotas: Vec<Id>,
     vouchers: BTreeMap<Id, Grant>,
     new_vouchers: Vec<Grant>,
@@ -101,6 +103,8 @@ impl CatalogChange {
             }
             (_, id) => {
                 (self.is_event_wide, self.changes_listings) = (true, true);
+                self.changes_taxes |=
+                    path.first() == Some(&"taxrules") || request.body.get("tax_rule").is_some();
                 bound = id
                     .filter(|_| is_gone && path.first() == Some(&"items"))
                     .map(|id| vouchers.with("item", id));
@@ -126,8 +130,11 @@ impl CatalogChange {
         self.quotas.iter().copied()
     }
 
-    /// The dates whose prices decide what its vouchers are worth.
+    /// The dates whose prices decide what its vouchers are worth, or whose prices it can move.
     pub fn price_dates(&self) -> Dates {
+        if self.changes_taxes {
+            return Dates::All;
+        }
         let all = self.vouchers.values().chain(&self.new_vouchers);
         all.map(|grant| grant.scope.dates()).fold(Dates::only([]), Dates::and)
     }
@@ -199,9 +206,19 @@ impl CatalogChange {
     fn state(&self, shop: &Shop, room: &Room, grants: &[Grant]) -> State {
         let dates = if self.is_event_wide { &BTreeSet::from([None]) } else { &self.dates };
         let dates = dates.iter().filter(|_| self.changes_listings);
+        let mut listings = Vec::from_iter(dates.flat_map(|date| shop.listings(room, *date)));
+        if self.changes_taxes {
+            let general: BTreeMap<_, _> =
+                listings.iter().map(|one| (one.seat, one.price)).collect();
+            let dated = shop.dates.iter().flat_map(|date| shop.listings(room, Some(date.id)));
+            listings
+                .extend(dated.filter(|one| {
+                    general.get(&(one.seat.0, one.seat.1, None)) != Some(&one.price)
+                }));
+        }
         State {
             vouchers: grants.iter().map(|grant| shop.voucher(room, grant)).collect(),
-            listings: dates.flat_map(|date| shop.listings(room, *date)).collect(),
+            listings,
             ..State::default()
         }
     }
