@@ -37,6 +37,13 @@ def test_every_link_in_the_manual_leads_somewhere():
                 assert anchor in slugs, (page, path, anchor)
 
 
+def test_the_worked_example_is_real_code():
+    example = (ROOT / "docs" / "architecture.md").read_text().partition("## Adding a tool")[2]
+    quotes = re.findall(r"`((?:src|tests)/[\w/.]+)`[^`]*```\w+\n(.+?)```", example, re.S)
+    assert len(quotes) == 3
+    assert [path for path, code in quotes if code not in (ROOT / path).read_text()] == []
+
+
 def test_every_setting_is_in_the_manual():
     known = re.findall(r'^    "([A-Z_]+)",$', (ROOT / "src/config/source.rs").read_text(), re.M)
     manual = "".join(page.read_text() for page in PAGES)
