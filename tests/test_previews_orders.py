@@ -236,6 +236,13 @@ def test_a_gift_card_keeps_its_value_only_while_the_refund_is_for_other_tickets(
     assert "The buyer keeps the value of 1 gift card." in said(kept, "Result")
 
 
+def test_an_unpaid_gift_card_does_not_count_as_a_ticket_at_the_door(app, live):
+    positions = [{"item": live.ticket}, {"item": add_gift_card(live)}]
+    code = live.add_order(paid=False, positions=positions)
+    result = app.call("update_order", event="live", code=code, valid_if_pending=True)
+    assert "The door starts to admit 1 ticket." in said(result, "Result")
+
+
 def test_a_gift_card_is_not_refunded_in_part_or_once_it_is_spent(app, shop, live):
     code = live.add_order(positions=[{"item": add_gift_card(live)}])
     refund = {"event": "live", "code": code}

@@ -45,7 +45,8 @@ fn prices<'a>(tickets: impl IntoIterator<Item = &'a Ticket>) -> Money {
 
 fn works(order: &OrderState, ticket: &Ticket) -> bool {
     let is_over = matches!(ticket.validity, Validity::Between(_, Some(end)) if end < order.now);
-    order.opens_the_door() && ticket.blocks.is_empty() && !ticket.has_card && !is_over
+    // A gift card is no ticket, whether or not it has been loaded yet.
+    order.opens_the_door() && ticket.blocks.is_empty() && !ticket.is_gift_card && !is_over
 }
 
 impl Diff<'_> {
