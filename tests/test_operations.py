@@ -200,6 +200,8 @@ def test_retention_removes_personal_data_and_keeps_the_chain(app, live, page):
     recent = app.with_approval("refund_order", **refund(live.add_order()))["pending_action_id"]
     markers = [b"zqbuyer", b"Zqname", b"zqnew", b"zqreason", b"zqcomment"]
     assert all(marker in database_bytes(app) for marker in markers)
+    [(arguments,)] = app.sql("SELECT arguments FROM plans WHERE action_id = ?", old)
+    assert json.loads(arguments)["email"] == "zqnew@example.org"
     app.restart()
     wait_for("the purge", lambda: app.audit()[-1]["event"] == "purged")
     assert [marker for marker in markers if marker in database_bytes(app)] == []

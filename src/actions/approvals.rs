@@ -28,8 +28,17 @@ pub(super) async fn add(
     action: &Action,
     actor: Actor<'_>,
 ) -> Result<()> {
-    let insert = sqlx::query!("INSERT INTO approvals (action_id, actor, operator_id, plan_digest, comment, at)
-         VALUES (?1, ?2, iif(?2 = 'shell', NULL, coalesce((SELECT id FROM operators WHERE 'operator:' || name = ?2), 0)), ?3, ?4, ?5)", action.id, actor.to_string(), action.plan_digest, action.comment, clock::now());
+    let insert = sqlx::query!(
+        "INSERT INTO approvals (action_id, actor, operator_id, plan_digest, comment, at)
+         VALUES (?1, ?2,
+             iif(?2 = 'shell', NULL,
+             coalesce((SELECT id FROM operators WHERE 'operator:' || name = ?2), 0)), ?3, ?4, ?5)",
+        action.id,
+        actor.to_string(),
+        action.plan_digest,
+        action.comment,
+        clock::now()
+    );
     insert.execute(db).await?;
     Ok(())
 }

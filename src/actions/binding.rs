@@ -63,7 +63,8 @@ impl Store {
         let mut db = self.db().acquire().await?;
         if Binding::stored(&mut db).await?.is_none() {
             let insert = sqlx::query!(
-                "INSERT OR IGNORE INTO shop (only, base_url, organizer, first_action) VALUES (1, ?, ?, 0)",
+                "INSERT OR IGNORE INTO shop (only, base_url, organizer, first_action)
+                 VALUES (1, ?, ?, 0)",
                 shop.base_url,
                 shop.organizer
             );

@@ -142,3 +142,73 @@ pub(super) async fn end(
     apply(tx, action, Trigger::End(ending), Actor::Server, problem).await?;
     Ok(ending)
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+    use sqlx::types::Json;
+
+    use super::*;
+    use crate::actions::StepRecord;
+    use crate::shop::sample::shop;
+
+    /// A bulk action whose changes have two steps each. A word tells of one change, and a letter
+    /// of one step: done, skipped, failed or unknown.
+    fn action(story: &str) -> (Plan, Progress) {
+        let event = shop(json!({}), &[]).event;
+        let step = Step::delete("Delete it", &event.path);
+        let part = Part::new(&event, "A change.").step(step.clone()).step(step);
+        let (mut parts, mut progress) = (Vec::new(), Progress::default());
+        for (index, word) in (0..).zip(story.split(' ')) {
+            parts.push(part.clone());
+            for (number, letter) in (0..).zip(word.chars()) {
+                let (state, code) = match letter {
+                    'd' => (StepState::Done, None),
+                    's' => (StepState::Skipped, Some(Code::Stale)),
+                    'f' => (StepState::Failed, Some(Code::PretixRefused)),
+                    'u' => (StepState::Unknown, Some(Code::UnknownOutcome)),
+                    _ => continue,
+                };
+                let mut record = StepRecord::new((index, number), state);
+                record.problem = code.map(|code| Json(Problem::new(code, format!("({code})"))));
+                progress.insert(record);
+            }
+        }
+        (Plan::bulk("All.", parts), progress)
+    }
+
+    #[test]
+    fn each_change_has_one_fate() {
+        let (plan, progress) = action("dd df d- s- f- du --");
+        let fates =
+            progress.parts(&plan, false).map(|one| format!("{} {}", one.state, one.missing.len()));
+        let expected =
+            "done 0, half_done 1, half_done 1, skipped 2, failed 2, unknown 1, never_started 2";
+        assert_eq!(Vec::from_iter(fates).join(", "), expected);
+    }
+
+    #[test]
+    fn the_steps_decide_how_it_ends() {
+        for (story, is_stopped, expected) in [
+            ("dd dd", false, "Executed: "),
+            ("dd dd", true, "Executed: "),
+            ("s- s-", false, "Stale: (stale)"),
+            ("s- f-", false, "Failed: (pretix_refused)"),
+            ("-- --", true, "Withdrawn: Stopped."),
+            ("dd u-", true, "Unknown: (unknown_outcome)"),
+            ("df", false, "Partial: Only 1 of 2 steps went through. (pretix_refused)"),
+            ("dd s-", false, "Partial: Only 1 of 2 changes went through. (stale)"),
+            (
+                "dd d-",
+                true,
+                "Partial: Only 1 of 2 changes went through, and 1 more in part. Stopped.",
+            ),
+        ] {
+            let (plan, progress) = action(story);
+            let (ending, problem) =
+                progress.ending(&plan, is_stopped.then(|| Cut::Stop("Stopped.".to_owned())));
+            let cause = problem.map(|problem| problem.to_string()).unwrap_or_default();
+            assert_eq!(format!("{ending:?}: {cause}"), expected, "{story}");
+        }
+    }
+}

@@ -46,3 +46,21 @@ pub(super) async fn served_otherwise(
     }
     Ok(served)
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_guest_is_known_by_address_and_name_together() {
+        let guest = |email: Value, name: &str| {
+            Guest::of(&json!({"email": email, "invoice_address": {"name": name}}))
+        };
+        assert!(guest(json!("Ada@example.org"), "Ada") == guest(json!("ada@example.org"), " ada"));
+        assert!(guest(json!("ada@example.org"), "Ada") != guest(Value::Null, "Ada"));
+        assert!(guest(Value::Null, "Ada").is_some());
+        assert!(guest(Value::Null, " ").is_none());
+    }
+}

@@ -126,8 +126,10 @@ Settle(Failed): unknown → failed
 Settle(Stale): unknown → stale
 Settle(Expired):
 Settle(Withdrawn): unknown → withdrawn
-Restore { is_overdue: true }: planning → unknown, pending → unknown, approved → unknown, executing → unknown
-Restore { is_overdue: false }: planning → unknown, pending → pending, approved → pending, executing → unknown";
+Restore { is_overdue: true }: planning → unknown, pending → unknown, approved → unknown, executing \
+                         → unknown
+Restore { is_overdue: false }: planning → unknown, pending → pending, approved → pending, \
+                         executing → unknown";
 
     /// A new kind of trigger does not compile until it has its place in this chain.
     fn triggers() -> Vec<Trigger> {

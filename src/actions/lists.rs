@@ -29,9 +29,11 @@ impl Store {
     pub async fn inbox(&self, scope: Scope<'_>) -> Result<Vec<Action>> {
         let mut actions = open_actions(self.db()).await?;
         let troubled = actions_where!(
-            "stored_state IN ('unknown', 'partial') AND (stored_state = 'unknown' OR updated_at > ?2)
-             AND (?3 IS NULL OR NOT EXISTS (SELECT value FROM json_each(events) EXCEPT SELECT value FROM json_each(?3)))
-             ORDER BY number DESC LIMIT 50",
+            "stored_state IN ('unknown', 'partial')
+               AND (stored_state = 'unknown' OR updated_at > ?2)
+               AND (?3 IS NULL
+                 OR NOT EXISTS (SELECT value FROM json_each(events) EXCEPT SELECT value
+                 FROM json_each(?3))) ORDER BY number DESC LIMIT 50",
             clock::now().minus(7 * clock::DAY),
             scope.map(Json),
         );
@@ -48,12 +50,16 @@ impl Store {
     /// Those that a person must approve, settle or look at.
     pub async fn count_waiting(&self, scope: Scope<'_>) -> Result<i64> {
         let count = sqlx::query_scalar!(
-            "SELECT count(*) FROM (
-               SELECT id, events FROM actions
-               WHERE state IN ('pending', 'unknown') AND (state = 'unknown' OR may_have_run OR expires_at > ?1)
-               UNION SELECT id, events FROM actions WHERE has_unseen_differences
-               UNION SELECT id, events FROM actions WHERE state = 'executing' AND halted_at IS NOT NULL)
-             WHERE ?2 IS NULL OR NOT EXISTS (SELECT value FROM json_each(events) EXCEPT SELECT value FROM json_each(?2))",
+            "SELECT count(*)
+             FROM (SELECT id, events FROM actions
+                 WHERE state IN ('pending', 'unknown')
+                 AND (state = 'unknown' OR may_have_run OR expires_at > ?1)
+                 UNION SELECT id, events FROM actions WHERE has_unseen_differences
+                 UNION SELECT id, events FROM actions
+                 WHERE state = 'executing' AND halted_at IS NOT NULL)
+             WHERE ?2 IS NULL
+               OR NOT EXISTS (SELECT value FROM json_each(events) EXCEPT SELECT value
+                 FROM json_each(?2))",
             clock::now(),
             scope.map(Json),
         );
@@ -79,11 +85,13 @@ impl Store {
         let newest = sqlx::query_scalar!(r#"SELECT max(rowid) AS "newest?: i64" FROM actions"#);
         let window = Window::new(filter.before, newest.fetch_one(self.db()).await?, true);
         let found = actions_where!(
-            "number >= ?2 AND number < ?3
-             AND (?4 = '' OR state = ?4 COLLATE NOCASE) AND (?5 = '' OR tool = ?5 COLLATE NOCASE)
-             AND (?6 = '' OR event = ?6 COLLATE NOCASE) AND (?7 = '' OR agent_name = ?7 COLLATE NOCASE)
-             AND (?8 IS NULL OR NOT EXISTS (SELECT value FROM json_each(events) EXCEPT SELECT value FROM json_each(?8)))
-             ORDER BY number DESC LIMIT ?9",
+            "number >= ?2 AND number < ?3 AND (?4 = '' OR state = ?4 COLLATE NOCASE)
+               AND (?5 = '' OR tool = ?5 COLLATE NOCASE)
+               AND (?6 = '' OR event = ?6 COLLATE NOCASE)
+               AND (?7 = '' OR agent_name = ?7 COLLATE NOCASE)
+               AND (?8 IS NULL
+                 OR NOT EXISTS (SELECT value FROM json_each(events) EXCEPT SELECT value
+                 FROM json_each(?8))) ORDER BY number DESC LIMIT ?9",
             window.0.start,
             window.0.end,
             filter.state.trim(),
@@ -104,8 +112,11 @@ impl Store {
         (offset, limit): (usize, usize),
     ) -> Result<(Vec<Action>, usize)> {
         let total = sqlx::query_scalar!(
-            "SELECT count(*) FROM actions WHERE agent_id = ?2 AND (?3 IS NULL OR ?3 = iif(
-               state IN ('pending', 'approved') AND expires_at <= ?1, iif(may_have_run, 'unknown', 'expired'), state))",
+            "SELECT count(*) FROM actions
+             WHERE agent_id = ?2
+               AND (?3 IS NULL
+                 OR ?3 = iif(state IN ('pending', 'approved')
+                 AND expires_at <= ?1, iif(may_have_run, 'unknown', 'expired'), state))",
             clock::now(),
             agent_id,
             state,

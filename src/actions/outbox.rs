@@ -19,7 +19,8 @@ impl Store {
 
     pub async fn mark_announced(&self, channel: &str, ids: &[String]) -> Result<()> {
         let insert = sqlx::query!(
-            "INSERT OR IGNORE INTO notifications (action_id, channel) SELECT value, ? FROM json_each(?)",
+            "INSERT OR IGNORE INTO notifications (action_id, channel) SELECT value, ?
+             FROM json_each(?)",
             channel,
             Json(ids)
         );

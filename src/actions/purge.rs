@@ -17,7 +17,8 @@ async fn purge_batch(db: &mut SqliteConnection, ids: Json<&[String]>) -> Result<
         sqlx::query!("DELETE FROM plans WHERE action_id IN (SELECT value FROM json_each(?))", ids),
         sqlx::query!("DELETE FROM steps WHERE action_id IN (SELECT value FROM json_each(?))", ids),
         sqlx::query!(
-            "UPDATE approvals SET comment = NULL WHERE action_id IN (SELECT value FROM json_each(?))",
+            "UPDATE approvals SET comment = NULL
+             WHERE action_id IN (SELECT value FROM json_each(?))",
             ids
         ),
         sqlx::query!(

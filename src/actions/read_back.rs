@@ -74,7 +74,10 @@ pub(super) async fn leftovers(reader: &Reader, plan: &Plan) -> Result<Vec<String
         let new: BTreeSet<&str> =
             codes.filter(|code| !targets.contains(&orders.key(code).to_string())).collect();
         found.extend(new.iter().take(NAMED).map(|code| {
-            format!("Order {code} got a ticket for this date after the preview. It was not cancelled or refunded.")
+            format!(
+                "Order {code} got a ticket for this date after the preview. It was not cancelled \
+                 or refunded."
+            )
         }));
         let more = new.len().saturating_sub(NAMED);
         found.extend(

@@ -49,7 +49,9 @@ impl Store {
 
 pub(super) async fn finisher_of(db: &mut SqliteConnection, id: &str) -> Result<Option<String>> {
     let finisher = actions_where!(
-        "finishes = ?2 AND (may_have_run OR state NOT IN ('rejected', 'expired', 'withdrawn', 'stale', 'failed'))",
+        "finishes = ?2
+           AND (may_have_run
+             OR state NOT IN ('rejected', 'expired', 'withdrawn', 'stale', 'failed'))",
         id,
     );
     Ok(finisher.fetch_optional(db).await?.map(|action| action.id))
@@ -140,7 +142,10 @@ impl Actions {
         };
         if !changed.is_empty() {
             let count = count_of(changed.len(), "change");
-            first.effects.notes.push(format!("This leaves out {count} whose target has changed in pretix, which must be proposed afresh: {named}."));
+            first.effects.notes.push(format!(
+                "This leaves out {count} whose target has changed in pretix, which must be \
+                 proposed afresh: {named}."
+            ));
         }
         let summary = match &parts[..] {
             [only] => only.summary.clone(),

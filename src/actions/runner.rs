@@ -79,7 +79,8 @@ impl Runner {
     async fn claim_steps_in_flight(&self) -> Result<()> {
         let store = &self.actions.store;
         let ids = sqlx::query_scalar!(
-            "SELECT id FROM steps s CROSS JOIN actions a ON id = action_id WHERE s.state = 'sending' AND a.state = 'executing'"
+            "SELECT id FROM steps s CROSS JOIN actions a ON id = action_id
+             WHERE s.state = 'sending' AND a.state = 'executing'"
         );
         let ids: Vec<String> = ids.fetch_all(store.db()).await?;
         for id in ids {

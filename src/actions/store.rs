@@ -126,6 +126,13 @@ impl Store {
         Ok(plan)
     }
 
+    /// Those of the agent's call, as JSON. The first format of the database did not keep them.
+    pub async fn arguments(&self, action: &Action) -> Result<Option<String>> {
+        let stored =
+            sqlx::query_scalar!("SELECT arguments FROM plans WHERE action_id = ?", action.id);
+        Ok(stored.fetch_optional(self.db()).await?.flatten())
+    }
+
     /// An action that has no plan yet reads as one without parts.
     pub async fn plan_or_none(&self, action: &Action) -> Result<Arc<Plan>> {
         if action.has_plan() {
@@ -160,6 +167,11 @@ impl Store {
 
     /// Changes whenever anything that a page shows may have changed.
     pub async fn pulse(&self) -> Result<String> {
-        Ok(sqlx::query_scalar!(r#"SELECT concat((SELECT max(id) FROM audit), '.', (SELECT max(rowid) FROM steps)) AS "pulse!: String""#).fetch_one(self.db()).await?)
+        Ok(sqlx::query_scalar!(
+            r#"SELECT concat((SELECT max(id) FROM audit), '.',
+                 (SELECT max(rowid) FROM steps)) AS "pulse!: String""#
+        )
+        .fetch_one(self.db())
+        .await?)
     }
 }

@@ -28,6 +28,8 @@ pub struct Call {
     pub tool: &'static str,
     /// As the agent named it, until a plan says better.
     pub event: String,
+    /// `None` if a person asked on a page.
+    pub arguments: Option<serde_json::Value>,
     /// Of the tool and its arguments.
     pub digest: String,
     pub reason: Option<String>,
@@ -166,9 +168,13 @@ impl Actions {
                 .push(format!("The same call was made as action {id}, whose outcome is unknown."));
         }
         let (json, digest) = plan.freeze()?;
-        sqlx::query!("INSERT INTO plans (action_id, plan) VALUES (?, ?)", action.id, json)
-            .execute(tx.db())
-            .await?;
+        let insert = sqlx::query!(
+            "INSERT INTO plans (action_id, plan, arguments) VALUES (?, ?, ?)",
+            action.id,
+            json,
+            call.arguments.as_ref().map(Json)
+        );
+        insert.execute(tx.db()).await?;
         if let Some(part) = plan.parts.first() {
             action.event = part.event.slug.to_string();
         }
@@ -221,9 +227,22 @@ async fn insert(tx: &mut Tx<'_>, call: &Call) -> Result<Action> {
     let id = token::random_code(12)?.to_ascii_lowercase();
     let headline =
         Headline { summary: format!("Preparing {}.", call.tool).into(), ..Default::default() };
-    sqlx::query!("INSERT INTO actions (id, agent_id, agent_name, tool, event, state, call_digest, plan_digest,
-           headline, agent_reason, why_ask, created_at, updated_at, expires_at, events)
-         VALUES (?1, ?2, ?3, ?4, ?5, 'planning', ?6, '', ?7, ?8, '[]', ?9, ?9, ?10, json_array(?5))", id, call.agent.id, call.agent.name, call.tool, call.event, call.digest, Json(headline), call.reason, clock::now(), clock::now().plus(super::planning::LEASE))
+    sqlx::query!(
+        "INSERT INTO actions (id, agent_id, agent_name, tool, event, state, call_digest,
+             plan_digest, headline, agent_reason, why_ask, created_at, updated_at, expires_at,
+             events) VALUES (?1, ?2, ?3, ?4, ?5, 'planning', ?6, '', ?7, ?8, '[]', ?9, ?9, ?10,
+             json_array(?5))",
+        id,
+        call.agent.id,
+        call.agent.name,
+        call.tool,
+        call.event,
+        call.digest,
+        Json(headline),
+        call.reason,
+        clock::now(),
+        clock::now().plus(super::planning::LEASE)
+    )
     .execute(tx.db())
     .await?;
     remember_request(tx.db(), call, &id).await?;
@@ -263,9 +282,10 @@ async fn open_twin(
 ) -> Result<Option<Action>> {
     // A request_id of its own says that a call is meant to run beside its twin.
     let twin = actions_where!(
-        "agent_id = ?2 AND stored_state IN ('planning', 'pending', 'approved', 'executing') AND state = stored_state
-         AND (call_digest = ?3 OR plan_digest != '' AND plan_digest = ?4)
-         AND NOT (?5 AND state = 'executing' AND why_ask = '[]')",
+        "agent_id = ?2 AND stored_state IN ('planning', 'pending', 'approved', 'executing')
+           AND state = stored_state
+           AND (call_digest = ?3 OR plan_digest != '' AND plan_digest = ?4)
+           AND NOT (?5 AND state = 'executing' AND why_ask = '[]')",
         call.agent.id,
         call.digest,
         plan_digest,
@@ -276,7 +296,8 @@ async fn open_twin(
 
 async fn unknown_twin(db: &mut SqliteConnection, call: &Call) -> Result<Option<String>> {
     let twin = sqlx::query_scalar!(
-        "SELECT id FROM actions WHERE (state = 'unknown' OR may_have_run) AND call_digest = ? AND updated_at > ?",
+        "SELECT id FROM actions
+         WHERE (state = 'unknown' OR may_have_run) AND call_digest = ? AND updated_at > ?",
         call.digest,
         clock::now().minus(clock::DAY)
     );
@@ -303,7 +324,8 @@ async fn by_request_id(db: &mut SqliteConnection, call: &Call) -> Result<Option<
 async fn remember_request(db: &mut SqliteConnection, call: &Call, action_id: &str) -> Result<()> {
     if let Some(request_id) = &call.request_id {
         let insert = sqlx::query!(
-            "INSERT INTO request_ids (agent_id, request_id, call_digest, action_id) VALUES (?, ?, ?, ?)",
+            "INSERT INTO request_ids (agent_id, request_id, call_digest, action_id)
+             VALUES (?, ?, ?, ?)",
             call.agent.id,
             request_id,
             call.digest,
@@ -316,7 +338,8 @@ async fn remember_request(db: &mut SqliteConnection, call: &Call, action_id: &st
 
 async fn refuse_if_crowded(db: &mut SqliteConnection, agent: &Agent) -> Result<()> {
     let waiting = sqlx::query_scalar!(
-        "SELECT count(*) FROM actions WHERE agent_id = ? AND state IN ('pending', 'approved') AND expires_at > ?",
+        "SELECT count(*) FROM actions
+         WHERE agent_id = ? AND state IN ('pending', 'approved') AND expires_at > ?",
         agent.id,
         clock::now(),
     );

@@ -159,7 +159,8 @@ pub async fn revoke(tx: &mut Tx<'_>, actor: Actor<'_>, name: &str) -> Result<Str
 
 pub async fn is_revoked(db: &mut sqlx::SqliteConnection, id: &str) -> Result<bool> {
     let revoked = sqlx::query_scalar!(
-        r#"SELECT EXISTS (SELECT * FROM agents WHERE id = ? AND revoked_at IS NOT NULL) AS "is_revoked!: bool""#,
+        r#"SELECT EXISTS (SELECT * FROM agents
+             WHERE id = ? AND revoked_at IS NOT NULL) AS "is_revoked!: bool""#,
         id
     );
     Ok(revoked.fetch_one(db).await?)

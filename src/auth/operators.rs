@@ -82,7 +82,8 @@ pub async fn find(db: &mut sqlx::SqliteConnection, id: i64) -> Result<Option<Ope
 /// Each name and role, and whether it can sign in.
 pub async fn list(db: &Db) -> Result<Vec<(String, Role, bool)>> {
     let all = sqlx::query!(
-        r#"SELECT name, role, coalesce(password_hash, subject) IS NOT NULL AS "is_set!: bool" FROM operators ORDER BY name"#
+        r#"SELECT name, role, coalesce(password_hash, subject) IS NOT NULL AS "is_set!: bool"
+         FROM operators ORDER BY name"#
     );
     Ok(all.map(|row| (row.name, row.role, row.is_set)).fetch_all(db).await?)
 }

@@ -51,9 +51,11 @@ impl Tokens {
         let holder = sqlx::query_as!(
             Listed,
             "SELECT id, name, limits, expires_at, last_used_at FROM agents
-             WHERE revoked_at IS NULL AND (token_hash = ?1 OR id = (
-               SELECT agent_id FROM oauth_tokens t JOIN oauth_grants USING (agent_id)
-               WHERE t.token_hash = ?1 AND kind = 'access' AND resource = ?2 AND t.expires_at > ?3))",
+             WHERE revoked_at IS NULL
+               AND (token_hash = ?1
+                 OR id = (SELECT agent_id FROM oauth_tokens t JOIN oauth_grants USING (agent_id)
+                 WHERE t.token_hash = ?1 AND kind = 'access' AND resource = ?2
+                 AND t.expires_at > ?3))",
             hash,
             self.config.http.mcp_url(),
             clock::now(),

@@ -86,7 +86,8 @@ pub async fn stop(source: &Source, id: &str) -> Result<()> {
     say(match action.stored_problem() {
         _ if action.state == State::Executing => {
             format!(
-                "stopping {id}: it sends nothing more, and ends once a server has accounted for the request in flight"
+                "stopping {id}: it sends nothing more, and ends once a server has accounted for \
+                 the request in flight"
             )
         }
         Some(problem) => {

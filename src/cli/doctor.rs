@@ -72,7 +72,8 @@ async fn open(source: &Source, scratch: &std::path::Path, report: &Report) -> Re
     if !path.exists() && path.parent().is_some_and(std::path::Path::is_dir) {
         report.warn(
             &format!("There is no database at {} yet.", path.display()),
-            "The first start makes it. If the server has run before, use its folder or set STATE_DB.",
+            "The first start makes it. If the server has run before, use its folder or set \
+             STATE_DB.",
         )?;
         std::fs::create_dir(scratch)?;
         config.storage.state_db = scratch.join("empty.sqlite3");
@@ -167,8 +168,11 @@ async fn check_pretix(report: &mut Report, app: &App) -> Result<()> {
             report.fine(&format!("pretix {version} answers, and accepts the token."))?;
             if !version.starts_with(&format!("{TESTED_PRETIX}.")) {
                 report.warn(
-                    &format!("This server is tested with pretix {TESTED_PRETIX}, not with {version}."),
-                    "Previews follow that version's rules. An outcome that differs is reported after the step, so watch the first changes.",
+                    &format!(
+                        "This server is tested with pretix {TESTED_PRETIX}, not with {version}."
+                    ),
+                    "Previews follow that version's rules. An outcome that differs is reported \
+                     after the step, so watch the first changes.",
                 )?;
             }
         }
@@ -219,7 +223,8 @@ async fn check_event_names(report: &mut Report, app: &App, seen: &[EventSlug]) -
         for missing in named.iter().filter(|slug| !seen.contains(slug)) {
             report.warn(
                 &format!("{owner} names the event {missing}, which the token cannot see."),
-                "Check its spelling and case, and the team's events; ignore this if it is yet to be created.",
+                "Check its spelling and case, and the team's events; ignore this if it is yet to \
+                 be created.",
             )?;
         }
     }

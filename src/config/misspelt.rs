@@ -131,10 +131,11 @@ mod tests {
 
     #[test]
     fn the_variables_of_pretix_and_of_other_programs_are_left_alone() {
-        let others = "PATH HOME TCP_PORT APP_HOST GCP_HOST EMAIL_FROM LOGLEVEL STATE_DIR SMTP_USER \
-            SMTP_URI PUBLIC_URI PID_MODE API_MODE ALLOWED_TOOLS ALLOWLIST \
-            ALLOWED_HOSTS PUBLIC_IP MCP_TIMEOUT PRETIX_PORT PRETIX_MCP_PORT PRETIX_MCP_SERVICE_HOST \
-            PRETIX_MAIL_FROM PRETIX_PRETIX_URL PRETIX_DATABASE_HOST PRETIX_CONFIG_FILE POSTGRES_PASSWORD";
+        let others = "PATH HOME TCP_PORT APP_HOST GCP_HOST EMAIL_FROM LOGLEVEL STATE_DIR \
+                      SMTP_USER SMTP_URI PUBLIC_URI PID_MODE API_MODE ALLOWED_TOOLS ALLOWLIST \
+                      ALLOWED_HOSTS PUBLIC_IP MCP_TIMEOUT PRETIX_PORT PRETIX_MCP_PORT \
+                      PRETIX_MCP_SERVICE_HOST PRETIX_MAIL_FROM PRETIX_PRETIX_URL \
+                      PRETIX_DATABASE_HOST PRETIX_CONFIG_FILE POSTGRES_PASSWORD";
         for name in others.split_whitespace().chain(KNOWN.iter().copied()) {
             assert_eq!(meant_by(name, KNOWN), None, "{name}");
         }

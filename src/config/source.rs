@@ -240,16 +240,12 @@ fn choose<T: FromStr + VariantNames>(key: &str, text: &str) -> Result<T> {
 /// Reads a file as any editor may have saved it.
 pub fn read_text(path: &Path) -> Result<String> {
     let bytes = std::fs::read(path)?;
-    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = rest.as_chunks().0.iter().copied().map(unit).collect();
-        String::from_utf16(&units).ok()
-    };
-    let text = match bytes.as_slice() {
-        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => String::from_utf8(rest.to_vec()).ok(),
-    };
-    Ok(text.context("is not UTF-8 text")?.replace("\r\n", "\n").replace('\r', "\n"))
+    // A byte order mark overrides the encoding.
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+    if is_malformed {
+        bail!("is not UTF-8 text");
+    }
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 /// `KEY=value` lines as Docker reads them too: a value may hold spaces, and `$` means itself.

@@ -49,7 +49,8 @@ impl FromStr for EventSlug {
             && slug.ends_with(edge)
             && slug.chars().all(|c| edge(c) || c == '.' || c == '-');
         valid.then(|| Self(slug.to_owned())).ok_or(
-            "a slug has up to 50 letters, digits, dots and dashes, with a letter or digit at each end",
+            "a slug has up to 50 letters, digits, dots and dashes, with a letter or digit at each \
+             end",
         )
     }
 }

@@ -266,8 +266,8 @@ fn read_number(number: &str) -> Result<Decimal, &'static str> {
     let could_lead_thousands =
         |text: &str| (1..=3).contains(&text.len()) && is_digits(text) && !text.starts_with('0');
     if fraction.len() == 3 && could_lead_thousands(whole) {
-        return Err("is ambiguous: the mark could stand for thousands or for decimals; \
-                    write it like 1234.00 or 1.23");
+        return Err("is ambiguous: the mark could stand for thousands or for decimals; write it \
+                    like 1234.00 or 1.23");
     }
     let is_group_mark = |c: char| matches!(c, '.' | ',' | '\'' | '’') || c.is_whitespace();
     let groups: Vec<&str> = match whole.chars().find(|c| is_group_mark(*c)) {

@@ -70,9 +70,18 @@ impl Mirror {
         self.register(&event).await?;
         let mut tx = self.db.begin_with("BEGIN IMMEDIATE").await?;
         for Entry { kind, id, name, starts_at, ends_at } in entries {
-            sqlx::query!("REPLACE INTO mirror_catalog (event, kind, id, name, starts_at, ends_at) VALUES (?, ?, ?, ?, ?, ?)", mirrored.id, kind, id, name, starts_at, ends_at)
-                .execute(&mut *tx)
-                .await?;
+            sqlx::query!(
+                "REPLACE INTO mirror_catalog (event, kind, id, name, starts_at, ends_at)
+                 VALUES (?, ?, ?, ?, ?, ?)",
+                mirrored.id,
+                kind,
+                id,
+                name,
+                starts_at,
+                ends_at
+            )
+            .execute(&mut *tx)
+            .await?;
         }
         sqlx::query!(
             "UPDATE mirror_events AS e SET catalog_at = ?2, (starts_at, ends_at) = (

@@ -48,9 +48,10 @@ impl Mirror {
     pub async fn find(&self, slug: &EventSlug) -> Result<Option<Mirrored>> {
         let found = sqlx::query_as!(
             Mirrored,
-            r#"SELECT id AS "id!", slug, name, currency, timezone, starts_at, ends_at, is_series, is_live,
-               revision, synced_at, catalog_at, cursor, remaining, settled_to, rechecked_at, swept_at, sweep_cursor
-             FROM mirror_events WHERE slug = ? AND shape = ?"#,
+            r#"SELECT id AS "id!", slug, name, currency, timezone, starts_at, ends_at, is_series,
+               is_live, revision, synced_at, catalog_at, cursor, remaining, settled_to,
+               rechecked_at, swept_at, sweep_cursor FROM mirror_events
+             WHERE slug = ? AND shape = ?"#,
             slug.as_str(),
             self.shape
         );
@@ -62,9 +63,10 @@ impl Mirror {
     pub async fn events(&self) -> Result<Vec<Mirrored>> {
         let all = sqlx::query_as!(
             Mirrored,
-            r#"SELECT id AS "id!", slug, name, currency, timezone, starts_at, ends_at, is_series, is_live,
-               revision, synced_at, catalog_at, cursor, remaining, settled_to, rechecked_at, swept_at, sweep_cursor
-             FROM mirror_events WHERE shape = ? ORDER BY is_live DESC, ends_at DESC"#,
+            r#"SELECT id AS "id!", slug, name, currency, timezone, starts_at, ends_at, is_series,
+               is_live, revision, synced_at, catalog_at, cursor, remaining, settled_to,
+               rechecked_at, swept_at, sweep_cursor FROM mirror_events WHERE shape = ?
+             ORDER BY is_live DESC, ends_at DESC"#,
             self.shape
         );
         let mut all: Vec<Mirrored> = all.fetch_all(&self.db).await?;
@@ -94,13 +96,27 @@ impl Mirror {
         )
         .execute(&mut *tx)
         .await?;
-        let mirrored: Mirrored = sqlx::query_as!(Mirrored, r#"INSERT INTO mirror_events (slug, shape, name, currency, timezone, starts_at, ends_at,
-               is_series, is_live, rechecked_at, swept_at)
+        let mirrored: Mirrored = sqlx::query_as!(
+            Mirrored,
+            r#"INSERT INTO mirror_events (slug, shape, name, currency, timezone, starts_at,
+                 ends_at, is_series, is_live, rechecked_at, swept_at)
              VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?10)
              ON CONFLICT DO UPDATE SET name = ?3, currency = ?4, timezone = ?5, is_series = ?8,
                is_live = ?9, starts_at = iif(?8, starts_at, ?6), ends_at = iif(?8, ends_at, ?7)
-             RETURNING id AS "id!", slug, name, currency, timezone, starts_at, ends_at, is_series, is_live,
-               revision, synced_at, catalog_at, cursor, remaining, settled_to, rechecked_at, swept_at, sweep_cursor"#, event.slug.as_str(), self.shape, event.name, event.currency.to_string(), event.timezone, Millis::from(event.date_from.at), Millis::from(event.date_to.as_ref().unwrap_or(&event.date_from).at), event.has_subevents, event.live, clock::now())
+             RETURNING id AS "id!", slug, name, currency, timezone, starts_at, ends_at, is_series,
+               is_live, revision, synced_at, catalog_at, cursor, remaining, settled_to,
+               rechecked_at, swept_at, sweep_cursor"#,
+            event.slug.as_str(),
+            self.shape,
+            event.name,
+            event.currency.to_string(),
+            event.timezone,
+            Millis::from(event.date_from.at),
+            Millis::from(event.date_to.as_ref().unwrap_or(&event.date_from).at),
+            event.has_subevents,
+            event.live,
+            clock::now()
+        )
         .fetch_one(&mut *tx)
         .await?;
         if mirrored.remaining.is_none() {

@@ -106,12 +106,14 @@ impl Mirror {
         loop {
             // What a later read has brought anyway needs no request of its own.
             let next = sqlx::query!(
-                r#"SELECT id AS "id!", kind AS "kind: Kind", key, kind = 'news'
-                   OR kind = 'order' AND at < (SELECT read_at FROM mirror_orders WHERE event = ?1 AND code = key)
-                   OR kind = 'voucher' AND at < (SELECT read_at FROM mirror_vouchers WHERE event = ?1 AND id = key)
-                   OR kind = 'catalog' AND at < (SELECT catalog_at FROM mirror_events WHERE id = ?1)
-                   AS "is_needless?: bool"
-                 FROM mirror_hints WHERE event = ?1 AND id <= ?2 AND (kind != 'news' OR at <= ?3)
+                r#"SELECT id AS "id!", kind AS "kind: Kind", key, kind = 'news' OR kind = 'order'
+                   AND at < (SELECT read_at FROM mirror_orders WHERE event = ?1 AND code = key)
+                   OR kind = 'voucher'
+                   AND at < (SELECT read_at FROM mirror_vouchers WHERE event = ?1 AND id = key)
+                   OR kind = 'catalog'
+                   AND at < (SELECT catalog_at FROM mirror_events
+                     WHERE id = ?1) AS "is_needless?: bool" FROM mirror_hints
+                 WHERE event = ?1 AND id <= ?2 AND (kind != 'news' OR at <= ?3)
                  ORDER BY 1 LIMIT 500"#,
                 event.id,
                 up_to,
@@ -125,7 +127,8 @@ impl Mirror {
                 None => self.follow(event, first.kind, &first.key).await.map(|()| first.id)?,
             };
             let done = sqlx::query!(
-                "DELETE FROM mirror_hints WHERE event = ? AND id <= ? AND (kind != 'news' OR at <= ?)",
+                "DELETE FROM mirror_hints
+                 WHERE event = ? AND id <= ? AND (kind != 'news' OR at <= ?)",
                 event.id,
                 last_done,
                 began

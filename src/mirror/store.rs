@@ -48,10 +48,30 @@ impl Mirror {
         read_at: Millis,
     ) -> Result<bool> {
         let tickets = order.positions.iter().filter(|ticket| !ticket.canceled).count();
-        let inserted = sqlx::query!("INSERT OR IGNORE INTO mirror_orders (event, code, read_at, testmode, status, placed_at, expires_at, buyer,
-               phone, consents, locale, awaits_approval, tickets, total, paid,
-               refunded, open_refunds, imbalance)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", event.id, order.code, read_at, order.testmode, order.status.letter(), Millis::from(order.datetime), Millis::from(order.expires.at), self.pseudonyms.of(&order.email), self.pseudonyms.of(&order.phone), order.answer_to(self.settings.consent_question.as_deref()), order.locale.as_deref().unwrap_or_default(), order.awaits_approval(), tickets as i64, order.total, order.paid(), order.refunded(), order.open_refunds(), order.imbalance())
+        let inserted = sqlx::query!(
+            "INSERT OR IGNORE INTO mirror_orders (event, code, read_at, testmode, status,
+                 placed_at, expires_at, buyer, phone, consents, locale, awaits_approval, tickets,
+                 total, paid, refunded, open_refunds, imbalance)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            event.id,
+            order.code,
+            read_at,
+            order.testmode,
+            order.status.letter(),
+            Millis::from(order.datetime),
+            Millis::from(order.expires.at),
+            self.pseudonyms.of(&order.email),
+            self.pseudonyms.of(&order.phone),
+            order.answer_to(self.settings.consent_question.as_deref()),
+            order.locale.as_deref().unwrap_or_default(),
+            order.awaits_approval(),
+            tickets as i64,
+            order.total,
+            order.paid(),
+            order.refunded(),
+            order.open_refunds(),
+            order.imbalance()
+        )
         .execute(db)
         .await?;
         Ok(inserted.rows_affected() == 1)
@@ -61,10 +81,30 @@ impl Mirror {
 async fn insert_lines(db: &mut SqliteConnection, event: &Mirrored, order: &Order) -> Result<()> {
     let provider = order.provider();
     for (number, line) in (0_i64..).zip(order.positions.iter().chain(&order.fees)) {
-        sqlx::query!("INSERT INTO mirror_lines (event, code, number, testmode, status, placed_at, channel, provider,
-               item, variation, subevent, voucher, canceled, checked_in, gross, tax,
-               tax_rate, discount)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", event.id, order.code, number, order.testmode, order.status.letter(), Millis::from(order.datetime), order.sales_channel, provider, line.item, line.variation, line.subevent, line.voucher, line.canceled, !line.checkins.is_empty(), line.price, line.tax_value, line.tax_rate.to_string(), line.voucher_budget_use.unwrap_or_default())
+        sqlx::query!(
+            "INSERT INTO mirror_lines (event, code, number, testmode, status, placed_at, channel,
+                 provider, item, variation, subevent, voucher, canceled, checked_in, gross, tax,
+                 tax_rate, discount)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            event.id,
+            order.code,
+            number,
+            order.testmode,
+            order.status.letter(),
+            Millis::from(order.datetime),
+            order.sales_channel,
+            provider,
+            line.item,
+            line.variation,
+            line.subevent,
+            line.voucher,
+            line.canceled,
+            !line.checkins.is_empty(),
+            line.price,
+            line.tax_value,
+            line.tax_rate.to_string(),
+            line.voucher_budget_use.unwrap_or_default()
+        )
         .execute(&mut *db)
         .await?;
     }
@@ -78,10 +118,19 @@ async fn insert_transfers(
 ) -> Result<()> {
     for (is_refund, transfers) in [(false, &order.payments), (true, &order.refunds)] {
         for transfer in transfers {
-            sqlx::query!("REPLACE INTO mirror_payments (event, code, is_refund, local_id, state, provider, amount)
-             VALUES (?, ?, ?, ?, ?, ?, ?)", event.id, order.code, is_refund, transfer.local_id, transfer.state, transfer.provider.as_deref().unwrap_or_default(), transfer.amount)
-                .execute(&mut *db)
-                .await?;
+            sqlx::query!(
+                "REPLACE INTO mirror_payments (event, code, is_refund, local_id, state, provider,
+                     amount) VALUES (?, ?, ?, ?, ?, ?, ?)",
+                event.id,
+                order.code,
+                is_refund,
+                transfer.local_id,
+                transfer.state,
+                transfer.provider.as_deref().unwrap_or_default(),
+                transfer.amount
+            )
+            .execute(&mut *db)
+            .await?;
         }
     }
     Ok(())

@@ -91,10 +91,20 @@ impl Mirror {
     async fn store_vouchers(&self, event: &Mirrored, all: &[Voucher], at: Millis) -> Result<()> {
         let mut tx = self.db.begin_with("BEGIN IMMEDIATE").await?;
         for voucher in all {
-            sqlx::query!("REPLACE INTO mirror_vouchers (event, id, read_at, created_at, tag, max_usages, valid_until, budget)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?)", event.id, voucher.id, at, voucher.created.as_ref().map(|time| Millis::from(time.at)), voucher.tag, voucher.max_usages, voucher.valid_until.as_ref().map(|time| Millis::from(time.at)), voucher.budget)
-                .execute(&mut *tx)
-                .await?;
+            sqlx::query!(
+                "REPLACE INTO mirror_vouchers (event, id, read_at, created_at, tag, max_usages,
+                     valid_until, budget) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                event.id,
+                voucher.id,
+                at,
+                voucher.created.as_ref().map(|time| Millis::from(time.at)),
+                voucher.tag,
+                voucher.max_usages,
+                voucher.valid_until.as_ref().map(|time| Millis::from(time.at)),
+                voucher.budget
+            )
+            .execute(&mut *tx)
+            .await?;
         }
         bump_revision(&mut tx, event).await?;
         Ok(tx.commit().await?)

@@ -106,7 +106,13 @@ impl Mirror {
 
     /// Only test orders can be deleted, and they leave no trace but a lower count.
     pub(super) async fn drop_deleted(&self, event: &Mirrored) -> Result<()> {
-        let held: u32 = sqlx::query_scalar!(r#"SELECT count(*) AS "count!: u32" FROM mirror_orders WHERE event = ? AND testmode = 1"#, event.id).fetch_one(&self.db).await?;
+        let held: u32 = sqlx::query_scalar!(
+            r#"SELECT count(*) AS "count!: u32" FROM mirror_orders
+             WHERE event = ? AND testmode = 1"#,
+            event.id
+        )
+        .fetch_one(&self.db)
+        .await?;
         let listing = event.orders().with("testmode", true).with("include", "code");
         if held == 0 || self.reader.count(&listing).await? >= held as usize {
             return Ok(());

@@ -146,7 +146,8 @@ impl Nudges {
             return Err(Problem::invalid("This browser's push service is not supported."));
         }
         let add = sqlx::query!(
-            "REPLACE INTO push_subscriptions (person, endpoint, p256dh, auth, subscribed_at) VALUES (?, ?, ?, ?, ?)",
+            "REPLACE INTO push_subscriptions (person, endpoint, p256dh, auth, subscribed_at)
+             VALUES (?, ?, ?, ?, ?)",
             person,
             browser.endpoint,
             browser.p256dh,

@@ -58,7 +58,8 @@ pub async fn enqueue(
     } else {
         0
     };
-    sqlx::query!("WITH drawn AS (
+    sqlx::query!(
+        "WITH drawn AS (
            SELECT value, row_number() OVER (ORDER BY random()) * ?4 + ?7 AS n FROM json_each(?5))
          INSERT INTO deliveries (nudge, event, cause, subject, occasion, person, channel, is_holdout,
            queued_at, due_at)
@@ -67,7 +68,15 @@ pub async fn enqueue(
          ON CONFLICT DO UPDATE SET state = 'queued', reason = NULL, attempts = 0, tried = '[]',
            (occasion, person, channel, queued_at, due_at)
              = (excluded.occasion, excluded.person, excluded.channel, ?6, ?6)
-           WHERE state = 'skipped'", nudge, terms.criteria.event.slug.as_str(), terms.criteria.trigger, terms.holdout_pct, Json(members), clock::now(), start)
+           WHERE state = 'skipped'",
+        nudge,
+        terms.criteria.event.slug.as_str(),
+        terms.criteria.trigger,
+        terms.holdout_pct,
+        Json(members),
+        clock::now(),
+        start
+    )
     .execute(db)
     .await?;
     Ok(())
@@ -107,7 +116,7 @@ pub async fn next_due(db: &Db, nudge: &str) -> Result<Option<Delivery>> {
 pub async fn give_up_on_those_in_flight(db: &Db) -> Result<()> {
     sqlx::query!(
         "UPDATE deliveries SET state = 'unknown', reason = 'the server stopped while sending'
-        WHERE state = 'sending'"
+         WHERE state = 'sending'"
     )
     .execute(db)
     .await?;
@@ -117,11 +126,24 @@ pub async fn give_up_on_those_in_flight(db: &Db) -> Result<()> {
 impl Delivery {
     /// Moves it to `state`, unless someone else has moved it since it was read.
     pub async fn store(&mut self, db: impl SqliteExecutor<'_>, state: State) -> Result<bool> {
-        let stored = sqlx::query!("UPDATE deliveries SET state = ?3, channel = ?4, tried = ?5, attempts = ?6, reason = ?7,
-               voucher = ?8, due_at = ?9,
+        let stored = sqlx::query!(
+            "UPDATE deliveries SET state = ?3, channel = ?4, tried = ?5, attempts = ?6,
+               reason = ?7, voucher = ?8, due_at = ?9,
                sent_at = iif(?3 IN ('queued', 'skipped'), NULL, coalesce(sent_at, ?10))
-             WHERE id = ?1 AND state = ?2 AND (?3 != 'sending' OR NOT EXISTS (SELECT * FROM pause)
-               AND (SELECT stopped_by IS NULL FROM nudges WHERE id = nudge))", self.id, self.state, state, self.channel, self.tried, self.attempts, self.reason, self.voucher, self.due_at, clock::now());
+             WHERE id = ?1 AND state = ?2
+               AND (?3 != 'sending' OR NOT EXISTS (SELECT * FROM pause)
+                 AND (SELECT stopped_by IS NULL FROM nudges WHERE id = nudge))",
+            self.id,
+            self.state,
+            state,
+            self.channel,
+            self.tried,
+            self.attempts,
+            self.reason,
+            self.voucher,
+            self.due_at,
+            clock::now()
+        );
         let is_stored = stored.execute(db).await?.rows_affected() == 1;
         if is_stored {
             self.state = state;
@@ -189,8 +211,8 @@ pub async fn hear_of_sms(
     let found = sqlx::query_as!(
         Delivery,
         r#"SELECT id AS "id!", subject, person, is_holdout, state, channel, tried, attempts,
-           reason, voucher, queued_at, due_at
-             FROM deliveries WHERE id = ? AND channel = 'sms' AND state IN ('sending', 'sent', 'unknown')"#,
+           reason, voucher, queued_at, due_at FROM deliveries
+         WHERE id = ? AND channel = 'sms' AND state IN ('sending', 'sent', 'unknown')"#,
         delivery
     );
     let found: Option<Delivery> = found.fetch_optional(tx.db()).await?;

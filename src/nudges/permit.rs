@@ -9,7 +9,8 @@ impl Nudges {
     /// Fails if policy now refuses it, or asks more people than approved it.
     pub(super) async fn permit(&self, policy: &Policy, nudge: &Nudge) -> Result<()> {
         let approval = sqlx::query!(
-            r#"SELECT agent_name, iif(why_ask = '[]', 0, approvals_needed) AS "approvals!: u8" FROM actions WHERE id = ?"#,
+            r#"SELECT agent_name, iif(why_ask = '[]', 0, approvals_needed) AS "approvals!: u8"
+             FROM actions WHERE id = ?"#,
             nudge.id
         );
         let action = approval.fetch_one(self.db()).await?;

@@ -118,8 +118,8 @@ impl Nudge {
 impl Nudges {
     pub async fn tally(&self, nudge: &Nudge) -> Result<(Tally, Reasons)> {
         let groups = sqlx::query!(
-            r#"SELECT state, channel, coalesce(reason, '') AS "reason!: String", count(*) AS "count!: u32"
-               FROM deliveries WHERE nudge = ? GROUP BY 1, 2, 3"#,
+            r#"SELECT state, channel, coalesce(reason, '') AS "reason!: String",
+               count(*) AS "count!: u32" FROM deliveries WHERE nudge = ? GROUP BY 1, 2, 3"#,
             nudge.id
         );
         let groups = groups

@@ -16,7 +16,7 @@ impl Nudges {
             let open = sqlx::query_as!(
                 Nudge,
                 "SELECT id, agent_id, terms, left_out, started_at, is_open, stopped_by, problem
-             FROM nudges WHERE is_open"
+                 FROM nudges WHERE is_open"
             )
             .fetch_all(self.db())
             .await;
@@ -31,7 +31,8 @@ impl Nudges {
 
     async fn take_in(&self, policy: &Policy, nudge: &Nudge, mirror_age: Duration) -> Result<()> {
         let counts = sqlx::query!(
-            r#"SELECT count(*) AS "taken!: u32", count(*) FILTER (WHERE state IN ('queued', 'sending')) AS "waiting!: u32"
+            r#"SELECT count(*) AS "taken!: u32",
+               count(*) FILTER (WHERE state IN ('queued', 'sending')) AS "waiting!: u32"
              FROM deliveries WHERE nudge = ? AND state != 'skipped'"#,
             nudge.id
         );
@@ -57,8 +58,14 @@ impl Nudges {
             }
         };
         let mut tx = self.audit.begin().await?;
-        let update = sqlx::query!("UPDATE nudges SET is_open = ?, left_out = coalesce(?, left_out), problem = iif(?, problem, NULL)
-             WHERE id = ? AND is_open", audience.is_some() && (room > 0 || waiting > 0), audience.as_ref().map(|audience| Json(&audience.left_out)), waiting > 0, nudge.id);
+        let update = sqlx::query!(
+            "UPDATE nudges SET is_open = ?, left_out = coalesce(?, left_out),
+               problem = iif(?, problem, NULL) WHERE id = ? AND is_open",
+            audience.is_some() && (room > 0 || waiting > 0),
+            audience.as_ref().map(|audience| Json(&audience.left_out)),
+            waiting > 0,
+            nudge.id
+        );
         let is_still_open = update.execute(tx.db()).await?.rows_affected() == 1;
         if let Some(audience) = audience.filter(|_| is_still_open) {
             outbox::enqueue(tx.db(), &nudge.id, terms, &audience.members).await?;

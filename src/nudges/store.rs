@@ -32,9 +32,19 @@ pub async fn launch(
     campaign: &Campaign,
 ) -> Result<()> {
     let Campaign { terms, members, left_out } = campaign;
-    sqlx::query!("INSERT INTO nudges (id, event, agent_id, terms, left_out, started_at, is_open) VALUES (?, ?, ?, ?, ?, ?, ?)", id, terms.criteria.event.slug.as_str(), agent_id, Json(terms), Json(left_out), clock::now(), terms.repeat_until.is_some())
-        .execute(&mut *db)
-        .await?;
+    sqlx::query!(
+        "INSERT INTO nudges (id, event, agent_id, terms, left_out, started_at, is_open)
+         VALUES (?, ?, ?, ?, ?, ?, ?)",
+        id,
+        terms.criteria.event.slug.as_str(),
+        agent_id,
+        Json(terms),
+        Json(left_out),
+        clock::now(),
+        terms.repeat_until.is_some()
+    )
+    .execute(&mut *db)
+    .await?;
     outbox::enqueue(db, id, terms, members).await
 }
 
@@ -42,10 +52,16 @@ pub async fn launch(
 /// Returns false if it had nothing left to send.
 pub async fn stop(tx: &mut Tx<'_>, id: &str, actor: Actor<'_>) -> Result<bool> {
     let unsent = outbox::skip_all(tx.db(), id, Omission::Stopped, clock::now()).await?;
-    let stopping = sqlx::query_scalar!("UPDATE nudges SET is_open = false, stopped_by = ?1, problem = NULL
+    let stopping = sqlx::query_scalar!(
+        "UPDATE nudges SET is_open = false, stopped_by = ?1, problem = NULL
          WHERE id = ?2 AND stopped_by IS NULL
-           AND (is_open OR ?3 OR EXISTS (SELECT * FROM deliveries WHERE nudge = ?2 AND state = 'sending'))
-         RETURNING event", actor.to_string(), id, unsent > 0);
+           AND (is_open OR ?3
+             OR EXISTS (SELECT * FROM deliveries WHERE nudge = ?2 AND state = 'sending'))
+         RETURNING event",
+        actor.to_string(),
+        id,
+        unsent > 0
+    );
     let Some(event): Option<String> = stopping.fetch_optional(tx.db()).await? else {
         return Ok(false);
     };
@@ -107,7 +123,7 @@ impl Nudges {
             Nudge,
             "SELECT id, agent_id, terms, left_out, started_at, is_open, stopped_by, problem
              FROM nudges n
-            WHERE EXISTS (SELECT * FROM deliveries WHERE nudge = n.id AND state = 'queued')"
+             WHERE EXISTS (SELECT * FROM deliveries WHERE nudge = n.id AND state = 'queued')"
         )
         .fetch_all(self.db())
         .await?)

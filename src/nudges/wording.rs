@@ -74,7 +74,8 @@ pub fn refuse_slots_in_links(text: &str, event_name: &str) -> Result<()> {
         });
         if is_inside || is_crowded || is_lengthened {
             let cause = format!(
-                "{} can be read as a placeholder inside a URL, which breaks the link or carries it to a stranger.",
+                "{} can be read as a placeholder inside a URL, which breaks the link or carries \
+                 it to a stranger.",
                 excerpt(word)
             );
             return Err(
@@ -178,7 +179,7 @@ mod tests {
     fn links_that_leave_the_shop_are_found() {
         let shop = "https://pretix.example/org/gala/";
         let text = "{shop_url} https://pretix.example/org/gala, https://pretix.example/org/gala/../../x/ \
-            or evil.example/pay! Ask help@evil.example. It costs 9.50, e.g. today.";
+             or evil.example/pay! Ask help@evil.example. It costs 9.50, e.g. today.";
         assert_eq!(
             foreign_links(text, "Gala", shop).unwrap(),
             ["https://pretix.example/org/gala/../../x/", "evil.example/pay", "help@evil.example"]

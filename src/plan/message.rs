@@ -231,33 +231,64 @@ impl Caution {
                 format!("pretix rounds the tax, which moves the total by {}.", locale.money(*by))
             }
             Self::Unsupported { field } => format!(
-                "This shop uses pretix's `{field}`, and what that does to this change is not known."
+                "This shop uses pretix's `{field}`, and what that does to this change is not \
+                 known."
             ),
             Self::Overbooks { quota } => format!("This overbooks the quota “{quota}”."),
             Self::QuotaStaysClosed { quota } => {
                 format!("The quota “{quota}” is closed, so nothing in it can be bought.")
             }
             Self::DoorTimesPassed { list } => format!(
-                "The check-in list “{list}” has rules whose times all lie before the event, so the door may refuse everyone."
+                "The check-in list “{list}” has rules whose times all lie before the event, so \
+                 the door may refuse everyone."
             ),
             Self::FixedTimesStay { of } => format!(
-                "Fixed times do not move with the start, so the door may refuse tickets. Check those of: {}.",
+                "Fixed times do not move with the start, so the door may refuse tickets. Check \
+                 those of: {}.",
                 of.join(", ")
             ),
-            Self::RefundForgotten => "The payment provider has already sent this money back. pretix will count it as paid again, so it could be refunded twice.".into(),
-            Self::RefundUnknown => "An order whose new total is not known gets no refund here. Look at it afterwards, and refund it separately.".into(),
-            Self::NotRefunded => "The money that is left to pay back must be refunded separately.".into(),
-            Self::TotalUnknown => "pretix works out the payment fee or the tax rounding again, from figures that it does not reveal. So the new total is not known, nor whether the order then counts as paid.".into(),
+            Self::RefundForgotten => "The payment provider has already sent this money back. \
+                                      pretix will count it as paid again, so it could be refunded \
+                                      twice."
+                .into(),
+            Self::RefundUnknown => "An order whose new total is not known gets no refund here. \
+                                    Look at it afterwards, and refund it separately."
+                .into(),
+            Self::NotRefunded => {
+                "The money that is left to pay back must be refunded separately.".into()
+            }
+            Self::TotalUnknown => "pretix works out the payment fee or the tax rounding again, \
+                                   from figures that it does not reveal. So the new total is not \
+                                   known, nor whether the order then counts as paid."
+                .into(),
             Self::UnknownRequest => "What this request does in pretix is not known.".into(),
-            Self::SkipsMembership => "This skips the membership that the product asks for in the shop, and pretix will refuse later changes to the order.".into(),
-            Self::NoMembership => "The order belongs to no customer account, so it grants no membership.".into(),
-            Self::UsesMembership => "The order uses a membership. If that has been cancelled or has ended, pretix will refuse this.".into(),
-            Self::AutomaticCheckIn => "The plugin for automatic check-in is on, and may check these tickets in at once.".into(),
-            Self::DoorHasRules => "The check-in list has rules of its own, by which pretix may still refuse the ticket.".into(),
-            Self::NoTicketDownload => "Ticket download is off, so buyers get no ticket to show at the door.".into(),
-            Self::NoCheckinList => "There is no check-in list, so tickets cannot be scanned at the door.".into(),
-            Self::NoInvoiceSender => "Invoices are issued, but have no sender's name or address. A person must enter them in pretix.".into(),
-            Self::ProgramTimesNotCopied => "The program times of products are not copied. A person must enter them in pretix.".into(),
+            Self::SkipsMembership => "This skips the membership that the product asks for in the \
+                                      shop, and pretix will refuse later changes to the order."
+                .into(),
+            Self::NoMembership => {
+                "The order belongs to no customer account, so it grants no membership.".into()
+            }
+            Self::UsesMembership => "The order uses a membership. If that has been cancelled or \
+                                     has ended, pretix will refuse this."
+                .into(),
+            Self::AutomaticCheckIn => "The plugin for automatic check-in is on, and may check \
+                                       these tickets in at once."
+                .into(),
+            Self::DoorHasRules => "The check-in list has rules of its own, by which pretix may \
+                                   still refuse the ticket."
+                .into(),
+            Self::NoTicketDownload => {
+                "Ticket download is off, so buyers get no ticket to show at the door.".into()
+            }
+            Self::NoCheckinList => {
+                "There is no check-in list, so tickets cannot be scanned at the door.".into()
+            }
+            Self::NoInvoiceSender => "Invoices are issued, but have no sender's name or address. \
+                                      A person must enter them in pretix."
+                .into(),
+            Self::ProgramTimesNotCopied => "The program times of products are not copied. A \
+                                            person must enter them in pretix."
+                .into(),
         }
     }
 }

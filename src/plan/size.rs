@@ -22,12 +22,14 @@ impl Size {
         let cause = match self {
             Self { changes, .. } if changes > MOST_PARTS => {
                 format!(
-                    "One action takes at most {MOST_PARTS} changes, such as orders, and this has {changes} or more."
+                    "One action takes at most {MOST_PARTS} changes, such as orders, and this has \
+                     {changes} or more."
                 )
             }
             Self { new, .. } if new > MOST_NEW => {
                 format!(
-                    "One action makes at most {MOST_NEW} tickets and vouchers, and this makes {new} or more."
+                    "One action makes at most {MOST_NEW} tickets and vouchers, and this makes \
+                     {new} or more."
                 )
             }
             _ => return Ok(()),

@@ -69,8 +69,14 @@ impl Event {
     /// What a change does depends on them.
     pub fn require_settings(&self) -> Result<()> {
         match self.settings.is_null() {
-            true => Err(Problem::not_allowed(format!("The API token may not read the settings of event {}.", self.slug))
-                .next("Ask the organiser to let its team change event settings, which older versions of pretix require for that.")),
+            true => Err(Problem::not_allowed(format!(
+                "The API token may not read the settings of event {}.",
+                self.slug
+            ))
+            .next(
+                "Ask the organiser to let its team change event settings, which older versions of \
+                 pretix require for that.",
+            )),
             false => Ok(()),
         }
     }

@@ -89,17 +89,23 @@ impl Selection<'_> {
     pub async fn summary(self, db: &Db) -> Result<Summary> {
         // Grouping by `testmode` too lets the index give the order.
         let rows = match self.subevent {
-            None => sqlx::query_as!(
-                StatusRow,
-                r#"SELECT status, count(*) AS "orders!: u32", sum(total) AS "total!: Money",
+            None => {
+                sqlx::query_as!(
+                    StatusRow,
+                    r#"SELECT status, count(*) AS "orders!: u32", sum(total) AS "total!: Money",
                      sum(tickets) AS "tickets!: u32", sum(refunded) AS "refunded!: Money",
                      0 AS "mixed!: Money", sum(paid) AS "paid!: Money"
                    FROM mirror_orders WHERE event = ? AND testmode <= ? GROUP BY testmode, status"#,
-                self.event.id, self.with_test_orders,
-            ).fetch_all(db).await?,
-            Some(date) => sqlx::query_as!(
-                StatusRow,
-                r#"SELECT status AS "status!", sum(own > 0) AS "orders!: u32", sum(gross) AS "total!: Money",
+                    self.event.id,
+                    self.with_test_orders,
+                )
+                .fetch_all(db)
+                .await?
+            }
+            Some(date) => {
+                sqlx::query_as!(
+                    StatusRow,
+                    r#"SELECT status AS "status!", sum(own > 0) AS "orders!: u32", sum(gross) AS "total!: Money",
                      sum(own) AS "tickets!: u32", sum(refunded * NOT is_mixed) AS "refunded!: Money",
                      sum(refunded * is_mixed) AS "mixed!: Money", 0 AS "paid!: Money"
                    FROM (SELECT code, sum(subevent = ?3 AND NOT canceled) AS own,
@@ -108,8 +114,13 @@ impl Selection<'_> {
                          FROM mirror_lines WHERE event = ?1 AND testmode <= ?2 AND item IS NOT NULL
                          GROUP BY code HAVING max(subevent = ?3))
                    CROSS JOIN mirror_orders USING (code) WHERE event = ?1 GROUP BY status"#,
-                self.event.id, self.with_test_orders, date,
-            ).fetch_all(db).await?,
+                    self.event.id,
+                    self.with_test_orders,
+                    date,
+                )
+                .fetch_all(db)
+                .await?
+            }
         };
         let (mut summary, mut on_mixed, mut kept) = (Summary::default(), Money::ZERO, Money::ZERO);
         for StatusRow { status, orders, total, tickets, refunded, mixed, paid } in rows {
@@ -138,13 +149,14 @@ impl Selection<'_> {
 
     async fn groups(self, db: &Db, by_date: bool) -> Result<Vec<Group>> {
         let groups = sqlx::query!(
-            r#"SELECT iif(?4, subevent, item) AS "id!: Id", iif(?4, NULL, variation) AS "variation?: Id",
-                 count(*) AS "tickets!: u32", sum(status = 'p') AS "tickets_paid!: u32",
-                 sum(gross) AS "revenue!: Money", sum(gross * (status = 'p')) AS "revenue_paid!: Money",
-                 sum(checked_in) AS "checked_in!: u32"
-               FROM mirror_lines WHERE event = ?1 AND testmode <= ?2 AND iif(?4, subevent, item) IS NOT NULL
-                 AND status IN ('n', 'p') AND NOT canceled AND (?3 IS NULL OR subevent = ?3)
-               GROUP BY 1, 2 ORDER BY sum(gross) DESC, 1, 2"#,
+            r#"SELECT iif(?4, subevent, item) AS "id!: Id",
+               iif(?4, NULL, variation) AS "variation?: Id", count(*) AS "tickets!: u32",
+               sum(status = 'p') AS "tickets_paid!: u32", sum(gross) AS "revenue!: Money",
+               sum(gross * (status = 'p')) AS "revenue_paid!: Money",
+               sum(checked_in) AS "checked_in!: u32" FROM mirror_lines
+             WHERE event = ?1 AND testmode <= ?2 AND iif(?4, subevent, item) IS NOT NULL
+               AND status IN ('n', 'p') AND NOT canceled AND (?3 IS NULL OR subevent = ?3)
+             GROUP BY 1, 2 ORDER BY sum(gross) DESC, 1, 2"#,
             self.event.id,
             self.with_test_orders,
             self.subevent,

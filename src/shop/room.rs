@@ -191,7 +191,8 @@ impl Room {
                     && self.left(shop, quota, Claim::New) == Some(0)
                 {
                     return Err(Problem::conflict(format!(
-                        "The {} would close again at once: its seats are sold or kept for the waiting list.",
+                        "The {} would close again at once: its seats are sold or kept for the \
+                         waiting list.",
                         quota.title()
                     ))
                     .next("Give a larger size, or set close_when_sold_out to false."));
@@ -215,7 +216,8 @@ impl Room {
         let (_, seat) = self.waiting.remove(place);
         if self.holding(seat).all(|quota| quota.size.is_none()) {
             return Err(Problem::conflict(
-                "pretix offers seats only from a quota that has a size, and this product is in none.",
+                "pretix offers seats only from a quota that has a size, and this product is in \
+                 none.",
             ));
         }
         let seats = self.holding(seat).map(|quota| (quota.id, 1)).collect();

@@ -125,6 +125,7 @@ async fn write(
         agent: cx.agent.clone(),
         tool: tool.name,
         event: arguments["event"].as_str().unwrap_or_default().trim().to_owned(),
+        arguments: Some(arguments.clone()),
         digest: token::digest_json(&json!([tool.name, arguments])),
         reason: given(options.reason),
         request_id: given(options.request_id),

@@ -116,7 +116,8 @@ impl WriteResult {
 pub fn preview(cx: &Context, action: &Action, plan: &Plan) -> String {
     let warning = match action.state {
         State::Partial => {
-            "Only part of this was applied. What follows is the plan; `applied` says what happened.\n"
+            "Only part of this was applied. What follows is the plan; `applied` says what \
+             happened.\n"
         }
         _ => "",
     };
@@ -128,7 +129,8 @@ impl Waiting {
         let next_step = match action.state {
             State::Pending => Some(
                 "Nothing has changed yet. Give approval_url to the organiser, wait with \
-                 get_pending_action(wait_seconds: 45), and once approved call execute_pending_action.",
+                 get_pending_action(wait_seconds: 45), and once approved call \
+                 execute_pending_action.",
             ),
             State::Approved => {
                 Some("It is approved. Call execute_pending_action before it expires.")
@@ -137,7 +139,8 @@ impl Waiting {
                 Some("A person has paused all changes. It goes on when they are resumed.")
             }
             State::Executing if action.halted_at.is_some() => Some(
-                "It is halted, and goes on by itself once the `problem` in get_pending_action is mended. Tell the organiser.",
+                "It is halted, and goes on by itself once the `problem` in get_pending_action is \
+                 mended. Tell the organiser.",
             ),
             State::Planning | State::Executing => {
                 Some("It is still at work. Follow it with get_pending_action(wait_seconds: 45).")
@@ -146,7 +149,8 @@ impl Waiting {
                 Some("pretix did not end up as previewed. Tell the organiser the `differences`.")
             }
             State::Partial => Some(
-                "get_pending_action lists what is `unfinished`. Tell the organiser. propose_changes(finish_action: this id) proposes the rest.",
+                "get_pending_action lists what is `unfinished`. Tell the organiser. \
+                 propose_changes(finish_action: this id) proposes the rest.",
             ),
             _ => None,
         };
@@ -163,9 +167,11 @@ impl Waiting {
 impl Changes {
     pub fn of(action: &Action, plan: &Plan, progress: &Progress) -> Self {
         let reported = |verb| progress.reported(plan, verb)?.as_object().cloned();
-        let nudge = plan.campaign.as_ref().filter(|_| action.state == State::Executed).and_then(|campaign| {
-            let started = json!({"kind": "nudge", "id": action.id, "nudge_id": action.id, "recipients": campaign.members.len()});
-            started.as_object().cloned()
+        let started = plan.campaign.as_ref().filter(|_| action.state == State::Executed);
+        let nudge = started.and_then(|campaign| {
+            let (id, count) = (&action.id, campaign.members.len());
+            let nudge = json!({"kind": "nudge", "id": id, "nudge_id": id, "recipients": count});
+            nudge.as_object().cloned()
         });
         Self {
             created: nudge.or_else(|| reported(Verb::Created)),

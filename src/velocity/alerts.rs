@@ -46,8 +46,13 @@ impl Alert {
 }
 
 pub async fn get(db: &Db, id: i64) -> Result<Alert> {
-    let alert = sqlx::query_as!(Alert, r#"SELECT id AS "id!", event, event_name, voucher, tag, reason, raised_at, seen_at, muted_until
-             FROM alerts WHERE id = ?"#, id).fetch_optional(db);
+    let alert = sqlx::query_as!(
+        Alert,
+        r#"SELECT id AS "id!", event, event_name, voucher, tag, reason, raised_at, seen_at,
+           muted_until FROM alerts WHERE id = ?"#,
+        id
+    )
+    .fetch_optional(db);
     alert.await?.ok_or_else(|| Problem::not_found("There is no such alert."))
 }
 
@@ -58,8 +63,9 @@ pub async fn latest(
 ) -> Result<Option<Alert>> {
     let latest = sqlx::query_as!(
         Alert,
-        r#"SELECT id AS "id!", event, event_name, voucher, tag, reason, raised_at, seen_at, muted_until
-             FROM alerts WHERE event = ? AND voucher IS ? AND tag IS ? ORDER BY id DESC LIMIT 1"#,
+        r#"SELECT id AS "id!", event, event_name, voucher, tag, reason, raised_at, seen_at,
+           muted_until FROM alerts WHERE event = ? AND voucher IS ? AND tag IS ?
+         ORDER BY id DESC LIMIT 1"#,
         event.as_str(),
         subject.voucher(),
         subject.tag()
@@ -70,8 +76,8 @@ pub async fn latest(
 pub async fn of_event(db: &Db, event: &EventSlug) -> Result<Vec<Alert>> {
     let all = sqlx::query_as!(
         Alert,
-        r#"SELECT id AS "id!", event, event_name, voucher, tag, reason, raised_at, seen_at, muted_until
-             FROM alerts WHERE event = ? ORDER BY id DESC LIMIT 10"#,
+        r#"SELECT id AS "id!", event, event_name, voucher, tag, reason, raised_at, seen_at,
+           muted_until FROM alerts WHERE event = ? ORDER BY id DESC LIMIT 10"#,
         event.as_str()
     );
     Ok(all.fetch_all(db).await?)
@@ -81,8 +87,9 @@ pub async fn of_event(db: &Db, event: &EventSlug) -> Result<Vec<Alert>> {
 pub async fn open(db: &Db, new_to: Option<&str>) -> Result<Vec<Alert>> {
     let open = sqlx::query_as!(
         Alert,
-        r#"SELECT id AS "id!", event, event_name, voucher, tag, reason, raised_at, seen_at, muted_until
-             FROM alerts WHERE seen_at > ? AND muted_until IS NULL AND NOT is_stopped
+        r#"SELECT id AS "id!", event, event_name, voucher, tag, reason, raised_at, seen_at,
+           muted_until FROM alerts
+         WHERE seen_at > ? AND muted_until IS NULL AND NOT is_stopped
            AND NOT EXISTS (SELECT * FROM alert_notifications WHERE alert_id = id AND channel = ?)
          ORDER BY id"#,
         clock::now().minus(QUIET),
@@ -92,7 +99,14 @@ pub async fn open(db: &Db, new_to: Option<&str>) -> Result<Vec<Alert>> {
 }
 
 pub async fn mark_announced(db: &Db, channel: &str, ids: &[i64]) -> Result<()> {
-    sqlx::query!("INSERT OR IGNORE INTO alert_notifications (alert_id, channel) SELECT value, ? FROM json_each(?)", channel, Json(ids)).execute(db).await?;
+    sqlx::query!(
+        "INSERT OR IGNORE INTO alert_notifications (alert_id, channel) SELECT value, ?
+         FROM json_each(?)",
+        channel,
+        Json(ids)
+    )
+    .execute(db)
+    .await?;
     Ok(())
 }
 
@@ -108,9 +122,19 @@ pub(super) async fn report(audit: &Audit, event: &Mirrored, spike: &Assessment) 
         }
         _ if spike.stakes.has_lapsed => return Ok(()),
         _ => {
-            let alert: Alert = sqlx::query_as!(Alert, r#"INSERT INTO alerts (event, event_name, voucher, tag, reason, raised_at, seen_at)
-                 VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?6)
-             RETURNING id AS "id!", event, event_name, voucher, tag, reason, raised_at, seen_at, muted_until"#, event.slug.as_str(), event.name, spike.subject.voucher(), spike.subject.tag(), spike.reason(), clock::now())
+            let alert: Alert = sqlx::query_as!(
+                Alert,
+                r#"INSERT INTO alerts (event, event_name, voucher, tag, reason, raised_at,
+                     seen_at) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?6)
+                 RETURNING id AS "id!", event, event_name, voucher, tag, reason, raised_at,
+                   seen_at, muted_until"#,
+                event.slug.as_str(),
+                event.name,
+                spike.subject.voucher(),
+                spike.subject.tag(),
+                spike.reason(),
+                clock::now()
+            )
             .fetch_one(tx.db())
             .await?;
             let detail = format!("{}: {}", spike.subject.title(), alert.reason);

@@ -104,8 +104,9 @@ impl<'a> Scan<'a> {
         // An order without an address is a buyer of its own.
         let buyers_per = |unit: Duration, units: u32| {
             let counts = sqlx::query!(
-                r#"SELECT (?2 - placed_at) / ?3 AS "unit!: u32", count(DISTINCT buyer) + sum(buyer IS NULL) AS "buyers!: u32"
-                 FROM mirror_orders WHERE event = ?1 AND testmode = 0 AND placed_at > ?4 AND placed_at <= ?2
+                r#"SELECT (?2 - placed_at) / ?3 AS "unit!: u32",
+                   count(DISTINCT buyer) + sum(buyer IS NULL) AS "buyers!: u32" FROM mirror_orders
+                 WHERE event = ?1 AND testmode = 0 AND placed_at > ?4 AND placed_at <= ?2
                  GROUP BY 1"#,
                 event.id,
                 at,
@@ -121,7 +122,13 @@ impl<'a> Scan<'a> {
                 *slot = buyers;
             }
         }
-        let first: Option<Millis> = sqlx::query_scalar!(r#"SELECT min(placed_at) AS "first?: Millis" FROM mirror_orders WHERE event = ? AND testmode = 0"#, event.id).fetch_one(db).await?;
+        let first: Option<Millis> = sqlx::query_scalar!(
+            r#"SELECT min(placed_at) AS "first?: Millis" FROM mirror_orders
+             WHERE event = ? AND testmode = 0"#,
+            event.id
+        )
+        .fetch_one(db)
+        .await?;
         Ok(Self { db, event, at, thresholds, traffic, first_order_at: first.unwrap_or(at) })
     }
 

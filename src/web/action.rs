@@ -51,6 +51,8 @@ struct ActionPage<'a> {
     done: usize,
     page: usize,
     pages: usize,
+    /// The start of the agent's call.
+    arguments: Option<String>,
     timeline: Vec<Record>,
     /// Why the last click did nothing, with the comment that was typed.
     refusal: Option<(String, String)>,
@@ -241,6 +243,12 @@ pub async fn mark_seen(
     onward(&site, &id).await
 }
 
+/// A guest list can take a megabyte.
+fn start_of(arguments: String) -> String {
+    let start: String = arguments.chars().take(2000).collect();
+    if start.len() < arguments.len() { start + "…" } else { start }
+}
+
 async fn onward(site: &Site, id: &str) -> Page {
     let action =
         site.store().wait(id, Instant::now() + RUN_WAIT, |state| state != State::Executing).await?;
@@ -310,6 +318,7 @@ async fn page(
         done: progress.count_parts(&plan, StepState::Done),
         page,
         pages,
+        arguments: store.arguments(&action).await?.map(start_of),
         timeline,
         refusal: refusal.map(|(failure, comment)| (failure.message, comment)),
     };

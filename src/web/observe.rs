@@ -65,7 +65,11 @@ fn warn_of_unknown_proxy(site: &Site, request: &Request) {
         && let Some(ConnectInfo(peer)) = request.extensions().get::<ConnectInfo<SocketAddr>>()
     {
         WARNED.call_once(|| {
-            tracing::warn!("{} looks like a proxy; unless it is in TRUSTED_PROXIES, all its visitors share one limit", peer.ip());
+            tracing::warn!(
+                "{} looks like a proxy; unless it is in TRUSTED_PROXIES, all its visitors share \
+                 one limit",
+                peer.ip()
+            );
         });
     }
 }

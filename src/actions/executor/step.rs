@@ -286,7 +286,8 @@ impl Execution<'_> {
         // Many writes, refunds among them, leave no trace that a catch-up would find.
         hints::add(tx.db(), slug, &Hint::of_write(step.request.path.without_query())).await?;
         let moving_again = sqlx::query!(
-            "UPDATE actions SET halted_at = NULL, problem = NULL WHERE id = ? AND halted_at IS NOT NULL",
+            "UPDATE actions SET halted_at = NULL, problem = NULL
+             WHERE id = ? AND halted_at IS NOT NULL",
             self.action.id
         );
         moving_again.execute(tx.db()).await.map_err(Problem::from)?;

@@ -55,7 +55,8 @@ impl Client {
             || !self.redirect_uris.iter().all(|uri| usable_redirect(uri).is_some())
         {
             return Err(Problem::invalid(
-                "redirect_uris must be 1 to 20 addresses without fragments: https, loopback http, or an app's own scheme.",
+                "redirect_uris must be 1 to 20 addresses without fragments: https, \
+                 loopback http, or an app's own scheme.",
             ));
         }
         self.name = self.name.map(|name| name.chars().take(100).collect());
@@ -66,9 +67,23 @@ impl Client {
 /// Returns the new client's id. Clients that no operator accepted within a day are dropped.
 pub async fn register(db: &Db, client: Client) -> Result<(String, Client)> {
     let (client, id, now) = (client.checked()?, token::random_code(24)?, clock::now());
-    sqlx::query!("DELETE FROM oauth_clients WHERE created_at < ? AND id NOT IN (SELECT client_id FROM oauth_grants)", now.minus(DAY)).execute(db).await?;
-    let added = sqlx::query!("INSERT INTO oauth_clients (id, name, redirect_uris, created_at) SELECT ?, ?, ?, ?
-         WHERE (SELECT count(*) FROM oauth_clients WHERE id NOT IN (SELECT client_id FROM oauth_grants)) < ?", id, client.name.as_deref().unwrap_or_default(), client.redirect_uris, now, MOST_UNUSED);
+    sqlx::query!(
+        "DELETE FROM oauth_clients
+         WHERE created_at < ? AND id NOT IN (SELECT client_id FROM oauth_grants)",
+        now.minus(DAY)
+    )
+    .execute(db)
+    .await?;
+    let added = sqlx::query!(
+        "INSERT INTO oauth_clients (id, name, redirect_uris, created_at) SELECT ?, ?, ?, ?
+         WHERE (SELECT count(*) FROM oauth_clients
+             WHERE id NOT IN (SELECT client_id FROM oauth_grants)) < ?",
+        id,
+        client.name.as_deref().unwrap_or_default(),
+        client.redirect_uris,
+        now,
+        MOST_UNUSED
+    );
     if added.execute(db).await?.rows_affected() == 0 {
         return Err(Problem::new(Code::LimitReached, "Too many clients wait for consent."));
     }

@@ -66,7 +66,8 @@ pub async fn grant(
     request: &Request,
 ) -> Result<String> {
     let insert = sqlx::query!(
-        "INSERT INTO oauth_grants (agent_id, client_id, resource, redirect_uri, challenge, operator_id) VALUES (?, ?, ?, ?, ?, ?)",
+        "INSERT INTO oauth_grants (agent_id, client_id, resource, redirect_uri, challenge,
+             operator_id) VALUES (?, ?, ?, ?, ?, ?)",
         agent_id,
         request.client_id,
         request.resource,
@@ -80,8 +81,11 @@ pub async fn grant(
 
 /// The names of the live agents that a removed operator let in.
 pub async fn without_operator(db: &mut sqlx::SqliteConnection) -> Result<Vec<String>> {
-    let names = sqlx::query_scalar!("SELECT name FROM agents JOIN oauth_grants ON id = agent_id
-         WHERE revoked_at IS NULL AND operator_id IS NOT NULL AND operator_id NOT IN (SELECT id FROM operators)");
+    let names = sqlx::query_scalar!(
+        "SELECT name FROM agents JOIN oauth_grants ON id = agent_id
+         WHERE revoked_at IS NULL AND operator_id IS NOT NULL
+           AND operator_id NOT IN (SELECT id FROM operators)"
+    );
     Ok(names.fetch_all(db).await?)
 }
 
@@ -133,10 +137,11 @@ pub async fn holder(audit: &Audit, client_id: &str, secret: &str) -> Result<Opti
 async fn find(tx: &mut Tx<'_>, client_id: &str, secret: &str) -> Result<Option<Presented>> {
     let found = sqlx::query_as!(
         Presented,
-        r#"SELECT agent_id, a.name, t.kind AS "kind: Kind", t.used_at, resource, redirect_uri, challenge
-         FROM oauth_tokens t JOIN oauth_grants g USING (agent_id) JOIN agents a ON a.id = agent_id
-         WHERE t.token_hash = ?1 AND client_id = ?2 AND t.expires_at > ?3
-           AND a.revoked_at IS NULL AND (a.expires_at IS NULL OR a.expires_at > ?3)"#,
+        r#"SELECT agent_id, a.name, t.kind AS "kind: Kind", t.used_at, resource, redirect_uri,
+           challenge FROM oauth_tokens t JOIN oauth_grants g USING (agent_id)
+           JOIN agents a ON a.id = agent_id
+         WHERE t.token_hash = ?1 AND client_id = ?2 AND t.expires_at > ?3 AND a.revoked_at IS NULL
+           AND (a.expires_at IS NULL OR a.expires_at > ?3)"#,
         token::digest(secret),
         client_id,
         clock::now()

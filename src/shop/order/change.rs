@@ -199,7 +199,8 @@ impl OrderState {
     fn commit(&mut self, shop: &Shop, renews_invoice: bool) -> Result<()> {
         if !self.has_customer && self.tickets.iter().any(|ticket| ticket.needs_membership) {
             return Err(Problem::conflict(
-                "The order has a product that needs a membership, but no customer, so pretix refuses to change it.",
+                "The order has a product that needs a membership, but no customer, so pretix \
+                 refuses to change it.",
             ));
         }
         let (old_total, held_seats) = (self.total, self.holds_seats());

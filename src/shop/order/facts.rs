@@ -132,7 +132,8 @@ impl OrderFacts {
         }
         found.extend(strays.iter().map(|ticket| {
             format!(
-                "Ticket {}-{}, at {}, does not have the product, date, price or validity of the preview.",
+                "Ticket {}-{}, at {}, does not have the product, date, price or validity of the \
+                 preview.",
                 order.code,
                 ticket.positionid,
                 locale.money(ticket.price)

@@ -98,8 +98,10 @@ impl OrderState {
 
     pub(super) fn create_invoice(&mut self, shop: &Shop) -> Result<()> {
         if shop.setting("invoice_generate") == "False" {
-            return Err(Problem::conflict("This event issues no invoices.")
-                .next("Ask the organiser to switch invoices on in pretix, or set invoice_generate with update_event_settings."));
+            return Err(Problem::conflict("This event issues no invoices.").next(
+                "Ask the organiser to switch invoices on in pretix, or set invoice_generate with \
+                 update_event_settings.",
+            ));
         }
         // If the channel gets none, pretix refuses and nothing happens.
         self.hidden.channel_has_invoices = true;

@@ -54,7 +54,8 @@ impl OrderState {
                 "Order {code} holds only a fee, and pretix cancels no order without tickets."
             );
             return Err(Problem::conflict(cause).next(
-                "If the fee was paid, refund_order returns it. Otherwise a person must remove it in pretix.",
+                "If the fee was paid, refund_order returns it. Otherwise a person must remove it \
+                 in pretix.",
             ));
         }
         if fee > self.total {

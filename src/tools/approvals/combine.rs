@@ -67,8 +67,11 @@ pub async fn propose(cx: Context, args: ProposeArgs) -> Result<Plan> {
             earlier.parts.iter().any(|a| plan.parts.iter().any(|b| a.clashes_with(b)))
         };
         if let Some(earlier) = plans.iter().position(clashes) {
-            return Err(Problem::invalid(format!("changes[{earlier}] and changes[{index}] overlap: one changes what the other rests on."))
-                .next("Merge them into one call, or propose them one after the other."));
+            return Err(Problem::invalid(format!(
+                "changes[{earlier}] and changes[{index}] overlap: one changes what the other \
+                 rests on."
+            ))
+            .next("Merge them into one call, or propose them one after the other."));
         }
         plans.push(plan);
     }

@@ -32,6 +32,7 @@ pub async fn follow_up(
         tool,
         event: action.event.clone(),
         digest: token::digest(format!("{verb} {}", action.id)),
+        arguments: None,
         reason: None,
         request_id: None,
     };

@@ -131,14 +131,20 @@ pub async fn clone(cx: Context, args: CloneArgs) -> Result<Part> {
     let has_last_day = source.settings["payment_term_last"]
         .as_str()
         .is_some_and(|day| !day.starts_with("RELDATE"));
-    let part = Part::new(event, summary).targeting(Path::event(&slug)).step(copy).when(lacks_names, |part| part.note("The source has its name in more languages; give `translations` to name the copy in them.")).when(
-        has_last_day,
-        |part| {
+    let part = Part::new(event, summary)
+        .targeting(Path::event(&slug))
+        .step(copy)
+        .when(lacks_names, |part| {
+            part.note(
+                "The source has its name in more languages; give `translations` to name the copy \
+                 in them.",
+            )
+        })
+        .when(has_last_day, |part| {
             part.note(
                 "The last day for payments is copied unmoved; a person must change it in pretix.",
             )
-        },
-    );
+        });
     let part = move_deadlines(part, &source, &shift, &Path::event(&slug)).await?;
     let (lists, items) = tokio::try_join!(source.all(), source.all())?;
     move_door_times(part, &source, &shift, &Path::event(&slug), &lists, &items)

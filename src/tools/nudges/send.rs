@@ -47,7 +47,8 @@ pub async fn plan(cx: Context, args: Args) -> Result<Plan> {
     let (trigger, percent) = (args.target.trigger_event, args.discount_incentive_pct);
     if percent.is_some() && trigger.is_service() {
         return Err(Problem::invalid(format!(
-            "discount_incentive_pct: a voucher applies only to a new order, and {trigger} leads to none."
+            "discount_incentive_pct: a voucher applies only to a new order, and {trigger} leads \
+             to none."
         )));
     }
     if percent.is_none() && args.discount_valid_days.is_some() {

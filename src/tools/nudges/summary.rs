@@ -45,9 +45,14 @@ pub fn part(
         })
         .table(audience_table(terms, audience))
         .irreversible("A message that has been sent cannot be called back.")
-        .when(!event.live, |part| part.note("The shop is not live, so buyers cannot open its links."))
+        .when(!event.live, |part| {
+            part.note("The shop is not live, so buyers cannot open its links.")
+        })
         .when(terms.repeat_until.is_some(), |part| {
-            part.note("A standing rule: it sends without asking again, until it ends, reaches its cap or is stopped.")
+            part.note(
+                "A standing rule: it sends without asking again, until it ends, reaches its cap \
+                 or is stopped.",
+            )
         });
     part.effects
         .notes
@@ -66,7 +71,8 @@ pub fn part(
 }
 
 pub fn consent_gap(cx: &Context) -> Option<&'static str> {
-    let gap = "NUDGE_CONSENT_QUESTION is not set, so only those who opted in on their preferences page consent.";
+    let gap = "NUDGE_CONSENT_QUESTION is not set, so only those who opted in on their preferences \
+               page consent.";
     (!cx.services.mirror.reads_consent()).then_some(gap)
 }
 

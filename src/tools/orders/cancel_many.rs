@@ -79,7 +79,8 @@ pub async fn cancel_orders(cx: Context, args: CancelArgs) -> Result<Plan> {
     if let Some(date) = &date {
         canceller.whole_date(date).await?;
         notes.extend(date.active.then(|| {
-            "The date is still on sale. Orders placed after this preview are not cancelled, but are reported afterwards."
+            "The date is still on sale. Orders placed after this preview are not cancelled, but \
+             are reported afterwards."
                 .to_owned()
         }));
     } else {
@@ -107,7 +108,8 @@ pub async fn cancel_orders(cx: Context, args: CancelArgs) -> Result<Plan> {
         }
         (tickets, 0) => format!("Cancel {tickets} in {canceled}{of_date}."),
         (tickets, _) => format!(
-            "Cancel {tickets} in {canceled}{of_date}, and refund {refunded} that an earlier action cancelled."
+            "Cancel {tickets} in {canceled}{of_date}, and refund {refunded} that an earlier \
+             action cancelled."
         ),
     };
     Ok(Plan::bulk(summary, parts))

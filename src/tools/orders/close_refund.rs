@@ -103,10 +103,10 @@ fn book(
         .reports(Verb::Updated, "refund", &REPORTED);
     let original =
         step("Close the notice from the provider", order, refund, "cancel", Fields::new(locale))?;
-    Ok(part
-        .step(twin)
-        .step(original.unreported())
-        .note("A finished refund takes the place of the provider's notice, because pretix would otherwise revive the order."))
+    Ok(part.step(twin).step(original.unreported()).note(
+        "A finished refund takes the place of the provider's notice, because pretix would \
+         otherwise revive the order.",
+    ))
 }
 
 const REPORTED: [&str; 4] = ["local_id", "state", "amount", "provider"];

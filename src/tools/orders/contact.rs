@@ -88,7 +88,10 @@ pub async fn update(cx: Context, args: UpdateArgs) -> Result<Part> {
     if has_new_address && let Some(invoice) = order.current_invoice() {
         part = match invoices::can_be_reissued(invoice) {
             true => invoices::reissue_in(part, &event, &order, invoice)?,
-            false => part.note("The invoice keeps the old address, because pretix's API cannot reach an invoice whose number has a slash or a dot. A person must reissue it in pretix."),
+            false => part.note(
+                "The invoice keeps the old address, because pretix's API cannot reach an invoice \
+                 whose number has a slash or a dot. A person must reissue it in pretix.",
+            ),
         };
     }
     if email.is_none() {

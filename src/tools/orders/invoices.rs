@@ -79,7 +79,8 @@ pub fn can_be_reissued(invoice: &Invoice) -> bool {
 pub fn reissue_in(part: Part, event: &Event, order: &Order, invoice: &Invoice) -> Result<Part> {
     if !can_be_reissued(invoice) {
         return Err(crate::shop::unsupported(format_args!(
-            "pretix's API cannot reach an invoice whose number has a slash or a dot, so reissuing {}",
+            "pretix's API cannot reach an invoice whose number has a slash or a dot, so reissuing \
+             {}",
             invoice.number
         )));
     }

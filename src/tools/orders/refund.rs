@@ -90,7 +90,10 @@ pub(super) fn plan(args: RefundArgs, shop: &Shop, order: &OrderRecord) -> Result
     let (part, fate) = fate.prepare(about_order(event, order, ""), shop, order, not_overpaid)?;
     let part = part.when(provider == Provider::Original, |part| match part.steps.is_empty() {
         true => part,
-        false => part.note("If the provider refuses, the change to the order stays; a manual refund of the same amount then completes it."),
+        false => part.note(
+            "If the provider refuses, the change to the order stays; a manual refund of the same \
+             amount then completes it.",
+        ),
     });
     let is_sent = args.state == Some(ManualState::Done);
     let payout = Payout { amount, provider, payment, is_sent, comment: args.comment, fate };
@@ -103,7 +106,8 @@ pub(super) fn plan(args: RefundArgs, shop: &Shop, order: &OrderRecord) -> Result
             .step(super::cancel::cancel_step(event, order, Money::ZERO, false, None)?)
             .course(shop, order)?;
         return Err(Problem::invalid(
-            "mark_canceled: pretix ignores it when only an overpayment is returned; use cancel_order.",
+            "mark_canceled: pretix ignores it when only an overpayment is returned; use \
+             cancel_order.",
         ));
     }
     // A refund through the provider makes an expired order pending, without a look at the quotas.
@@ -124,10 +128,16 @@ impl Payout<'_> {
         let (part, path, fields) = match (self.provider, self.payment) {
             (Provider::Original, Some(payment)) => {
                 let part = part
-                    .fact("Sent back through", format!("{} (payment {})", payment.provider, payment.local_id))
+                    .fact(
+                        "Sent back through",
+                        format!("{} (payment {})", payment.provider, payment.local_id),
+                    )
                     .irreversible("pretix sends the money back, and it cannot be recalled.")
                     .when(payment.provider == "banktransfer", |part| {
-                        part.note("A bank transfer is refunded only if the payer's IBAN is on file, and goes out with the next refund export.")
+                        part.note(
+                            "A bank transfer is refunded only if the payer's IBAN is on file, and \
+                             goes out with the next refund export.",
+                        )
                     });
                 (part, order.path.join("payments").key(payment.local_id).join("refund"), fields)
             }

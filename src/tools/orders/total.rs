@@ -104,7 +104,8 @@ impl Change<'_> {
 
 fn unknown_total() -> Problem {
     unsupported(
-        "pretix would work out this order's payment fee or tax rounding again, from figures that it does not reveal. So bringing its total to an exact amount",
+        "pretix would work out this order's payment fee or tax rounding again, from figures that \
+         it does not reveal. So bringing its total to an exact amount",
     )
 }
 

@@ -71,7 +71,8 @@ impl BoundVouchers {
         if open.is_empty() {
             return Ok(part);
         }
-        let why = "Its vouchers are disabled first, because pretix would make them valid for every product.";
+        let why = "Its vouchers are disabled first, because pretix would make them valid for \
+                   every product.";
         Ok(part
             .table(Table::new("Vouchers to disable", &["Voucher", "Code", "Discount"], rows))
             .note(why))

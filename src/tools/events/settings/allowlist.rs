@@ -189,13 +189,17 @@ pub fn find(key: &str) -> Result<(&'static str, Kind)> {
         let is_typo = wanted.len() < 80 && strsim::levenshtein(&wanted, meant) <= 2;
         if !is_typo && routing.iter().any(|word| wanted.contains(word)) {
             return Problem::not_allowed(format!(
-                "The setting {} is closed to agents: no approval can change where money or mail goes.",
+                "The setting {} is closed to agents: no approval can change where money or mail \
+                 goes.",
                 excerpt(key)
             ))
             .next("Ask the organiser to change it in pretix.");
         }
 
-        Problem::not_allowed(format!("{} is not a setting open to agents; the nearest is {meant}.", excerpt(key)))
-            .next("get_event_settings lists the open ones.")
+        Problem::not_allowed(format!(
+            "{} is not a setting open to agents; the nearest is {meant}.",
+            excerpt(key)
+        ))
+        .next("get_event_settings lists the open ones.")
     })
 }

@@ -340,7 +340,8 @@ impl<'a> Issuer<'a> {
             }
             PaymentKind::Complimentary if given.is_some_and(Money::is_positive) => {
                 Err(Problem::invalid(
-                    "has a price, but complimentary tickets are free; set payment to paid or pending.",
+                    "has a price, but complimentary tickets are free; set payment to paid or \
+                     pending.",
                 ))
             }
             PaymentKind::Complimentary => Ok(Some(Money::ZERO)),
