@@ -368,3 +368,12 @@ def test_a_refund_that_depends_on_an_unknown_total_is_not_dropped_in_silence(app
     result = app.with_approval("cancel_orders", event="series", subevent=dates[0], refund="manual")
     assert refunds(series, code) == []
     assert said(result, "Refund") == ["none, because the new total is not known"]
+
+
+def test_a_bulk_action_of_one_order_names_it(app, live, page):
+    code = live.add_order()
+    proposal = app.call("cancel_orders", event="live", codes=[code], refund="none")
+    assert any(code in line for line in told(proposal))
+    app.add_operator()
+    sign_in(page, proposal["approval_url"])
+    expect(page.get_by_text(code).first).to_be_visible()

@@ -39,8 +39,10 @@ impl Plan {
         head.extend(totals.notes.iter().map(|note| format!("Note: {note}").into()));
         let is_one = self.parts.len() == 1;
         let parts = (1..).zip(&self.parts).flat_map(move |(number, part)| {
+            // "Cancel 1 ticket in 1 order" does not say which.
+            let says_more = !is_one || part.summary != self.summary;
             let heading =
-                (!is_one).then(|| Text::from(format!("{number}. ")) + part.summary.clone());
+                says_more.then(|| Text::from(format!("{number}. ")) + part.summary.clone());
             heading.into_iter().chain(part_lines(part))
         });
         let details = (1..).zip(&self.parts).flat_map(move |(number, part)| {
