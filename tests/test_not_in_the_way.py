@@ -87,8 +87,7 @@ def test_so_does_one_that_cannot_be_read_while_it_is_in_doubt(app, cancellation)
         commit_then_forget(exchange)
 
     app.proxy.inject("POST", f"{code}/mark_canceled/", lose_it)
-    app.run("approve", cancellation.id)
-    app.in_background(cancellation.id)
+    cancellation.run_until("POST", "/mark_canceled/").open()
     assert app.ended(cancellation.id)["progress"]["unknown"] == 1
     assert cancellation.in_pretix() == "cr c cr cr cr"
 

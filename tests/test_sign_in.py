@@ -54,6 +54,7 @@ def with_pretix(app, pretix, organizer, browser):
             authorization_grant_type="authorization-code",
             client_secret="a-client-secret",
         )
+        app.run("rebind", PRETIX_BASE_URL=pretix.url)
         app.restart(
             PUBLIC_URL=url,
             PRETIX_BASE_URL=pretix.url,

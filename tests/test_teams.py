@@ -250,11 +250,13 @@ def test_every_route_with_no_credential_an_agents_token_and_each_role(app, live)
     routes = set(re.findall(r'\.route\("(.+?)"', (ROOT / "src/web/mod.rs").read_text()))
     assert routes == OPEN_ROUTES | {path for _, path in LEAST_ROLE}
     action = app.propose("cancel_order", event="live", code=live.add_order())
+    to_stop = app.propose("create_category", event="live", name="Bar")
     sessions = {role: session_of(app, role, role) for role in ROLES}
     form = {"verdict": "approve", "digest": "other", "name": "x", "slugs": "", "days": ""}
     form |= {"finding": "applied"}
     for (method, route), least in LEAST_ROLE.items():
-        path = route.format(id=1 if "alerts" in route else action, event="live", table="day.csv")
+        id = 1 if "alerts" in route else to_stop if route.endswith("/stop") else action
+        path = route.format(id=id, event="live", table="day.csv")
         for headers in ({}, app.agent.headers):
             answer = httpx2.request(method, app.url + path, data=form, headers=headers)
             assert answer.headers["location"].startswith("/login"), path
@@ -262,4 +264,4 @@ def test_every_route_with_no_credential_an_agents_token_and_each_role(app, live)
             data = form | {"csrf": fields_of(session, "/")["csrf"]} if method == "POST" else None
             is_refused = session.request(method, path, data=data).status_code == 403
             assert is_refused == (ROLES.index(role) < ROLES.index(least)), (path, role)
-    assert app.action(action)["state"] == "pending"
+    assert [app.action(one)["state"] for one in (action, to_stop)] == ["pending", "withdrawn"]

@@ -55,6 +55,10 @@ class Driver:
                 self.decide()
         except Interrupted:
             self.case.notes.append("interrupted by a restore")
+        except (RuntimeError, TimeoutError) as error:
+            # The other cases of a long run are still worth judging.
+            self.host.breaches.append(f"{self.case.mark}: {error}")
+            print(self.host.breaches[-1], flush=True)
 
     def propose(self) -> None:
         case = self.case

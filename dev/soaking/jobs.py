@@ -34,6 +34,7 @@ class Fair:
     def __init__(self, organizer: Organizer, event: Event) -> None:
         self.organizer, self.event = organizer, event
         self.model = organizer.model.events.get(slug=event.slug)
+        event.patch(f"quotas/{event.quota}/", size=None)
         self.unused: dict[str, list[str]] = {"p": [], "n": []}
 
     def take_order(self, mark: str, status: str = "p") -> str:

@@ -20,10 +20,10 @@ from rig.server import Server, settings_for
 from rig.shop import Api, Event
 
 from .cases import DECISIONS, Case, Driver
+from .faults import RandomFaults
 from .host import Host
 from .jobs import KINDS, Fair, address_of
 from .judge import breaches
-from .faults import RandomFaults
 
 AGENTS_AT_ONCE = 6
 PROGRESS_EVERY = 250
