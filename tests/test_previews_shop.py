@@ -8,6 +8,7 @@ from support.awkward import (
     add_day_ticket,
     add_meal_bundles,
     admits,
+    cart_with_code,
     on_offer,
     said,
     serve_waiting_list,
@@ -149,19 +150,19 @@ def test_publishing_warns_of_each_thing_that_is_missing_until_it_is_there(app, d
     assert warned() == []
 
 
-@pytest.mark.parametrize("tool", ["update_category", "delete_category", "update_product"])
-def test_freeing_an_addon_widens_the_vouchers_for_all_products(app, live, tool):
+@pytest.mark.parametrize("tool", ["create_voucher", "update_quota"])
+def test_a_voucher_is_worth_the_addon_that_it_makes_free_in_the_cart(app, organizer, live, tool):
     extras = live.post("categories/", name={"en": "Extras"}, is_addon=True)["id"]
-    plain = live.post("categories/", name={"en": "Plain"})["id"]
     dinner = live.add_product("Dinner", "200.00", category=extras)
-    voucher = live.post("vouchers/", price_mode="set", value="0.00")
-    arguments = {
-        "update_category": {"category_id": extras, "is_addon": False},
-        "delete_category": {"category_id": extras},
-        "update_product": {"item_id": dinner, "category": plain},
-    }
-    result = app.with_approval(tool, event="live", **arguments[tool])
-    assert on_offer(live, voucher)["Dinner"] == "0.00"
+    live.post(f"items/{live.ticket}/addons/", addon_category=extras, min_count=0, max_count=1)
+    free = {"code": "FREEDINNER", "price_mode": "set", "value": "0.00"}
+    if tool == "create_voucher":
+        arguments = free
+    else:
+        live.post("vouchers/", quota=live.quota, **free)
+        arguments = {"quota_id": live.quota, "items": [live.ticket, dinner]}
+    result = app.with_approval(tool, event="live", **arguments)
+    assert cart_with_code(organizer, live, dinner, "FREEDINNER") == ["49.00", "0.00"]
     assert said(result, "Money") == ["200.00 EUR give-away at most"]
 
 

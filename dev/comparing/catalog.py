@@ -140,7 +140,7 @@ class Voucher:
                 item, full = catalog.items[offer.item], catalog.prices[offer]
                 reduced = gross(item, self.model.calculate_price(listed))
                 ever = max(ever, full - reduced)
-                if catalog.is_open(offer) and catalog.is_sold_alone(offer):
+                if catalog.is_open(offer):
                     # A voucher does not lower the price of bundled items.
                     today = max(today, full - max(reduced, bundled_sum(item)))
         return today, ever
@@ -157,6 +157,8 @@ def read_vouchers(event: Any, catalog: Catalog) -> dict[int, Voucher]:
                 for item, variation in catalog.products
                 if one.applies_to(catalog.items[item], catalog.variations.get(variation))
             )
+        # The cart applies a code to add-ons, but not to what comes only in a bundle.
+        covers = frozenset(key for key in covers if not catalog.items[key[0]].require_bundling)
         terms = Terms(one.price_mode, one.value, one.max_usages, one.valid_until)
         vouchers[one.pk] = Voucher(one, terms, one.redeemed, one.is_active(), covers)
     return vouchers

@@ -128,7 +128,12 @@ impl Shop {
         let offers = self.covered(scope, quota.map(|quota| &quota.model));
         let key = |(item, offer): &Offer| (item.id, offer.map(|variation| variation.id));
         let unlocks = |(item, offer): &&Offer| {
-            if is_hidden(item, *offer) { grant.show_hidden_items } else { item.require_voucher }
+            let is_locked = if is_hidden(item, *offer) {
+                grant.show_hidden_items
+            } else {
+                item.require_voucher
+            };
+            is_locked && !self.is_addon(item)
         };
         let holds = |quota: &Quota| match scope.quota {
             Some(own) => own == quota.id,
@@ -174,13 +179,10 @@ impl Shop {
         self.covered(scope, quota).into_iter().any(|(item, offer)| is_hidden(item, offer))
     }
 
-    /// pretix applies no voucher to an add-on or to something that comes only in a bundle.
+    /// A code that is entered in the cart also applies to add-ons, but never to bundled items.
     fn covered(&self, scope: &Scope, quota: Option<&Quota>) -> Vec<Offer<'_>> {
-        let items = self.names.items.iter().filter(|item| {
-            scope.item.is_none_or(|id| id == item.id)
-                && !item.require_bundling
-                && !self.is_addon(item)
-        });
+        let items = (self.names.items.iter())
+            .filter(|item| scope.item.is_none_or(|id| id == item.id) && !item.require_bundling);
         let all =
             items.flat_map(|item| item.offers().into_iter().map(move |own| (&item.model, own)));
         let fitting = all.filter(|(item, offer)| {

@@ -84,6 +84,31 @@ def serve_waiting_list(organizer, event):
     assign_automatically.apply(args=(model_of(organizer, event).pk,), throw=True)
 
 
+def cart_with_code(organizer, event, addon, code):
+    """The prices of a ticket and its add-on, once a buyer has entered the code in their cart."""
+    from django_scopes import scope
+    from pretix.base.services.cart import CartManager
+
+    with scope(organizer=organizer.model):
+        model, web = (
+            model_of(organizer, event),
+            organizer.model.sales_channels.get(identifier="web"),
+        )
+
+        def change(how):
+            cart = CartManager(event=model, cart_id=organizer.slug, sales_channel=web)
+            how(cart)
+            cart.commit()
+
+        one = {"variation": None, "count": 1}
+        change(lambda cart: cart.add_new_items([one | {"item": event.ticket}]))
+        lines = model.cartposition_set.order_by("pk")
+        wanted = one | {"item": addon, "addon_to": lines.get().pk}
+        change(lambda cart: cart.set_addons([wanted]))
+        change(lambda cart: cart.apply_voucher(code))
+        return [str(line.price) for line in lines.all()]
+
+
 def use_net_prices(event, **fields):
     event.patch(f"taxrules/{event.vat}/", price_includes_tax=False, **fields)
 

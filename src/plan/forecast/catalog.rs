@@ -8,8 +8,8 @@ use super::Seats;
 use super::subject::Subject;
 use crate::domain::{Id, Personal, Problem, Result};
 use crate::plan::{Check, Counted, Effects, Part, State, Step, diff};
-use crate::pretix::models::{Category, CheckinList, Item, Quota, Resource, Voucher, WaitingEntry};
-use crate::pretix::{Event, Method, Request};
+use crate::pretix::models::{CheckinList, Item, Quota, Resource, Voucher, WaitingEntry};
+use crate::pretix::{Event, Method};
 use crate::shop::door_times::times_in;
 use crate::shop::{Claim, Dates, Grant, Room, Shop, VoucherState, fields};
 
@@ -110,7 +110,8 @@ impl CatalogChange {
                     .map(|id| vouchers.with("item", id));
             }
         }
-        if frees_products(event, request).await? {
+        // Vouchers start to apply to a product that no longer comes only in bundles.
+        if matches!(path[..], ["items", _]) && request.body["require_bundling"] == false {
             bound = Some(vouchers.with("active", true));
         }
         if let Some(listing) = bound {
@@ -254,21 +255,6 @@ impl CatalogChange {
             .collect();
         prices_check(shop, items.first().copied().flatten().filter(|_| items.len() == 1))
     }
-}
-
-/// Whether an add-on or a part of bundles may become a product of its own, to which vouchers apply.
-async fn frees_products(event: &Event, request: &Request) -> Result<bool> {
-    let (path, body) = (request.path.below_event().unwrap_or_default(), &request.body);
-    let id = path.get(1).and_then(|key| key.parse().ok()).map(Id);
-    let category = match path[..] {
-        ["categories", _] if request.method == Method::Delete || body["is_addon"] == false => id,
-        ["items", _] if body["require_bundling"] == false => return Ok(true),
-        ["items", _] if body.get("category").is_some() => {
-            event.find_optional::<Item>(id).await?.and_then(|item| item.category)
-        }
-        _ => None,
-    };
-    Ok(event.find_optional::<Category>(category).await?.is_some_and(|category| category.is_addon))
 }
 
 /// That the prices of this product, or of all, are those behind a voucher's worth.
