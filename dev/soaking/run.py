@@ -17,7 +17,7 @@ from rig.organizer import Organizer
 from rig.pretix_server import PretixServer
 from rig.process import free_port, wait_for
 from rig.server import Server, settings_for
-from rig.shop import Api, Event
+from rig.shop import Api, Event, Json
 
 from .cases import DECISIONS, Case, Driver
 from .faults import RandomFaults
@@ -113,7 +113,7 @@ def judge_all(host: Host, cases: list[Case], mails: Counter[str]) -> Result:
             result.breaches += [f"{case.job.tool} {case.mark}: {breach}" for breach in found]
             is_restored = not account or case.mark in host.open_in_backup
             result.states[account["state"] if account and not is_restored else "restored"] += 1
-            facts = {"mark": case.mark, "decision": case.decision, "notes": case.notes}
+            facts: Json = {"mark": case.mark, "decision": case.decision, "notes": case.notes}
             facts |= {"breaches": found, "pretix": asdict(traces), "account": account}
             print(json.dumps(facts, default=str), file=evidence)
     if server.sql("SELECT 1 FROM actions WHERE id NOT IN (SELECT action_id FROM request_ids)"):
