@@ -5,14 +5,13 @@ import sqlite3
 import time
 from contextlib import closing
 
-import httpx2
 import pytest
 
 from rig.client import Client
 from rig.pretix_server import PretixServer
 from rig.process import ROOT, free_port
 from rig.server import DATABASE
-from rig.shop import Event, organizer_api
+from rig.shop import Event, new_client, organizer_api
 from support.app import OPERATOR, PASSWORD
 from support.awkward import account, refunds
 
@@ -53,7 +52,7 @@ def test_it_opens_whole(unstarted, stored):
         details = agent.call("get_pending_action", pending_action_id=action["pending_action_id"])
         assert "Event: Harbour Conference" in details["preview"]
         pages.append(f"/actions/{action['pending_action_id']}")
-    with httpx2.Client(base_url=app.url, trust_env=False, timeout=60) as browser:
+    with new_client(app.url) as browser:
         browser.post("/login", data={"username": OPERATOR, "password": PASSWORD})
         assert [page for page in pages if browser.get(page).status_code != 200] == []
 

@@ -19,7 +19,7 @@ from mcp.client.streamable_http import streamable_http_client
 from playwright.sync_api import expect
 
 from rig.process import free_port, stop, wait_for
-from rig.shop import HTTP
+from rig.shop import HTTP, new_client
 from support.app import OPERATOR, PASSWORD, sign_in
 from support.conformance import SUITE
 from support.nginx import tls_proxy
@@ -93,7 +93,7 @@ class Flow:
 @pytest.fixture
 def flow(app):
     app.add_operator()
-    with httpx2.Client(base_url=app.url, trust_env=False) as admin:
+    with new_client(app.url) as admin:
         admin.post("/login", data={"username": OPERATOR, "password": PASSWORD})
         yield Flow(app, admin)
 

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from rig.browser import DESKTOP, PHONE
-from rig.shop import HTTP
+from rig.shop import HTTP, new_client
 from support.app import OPERATOR, PASSWORD, sign_in
 
 CREDENTIALS = {"username": OPERATOR, "password": PASSWORD}
@@ -21,7 +21,7 @@ def refund(app, live):
 
 @pytest.fixture
 def session(app, refund):
-    with httpx2.Client(base_url=app.url, trust_env=False) as client:
+    with new_client(app.url) as client:
         assert client.post("/login", data=CREDENTIALS).status_code == 303
         yield client
 

@@ -8,7 +8,15 @@ import httpx2
 from .organizer import BANK_TRANSFER
 
 Json = dict[str, Any]
-HTTP = httpx2.Client(timeout=120, trust_env=False)
+
+
+def new_client(base_url: str = "") -> httpx2.Client:
+    """Keeps no connection open, since a server may close an idle one just as it is used again."""
+    limits = httpx2.Limits(max_keepalive_connections=0)
+    return httpx2.Client(base_url=base_url, timeout=120, trust_env=False, limits=limits)
+
+
+HTTP = new_client()
 
 
 class Api:

@@ -2,14 +2,14 @@
 
 import re
 
-import httpx2
+from rig.shop import new_client
 
 from .app import PASSWORD
 
 
 def session_of(app, name, role="admin"):
     app.run("operator", "add", name, "--role", role, "--password-stdin", stdin=PASSWORD)
-    session = httpx2.Client(base_url=app.url, trust_env=False)
+    session = new_client(app.url)
     session.post("/login", data={"username": name, "password": PASSWORD})
     return session
 
