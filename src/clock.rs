@@ -12,7 +12,20 @@ pub const DAY: Duration = Duration::from_secs(24 * 3600);
 pub struct Millis(i64);
 
 pub fn now() -> Millis {
+    #[cfg(test)]
+    if let Some(set) = SET.get() {
+        return set;
+    }
     Timestamp::now().into()
+}
+
+#[cfg(test)]
+thread_local!(static SET: std::cell::Cell<Option<Millis>> = const { std::cell::Cell::new(None) });
+
+/// Stops the clock at that time for one test, whose tasks all run on its own thread.
+#[cfg(test)]
+pub fn set(now: Millis) {
+    SET.set(Some(now));
 }
 
 impl Millis {

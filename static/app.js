@@ -5,7 +5,8 @@ const POLL_MS = 2000;
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 
 function prepare(root) {
-  const format = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });
+  const { lang } = document.documentElement;
+  const format = new Intl.DateTimeFormat(lang === "en" ? "en-GB" : lang, { dateStyle: "medium", timeStyle: "short" });
   for (const time of all("time[datetime]", root)) {
     time.title = time.textContent;
     time.textContent = format.format(new Date(time.dateTime));
@@ -16,13 +17,13 @@ function prepare(root) {
   }
 }
 
-function countDown() {
+function countDown(words) {
   for (const left of all("[data-until]")) {
     const minutes = Math.floor((left.dataset.until - Date.now()) / 60000);
     left.classList.toggle("soon", minutes < 5);
-    if (minutes < 1) left.textContent = "under a minute left";
-    else if (minutes < 120) left.textContent = `${minutes} min left`;
-    else left.textContent = `${Math.floor(minutes / 60)} h left`;
+    if (minutes < 1) left.textContent = words.lastMinute;
+    else if (minutes < 120) left.textContent = words.minutes.replace("#", minutes);
+    else left.textContent = words.hours.replace("#", Math.floor(minutes / 60));
   }
 }
 
@@ -58,7 +59,7 @@ async function refresh(header) {
 async function watch(header) {
   const offline = document.getElementById("offline");
   for (;;) {
-    countDown();
+    countDown(header.dataset);
     await new Promise((resolve) => setTimeout(resolve, POLL_MS));
     offline.hidden = await refresh(header).then(() => true, () => false);
   }

@@ -7,11 +7,8 @@ use sqlx::types::Json;
 use super::approvals::Approval;
 use crate::audit::{Actor, Entry, Kind};
 use crate::clock::Millis;
-use crate::domain::{Code, Problem, Text};
+use crate::domain::{Code, Problem, Text, ToText, say};
 use crate::plan::{Plan, Totals};
-
-pub const MAY_HAVE_RUN: &str =
-    "The database was restored from a backup, so this may have run already. Check in pretix.";
 
 #[derive(
     Debug,
@@ -44,6 +41,26 @@ pub enum State {
     Unknown,
 }
 
+/// Inside a sentence. The English is the name that agents know.
+impl ToText for State {
+    fn to_text(&self) -> Text {
+        match self {
+            Self::Planning => say!(state_planning),
+            Self::Pending => say!(state_pending),
+            Self::Approved => say!(state_approved),
+            Self::Executing => say!(state_executing),
+            Self::Executed => say!(state_executed),
+            Self::Rejected => say!(state_rejected),
+            Self::Expired => say!(state_expired),
+            Self::Withdrawn => say!(state_withdrawn),
+            Self::Stale => say!(state_stale),
+            Self::Failed => say!(state_failed),
+            Self::Partial => say!(state_partial),
+            Self::Unknown => say!(state_unknown),
+        }
+    }
+}
+
 impl State {
     /// Waiting for a person or for the agent, until it expires.
     pub fn is_waiting(self) -> bool {
@@ -71,7 +88,7 @@ pub struct Action {
     pub plan_digest: String,
     pub headline: Json<Headline>,
     pub agent_reason: Option<String>,
-    pub why_ask: Json<Vec<String>>,
+    pub why_ask: Json<Vec<Text>>,
     /// How many different people, if it needs approval at all.
     pub approvals_needed: u8,
     /// Oldest first.
@@ -85,10 +102,10 @@ pub struct Action {
     /// Retention has removed its plan.
     pub is_purged: bool,
     /// How pretix departed from the preview.
-    pub differences: Json<Vec<String>>,
+    pub differences: Json<Vec<Text>>,
     pub has_unseen_differences: bool,
     /// Set once it has been told to stop.
-    pub stop_cause: Option<String>,
+    pub stop_cause: Option<Text>,
     /// Since when it has been waiting for pretix.
     pub halted_at: Option<Millis>,
     /// It has started, and waits for changes to be resumed.
@@ -104,7 +121,7 @@ pub struct Action {
 pub struct Headline {
     pub summary: Text,
     pub event_name: String,
-    pub money: Vec<String>,
+    pub money: Vec<Text>,
     pub mails: usize,
     pub irreversible: bool,
     /// `money` and `mails` are what a partial action did, not what it planned.
@@ -173,15 +190,15 @@ impl Action {
             | State::Expired
                 if self.is_in_doubt_since_restore() =>
             {
-                (Code::UnknownOutcome, MAY_HAVE_RUN.to_owned())
+                (Code::UnknownOutcome, say!(may_have_run))
             }
             State::Rejected => match &self.comment {
-                Some(comment) => (Code::Rejected, format!("A person rejected it: {comment}")),
-                None => (Code::Rejected, "A person rejected it.".to_owned()),
+                Some(comment) => (Code::Rejected, say!(rejected_with_comment, comment)),
+                None => (Code::Rejected, say!(person_rejected)),
             },
-            State::Expired => (Code::Expired, "It expired before it ran.".to_owned()),
+            State::Expired => (Code::Expired, say!(expired_before_running)),
             State::Withdrawn => {
-                (Code::Withdrawn, self.stop_cause.clone().unwrap_or("It was withdrawn.".to_owned()))
+                (Code::Withdrawn, self.stop_cause.clone().unwrap_or(say!(it_was_withdrawn)))
             }
             State::Stale | State::Failed | State::Partial | State::Unknown => {
                 return self.stored_problem().cloned().map(|problem| self.placed(problem));
@@ -192,10 +209,10 @@ impl Action {
     }
 
     pub fn placed(&self, problem: Problem) -> Problem {
-        problem.at(format_args!("Action {} is {}", self.id, self.state))
+        problem.about(say!(action_is, id = self.id, state = self.state))
     }
 
-    pub(super) fn entry<'a>(&'a self, kind: Kind, actor: Actor<'a>, detail: &'a str) -> Entry<'a> {
+    pub(super) fn entry<'a>(&'a self, kind: Kind, actor: Actor<'a>, detail: Text) -> Entry<'a> {
         Entry {
             action_id: Some(&self.id),
             tool: Some(&self.tool),

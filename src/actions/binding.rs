@@ -11,10 +11,8 @@ use super::transition::apply;
 use super::{Action, Progress, State, Store};
 use crate::audit::{Actor, Entry, Kind};
 use crate::config::PretixConfig;
-use crate::domain::{Code, Problem, Result};
+use crate::domain::{Code, Problem, Result, Text, ToText, say};
 use crate::nudges;
-
-const MOVED: &str = "The database has been bound to another shop since it was proposed.";
 
 #[derive(Clone, PartialEq)]
 pub struct Binding {
@@ -30,7 +28,13 @@ impl From<&PretixConfig> for Binding {
 
 impl fmt::Display for Binding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "the organizer {} at {}", self.organizer, self.base_url)
+        self.to_text().fmt(f)
+    }
+}
+
+impl ToText for Binding {
+    fn to_text(&self) -> Text {
+        say!(organizer_at, organizer = self.organizer, address = self.base_url)
     }
 }
 
@@ -83,11 +87,13 @@ impl Store {
         let open = open_actions(tx.db()).await?;
         let count = open.len();
         for mut action in open {
-            let problem = Problem::new(Code::Stale, MOVED);
+            let problem = Problem::new(Code::Stale, say!(bound_elsewhere));
             if action.state == State::Executing {
                 let plan = super::store::load_plan(tx.db(), &action).await?;
                 let mut progress = Progress::load(tx.db(), &action.id).await?;
-                progress.give_up_on_step_in_flight(tx.db(), &action.id, MOVED).await?;
+                progress
+                    .give_up_on_step_in_flight(tx.db(), &action.id, say!(bound_elsewhere))
+                    .await?;
                 end(&mut tx, &mut action, &plan, &progress, Some(Cut::By(problem))).await?;
             } else {
                 apply(&mut tx, &mut action, Trigger::Outdate, actor, Some(problem)).await?;
@@ -110,11 +116,12 @@ impl Store {
             shop.organizer
         );
         bind.execute(tx.db()).await?;
-        let detail = format!(
-            "From {} to {shop}.",
-            earlier.map_or("no shop".to_owned(), |earlier| earlier.to_string())
+        let detail = say!(
+            rebound,
+            earlier = earlier.map_or(say!(no_shop), |earlier| earlier.to_text()),
+            shop
         );
-        tx.record(Entry::new(Kind::Rebound, actor, &detail)).await?;
+        tx.record(Entry::new(Kind::Rebound, actor, detail)).await?;
         tx.commit().await?;
         Ok(Some(count))
     }

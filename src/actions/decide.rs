@@ -3,11 +3,11 @@
 use super::life::Trigger;
 use super::store::{actions_where, load};
 use super::transition::apply;
-use super::{Action, MAY_HAVE_RUN, State, Store, approvals};
+use super::{Action, State, Store, approvals};
 use crate::audit::{Actor, Tx};
 use crate::auth::Agent;
 use crate::clock;
-use crate::domain::{Code, Problem, Result, token};
+use crate::domain::{Code, Problem, Result, say, token};
 
 pub const MAX_COMMENT_CHARS: usize = 2000;
 
@@ -32,16 +32,15 @@ impl Store {
         comment: &str,
     ) -> Result<()> {
         if comment.chars().count() > MAX_COMMENT_CHARS {
-            return Err(Problem::invalid(format!(
-                "A comment has at most {MAX_COMMENT_CHARS} characters."
+            return Err(Problem::invalid(say!(
+                comment_too_long,
+                max_comment_chars = MAX_COMMENT_CHARS
             )));
         }
         let mut tx = self.audit.begin().await?;
         let mut action = load(tx.db(), id).await?;
         if !token::same_secret(&action.plan_digest, seen_digest) {
-            return Err(Problem::conflict(
-                "This is not the plan that you were shown. Read it again.",
-            ));
+            return Err(Problem::conflict(say!(not_the_plan_shown)));
         }
         // A comment belongs to one decision; running an approved action is not another.
         if (action.state, verdict) != (State::Approved, Verdict::Run) {
@@ -55,7 +54,7 @@ impl Store {
                 apply(&mut tx, &mut action, Trigger::Reject, actor, None).await?;
             }
             Verdict::TakeBack if action.approvals.is_empty() => {
-                return Err(Problem::conflict(format!("This action is already {}.", action.state)));
+                return Err(Problem::conflict(say!(action_is_already, state = action.state)));
             }
             Verdict::TakeBack => {
                 approvals::remove(tx.db(), &mut action, None).await?;
@@ -92,7 +91,7 @@ impl Store {
                 Ok(true)
             }
             State::Planning | State::Pending => {
-                Err(action.placed(Problem::new(Code::NotApproved, "Nobody has approved it yet.")))
+                Err(action.placed(Problem::new(Code::NotApproved, say!(nobody_has_approved))))
             }
             _ => Ok(false),
         }
@@ -108,7 +107,8 @@ impl Store {
         let mut tx = self.audit.begin().await?;
         for mut action in overdue().fetch_all(tx.db()).await? {
             let may_have_run = action.may_have_run;
-            let problem = may_have_run.then(|| Problem::new(Code::UnknownOutcome, MAY_HAVE_RUN));
+            let problem =
+                may_have_run.then(|| Problem::new(Code::UnknownOutcome, say!(may_have_run)));
             apply(&mut tx, &mut action, Trigger::Expire { may_have_run }, Actor::Server, problem)
                 .await?;
         }
@@ -120,11 +120,7 @@ impl Store {
 fn require_another_person(action: &Action, actor: Actor<'_>) -> Result<()> {
     match actor {
         Actor::Operator(_) if !action.is_approved_by(actor) => Ok(()),
-        Actor::Operator(_) => Err(Problem::conflict(
-            "You have approved it already; the second approval must be someone else's.",
-        )),
-        _ => Err(Problem::conflict(
-            "It needs two different people, who approve in the browser; the shell does not count.",
-        )),
+        Actor::Operator(_) => Err(Problem::conflict(say!(approved_already))),
+        _ => Err(Problem::conflict(say!(shell_does_not_count))),
     }
 }

@@ -9,7 +9,7 @@ use std::time::Duration;
 use serde_json::Value;
 
 use super::{Runner, StepRecord, proof};
-use crate::domain::{Code, Problem, Result, Text};
+use crate::domain::{Code, Problem, Result, Text, say};
 use crate::plan::{Part, Probe, Step};
 use crate::pretix::{Answer, Chance, Method, Record, Request};
 
@@ -30,31 +30,28 @@ pub(super) enum Outcome {
     Unknown(Problem),
     /// It has had no effect and can have none, so it may be tried again.
     Unsent {
-        cause: String,
+        cause: Text,
         retry_after: Option<Duration>,
     },
 }
 
 impl Outcome {
-    pub fn unknown(cause: impl Into<Text>) -> Self {
+    pub fn unknown(cause: Text) -> Self {
         Self::Unknown(in_doubt(cause))
     }
 }
 
-pub(super) fn not_taken(cause: &str) -> Problem {
-    Problem::new(Code::PretixUnavailable, format!("pretix did not take the request: {cause}."))
+pub(super) fn not_taken(cause: &Text) -> Problem {
+    Problem::new(Code::PretixUnavailable, say!(request_not_taken, cause))
         .next("Nothing of this step was applied. Propose it again once pretix works.")
 }
 
-pub(super) fn in_doubt(cause: impl Into<Text>) -> Problem {
-    Problem::new(
-        Code::UnknownOutcome,
-        cause.into() + " A person must check in pretix whether it was applied.",
-    )
+pub(super) fn in_doubt(cause: Text) -> Problem {
+    Problem::new(Code::UnknownOutcome, cause + " " + say!(person_must_check))
 }
 
 pub(super) struct Doubt {
-    pub cause: String,
+    pub cause: Text,
     pub chance: Chance,
 }
 
@@ -85,10 +82,7 @@ impl Delivery<'_> {
             Answer::Accepted(answer) => Ok(Outcome::Applied(answer)),
             Answer::Refused(problem) => Ok(self.refused(problem).await),
             Answer::NotTaken { cause, retry_after } => Ok(Outcome::Unsent { cause, retry_after }),
-            Answer::Busy => Err(Doubt {
-                cause: "pretix was still at work on it".to_owned(),
-                chance: Chance::Real,
-            }),
+            Answer::Busy => Err(Doubt { cause: say!(still_at_work), chance: Chance::Real }),
             Answer::Doubtful { cause, chance } => Err(Doubt { cause, chance }),
         }
     }
@@ -120,11 +114,7 @@ impl Delivery<'_> {
             }
             (Record::Nothing, Chance::None) => false,
         };
-        let lost = || {
-            Inquiry::Answered(Outcome::unknown(format!(
-                "pretix's answer is lost for good: {cause}."
-            )))
-        };
+        let lost = || Inquiry::Answered(Outcome::unknown(say!(answer_lost_for_good, cause)));
         let Some((_, before)) = self.witness() else { return lost() };
         let proven = match self.changed_witness().await {
             Ok(None) if is_void => {
@@ -135,7 +125,7 @@ impl Delivery<'_> {
             }
             Ok(None) if is_same_token => return Inquiry::TurnedAway,
             Ok(None) => {
-                let cause = "It was sent with the earlier API token, and may still arrive.";
+                let cause = say!(sent_with_earlier_token);
                 return Inquiry::Answered(Outcome::unknown(cause));
             }
             Ok(Some(current)) => {
@@ -184,7 +174,7 @@ impl Delivery<'_> {
             && problem.code == Code::PretixRefused
             && self.witness().is_some_and(|(probe, _)| probe.is_of_object());
         if can_leave_trace && matches!(self.changed_witness().await, Ok(Some(_))) {
-            return Outcome::unknown(problem.cause + " Yet the target has changed.");
+            return Outcome::unknown(problem.cause + " " + say!(yet_target_changed));
         }
         Outcome::NotApplied(problem)
     }

@@ -6,12 +6,12 @@ use sqlx::types::Json;
 use super::Store;
 use super::store::load;
 use crate::audit::{Actor, Kind};
-use crate::domain::Result;
+use crate::domain::{Result, Text};
 
 pub(super) async fn record(
     db: &mut SqliteConnection,
     id: &str,
-    differences: &[String],
+    differences: &[Text],
 ) -> Result<()> {
     if !differences.is_empty() {
         tracing::warn!(action = id, "pretix differs from the preview");
@@ -36,8 +36,12 @@ impl Store {
                 action.id
             );
             seen.execute(tx.db()).await?;
-            tx.record(action.entry(Kind::DifferencesSeen, actor, &action.differences.join(" ")))
-                .await?;
+            tx.record(action.entry(
+                Kind::DifferencesSeen,
+                actor,
+                Text::join(action.differences.iter(), " "),
+            ))
+            .await?;
         }
         tx.commit().await
     }

@@ -7,13 +7,13 @@ use super::life::{Ending, Trigger};
 use super::transition::apply;
 use super::{Action, Progress, StepState};
 use crate::audit::{Actor, Tx};
-use crate::domain::{Code, Problem, Result, Text, count_of};
+use crate::domain::{Code, Problem, Result, Text, say};
 use crate::plan::{Part, Plan, Step, Totals};
 
 /// Why a run ends before its steps say how.
 pub(super) enum Cut {
     /// With the cause.
-    Stop(String),
+    Stop(Text),
     By(Problem),
 }
 
@@ -96,7 +96,7 @@ impl Progress {
             _ if !differences.is_empty() => super::progress::held_back(&differences),
             (_, Some(problem)) => problem.clone(),
             // A person has settled the step at which it stopped.
-            (None, None) => Problem::new(Code::Partial, "The rest was never sent."),
+            (None, None) => Problem::new(Code::Partial, say!(rest_never_sent)),
         };
         if !self.has_applied_any() {
             return match problem.code {
@@ -110,19 +110,20 @@ impl Progress {
             [part] => {
                 let applied: usize =
                     self.parts(plan, false).map(|report| report.applied.len()).sum();
-                format!("{applied} of {} went through", count_of(part.steps.len(), "step"))
+                say!(only_some_steps, applied, count = part.steps.len())
             }
             all => {
                 let half = self
                     .parts(plan, false)
                     .filter(|report| report.state == PartState::HalfDone)
                     .count();
-                let half =
-                    if half > 0 { format!(", and {half} more in part") } else { String::new() };
-                format!("{done} of {} went through{half}", count_of(all.len(), "change"))
+                match half {
+                    0 => say!(only_some_changes, done, count = all.len()),
+                    _ => say!(only_some_changes_and_parts, done, count = all.len(), half),
+                }
             }
         };
-        let cause = Text::from(format!("Only {share}. ")) + problem.cause;
+        let cause = share + " " + problem.cause;
         (Ending::Partial, Some(Problem::new(Code::Partial, cause)))
     }
 }
@@ -156,8 +157,8 @@ mod tests {
     /// of one step: done, skipped, failed or unknown.
     fn action(story: &str) -> (Plan, Progress) {
         let event = shop(json!({}), &[]).event;
-        let step = Step::delete("Delete it", &event.path);
-        let part = Part::new(&event, "A change.").step(step.clone()).step(step);
+        let step = Step::delete("Delete it".into(), &event.path);
+        let part = Part::new(&event, "A change.".into()).step(step.clone()).step(step);
         let (mut parts, mut progress) = (Vec::new(), Progress::default());
         for (index, word) in (0..).zip(story.split(' ')) {
             parts.push(part.clone());
@@ -174,7 +175,7 @@ mod tests {
                 progress.insert(record);
             }
         }
-        (Plan::bulk("All.", parts), progress)
+        (Plan::bulk("All.".into(), parts), progress)
     }
 
     #[test]
@@ -206,7 +207,7 @@ mod tests {
         ] {
             let (plan, progress) = action(story);
             let (ending, problem) =
-                progress.ending(&plan, is_stopped.then(|| Cut::Stop("Stopped.".to_owned())));
+                progress.ending(&plan, is_stopped.then(|| Cut::Stop("Stopped.".into())));
             let cause = problem.map(|problem| problem.to_string()).unwrap_or_default();
             assert_eq!(format!("{ending:?}: {cause}"), expected, "{story}");
         }

@@ -7,14 +7,14 @@ use super::pause::paused_by;
 use super::store::load;
 use super::{Action, Binding, State, approvals};
 use crate::auth::{Agent, agents};
-use crate::domain::Result;
+use crate::domain::{Result, Text, say};
 
 pub(super) enum Gate {
     Open,
     /// Changes are paused, or the action is no longer this server's to run.
     NotNow,
     /// With the cause.
-    Never(String),
+    Never(Text),
 }
 
 pub(super) async fn gate(db: &mut SqliteConnection, shop: &Binding, id: &str) -> Result<Gate> {
@@ -28,25 +28,19 @@ pub(super) async fn gate(db: &mut SqliteConnection, shop: &Binding, id: &str) ->
     let is_short =
         action.needed_approval() && action.approvals.len() < action.approvals_needed.into();
     if is_short || !approvals::lapsed(db, &action).await?.is_empty() {
-        return Ok(Gate::Never(APPROVER_GONE.to_owned()));
+        return Ok(Gate::Never(say!(stopped_approver_gone)));
     }
     Ok(if paused_by(db).await?.is_some() { Gate::NotNow } else { Gate::Open })
 }
 
-pub(super) const APPROVER_GONE: &str =
-    "It was stopped because someone who approved it no longer may.";
-
 /// Why whoever asked for it may no longer ask.
-pub(super) async fn lost_right(
-    db: &mut SqliteConnection,
-    action: &Action,
-) -> Result<Option<String>> {
+pub(super) async fn lost_right(db: &mut SqliteConnection, action: &Action) -> Result<Option<Text>> {
     let cause = match Agent::operator_behind(&action.agent_id) {
         Some(id) if !approvals::may_decide(db, id, action).await? => {
-            "whoever asked for it no longer may"
+            say!(stopped_asker_gone)
         }
-        None if agents::is_revoked(db, &action.agent_id).await? => "its agent was revoked",
+        None if agents::is_revoked(db, &action.agent_id).await? => say!(stopped_agent_revoked),
         _ => return Ok(None),
     };
-    Ok(Some(format!("It was stopped because {cause}.")))
+    Ok(Some(cause))
 }

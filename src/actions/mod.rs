@@ -36,7 +36,7 @@ mod verify;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub use self::action::{Action, Headline, MAY_HAVE_RUN, State};
+pub use self::action::{Action, Headline, State};
 pub use self::binding::Binding;
 pub use self::decide::{MAX_COMMENT_CHARS, Verdict};
 pub use self::ending::{PartReport, PartState};

@@ -4,7 +4,7 @@ use sqlx::SqliteExecutor;
 
 use super::Store;
 use crate::audit::{Actor, Entry, Kind, Tx};
-use crate::domain::{Code, Problem, Result};
+use crate::domain::{Code, Problem, Result, Text, say};
 
 pub(super) async fn paused_by(db: impl SqliteExecutor<'_>) -> Result<Option<String>> {
     Ok(sqlx::query_scalar!("SELECT paused_by FROM pause").fetch_optional(db).await?)
@@ -12,7 +12,7 @@ pub(super) async fn paused_by(db: impl SqliteExecutor<'_>) -> Result<Option<Stri
 
 pub(super) async fn refuse_if_paused(db: impl SqliteExecutor<'_>) -> Result<()> {
     match paused_by(db).await? {
-        Some(_) => Err(Problem::new(Code::Paused, "All changes to pretix are paused.")),
+        Some(_) => Err(Problem::new(Code::Paused, say!(all_changes_paused))),
         None => Ok(()),
     }
 }
@@ -29,7 +29,7 @@ pub(super) async fn switch(tx: &mut Tx<'_>, is_paused: bool, actor: Actor<'_>) -
         false => (sqlx::query!("DELETE FROM pause"), Kind::Resumed),
     };
     if change.execute(tx.db()).await?.rows_affected() > 0 {
-        tx.record(Entry::new(kind, actor, "")).await?;
+        tx.record(Entry::new(kind, actor, Text::default())).await?;
     }
     Ok(())
 }

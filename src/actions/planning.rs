@@ -8,7 +8,7 @@ use super::store::actions_where;
 use super::transition::apply;
 use crate::audit::Actor;
 use crate::clock::{self, HOUR, Millis};
-use crate::domain::{Code, Problem, Result};
+use crate::domain::{Code, Problem, Result, say};
 
 pub(super) const LEASE: Duration = Duration::from_secs(30);
 const RENEW_EVERY: Duration = Duration::from_secs(2);
@@ -31,8 +31,7 @@ impl Store {
                 break;
             }
         }
-        Problem::new(Code::PretixUnavailable, "Planning took more than an hour.")
-            .next("Split the call.")
+        Problem::new(Code::PretixUnavailable, say!(planning_too_long)).next("Split the call.")
     }
 
     /// Fails those whose lease has run out, and those that were made before `since`.
@@ -49,11 +48,7 @@ impl Store {
         }
         let mut tx = self.audit.begin().await?;
         for mut action in abandoned().fetch_all(tx.db()).await? {
-            let problem = Problem::new(
-                Code::Internal,
-                "The server restarted or failed while it was planning.",
-            )
-            .next(AGAIN);
+            let problem = Problem::new(Code::Internal, say!(planning_abandoned)).next(AGAIN);
             apply(&mut tx, &mut action, Trigger::FailPlanning, Actor::Server, Some(problem))
                 .await?;
         }

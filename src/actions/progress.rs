@@ -10,7 +10,7 @@ use sqlx::{SqliteConnection, SqliteExecutor};
 
 use super::{Action, State, Store};
 use crate::clock;
-use crate::domain::{Code, Problem, Result};
+use crate::domain::{Code, Problem, Result, Text, say};
 use crate::plan::{MarkKind, Part, Plan, Step, Verb, field_digest};
 use crate::pretix::models::public_view;
 
@@ -51,7 +51,7 @@ pub struct StepResult {
     pub written: BTreeMap<String, String>,
     /// How pretix departed from the preview, after this step or just before it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub differences: Vec<String>,
+    pub differences: Vec<Text>,
 }
 
 impl StepResult {
@@ -84,9 +84,9 @@ impl StepResult {
 }
 
 /// Why the steps after a difference are not sent.
-pub(super) fn held_back(differences: &[String]) -> Problem {
-    let cause = "pretix differs from the preview, so the rest was not sent.";
-    Problem::new(Code::Stale, format!("{cause} {}", differences.join(" ")))
+pub(super) fn held_back(differences: &[Text]) -> Problem {
+    let cause = say!(rest_held_back);
+    Problem::new(Code::Stale, cause + " " + Text::join(differences, " "))
 }
 
 impl StepRecord {
@@ -243,12 +243,12 @@ impl Progress {
         &mut self,
         db: &mut SqliteConnection,
         action_id: &str,
-        cause: &str,
+        cause: Text,
     ) -> Result<()> {
         for record in self.records.values_mut().filter(|record| record.state == StepState::Sending)
         {
             (record.state, record.problem) =
-                (StepState::Unknown, Some(Json(super::delivery::in_doubt(cause))));
+                (StepState::Unknown, Some(Json(super::delivery::in_doubt(cause.clone()))));
             record.save(db, action_id).await?;
         }
         Ok(())
@@ -258,7 +258,7 @@ impl Progress {
         self.records.values().find(|record| record.state == state)
     }
 
-    pub(super) fn differences(&self) -> Vec<String> {
+    pub(super) fn differences(&self) -> Vec<Text> {
         let results = self.records.values().filter_map(|record| record.result.as_deref());
         results.flat_map(|result| result.differences.clone()).collect()
     }

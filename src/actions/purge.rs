@@ -5,9 +5,10 @@ use sqlx::SqliteConnection;
 use sqlx::types::Json;
 
 use super::Store;
+use super::store::load;
 use crate::audit::{Actor, Entry, Kind};
 use crate::clock::Millis;
-use crate::domain::{Result, count_of};
+use crate::domain::{Result, say};
 
 /// So that no transaction keeps others waiting.
 const BATCH: u32 = 100;
@@ -21,17 +22,21 @@ async fn purge_batch(db: &mut SqliteConnection, ids: Json<&[String]>) -> Result<
              WHERE action_id IN (SELECT value FROM json_each(?))",
             ids
         ),
-        sqlx::query!(
-            "UPDATE actions SET is_purged = true, agent_reason = NULL, comment = NULL,
-               headline = json_set(headline, '$.summary', json_object('real',
-                 coalesce(headline ->> '$.summary.masked', headline ->> '$.summary.real'))),
-               problem = json_set(problem, '$.cause', json_object('real',
-                 coalesce(problem ->> '$.cause.masked', problem ->> '$.cause.real')))
-             WHERE id IN (SELECT value FROM json_each(?))",
-            ids,
-        ),
     ] {
         statement.execute(&mut *db).await?;
+    }
+    for id in ids.0 {
+        let mut action = load(&mut *db, id).await?;
+        action.headline.summary = action.headline.summary.masked();
+        action.problem.iter_mut().for_each(|problem| problem.cause = problem.cause.masked());
+        let purge = sqlx::query!(
+            "UPDATE actions SET is_purged = true, agent_reason = NULL, comment = NULL,
+               headline = ?, problem = ? WHERE id = ?",
+            action.headline,
+            action.problem,
+            id
+        );
+        purge.execute(&mut *db).await?;
     }
     Ok(())
 }
@@ -59,8 +64,8 @@ impl Store {
         if purged > 0 {
             // The write-ahead log still holds the old pages.
             crate::db::empty_log(self.db()).await?;
-            let detail = format!("Removed the plans of {}.", count_of(purged, "old action"));
-            self.audit.record(Entry::new(Kind::Purged, Actor::Server, &detail)).await?;
+            let detail = say!(plans_removed, actions = say!(count_old_action, count = purged));
+            self.audit.record(Entry::new(Kind::Purged, Actor::Server, detail)).await?;
         }
         Ok(())
     }

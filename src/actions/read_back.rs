@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::verify::Readings;
-use crate::domain::{OrderCode, Result, count_of};
+use crate::domain::{OrderCode, Result, Text, say};
 use crate::plan::{ExpectedOrder, Part, Plan, Source, Step};
 use crate::pretix::models::Order;
 use crate::pretix::{Found, Method, Path, Reader};
@@ -17,7 +17,7 @@ pub(super) async fn differences(
     answer: &Value,
     witness: Option<&str>,
     readings: &mut Readings,
-) -> Result<Vec<String>> {
+) -> Result<Vec<Text>> {
     let stores_fields = step.request.method == Method::Patch
         || step.expects.is_none()
             && step.witness.as_ref().is_some_and(|probe| !probe.is_of_object());
@@ -26,14 +26,14 @@ pub(super) async fn differences(
         let created = || answer["code"].as_str()?.to_owned().try_into().ok();
         match expected.order.clone().or_else(created) {
             Some(code) => found.extend(of_order(reader, part, expected, &code, readings).await?),
-            None => found.push(format!("{}: pretix has not named the order.", step.title)),
+            None => found.push(say!(order_not_named, step = step.title)),
         }
     } else if let Some((probe, before)) = step.witness.as_ref().zip(witness)
         && probe.is_of_object()
         && !stores_fields
         && probe.digest(readings.of(&probe.source, reader).await?) == before
     {
-        found.push(format!("{}: pretix has accepted it, but nothing has changed.", step.title));
+        found.push(say!(accepted_without_change, step = step.title));
     }
     Ok(found)
 }
@@ -44,12 +44,12 @@ pub(super) async fn of_order(
     expected: &ExpectedOrder,
     code: &OrderCode,
     readings: &mut Readings,
-) -> Result<Vec<String>> {
+) -> Result<Vec<Text>> {
     let (event, locale) = (Path::event(&part.event.slug), part.event.locale());
     let path = event.join("orders").key(code);
     let raw = readings.of(&Source::Object(path.clone()), reader).await?.clone();
     if raw.is_null() {
-        return Ok(vec![format!("Order {code} no longer exists.")]);
+        return Ok(vec![say!(order_is_gone, code)]);
     }
     let order = Found::<Order> { path, model: locale.parse(raw.clone())?, raw };
     let invoices = match expected.counts_invoices {
@@ -61,7 +61,7 @@ pub(super) async fn of_order(
 }
 
 /// The orders that a plan was meant to leave none of, and that it does not know.
-pub(super) async fn leftovers(reader: &Reader, plan: &Plan) -> Result<Vec<String>> {
+pub(super) async fn leftovers(reader: &Reader, plan: &Plan) -> Result<Vec<Text>> {
     const NAMED: usize = 50;
     let mut found = Vec::new();
     for part in &plan.parts {
@@ -73,15 +73,10 @@ pub(super) async fn leftovers(reader: &Reader, plan: &Plan) -> Result<Vec<String
         let codes = tickets.iter().filter_map(|ticket| ticket["order"].as_str());
         let new: BTreeSet<&str> =
             codes.filter(|code| !targets.contains(&orders.key(code).to_string())).collect();
-        found.extend(new.iter().take(NAMED).map(|code| {
-            format!(
-                "Order {code} got a ticket for this date after the preview. It was not cancelled \
-                 or refunded."
-            )
-        }));
+        found.extend(new.iter().take(NAMED).map(|code| say!(late_order_survived, code)));
         let more = new.len().saturating_sub(NAMED);
         found.extend(
-            (more > 0).then(|| format!("The same holds for {}.", count_of(more, "more order"))),
+            (more > 0).then(|| say!(same_holds_for, orders = say!(count_more_order, count = more))),
         );
     }
     Ok(found)

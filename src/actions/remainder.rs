@@ -8,13 +8,11 @@ use super::store::{actions_where, load};
 use super::verify::Readings;
 use super::{Action, Actions, Progress, State, Store};
 use crate::auth::Agent;
-use crate::domain::{Code, EventSlug, OrderCode, Problem, Result, Text, count_of};
+use crate::domain::{Code, EventSlug, OrderCode, Problem, Result, Text, say};
 use crate::plan::{Effects, IdSource, Message, Part, Plan, Step, show_list};
 
 /// So many of those that are left out are named.
 const NAMED: usize = 20;
-const REST_MAY_HAVE_RUN: &str = "The database was restored from a backup, so this rest may have \
-    run already. Check in pretix.";
 
 impl Store {
     /// The action that finishes this one or is about to.
@@ -58,10 +56,8 @@ pub(super) async fn finisher_of(db: &mut SqliteConnection, id: &str) -> Result<O
 }
 
 pub(super) fn finished_already(id: &str, finisher: &str) -> Problem {
-    Problem::conflict(format!(
-        "The rest of action {id} has been proposed already, as action {finisher}."
-    ))
-    .next("Follow that one with get_pending_action.")
+    Problem::conflict(say!(rest_proposed_already, id, finisher))
+        .next("Follow that one with get_pending_action.")
 }
 
 /// Why the rest of action `id` waits for a person, whatever the policy says.
@@ -69,7 +65,7 @@ pub(super) async fn reasons_to_ask(
     db: &mut SqliteConnection,
     id: &str,
     asker: &Agent,
-) -> Result<Vec<String>> {
+) -> Result<Vec<Text>> {
     let was_restored = sqlx::query_scalar!(
         r#"SELECT EXISTS (SELECT * FROM audit WHERE kind = 'restored'
              AND id > (SELECT min(id) FROM audit WHERE action_id = ?)) AS "any!: bool""#,
@@ -78,10 +74,9 @@ pub(super) async fn reasons_to_ask(
     let was_restored = was_restored.fetch_one(&mut *db).await?;
     let stop = load(db, id).await?.stop_cause;
     let reasons = [
-        stop.map(|cause| format!("This finishes action {id}. {cause}")),
-        was_restored.then(|| REST_MAY_HAVE_RUN.to_owned()),
-        Agent::operator_behind(&asker.id)
-            .map(|_| "Whoever asks for the rest of an action sees its preview first.".to_owned()),
+        stop.map(|cause| say!(finishes_stopped_action, id, cause)),
+        was_restored.then(|| say!(rest_may_have_run)),
+        Agent::operator_behind(&asker.id).map(|_| say!(asker_sees_rest_first)),
     ];
     Ok(reasons.into_iter().flatten().collect())
 }
@@ -89,21 +84,21 @@ pub(super) async fn reasons_to_ask(
 impl Actions {
     /// Each part keeps its tool and class, so the same policy applies to it.
     pub async fn remainder(&self, action: &Action) -> Result<Plan> {
-        let cannot = |cause: &str| {
-            Problem::conflict(format!("Action {} cannot be finished: {cause}.", action.id)).next(
+        let cannot = |cause: Text| {
+            Problem::conflict(say!(cannot_be_finished, id = action.id, cause)).next(
                 "Read the current state, and propose what is still wanted with the fitting tool.",
             )
         };
         match self.store.finisher_of(&action.id).await? {
             Some(finisher) => return Err(finished_already(&action.id, &finisher)),
             None if action.state != State::Partial => {
-                return Err(cannot(&format!("it is {}, not partial", action.state)));
+                return Err(cannot(say!(is_not_partial, state = action.state)));
             }
             None if action.may_have_run => {
-                return Err(cannot("the restored database does not know how far it came"));
+                return Err(cannot(say!(progress_not_in_backup)));
             }
             None if !self.store.is_of_this_shop(action).await? => {
-                return Err(cannot("it was made for another shop"));
+                return Err(cannot(say!(made_for_another_shop)));
             }
             None => {}
         }
@@ -136,24 +131,15 @@ impl Actions {
         }
         let named = show_list(changed.iter().take(NAMED).map(|step| step.title.clone()));
         let Some(first) = parts.first_mut() else {
-            return Err(cannot(&format!(
-                "all that is left has changed in pretix since the preview ({named})"
-            )));
+            return Err(cannot(say!(rest_has_changed, named)));
         };
         if !changed.is_empty() {
-            let count = count_of(changed.len(), "change");
-            first.effects.notes.push(format!(
-                "This leaves out {count} whose target has changed in pretix, which must be \
-                 proposed afresh: {named}."
-            ));
+            let count = changed.len();
+            first.effects.notes.push(say!(rest_leaves_out, count, named));
         }
         let summary = match &parts[..] {
             [only] => only.summary.clone(),
-            all => format!(
-                "Finish the {} that an earlier action left undone.",
-                count_of(all.len(), "change")
-            )
-            .into(),
+            all => say!(finish_changes, changes = say!(count_change, count = all.len())),
         };
         let mut rest = Plan::together(summary, parts);
         (rest.finishes, rest.lists_results) = (Some(action.id.clone()), plan.lists_results);
@@ -174,12 +160,7 @@ fn rest_of(report: &PartReport, progress: &Progress) -> Result<Part> {
                     let id = progress
                         .get((index, earlier))
                         .and_then(|record| record.result.as_ref()?.id);
-                    let lost = || {
-                        Problem::conflict(format!(
-                            "It is not on record what “{}” builds on.",
-                            step.title
-                        ))
-                    };
+                    let lost = || Problem::conflict(say!(basis_not_on_record, step = step.title));
                     rest.fill(&late.slot, id.ok_or_else(lost)?);
                     continue;
                 }
@@ -200,14 +181,13 @@ fn rest_of(report: &PartReport, progress: &Progress) -> Result<Part> {
         );
         return Ok(Part { steps, effects, leaves_no_tickets_in: None, ..part.clone() });
     }
-    effects.notes.push(format!(
-        "Done already: {}.",
-        show_list(applied.iter().map(|step| step.title.clone()))
-    ));
+    effects
+        .notes
+        .push(say!(done_already, steps = show_list(applied.iter().map(|step| step.title.clone()))));
     effects.notes.extend(part.effects.notes.iter().cloned());
     effects.irreversible.clone_from(&part.effects.irreversible);
     Ok(Part {
-        summary: Text::from(show_list(missing.iter().map(|step| step.title.clone())) + "."),
+        summary: show_list(missing.iter().map(|step| &step.title)) + ".",
         checks: steps.first().map(|step| step.checks.clone()).unwrap_or_default(),
         steps,
         effects,

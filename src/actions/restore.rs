@@ -3,9 +3,9 @@
 use super::life::Trigger;
 use super::store::stored_as_open;
 use super::transition::apply;
-use super::{MAY_HAVE_RUN, Store, approvals, pause};
+use super::{Store, approvals, pause};
 use crate::audit::{Actor, Entry, Kind};
-use crate::domain::{Code, Problem, Result};
+use crate::domain::{Code, Problem, Result, say};
 use crate::{db, nudges};
 
 impl Store {
@@ -14,7 +14,7 @@ impl Store {
         if !db::take_backup_mark(tx.db()).await? {
             return Ok(());
         }
-        tx.record(Entry::new(Kind::Restored, Actor::Server, "Started from a backup.")).await?;
+        tx.record(Entry::new(Kind::Restored, Actor::Server, say!(started_from_a_backup))).await?;
         // Also those that are overdue by now: they were not when the backup was made.
         for mut action in stored_as_open(tx.db()).await? {
             let is_overdue = action.state != action.stored_state;
@@ -22,7 +22,7 @@ impl Store {
                 approvals::remove(tx.db(), &mut action, None).await?;
             }
             action.may_have_run = true;
-            let problem = Problem::new(Code::UnknownOutcome, MAY_HAVE_RUN);
+            let problem = Problem::new(Code::UnknownOutcome, say!(may_have_run));
             apply(
                 &mut tx,
                 &mut action,

@@ -5,17 +5,24 @@ use super::store::load;
 use super::transition::apply_saying;
 use super::{Place, Progress, State, Store, marks};
 use crate::audit::Actor;
-use crate::domain::{Code, Problem, Result};
+use crate::domain::{Code, Problem, Result, Text, ToText, say};
 
-#[derive(Clone, Copy, PartialEq, serde::Deserialize, strum::Display)]
+#[derive(Clone, Copy, PartialEq, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Finding {
-    #[strum(to_string = "applied")]
     Applied,
-    #[strum(to_string = "applied in part")]
     Partly,
-    #[strum(to_string = "not applied")]
     NotApplied,
+}
+
+impl ToText for Finding {
+    fn to_text(&self) -> Text {
+        match self {
+            Self::Applied => say!(found_applied),
+            Self::Partly => say!(found_partly),
+            Self::NotApplied => say!(found_not_applied),
+        }
+    }
 }
 
 impl Finding {
@@ -33,7 +40,7 @@ impl Finding {
             Self::Partly => Code::Partial,
             Self::NotApplied => Code::PretixUnavailable,
         };
-        Some(Problem::new(code, format!("A person looked in pretix: it was {self}.")))
+        Some(Problem::new(code, say!(person_found, finding = self)))
     }
 }
 
@@ -54,24 +61,25 @@ impl Store {
         let doubt = doubts.iter().find(|(own, ..)| Some(*own) == place);
         let is_whole = place.is_none() && doubts.is_empty();
         if action.state != State::Unknown || !(is_whole || doubt.is_some()) {
-            return Err(Problem::conflict("This has been settled already."));
+            return Err(Problem::conflict(say!(settled_already)));
         }
         let (what, (ending, problem)) = match doubt {
             None => {
                 if finding != Finding::Partly {
                     progress.settle_all(tx.db(), (&action.id, &plan), finding.problem()).await?;
                 }
-                ("The whole action".to_owned(), (finding.ending(), finding.problem()))
+                (say!(the_whole_action), (finding.ending(), finding.problem()))
             }
             Some(_) if finding == Finding::Partly => {
-                return Err(Problem::invalid("One step is applied or not."));
+                return Err(Problem::invalid(say!(step_is_not_partly)));
             }
             Some(&(place, part, step)) => {
                 if finding == Finding::Applied {
                     marks::record(tx.db(), &part.event.slug, &action.agent_id, &step.marks).await?;
                 }
                 progress.settle(tx.db(), &action.id, place, finding.problem()).await?;
-                let what = format!("Step {}.{} ({})", place.0 + 1, place.1 + 1, step.title);
+                let what =
+                    say!(step_numbered, part = place.0 + 1, step = place.1 + 1, title = step.title);
                 (
                     what,
                     progress.ending(&plan, action.stop_cause.clone().map(super::ending::Cut::Stop)),
@@ -83,9 +91,8 @@ impl Store {
         }
         // How far a partly applied one came is still not on record.
         action.may_have_run &= !is_whole || finding == Finding::Partly;
-        let detail = format!("{what} was {finding}; the state is now {}.", State::from(ending));
-        apply_saying(&mut tx, &mut action, Trigger::Settle(ending), actor, problem, &detail)
-            .await?;
+        let detail = say!(settled_as, what, finding, state = State::from(ending));
+        apply_saying(&mut tx, &mut action, Trigger::Settle(ending), actor, problem, detail).await?;
         tx.commit().await
     }
 }

@@ -1,6 +1,6 @@
 //! Ending actions early: one of them, or all that rest on an agent or an operator who is gone.
 
-use super::gate::{APPROVER_GONE, lost_right};
+use super::gate::lost_right;
 use super::life::Trigger;
 use super::store::{load, open_actions};
 use super::transition::{apply, apply_saying};
@@ -8,7 +8,7 @@ use super::{Action, State, Store, approvals};
 use crate::audit::{Actor, Tx};
 use crate::auth::agents;
 use crate::auth::oauth::grants;
-use crate::domain::{Code, Problem, Result};
+use crate::domain::{Code, Problem, Result, Text, say};
 use crate::nudges;
 
 impl Store {
@@ -24,16 +24,15 @@ impl Store {
             return Ok(());
         }
         if !action.state.is_waiting() && !action.state.is_at_work() {
-            let problem =
-                Problem::conflict("It has ended, so there is nothing to withdraw or stop.");
+            let problem = Problem::conflict(say!(has_ended_already));
             return Err(action.placed(problem).next("See its outcome with get_pending_action."));
         }
         let who = match actor {
-            Actor::Agent(_) => "its agent",
-            Actor::Operator(name) => name,
-            Actor::Shell | Actor::Server => "an administrator",
+            Actor::Agent(_) => say!(its_agent),
+            Actor::Operator(name) => name.into(),
+            Actor::Shell | Actor::Server => say!(an_administrator),
         };
-        end(&mut tx, &mut action, format!("It was stopped by {who}."), actor).await?;
+        end(&mut tx, &mut action, say!(was_stopped_by, who), actor).await?;
         tx.commit().await
     }
 
@@ -72,27 +71,27 @@ async fn end_those_without_right(tx: &mut Tx<'_>, actor: Actor<'_>) -> Result<()
             Some(cause) => end(tx, &mut action, cause, actor).await?,
             None if lapsed.is_empty() => {}
             None if action.state == State::Executing => {
-                end(tx, &mut action, APPROVER_GONE.to_owned(), actor).await?
+                end(tx, &mut action, say!(stopped_approver_gone), actor).await?
             }
             None => {
                 for approver in &lapsed {
                     approvals::remove(tx.db(), &mut action, Some(approver)).await?;
                 }
                 action.comment = None;
-                let detail = format!("The approval of {} no longer counts.", lapsed.join(" and "));
-                apply_saying(tx, &mut action, Trigger::TakeBack, actor, None, &detail).await?;
+                let detail = say!(approval_lapsed, who = Text::join(&lapsed, ", "));
+                apply_saying(tx, &mut action, Trigger::TakeBack, actor, None, detail).await?;
             }
         }
     }
     Ok(())
 }
 
-async fn end(tx: &mut Tx<'_>, action: &mut Action, cause: String, actor: Actor<'_>) -> Result<()> {
+async fn end(tx: &mut Tx<'_>, action: &mut Action, cause: Text, actor: Actor<'_>) -> Result<()> {
     if action.state != State::Executing {
         action.stop_cause = (!matches!(actor, Actor::Agent(_))).then_some(cause);
         let problem = action.stop_cause.clone().map(|cause| Problem::new(Code::Withdrawn, cause));
         return apply(tx, action, Trigger::Withdraw, actor, problem).await;
     }
     action.stop_cause = Some(cause.clone());
-    apply_saying(tx, action, Trigger::Stop, actor, None, &cause).await
+    apply_saying(tx, action, Trigger::Stop, actor, None, cause).await
 }

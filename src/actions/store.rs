@@ -11,7 +11,7 @@ use super::plan_cache::PlanCache;
 use super::{Action, POLL, State};
 use crate::audit::Audit;
 use crate::db::Db;
-use crate::domain::{Problem, Result, excerpt};
+use crate::domain::{Problem, Result, excerpt, say};
 use crate::plan::Plan;
 
 #[derive(Clone)]
@@ -78,9 +78,7 @@ pub(super) async fn load(db: impl SqliteExecutor<'_>, id: &str) -> Result<Action
 pub(super) async fn load_plan(db: impl SqliteExecutor<'_>, action: &Action) -> Result<Plan> {
     let query = sqlx::query_scalar!("SELECT plan FROM plans WHERE action_id = ?", action.id);
     let json: Option<String> = query.fetch_optional(db).await?;
-    let json = json.ok_or_else(|| {
-        action.placed(Problem::conflict("It has no plan, or is too old to have one."))
-    })?;
+    let json = json.ok_or_else(|| action.placed(Problem::conflict(say!(has_no_plan))))?;
     // Thousands of parts take long enough to hold other requests up.
     let digest = action.plan_digest.clone();
     tokio::task::spawn_blocking(move || Plan::thaw(&json, &digest))
@@ -89,7 +87,7 @@ pub(super) async fn load_plan(db: impl SqliteExecutor<'_>, action: &Action) -> R
 }
 
 fn no_such_action(id: &str) -> Problem {
-    Problem::not_found(format!("There is no action {}.", excerpt(id)))
+    Problem::not_found(say!(no_such_action, id = excerpt(id)))
         .next("Find the id with list_pending_actions.")
 }
 

@@ -15,7 +15,7 @@ use super::{Action, Actions, Headline, State};
 use crate::audit::{Actor, Tx};
 use crate::auth::{Agent, agents};
 use crate::clock;
-use crate::domain::{Code, EventSlug, Problem, Result, token};
+use crate::domain::{Code, EventSlug, Problem, Result, Text, say, token};
 use crate::plan::Plan;
 use crate::policy::usage::{self, Meter};
 use crate::policy::{Circumstances, Decision};
@@ -85,7 +85,7 @@ impl Actions {
     }
 
     /// Why the plan would wait for a person. Stores nothing.
-    pub async fn assess(&self, agent: &Agent, plan: Plan) -> Result<(Plan, Vec<String>)> {
+    pub async fn assess(&self, agent: &Agent, plan: Plan) -> Result<(Plan, Vec<Text>)> {
         let Proposal { plan, drafts } = self.propose(agent, plan).await?;
         let mut db = self.store.db().acquire().await?;
         let (decision, _) = self.judge(&mut db, agent, &plan, drafts).await?;
@@ -153,7 +153,7 @@ impl Actions {
         self.shop.require(tx.db()).await?;
         // It may have been revoked while its call was being planned.
         if agents::is_revoked(tx.db(), &call.agent.id).await? {
-            return Err(Problem::not_allowed("This agent has been revoked."));
+            return Err(Problem::not_allowed(say!(agent_is_revoked)));
         }
         if let Some(id) = &plan.finishes
             && let Some(finisher) = finisher_of(tx.db(), id).await?
@@ -164,8 +164,7 @@ impl Actions {
         let (Decision { mut reasons, approvals, rules }, demand) =
             self.judge(tx.db(), &call.agent, &plan, drafts).await?;
         if let Some(id) = unknown_twin(tx.db(), call).await? {
-            reasons
-                .push(format!("The same call was made as action {id}, whose outcome is unknown."));
+            reasons.push(say!(same_call_is_unknown, id));
         }
         let (json, digest) = plan.freeze()?;
         let insert = sqlx::query!(
@@ -225,8 +224,7 @@ impl Actions {
 
 async fn insert(tx: &mut Tx<'_>, call: &Call) -> Result<Action> {
     let id = token::random_code(12)?.to_ascii_lowercase();
-    let headline =
-        Headline { summary: format!("Preparing {}.", call.tool).into(), ..Default::default() };
+    let headline = Headline { summary: say!(preparing, tool = call.tool), ..Default::default() };
     sqlx::query!(
         "INSERT INTO actions (id, agent_id, agent_name, tool, event, state, call_digest,
              plan_digest, headline, agent_reason, why_ask, created_at, updated_at, expires_at,
@@ -270,7 +268,7 @@ async fn waiting_twin(tx: &mut Tx<'_>, call: &Call, plan: &Plan) -> Result<Optio
         remember_request(tx.db(), call, &twin.id).await?;
         return Ok(Some(twin.id));
     }
-    let problem = Problem::new(Code::Stale, "pretix changed, and the agent proposed it afresh.");
+    let problem = Problem::new(Code::Stale, say!(proposed_afresh));
     apply(tx, &mut twin, Trigger::Outdate, Actor::Server, Some(problem)).await?;
     Ok(None)
 }
@@ -346,6 +344,6 @@ async fn refuse_if_crowded(db: &mut SqliteConnection, agent: &Agent) -> Result<(
     if waiting.fetch_one(db).await? < MOST_OPEN {
         return Ok(());
     }
-    Err(Problem::new(Code::LimitReached, format!("You already have {MOST_OPEN} open actions."))
+    Err(Problem::new(Code::LimitReached, say!(too_many_open_actions, most_open = MOST_OPEN))
         .next("Wait for decisions, or withdraw some with withdraw_pending_action."))
 }

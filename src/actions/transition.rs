@@ -7,7 +7,7 @@ use super::pause::refuse_if_paused;
 use super::{Action, State};
 use crate::audit::{Actor, Kind, Tx};
 use crate::clock;
-use crate::domain::{Problem, Result};
+use crate::domain::{Problem, Result, Text, say};
 use crate::policy::usage;
 
 /// Stores `action` in its next state, with its other fields as they now are and an audit record.
@@ -20,8 +20,8 @@ pub(super) async fn apply(
     problem: Option<Problem>,
 ) -> Result<()> {
     let detail = problem.as_ref().map_or(&action.headline.summary, |problem| &problem.cause);
-    let detail = detail.masked().to_owned();
-    apply_saying(tx, action, trigger, actor, problem, &detail).await
+    let detail = detail.clone();
+    apply_saying(tx, action, trigger, actor, problem, detail).await
 }
 
 /// Like [`apply`], with a record that says more than how the action now stands.
@@ -31,12 +31,12 @@ pub(super) async fn apply_saying(
     trigger: Trigger,
     actor: Actor<'_>,
     problem: Option<Problem>,
-    detail: &str,
+    detail: Text,
 ) -> Result<()> {
     // An overdue action reads as ended before that has been recorded.
     let is_recording = matches!(trigger, Trigger::Expire { .. } | Trigger::Restore { .. });
     let from = if is_recording { action.stored_state } else { action.state };
-    let already = |Refusal(state)| Problem::conflict(format!("This action is already {state}."));
+    let already = |Refusal(state)| Problem::conflict(say!(action_is_already, state));
     let to = next(from, trigger).map_err(already)?;
     if to == State::Executing && from != State::Executing {
         refuse_if_paused(tx.db()).await?;
@@ -88,7 +88,7 @@ async fn store(tx: &mut Tx<'_>, from: State, action: &Action) -> Result<()> {
     .await?;
     match moved.rows_affected() {
         1 => Ok(()),
-        _ => Err(Problem::conflict(format!("Action {} is no longer {from}.", action.id))),
+        _ => Err(Problem::conflict(say!(action_has_moved_on, id = action.id, from))),
     }
 }
 

@@ -2,25 +2,28 @@
 
 use super::verify::Readings;
 use super::{Action, Actions, State};
-use crate::domain::{Origin, Problem, Result, Text};
-use crate::plan::{Check, Part, Plan, Source};
+use crate::domain::{Origin, Problem, Result, Text, say};
+use crate::plan::{Check, Part, Plan, Row, Source, Step};
 
 /// The facts that say what was changed, and so hold for the reverse too.
-const IDENTIFYING: [&str; 3] = ["Buyer", "Code", "Product"];
+fn identifies(fact: &Row) -> bool {
+    // By their English, in which the first format stored them.
+    ["Buyer", "Code", "Product"].contains(&fact.label.to_string().as_str())
+}
 
 impl Actions {
     /// Each part keeps its tool and class, so the same policy applies to it.
     pub async fn reversal(&self, action: &Action) -> Result<Plan> {
-        let cannot = |cause: String| {
-            Problem::conflict(format!("Action {} cannot be undone: {cause}.", action.id)).next(
+        let cannot = |cause: Text| {
+            Problem::conflict(say!(cannot_be_undone_because, id = action.id, cause)).next(
                 "Read the current state, and make the change that you want with the fitting tool.",
             )
         };
         if action.state != State::Executed {
-            return Err(cannot(format!("it is {}, not executed", action.state)));
+            return Err(cannot(say!(is_not_executed, state = action.state)));
         }
         if !self.store.is_of_this_shop(action).await? {
-            return Err(cannot("it was made for another shop".to_owned()));
+            return Err(cannot(say!(made_for_another_shop)));
         }
         let plan = self.store.plan(action).await?;
         if let Some(cause) = plan.why_final() {
@@ -35,36 +38,37 @@ impl Actions {
                     tool: part.undone_by.clone().unwrap_or(origin.tool),
                     ..origin
                 }),
-                facts: part
-                    .facts
-                    .iter()
-                    .filter(|fact| IDENTIFYING.contains(&fact.label.as_str()))
-                    .cloned()
-                    .collect(),
+                facts: part.facts.iter().filter(|fact| identifies(fact)).cloned().collect(),
                 target: part.target.clone(),
                 is_undo: true,
                 call: part.call,
                 control_page: part.control_page.clone(),
-                ..Part::new(part.event.clone(), Text::from("Undo: ") + part.summary.clone())
+                ..Part::new(part.event.clone(), say!(undo_prefix) + " " + part.summary.clone())
             };
             for (number, step) in (0..).zip(&part.steps) {
                 let result =
                     progress.get((index, number)).and_then(|record| record.result.as_deref());
-                let result = result
-                    .ok_or_else(|| cannot("it is not on record what pretix stored".to_owned()))?;
+                let result = result.ok_or_else(|| cannot(say!(stored_values_unknown)))?;
                 let check = Check {
-                    what: step.title.trim_start_matches("Change ").to_owned(),
+                    what: what_changes(part, step),
                     source: Source::Object(step.request.path.clone()),
                     expected: result.written.clone(),
                 };
                 if let Some(drift) = check.drift(readings.of(&check.source, &self.reader).await?) {
-                    return Err(cannot(format!("since it ran, {drift}")));
+                    return Err(cannot(say!(since_it_ran, drift)));
                 }
                 reverse.checks.push(check);
                 reverse.steps.splice(..0, step.reversed());
             }
             parts.insert(0, reverse);
         }
-        Ok(Plan::together(Text::from("Undo: ") + plan.summary.clone(), parts))
+        Ok(Plan::together(say!(undo_prefix) + " " + plan.summary.clone(), parts))
     }
+}
+
+/// What the step changes, by the name that its part's check gives it.
+fn what_changes(part: &Part, step: &Step) -> Text {
+    let source = Source::Object(step.request.path.clone());
+    let check = part.checks.iter().find(|check| check.source == source);
+    check.map_or_else(|| say!(target_of_step, step = step.title), |check| check.what.clone())
 }

@@ -7,7 +7,7 @@ use std::sync::{Mutex, PoisonError};
 use serde_json::Value;
 
 use super::{Action, Actions, read_back};
-use crate::domain::{Code, EventSlug, Problem, Result};
+use crate::domain::{Code, EventSlug, Problem, Result, Text, say};
 use crate::plan::{Check, EventRef, Part, Plan, Source};
 use crate::policy::Case;
 use crate::pretix::Reader;
@@ -83,8 +83,7 @@ impl Verifier<'_> {
         self.require_same(&part.event).await?;
         self.as_previewed(part, number, readings).await?;
         let reason = if self.action.needed_approval() {
-            (case.approvals() > self.action.approvals_needed)
-                .then(|| "The policy asks two people.".to_owned())
+            (case.approvals() > self.action.approvals_needed).then(|| say!(policy_asks_two))
         } else {
             // An earlier step may have ended the draft, as publishing does.
             let is_draft = case.spares_drafts(part)
@@ -92,7 +91,7 @@ impl Verifier<'_> {
             case.reason_for(part, is_draft)
         };
         reason.map_or(Ok(()), |reason| {
-            Err(Problem::new(Code::Stale, format!("It now needs approval. {reason}")))
+            Err(Problem::new(Code::Stale, say!(now_needs_approval, reason)))
         })
     }
 
@@ -139,7 +138,11 @@ impl Verifier<'_> {
             return Ok(());
         };
         let found = read_back::of_order(self.reader, part, expected, code, readings).await?;
-        if found.is_empty() { Ok(()) } else { Err(Problem::new(Code::Partial, found.join(" "))) }
+        if found.is_empty() {
+            Ok(())
+        } else {
+            Err(Problem::new(Code::Partial, Text::join(found, " ")))
+        }
     }
 
     async fn require(&self, checks: &[Check], readings: &mut Readings) -> Result<()> {
@@ -150,6 +153,6 @@ impl Verifier<'_> {
         if drifts.is_empty() {
             return Ok(());
         }
-        Err(Problem::new(Code::Stale, format!("Since the preview, {}.", drifts.join("; "))))
+        Err(Problem::new(Code::Stale, say!(since_the_preview, changes = Text::join(drifts, "; "))))
     }
 }

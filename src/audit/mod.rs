@@ -17,9 +17,19 @@ pub use self::query::Filter;
 pub use self::record::Record;
 use crate::clock;
 use crate::db::{self, Db};
-use crate::domain::Result;
+use crate::domain::{Result, Text};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display, strum::VariantNames)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    strum::Display,
+    strum::EnumString,
+    strum::VariantArray,
+    strum::VariantNames,
+)]
 #[strum(serialize_all = "snake_case")]
 pub enum Kind {
     Proposed,
@@ -82,11 +92,11 @@ pub struct Entry<'a> {
     pub action_id: Option<&'a str>,
     pub tool: Option<&'a str>,
     pub event: Option<&'a str>,
-    pub detail: &'a str,
+    pub detail: Text,
 }
 
 impl<'a> Entry<'a> {
-    pub fn new(kind: Kind, actor: Actor<'a>, detail: &'a str) -> Self {
+    pub fn new(kind: Kind, actor: Actor<'a>, detail: Text) -> Self {
         Self { kind, actor, action_id: None, tool: None, event: None, detail }
     }
 }
@@ -151,13 +161,15 @@ impl Tx<'_> {
             action_id: entry.action_id.map(str::to_owned),
             tool: entry.tool.map(str::to_owned),
             event: entry.event.map(str::to_owned),
-            detail: entry.detail.to_owned(),
+            detail: entry.detail.to_string(),
+            message: Some(entry.detail.masked()),
             hash: String::new(),
         };
         record.hash = record.hash_after(&last_hash);
         sqlx::query!(
-            "INSERT INTO audit (id, at, kind, actor, action_id, tool, event, detail, hash)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO audit (id, at, kind, actor, action_id, tool, event, detail, message,
+               hash)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             record.id,
             record.at,
             record.kind,
@@ -166,6 +178,7 @@ impl Tx<'_> {
             record.tool,
             record.event,
             record.detail,
+            record.message,
             record.hash
         )
         .execute(self.db())

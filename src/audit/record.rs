@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::clock::Millis;
-use crate::domain::token;
+use crate::domain::{Text, token};
 
 #[derive(sqlx::FromRow)]
 pub struct Record {
@@ -16,9 +16,16 @@ pub struct Record {
     pub event: Option<String>,
     pub detail: String,
     pub hash: String,
+    pub(super) message: Option<Text>,
 }
 
 impl Record {
+    /// The hash covers only `detail`, so a message counts only if it says the same.
+    pub fn words(&self) -> Text {
+        let message = self.message.clone().filter(|message| message.to_string() == self.detail);
+        message.unwrap_or_else(|| self.detail.clone().into())
+    }
+
     pub fn hash_after(&self, previous: &str) -> String {
         token::digest(format!("{previous}{}", self.content()))
     }

@@ -8,7 +8,7 @@ use super::{Operator, checked_name};
 use crate::audit::{Actor, Audit, Entry, Kind, Tx};
 use crate::clock::{self, Millis};
 use crate::db::Db;
-use crate::domain::{Limits, Problem, Result, token};
+use crate::domain::{Limits, Problem, Result, say, token};
 
 pub(super) const READY_MADE_NAME: &str = "default";
 const STDIO_NAME: &str = "stdio";
@@ -103,7 +103,7 @@ pub async fn insert(
     days: Option<NonZeroU16>,
 ) -> Result<(String, String)> {
     let name = checked_name(name)?;
-    let taken = || Problem::conflict(format!("The agent name {name} is taken."));
+    let taken = || Problem::conflict(say!(agent_name_taken, name));
     if RESERVED_NAMES.iter().any(|reserved| reserved.eq_ignore_ascii_case(name)) {
         return Err(taken());
     }
@@ -126,7 +126,7 @@ pub async fn insert(
     tx.record(Entry::new(
         Kind::AgentChanged,
         actor,
-        &format!("Added {name}: {}.", limits.describe()),
+        say!(agent_added, name, limits = limits.describe()),
     ))
     .await?;
     Ok((id, bearer))
@@ -152,8 +152,9 @@ pub async fn revoke(tx: &mut Tx<'_>, actor: Actor<'_>, name: &str) -> Result<Str
         name.trim()
     );
     let agent: Option<Listed> = revoked.fetch_optional(tx.db()).await?;
-    let agent = agent.ok_or_else(|| Problem::not_found(format!("There is no agent {name}.")))?;
-    tx.record(Entry::new(Kind::AgentChanged, actor, &format!("Revoked {}.", agent.name))).await?;
+    let agent = agent.ok_or_else(|| Problem::not_found(say!(no_such_agent, name)))?;
+    tx.record(Entry::new(Kind::AgentChanged, actor, say!(agent_revoked, name = agent.name)))
+        .await?;
     Ok(agent.id)
 }
 

@@ -20,7 +20,7 @@ pub use per_address::PerAddress;
 pub use throttle::Throttle;
 pub use tokens::Tokens;
 
-use crate::domain::{Problem, Result};
+use crate::domain::{Problem, Result, say};
 
 /// The token of an `Authorization: Bearer` header.
 pub fn bearer(headers: &HeaderMap) -> Option<&str> {
@@ -35,7 +35,5 @@ fn checked_name(name: &str) -> Result<&str> {
     let is_valid = (1..=64).contains(&name.chars().count())
         && name.chars().all(is_plain)
         && crate::domain::visible(name) == name;
-    is_valid.then_some(name).ok_or_else(|| {
-        Problem::invalid("A name has up to 64 letters, digits, spaces and the signs . - _ @ +")
-    })
+    is_valid.then_some(name).ok_or_else(|| Problem::invalid(say!(name_rule)))
 }

@@ -9,7 +9,7 @@ use super::{checked_name, password};
 use crate::audit::{Actor, Audit, Entry, Kind, Tx};
 use crate::clock::{self, DAY};
 use crate::db::Db;
-use crate::domain::{Problem, Result, token};
+use crate::domain::{Problem, Result, Text, ToText, say, token};
 
 /// Each may do all that the one before may.
 #[derive(
@@ -33,6 +33,16 @@ pub enum Role {
     Viewer,
     Approver,
     Admin,
+}
+
+impl ToText for Role {
+    fn to_text(&self) -> Text {
+        match self {
+            Self::Viewer => say!(role_viewer),
+            Self::Approver => say!(role_approver),
+            Self::Admin => say!(role_admin),
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -99,7 +109,7 @@ pub async fn add(
     let mut tx = audit.begin().await?;
     let operator = insert(&mut tx, name, role).await?;
     let link = set_credential(&mut tx, &operator, hash).await?;
-    commit(tx, Actor::Shell, &format!("Added {} as {role}.", operator.name)).await?;
+    commit(tx, Actor::Shell, say!(operator_added, name = operator.name, role)).await?;
     Ok(link)
 }
 
@@ -109,7 +119,7 @@ pub async fn reset(audit: &Audit, name: &str, password: Option<&str>) -> Result<
     let mut tx = audit.begin().await?;
     let operator = named(&mut tx, name).await?;
     let link = set_credential(&mut tx, &operator, hash).await?;
-    commit(tx, Actor::Shell, &format!("Reset the password of {}.", operator.name)).await?;
+    commit(tx, Actor::Shell, say!(password_reset, name = operator.name)).await?;
     Ok(link)
 }
 
@@ -119,14 +129,14 @@ pub async fn set_role(audit: &Audit, name: &str, role: Role) -> Result<()> {
     sqlx::query!("UPDATE operators SET role = ? WHERE id = ?", role, operator.id)
         .execute(tx.db())
         .await?;
-    commit(tx, Actor::Shell, &format!("Made {} {role}.", operator.name)).await
+    commit(tx, Actor::Shell, say!(role_changed, name = operator.name, role)).await
 }
 
 pub async fn remove(audit: &Audit, name: &str) -> Result<()> {
     let mut tx = audit.begin().await?;
     let operator = named(&mut tx, name).await?;
     sqlx::query!("DELETE FROM operators WHERE id = ?", operator.id).execute(tx.db()).await?;
-    commit(tx, Actor::Shell, &format!("Removed {}.", operator.name)).await
+    commit(tx, Actor::Shell, say!(operator_removed, name = operator.name)).await
 }
 
 /// While there is no operator, the token of a link that creates the first. Earlier ones lapse.
@@ -155,12 +165,7 @@ pub async fn find_link(db: impl sqlx::SqliteExecutor<'_>, link: &str) -> Result<
         clock::now()
     );
     let found = found.fetch_optional(db).await?;
-    found.ok_or_else(|| {
-        Problem::not_found(
-            "This set-up link has been used or has expired. \
-             `pretix-mcp operator add` and `operator reset` make a new one.",
-        )
-    })
+    found.ok_or_else(|| Problem::not_found(say!(setup_link_spent)))
 }
 
 /// `name` counts only if the link has none.
@@ -174,7 +179,7 @@ pub async fn use_link(audit: &Audit, link: &str, name: &str, password: &str) -> 
         None => insert(&mut tx, name, Role::Admin).await?,
     };
     set_credential(&mut tx, &operator, Some(hash)).await?;
-    commit(tx, operator.actor(), "Set a password through a set-up link.").await?;
+    commit(tx, operator.actor(), say!(password_set)).await?;
     Ok(operator)
 }
 
@@ -187,7 +192,7 @@ pub async fn sign_in(audit: &Audit, name: &str, password: &str) -> Result<Option
     // An unknown name is not recorded: it is often a password in the wrong field.
     let actor = operator.as_ref().map_or(Actor::Server, Operator::actor);
     let kind = if is_right { Kind::SignedIn } else { Kind::SignInFailed };
-    audit.record(Entry::new(kind, actor, "")).await?;
+    audit.record(Entry::new(kind, actor, Text::default())).await?;
     Ok(operator.filter(|_| is_right))
 }
 
@@ -207,11 +212,13 @@ pub async fn admit(audit: &Audit, identity: &Identity) -> Result<Operator> {
         clock::now()
     );
     let operator: Option<Operator> = admitted.fetch_optional(tx.db()).await?;
-    let operator = operator.ok_or_else(|| {
-        Problem::conflict("Another account has your name; an administrator can remove it.")
-    })?;
-    tx.record(Entry::new(Kind::SignedIn, operator.actor(), &format!("As {}.", operator.role)))
-        .await?;
+    let operator = operator.ok_or_else(|| Problem::conflict(say!(name_has_other_account)))?;
+    tx.record(Entry::new(
+        Kind::SignedIn,
+        operator.actor(),
+        say!(signed_in_as, role = operator.role),
+    ))
+    .await?;
     tx.commit().await?;
     Ok(operator)
 }
@@ -234,7 +241,7 @@ async fn by_name(db: impl sqlx::SqliteExecutor<'_>, name: &str) -> Result<Option
 
 async fn named(tx: &mut Tx<'_>, name: &str) -> Result<Operator> {
     let found = by_name(tx.db(), name).await?;
-    found.ok_or_else(|| Problem::not_found(format!("There is no operator {name}.")))
+    found.ok_or_else(|| Problem::not_found(say!(no_such_operator, name)))
 }
 
 async fn insert(tx: &mut Tx<'_>, name: &str, role: Role) -> Result<Operator> {
@@ -248,7 +255,7 @@ async fn insert(tx: &mut Tx<'_>, name: &str, role: Role) -> Result<Operator> {
         clock::now()
     );
     let added = added.fetch_optional(tx.db()).await?;
-    added.ok_or_else(|| Problem::conflict(format!("The operator name {name} is taken.")))
+    added.ok_or_else(|| Problem::conflict(say!(operator_name_taken, name)))
 }
 
 /// Stores the hash, or makes a link in its place; all other ways in lapse.
@@ -288,7 +295,7 @@ async fn new_link(tx: &mut Tx<'_>, operator_id: Option<i64>) -> Result<String> {
     Ok(link)
 }
 
-async fn commit(mut tx: Tx<'_>, actor: Actor<'_>, detail: &str) -> Result<()> {
+async fn commit(mut tx: Tx<'_>, actor: Actor<'_>, detail: Text) -> Result<()> {
     tx.record(Entry::new(Kind::OperatorChanged, actor, detail)).await?;
     tx.commit().await
 }

@@ -5,7 +5,7 @@ use argon2::password_hash::phc::PasswordHash;
 use argon2::password_hash::{PasswordHasher, PasswordVerifier};
 use tokio::sync::Semaphore;
 
-use crate::domain::{Problem, Result};
+use crate::domain::{Problem, Result, say};
 
 pub const MIN_PASSWORD_CHARS: usize = 10;
 const MAX_PASSWORD_CHARS: usize = 256;
@@ -15,8 +15,11 @@ static HASHERS: Semaphore = Semaphore::const_new(2);
 
 pub async fn hash(password: &str) -> Result<String> {
     if !(MIN_PASSWORD_CHARS..=MAX_PASSWORD_CHARS).contains(&password.chars().count()) {
-        let range = format!("{MIN_PASSWORD_CHARS} to {MAX_PASSWORD_CHARS}");
-        return Err(Problem::invalid(format!("A password has {range} characters.")));
+        return Err(Problem::invalid(say!(
+            password_length,
+            least = MIN_PASSWORD_CHARS,
+            most = MAX_PASSWORD_CHARS
+        )));
     }
     let password = password.to_owned();
     let hashed = blocking(move || Argon2::default().hash_password(password.as_bytes())).await?;

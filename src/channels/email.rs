@@ -13,7 +13,7 @@ use tokio::time::timeout;
 
 use super::{Failure, Fault, Outcome, TIMEOUT};
 use crate::config::MailConfig;
-use crate::domain::{Result, token};
+use crate::domain::{Result, say, token};
 
 /// Keeps its connection from one mail to the next.
 pub struct Mailer {
@@ -43,7 +43,7 @@ impl Mailer {
             }
             Ok(Err(error)) if error.is_transient() => Err(failure(Fault::Later, &error)),
             Ok(Err(error)) if error.is_permanent() => Err(failure(Fault::Refused, &error)),
-            _ => Err(Fault::Unknown.because("the mail server did not confirm the mail")),
+            _ => Err(Fault::Unknown.because(say!(mail_not_confirmed))),
         }
     }
 
@@ -73,7 +73,7 @@ impl Mailer {
             None => self.connect().await?,
         };
         if needs_utf8 && !connection.server_info().supports_feature(Extension::SmtpUtfEight) {
-            return Err(Fault::Refused.because("the mail server takes ASCII addresses only"));
+            return Err(Fault::Refused.because(say!(mail_needs_ascii)));
         }
         connection.command(Mail::new(envelope.from().cloned(), options)).await.map_err(outage)?;
         for to in envelope.to() {
@@ -106,7 +106,7 @@ impl Mailer {
         } else {
             let port = url.port().unwrap_or(if is_upgraded { 587 } else { 25 });
             let stream = TcpStream::connect((host, port)).await.map_err(|error| {
-                Fault::Outage.because(format!("the mail server cannot be reached: {error}"))
+                Fault::Outage.because(say!(mail_server_unreachable, error = error.to_string()))
             })?;
             // A mail's final dot is written apart, and would wait for an acknowledgement.
             let _ = stream.set_nodelay(true);
@@ -143,14 +143,14 @@ fn fault_of_recipient(code: Option<u16>, text: &str) -> Fault {
 }
 
 fn silence(_: tokio::time::error::Elapsed) -> Failure {
-    Fault::Outage.because("the mail server did not answer")
+    Fault::Outage.because(say!(mail_server_silent))
 }
 
 fn failure(fault: Fault, error: &SmtpError) -> Failure {
     fault.because(match error.status() {
-        Some(code) => format!("the mail server answered {code}"),
-        None if error.is_response() => "the mail server's answer was not SMTP".to_owned(),
-        None => format!("the connection to the mail server failed: {error}"),
+        Some(code) => say!(mail_server_answered, code = code.to_string()),
+        None if error.is_response() => say!(mail_answer_not_smtp),
+        None => say!(mail_connection_failed, error = error.to_string()),
     })
 }
 

@@ -8,6 +8,8 @@ use std::time::Duration;
 
 pub use self::email::Mailer;
 
+use crate::domain::{Text, say};
+
 const TIMEOUT: Duration = Duration::from_secs(60);
 
 pub type Outcome = Result<(), Failure>;
@@ -15,7 +17,7 @@ pub type Outcome = Result<(), Failure>;
 pub struct Failure {
     pub fault: Fault,
     /// In our own words and codes: a provider's text can quote the recipient.
-    pub cause: String,
+    pub cause: Text,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -35,16 +37,16 @@ pub enum Fault {
 }
 
 impl Fault {
-    pub fn because(self, cause: impl Into<String>) -> Failure {
-        Failure { fault: self, cause: cause.into() }
+    pub fn because(self, cause: Text) -> Failure {
+        Failure { fault: self, cause }
     }
 }
 
 /// Sends a request to `whom`. Only without a connection is it certain that nothing arrived.
-async fn post(request: reqwest::RequestBuilder, whom: &str) -> Result<reqwest::Response, Failure> {
+async fn post(request: reqwest::RequestBuilder, whom: Text) -> Result<reqwest::Response, Failure> {
     request.timeout(TIMEOUT).send().await.map_err(|error| match error.is_connect() {
-        true => Fault::Outage.because(format!("{whom} cannot be reached")),
-        false => Fault::Unknown.because(format!("{whom} did not answer")),
+        true => Fault::Outage.because(say!(cannot_be_reached, whom)),
+        false => Fault::Unknown.because(say!(did_not_answer, whom)),
     })
 }
 

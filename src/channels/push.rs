@@ -14,7 +14,7 @@ use web_push_native::Auth;
 use super::{Fault, Outcome};
 use crate::clock::{self, HOUR};
 use crate::config::PushConfig;
-use crate::domain::{Problem, Result, token};
+use crate::domain::{Problem, Result, say, token};
 
 pub const MOST_BYTES: usize = 3993;
 /// After this a push service drops the message rather than deliver it late.
@@ -56,7 +56,7 @@ impl Pusher {
     }
 
     pub async fn send(&self, subscription: &Subscription, payload: &str) -> Outcome {
-        let unusable = || Fault::Undeliverable.because("the push subscription cannot be used");
+        let unusable = || Fault::Undeliverable.because(say!(push_subscription_unusable));
         let (url, key, auth) = self.read(subscription).ok_or_else(unusable)?;
         let body = web_push_native::encrypt(payload.into(), &key, &auth).map_err(|_| unusable())?;
         let authorization = self.authorization(&url).ok_or_else(unusable)?;
@@ -67,7 +67,7 @@ impl Pusher {
             .header("Content-Encoding", "aes128gcm")
             .header("Content-Type", "application/octet-stream")
             .header("TTL", LIFETIME.as_secs());
-        let answer = super::post(request.body(body), "the push service").await;
+        let answer = super::post(request.body(body), say!(the_push_service)).await;
         // Each browser has its own service, so one that is down is no outage of the channel.
         let status = match answer {
             Err(failure) if failure.fault == Fault::Outage => {
@@ -82,7 +82,7 @@ impl Pusher {
             300..=499 => Fault::Refused,
             _ => Fault::Unknown,
         };
-        Err(fault.because(format!("the push service answered {status}")))
+        Err(fault.because(say!(push_service_answered, status)))
     }
 
     fn read(

@@ -11,7 +11,7 @@ use url::form_urlencoded::Serializer;
 
 use super::{Fault, Outcome};
 use crate::config::SmsConfig;
-use crate::domain::{Personal, token};
+use crate::domain::{Personal, say, token};
 
 pub const MOST_CHARS: usize = 1600;
 
@@ -37,7 +37,7 @@ impl Twilio {
             .post(format!("{base_url}/2010-04-01/Accounts/{account}/Messages.json"))
             .basic_auth(account, Some(token.expose_secret()))
             .header(CONTENT_TYPE, "application/x-www-form-urlencoded");
-        let answer = super::post(request.body(form), "Twilio").await?;
+        let answer = super::post(request.body(form), "Twilio".into()).await?;
         let status = answer.status().as_u16();
         let body = answer.bytes().await.unwrap_or_default();
         let body: Value = serde_json::from_slice(&body).unwrap_or_default();
@@ -48,7 +48,7 @@ impl Twilio {
             300..=499 => Fault::Outage,
             _ => Fault::Unknown,
         };
-        Err(fault.because(format!("Twilio answered {code}")))
+        Err(fault.because(say!(twilio_answered, code = code.to_string())))
     }
 }
 

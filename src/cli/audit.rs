@@ -10,7 +10,7 @@ use super::database;
 use super::say;
 use crate::audit::Audit;
 use crate::config::Source;
-use crate::domain::count_of;
+use crate::domain::say;
 
 #[derive(Subcommand)]
 pub enum AuditCommand {
@@ -63,7 +63,7 @@ async fn verify(audit: &Audit, mut wanted: Option<String>) -> Result<()> {
     if wanted.is_some() {
         bail!("no record has that hash: the log was cut short or written anew");
     }
-    say(format!("verified {}", count_of(last_id, "record")))?;
+    say(format!("verified {}", say!(count_record, count = last_id)))?;
     if last_id > 0 { say(format!("latest hash {last_hash}")) } else { Ok(()) }
 }
 

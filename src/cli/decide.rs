@@ -5,12 +5,12 @@ use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
 use super::{database, say};
-use crate::actions::{Binding, MAY_HAVE_RUN, State, Store, Verdict};
+use crate::actions::{Binding, State, Store, Verdict};
 use crate::app::App;
 use crate::audit::Actor;
 use crate::clock::DAY;
 use crate::config::{Config, PretixConfig, Source};
-use crate::domain::{PiiMode, count_of};
+use crate::domain::{PiiMode, say};
 
 /// The request in flight is mostly answered within this.
 const STOP_WAIT: std::time::Duration = std::time::Duration::from_secs(10);
@@ -65,7 +65,9 @@ pub async fn approve(source: &Source, id: &str, run: bool) -> Result<()> {
     let action = action?;
     match action.stored_problem() {
         _ if action.state == State::Executed => say(format!("executed {id}")),
-        Some(problem) => bail!("{id} is {}: {}", action.state, problem.cause.for_approver()),
+        Some(problem) => {
+            bail!("{id} is {}: {}", action.state, problem.cause.for_agent(PiiMode::Full))
+        }
         None => bail!("{id} is {}", action.state),
     }
 }
@@ -91,7 +93,11 @@ pub async fn stop(source: &Source, id: &str) -> Result<()> {
             )
         }
         Some(problem) => {
-            format!("stopped {id}; it is {}: {}", action.state, problem.cause.for_approver())
+            format!(
+                "stopped {id}; it is {}: {}",
+                action.state,
+                problem.cause.for_agent(PiiMode::Full)
+            )
         }
         None if store.plan_or_none(&action).await?.campaign.is_some() => {
             format!("stopped {id}; the nudge sends nothing more")
@@ -106,7 +112,7 @@ pub async fn rebind(source: &Source) -> Result<()> {
     say(match database::for_changing(source).await?.rebind(&shop, Actor::Shell).await? {
         Some(open) => format!(
             "the database now belongs to {shop}; this ended {} and all nudges",
-            count_of(open, "open action")
+            say!(count_open_action, count = open)
         ),
         None => format!("the database belongs to {shop} already; nothing has changed"),
     })
@@ -120,7 +126,7 @@ pub async fn set_paused(source: &Source, is_paused: bool) -> Result<()> {
 async fn decide(store: &Store, id: &str, verdict: Verdict, comment: &str) -> Result<String> {
     let action = store.get(id).await?;
     if verdict != Verdict::Reject && action.state == State::Pending && action.may_have_run {
-        bail!("{MAY_HAVE_RUN} Then approve it in the browser.");
+        bail!("{} Then approve it in the browser.", say!(may_have_run));
     }
     store.decide(&action.id, &action.plan_digest, verdict, Actor::Shell, comment).await?;
     Ok(action.id)

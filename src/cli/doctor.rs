@@ -7,7 +7,7 @@ use crate::app::App;
 use crate::auth::{agents, operators};
 use crate::channels::Mailer;
 use crate::config::{Config, Source};
-use crate::domain::{Capability, Code, EventSlug, Limits, token};
+use crate::domain::{Capability, Code, EventSlug, Limits, say, token};
 use crate::pretix::{Event, Path, Reader};
 
 const TESTED_PRETIX: &str = "2026.8";
@@ -60,7 +60,7 @@ pub async fn run(source: &Source) -> Result<()> {
     }
     let _ = std::fs::remove_dir_all(scratch);
     if report.problems > 0 {
-        bail!("found {}", crate::domain::count_of(report.problems, "problem"));
+        bail!("found {}", say!(count_problem, count = report.problems));
     }
     Ok(())
 }

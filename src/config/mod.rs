@@ -27,7 +27,7 @@ pub use self::sign_in::{OauthApp, OidcConfig, SignInConfig};
 pub use self::source::{Source, read_text};
 pub use self::velocity::Thresholds;
 use crate::clock;
-use crate::domain::{Capability, EventSlug, Limits, PiiMode, excerpt};
+use crate::domain::{Capability, EventSlug, Language, Limits, PiiMode, excerpt};
 
 pub struct Config {
     pub pretix: PretixConfig,
@@ -38,6 +38,7 @@ pub struct Config {
     pub mirror: MirrorConfig,
     pub thresholds: Thresholds,
     pub notify: Vec<NotifyConfig>,
+    pub notify_language: Language,
     pub nudges: NudgeConfig,
     /// How long personal data outlives its action or nudge.
     pub retention: Duration,
@@ -102,6 +103,7 @@ impl Config {
             mirror: MirrorConfig::read(source)?,
             thresholds: Thresholds::read(source)?,
             notify: NotifyConfig::read_all(source)?,
+            notify_language: source.choice("NOTIFY_LANGUAGE")?.unwrap_or_default(),
             nudges: NudgeConfig::read(source)?,
             retention: clock::DAY * source.within("RETENTION_DAYS", 14..=36_500, 90)?,
             bearer_token,

@@ -9,6 +9,7 @@ use jiff::tz::TimeZone;
 use jiff::{Timestamp, ToSpan};
 
 use super::{MailConfig, PushConfig, SmsConfig, Source};
+use crate::domain::{Text, say};
 
 #[derive(Clone)]
 pub struct NudgeConfig {
@@ -60,9 +61,10 @@ impl QuietHours {
     }
 
     /// "21:00 to 08:00".
-    pub fn describe(self) -> Option<String> {
+    pub fn describe(self) -> Option<Text> {
         let [from, to] = [self.from, self.to].map(|time| time.strftime("%H:%M"));
-        (self.from != self.to).then(|| format!("{from} to {to}"))
+        (self.from != self.to)
+            .then(|| say!(from_to, from = from.to_string(), until = to.to_string()))
     }
 }
 

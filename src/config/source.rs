@@ -39,6 +39,7 @@ pub(super) const KNOWN: &[&str] = &[
     "MIRROR_SWEEP_SECONDS",
     "MIRROR_SYNC_SECONDS",
     "NOTIFY_EMAIL",
+    "NOTIFY_LANGUAGE",
     "NOTIFY_NTFY_TOKEN",
     "NOTIFY_NTFY_TOKEN_FILE",
     "NOTIFY_NTFY_URL",

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantNames};
 
-use super::{EventSlug, Problem, Result};
+use super::{EventSlug, Problem, Result, Text, say};
 
 #[derive(
     Debug, Clone, Copy, PartialEq, Eq, Display, EnumString, VariantNames, Serialize, Deserialize,
@@ -95,11 +95,11 @@ pub enum Channel {
 }
 
 impl Channel {
-    pub fn label(self) -> &'static str {
+    pub fn label(self) -> Text {
         match self {
-            Self::Email => "Email",
-            Self::Sms => "SMS",
-            Self::Push => "Push",
+            Self::Email => say!(email),
+            Self::Sms => say!(sms),
+            Self::Push => say!(push),
         }
     }
 }
@@ -124,43 +124,38 @@ pub struct Limits {
 
 impl Limits {
     /// `whose` limits these are, for the error.
-    pub fn permit(&self, Origin { tool, toolset, class }: &Origin, whose: &str) -> Result<()> {
+    pub fn permit(&self, Origin { tool, toolset, class }: &Origin, whose: &Text) -> Result<()> {
         let has =
             |capability| self.capabilities.is_empty() || self.capabilities.contains(&capability);
         let is_follow_up = *toolset == Toolset::Approvals;
         // Whoever can propose anything must be able to follow it up.
         let may_follow_up = *class == Class::Read || has(Capability::HighRisk);
         if !(has(class.needs()) || is_follow_up && may_follow_up) {
-            return Err(Problem::not_allowed(format!(
-                "{tool} needs the capability {}, which {whose} does not grant.",
-                class.needs()
+            return Err(Problem::not_allowed(say!(
+                capability_not_granted,
+                tool,
+                capability = class.needs().to_string(),
+                whose
             )));
         }
         if !is_follow_up && !self.toolsets.is_empty() && !self.toolsets.contains(toolset) {
-            return Err(Problem::not_allowed(format!(
-                "{tool} is in the toolset {toolset}, which {whose} does not offer."
-            )));
+            let toolset = toolset.to_string();
+            return Err(Problem::not_allowed(say!(toolset_not_offered, tool, toolset, whose)));
         }
         Ok(())
     }
 
     /// "read, write · orders · all events".
-    pub fn describe(&self) -> String {
-        fn list(items: &[impl ToString], all: &str) -> String {
-            if items.is_empty() {
-                all.to_owned()
-            } else {
-                items.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")
-            }
+    pub fn describe(&self) -> Text {
+        fn list(items: &[impl ToString]) -> Option<Text> {
+            (!items.is_empty()).then(|| Text::join(items.iter().map(ToString::to_string), ", "))
         }
-        let mut limits = vec![
-            list(&self.capabilities, "all capabilities"),
-            list(&self.toolsets, "all toolsets"),
-            list(&self.events, "all events"),
+        let limits = [
+            list(&self.capabilities).or(Some(say!(all_capabilities))),
+            list(&self.toolsets).or(Some(say!(all_toolsets))),
+            list(&self.events).or(Some(say!(all_events))),
+            list(&self.channels).map(|channels| say!(nudges_by, channels)),
         ];
-        limits.extend(
-            (!self.channels.is_empty()).then(|| format!("nudges by {}", list(&self.channels, ""))),
-        );
-        limits.join(" · ")
+        Text::join(limits.into_iter().flatten(), " · ")
     }
 }

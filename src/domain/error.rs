@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{PiiMode, Text};
+use super::{Text, say};
 
 pub type Result<T, E = Problem> = std::result::Result<T, E>;
 
@@ -93,7 +93,7 @@ impl Problem {
     }
 
     pub fn bad_token() -> Self {
-        let problem = Self::not_allowed("pretix does not accept this server's API token.");
+        let problem = Self::not_allowed(say!(token_not_accepted));
         Self { is_about_token: true, ..problem }
     }
 
@@ -108,7 +108,7 @@ impl Problem {
     /// Logs the error, which is the administrator's business and not the agent's.
     pub fn internal(error: impl fmt::Display) -> Self {
         tracing::error!("{error}");
-        Self::new(Code::Internal, "The server could not complete the call.")
+        Self::new(Code::Internal, say!(internal_error))
     }
 
     /// Replaces the code's general advice.
@@ -118,8 +118,13 @@ impl Problem {
     }
 
     /// Says where the problem lies, such as an argument's name or a row.
-    pub fn at(mut self, place: impl fmt::Display) -> Self {
-        self.cause = Text::from(format!("{place}: ")) + self.cause;
+    pub fn at(self, place: impl fmt::Display) -> Self {
+        self.about(place.to_string().into())
+    }
+
+    /// Like [`Self::at`], for a place that a person may read.
+    pub fn about(mut self, place: Text) -> Self {
+        self.cause = place + ": " + self.cause;
         self
     }
 
@@ -128,7 +133,7 @@ impl Problem {
         format!(
             "{}: {}\nRetry: {}\nNext: {}",
             self.code,
-            self.cause.for_agent(PiiMode::Redacted),
+            self.cause,
             if self.code.retry_helps() { "may help later" } else { "will not help" },
             self.next.as_deref().unwrap_or(self.code.advice()),
         )
@@ -137,7 +142,7 @@ impl Problem {
 
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.cause.masked())
+        self.cause.fmt(f)
     }
 }
 
@@ -150,10 +155,7 @@ impl From<sqlx::Error> for Problem {
         let problem = Self::internal(format_args!("database: {error}"));
         let code = error.as_database_error().and_then(|error| error.code()?.parse::<u32>().ok());
         match code.map(|extended| extended & 0xFF) {
-            Some(IO_ERROR | FULL) => Self::new(
-                Code::Internal,
-                "The server's disk is full or failing, and nothing runs that cannot be recorded.",
-            ),
+            Some(IO_ERROR | FULL) => Self::new(Code::Internal, say!(disk_is_full)),
             _ => problem,
         }
     }

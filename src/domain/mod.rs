@@ -7,6 +7,7 @@ mod ids;
 mod money;
 mod personal;
 mod stored;
+mod text;
 mod time;
 pub mod token;
 mod words;
@@ -16,9 +17,11 @@ pub use country::country_code;
 pub use error::{Code, Problem, Result};
 pub use ids::{EventSlug, Id, OrderCode};
 pub use money::{Amount, Currency, Money};
-pub use personal::{MASK, Personal, PiiMode, Pseudonym, Text};
+pub use personal::{MASK, Personal, PiiMode, Pseudonym};
+pub use text::{Language, Text, ToText};
+pub(crate) use text::{known, say};
 pub use time::{Time, When};
-pub use words::{count_of, excerpt, nearest, visible};
+pub use words::{excerpt, nearest, visible};
 
 /// Property tests see the same cases on every run.
 #[cfg(test)]

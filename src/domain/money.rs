@@ -9,7 +9,7 @@ use rust_decimal::{Decimal, RoundingStrategy};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 
-use super::{Problem, Result, excerpt};
+use super::{Problem, Result, Text, excerpt, say};
 
 /// A decimal with two places, as pretix keeps prices and percentages. A string in JSON.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -53,8 +53,8 @@ impl Money {
     }
 
     /// "19 %".
-    pub fn as_percent(self) -> String {
-        format!("{} %", self.0.normalize())
+    pub fn as_percent(self) -> Text {
+        say!(percent, number = Text::decimal(self.0.normalize()))
     }
 }
 
@@ -149,10 +149,14 @@ impl Currency {
     }
 
     /// "49.00 EUR".
-    pub fn show(&self, amount: Money) -> String {
+    pub fn show(&self, amount: Money) -> Text {
+        Text::amount(amount, self)
+    }
+
+    pub(super) fn digits(&self, amount: Money) -> String {
         match self.places() {
-            0 => format!("{} {self}", amount.0.normalize()),
-            _ => format!("{amount} {self}"),
+            0 => amount.0.normalize().to_string(),
+            _ => amount.to_string(),
         }
     }
 

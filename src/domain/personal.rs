@@ -1,11 +1,10 @@
 //! Personal data, in types that cannot be printed by accident.
 
 use std::fmt;
-use std::ops::Add;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Problem, Result};
+use super::{Problem, Result, Text};
 
 pub const MASK: &str = "[masked]";
 
@@ -70,7 +69,7 @@ impl Personal {
     }
 
     pub fn for_agent(&self, mode: PiiMode) -> Option<String> {
-        (!self.is_empty()).then(|| Text::from(self).for_agent(mode).to_owned())
+        (!self.is_empty()).then(|| Text::from(self).for_agent(mode))
     }
 }
 
@@ -107,74 +106,6 @@ impl schemars::JsonSchema for Personal {
 #[sqlx(transparent)]
 pub struct Pseudonym(pub i64);
 
-/// Wording in two renderings: the real one for approvers, and a masked one.
-#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Text {
-    real: String,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    masked: Option<String>,
-}
-
-impl Text {
-    pub fn masked_as(real: impl Into<String>, masked: impl Into<String>) -> Self {
-        Self { real: real.into(), masked: Some(masked.into()) }
-    }
-
-    pub fn for_approver(&self) -> &str {
-        &self.real
-    }
-
-    pub fn for_agent(&self, mode: PiiMode) -> &str {
-        match mode {
-            PiiMode::Full => &self.real,
-            PiiMode::Redacted => self.masked(),
-        }
-    }
-
-    pub fn masked(&self) -> &str {
-        self.masked.as_deref().unwrap_or(&self.real)
-    }
-
-    pub fn join(parts: impl IntoIterator<Item = Self>, separator: &str) -> Self {
-        parts.into_iter().reduce(|all, part| all + separator + part).unwrap_or_default()
-    }
-}
-
-impl<T: Into<Text>> Add<T> for Text {
-    type Output = Self;
-
-    fn add(self, tail: T) -> Self {
-        let tail = tail.into();
-        let is_personal = self.masked.is_some() || tail.masked.is_some();
-        let masked = is_personal.then(|| [self.masked(), tail.masked()].concat());
-        Self { real: self.real + &tail.real, masked }
-    }
-}
-
-impl From<String> for Text {
-    fn from(real: String) -> Self {
-        Self { real, masked: None }
-    }
-}
-
-impl From<&str> for Text {
-    fn from(real: &str) -> Self {
-        real.to_owned().into()
-    }
-}
-
-impl From<&Personal> for Text {
-    fn from(value: &Personal) -> Self {
-        Self::masked_as(value.reveal(), MASK)
-    }
-}
-
-impl fmt::Debug for Text {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.masked().fmt(f)
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -193,15 +124,5 @@ mod tests {
             |text: &str| Personal::from(text.to_owned()).as_phone().ok().map(|phone| phone.0);
         assert_eq!(phone("0049 (0)30 / 123-456").as_deref(), Some("+4930123456"));
         assert_eq!(phone("030 123456"), None);
-    }
-
-    #[test]
-    fn a_personal_value_stays_masked_inside_a_sentence() {
-        let name = Personal::from("Ada".to_owned());
-        let text = Text::from("Mail to ") + &name + ".";
-        assert_eq!(text.for_approver(), "Mail to Ada.");
-        assert_eq!(text.for_agent(PiiMode::Full), "Mail to Ada.");
-        assert_eq!(text.for_agent(PiiMode::Redacted), "Mail to [masked].");
-        assert!(!format!("{name:?} {text:?}").contains("Ada"));
     }
 }

@@ -8,7 +8,7 @@ use jiff::{Timestamp, ZonedDateTime};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 
-use super::{Problem, Result, excerpt};
+use super::{Problem, Result, Text, excerpt, say};
 
 /// The start of 29 December 9999.
 const LAST_SECOND: i64 = 253_402_041_600;
@@ -28,14 +28,20 @@ impl Time {
     }
 
     /// "Thu 25 Mar 2027, 09:00", in the offset that it was given with.
-    pub fn wall_clock(&self) -> String {
-        let local = self.written.parse::<DateTime>().unwrap_or(TimeZone::UTC.to_datetime(self.at));
-        local.strftime("%a %-d %b %Y, %H:%M").to_string()
+    pub fn wall_clock(&self) -> Text {
+        Text::moment(self.written.parse().unwrap_or(TimeZone::UTC.to_datetime(self.at)), None)
     }
 
     /// "Thu 25 Mar 2027, 09:00 CET".
-    pub fn show(at: Timestamp, zone: &TimeZone) -> String {
-        ZonedDateTime::new(at, zone.clone()).strftime("%a %-d %b %Y, %H:%M %Z").to_string()
+    pub fn show(at: Timestamp, zone: &TimeZone) -> Text {
+        let local = ZonedDateTime::new(at, zone.clone());
+        Text::moment(local.datetime(), Some(local.strftime("%Z").to_string()))
+    }
+
+    /// "25 Mar 2027".
+    pub fn day(date: civil::Date) -> Text {
+        let (month, year) = (say!(month, number = date.month()), date.year().to_string());
+        say!(day_month_year, day = date.day(), month, year)
     }
 }
 
@@ -196,7 +202,7 @@ mod tests {
     fn the_last_day_of_the_year_9999_is_read_and_shown_as_written() {
         let time = Time::try_from("9999-12-31T23:59:59+01:00".to_owned()).unwrap();
         assert_eq!(time.at.to_string(), "9999-12-29T00:00:00Z");
-        assert_eq!(time.wall_clock(), "Fri 31 Dec 9999, 23:59");
+        assert_eq!(time.wall_clock().to_string(), "Fri 31 Dec 9999, 23:59");
     }
 
     #[test]

@@ -7,12 +7,6 @@ use icu_properties::props::{
 };
 use icu_properties::{CodePointMapData, CodePointSetData};
 
-/// "1 ticket", "2 tickets".
-pub fn count_of(count: impl TryInto<u64>, noun: &str) -> String {
-    let count = count.try_into().unwrap_or(0);
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 /// A caller's value, quoted and cut short enough for an error message.
 pub fn excerpt(text: &str) -> String {
     let start: String = text.chars().take(40).collect();

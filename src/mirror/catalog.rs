@@ -6,9 +6,10 @@ use std::sync::Arc;
 use super::{Mirror, Mirrored};
 use crate::clock::{self, Millis};
 use crate::db::Db;
-use crate::domain::{Id, Problem, Result};
+use crate::domain::{Id, Problem, Result, Text, Time, say};
 use crate::pretix::Event;
 use crate::pretix::models::{Item, Resource, Subevent};
+use jiff::tz::TimeZone;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, sqlx::Type)]
 #[sqlx(rename_all = "snake_case")]
@@ -48,6 +49,18 @@ impl Catalog {
         self.get(kind, id).map_or_else(|| format!("#{id}"), |entry| entry.name.clone())
     }
 
+    /// A date's name is stored with its start in English; this words the start for the reader.
+    pub fn date(&self, id: Id, zone: &TimeZone) -> Text {
+        let name = self.name(Kind::Subevent, id);
+        let start = self
+            .get(Kind::Subevent, id)
+            .and_then(|date| Time::local(date.starts_at?.timestamp(), zone).try_into().ok());
+        let worded = start
+            .map(|start: Time| start.wall_clock())
+            .and_then(|start| Some(Text::from(name.strip_suffix(&start.to_string())?) + start));
+        worded.unwrap_or_else(|| name.into())
+    }
+
     /// "T-shirt – Large".
     pub fn product(&self, item: Id, variation: Option<Id>) -> String {
         let variation = variation.map(|id| format!(" – {}", self.name(Kind::Variation, id)));
@@ -64,7 +77,7 @@ impl Mirror {
         let read_at = clock::now();
         let event = self.paced(mirrored, Event::load(&self.reader, &mirrored.slug)).await?;
         let event = event.ok_or_else(|| {
-            Problem::not_allowed(format!("pretix no longer shows event {}.", mirrored.slug))
+            Problem::not_allowed(say!(event_no_longer_shown, slug = mirrored.slug))
         })?;
         let entries = self.entries(mirrored, &event).await?;
         self.register(&event).await?;
@@ -132,7 +145,7 @@ impl Mirror {
                 entries.push(Entry {
                     starts_at: Some(date.date_from.at.into()),
                     ends_at: Some(date.date_to.as_ref().unwrap_or(&date.date_from).at.into()),
-                    ..named(Kind::Subevent, date.id, &date.name())
+                    ..named(Kind::Subevent, date.id, &date.name().to_string())
                 });
             }
         }

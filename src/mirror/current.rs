@@ -4,12 +4,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use tokio::time::{Instant, timeout_at};
 
 use super::{Mirror, Mirrored};
 use crate::clock::{self, Millis};
-use crate::domain::{Code, Problem, Result, Time};
+use crate::domain::{Code, Problem, Result, Text, Time, say};
 
 /// Beyond this a complete mirror is the better answer.
 const LONGEST_CATCH_UP: Duration = Duration::from_secs(15);
@@ -34,8 +34,14 @@ pub struct Freshness {
     /// Refunds and partial payments made in pretix itself after this show only by webhook.
     pub swept_at: Option<String>,
     /// Why it is not complete or not current.
-    pub warning: Option<String>,
+    #[serde(serialize_with = "in_english")]
+    #[schemars(with = "Option<String>")]
+    pub warning: Option<Text>,
     pub progress: Option<Progress>,
+}
+
+fn in_english<S: Serializer>(text: &Option<Text>, out: S) -> Result<S::Ok, S::Error> {
+    text.as_ref().map(Text::to_string).serialize(out)
 }
 
 #[derive(Clone, Serialize, JsonSchema)]
@@ -64,7 +70,7 @@ impl Mirror {
         });
         let problem = match timeout_at(deadline, work).await {
             Ok(done) => done.map_err(Problem::internal)?.err(),
-            Err(_) => Some(Problem::new(Code::LimitReached, "pretix is still being read.")),
+            Err(_) => Some(Problem::new(Code::LimitReached, say!(still_being_read))),
         };
         // Whoever has taken the token's access away does not want old figures served either.
         if let Some(problem) = problem.clone().filter(|problem| problem.code == Code::NotAllowed) {
@@ -93,8 +99,8 @@ impl Mirror {
             progress = Some(Progress { orders_read, orders_total });
         }
         let consequence = match complete {
-            true => "Later changes may be missing.",
-            false => "The first sync is not done, so figures are too low; ask again shortly.",
+            true => say!(later_changes_missing),
+            false => say!(first_sync_not_done),
         };
         let local = |at: Millis| Time::local(at.timestamp(), &event.zone());
         let freshness = Freshness {
@@ -103,8 +109,8 @@ impl Mirror {
             as_of: as_of.map(local),
             swept_at: event.last_sweep().map(local),
             warning: match problem {
-                Some(problem) => Some(format!("{problem} {consequence}")),
-                None => (!complete).then(|| consequence.to_owned()),
+                Some(problem) => Some(problem.cause + " " + consequence),
+                None => (!complete).then_some(consequence),
             },
             progress,
         };

@@ -5,7 +5,7 @@ use jiff::tz::TimeZone;
 use super::Mirror;
 use super::hints::{self, Hint};
 use crate::clock::{self, Millis};
-use crate::domain::{Currency, EventSlug, Problem, Result};
+use crate::domain::{Currency, EventSlug, Problem, Result, say};
 use crate::pretix::Event;
 
 #[derive(Clone)]
@@ -80,9 +80,7 @@ impl Mirror {
             return Ok(event);
         }
         let event = if self.allows(slug) { Event::load(&self.reader, slug).await? } else { None };
-        let missing = || {
-            Problem::not_found(format!("There is no event {slug}, or it is not on the allowlist."))
-        };
+        let missing = || Problem::not_found(say!(no_such_allowed_event, slug));
         self.register(&event.ok_or_else(missing)?).await
     }
 
@@ -127,7 +125,7 @@ impl Mirror {
     }
 
     pub(super) async fn reload(&self, event: &Mirrored) -> Result<Mirrored> {
-        let gone = || Problem::not_found(format!("Event {} is gone from pretix.", event.slug));
+        let gone = || Problem::not_found(say!(event_is_gone, slug = event.slug));
         self.find(&event.slug).await?.ok_or_else(gone)
     }
 

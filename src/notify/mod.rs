@@ -21,16 +21,15 @@ const LONGEST_RETRY: Duration = Duration::from_secs(300);
 
 /// Runs until it is dropped. A channel that is down holds up no other.
 pub async fn run(config: &Config, store: &Store) {
-    let channels =
-        config.notify.iter().map(|channel| serve(channel, store, &config.http.public_url));
+    let channels = config.notify.iter().map(|channel| serve(channel, store, config));
     futures_util::future::join_all(channels).await;
     std::future::pending().await
 }
 
-async fn serve(channel: &NotifyConfig, store: &Store, public_url: &str) {
+async fn serve(channel: &NotifyConfig, store: &Store, config: &Config) {
     let mut retry = GATHER;
     loop {
-        let rest = match round(channel, store, public_url).await {
+        let rest = match round(channel, store, config).await {
             Ok(has_sent) => {
                 retry = GATHER;
                 if has_sent { QUIET } else { Duration::from_secs(1) }
@@ -48,11 +47,12 @@ async fn serve(channel: &NotifyConfig, store: &Store, public_url: &str) {
     }
 }
 
-async fn round(channel: &NotifyConfig, store: &Store, public_url: &str) -> anyhow::Result<bool> {
+async fn round(channel: &NotifyConfig, store: &Store, config: &Config) -> anyhow::Result<bool> {
     let name = channel::name(channel);
+    let (public_url, language) = (&config.http.public_url, config.notify_language);
     let spikes = alerts::open(store.db(), Some(name)).await?;
     if !spikes.is_empty() {
-        let notice = Notice::of_alerts(&spikes, public_url);
+        let notice = Notice::of_alerts(&spikes, public_url, language);
         channel::send(channel, &notice).await?;
         alerts::mark_announced(store.db(), name, &notice.alert_ids).await?;
     }
@@ -64,7 +64,7 @@ async fn round(channel: &NotifyConfig, store: &Store, public_url: &str) -> anyho
     if actions.is_empty() {
         return Ok(false);
     }
-    let notice = Notice::of_actions(&actions, public_url);
+    let notice = Notice::of_actions(&actions, public_url, language);
     channel::send(channel, &notice).await?;
     store.mark_announced(name, &notice.action_ids).await?;
     Ok(true)

@@ -1,7 +1,7 @@
 //! What operators are told: what waits or spikes, without personal data, and where to decide it.
 
 use crate::actions::Action;
-use crate::domain::{count_of, visible};
+use crate::domain::{Language, Text, say, visible};
 use crate::velocity::alerts::Alert;
 
 const MOST_LINES: usize = 8;
@@ -17,40 +17,46 @@ pub struct Notice {
 }
 
 impl Notice {
-    pub fn of_actions(actions: &[Action], public_url: &str) -> Self {
-        let title = format!("{} waiting for approval", count_of(actions.len(), "change"));
+    pub fn of_actions(actions: &[Action], public_url: &str, language: Language) -> Self {
+        let title = say!(changes_waiting, count = actions.len());
         let lines = actions.iter().map(|Action { headline, id, .. }| {
             (
-                format!("{}: {}", headline.event_name, headline.summary.masked()),
+                Text::from(&headline.event_name) + ": " + headline.summary.masked(),
                 format!("actions/{id}"),
             )
         });
         let action_ids = actions.iter().map(|action| action.id.clone()).collect();
-        Self { action_ids, ..Self::new(&title, lines.collect(), public_url) }
+        Self { action_ids, ..Self::new(&title, lines.collect(), public_url, language) }
     }
 
     /// Names no code: a notice may be seen by more people than the voucher should.
-    pub fn of_alerts(alerts: &[Alert], public_url: &str) -> Self {
-        let title = format!("{} may have leaked", count_of(alerts.len(), "voucher"));
+    pub fn of_alerts(alerts: &[Alert], public_url: &str, language: Language) -> Self {
+        let title = say!(vouchers_may_have_leaked, count = alerts.len());
         let lines = alerts.iter().map(|alert| {
-            let line =
-                format!("{}: {}. {}", alert.event_name, alert.subject().title(), alert.reason);
+            let line = Text::from(&alert.event_name)
+                + ": "
+                + alert.subject().title()
+                + ". "
+                + &alert.reason;
             (line, format!("alerts/{}", alert.id))
         });
         let alert_ids = alerts.iter().map(|alert| alert.id).collect();
-        Self { alert_ids, ..Self::new(&title, lines.collect(), public_url) }
+        Self { alert_ids, ..Self::new(&title, lines.collect(), public_url, language) }
     }
 
     /// Each item is a line and its page.
-    fn new(title: &str, items: Vec<(String, String)>, public_url: &str) -> Self {
-        let mut lines: Vec<String> =
-            items.iter().take(MOST_LINES).map(|(line, _)| defuse(line)).collect();
+    fn new(title: &Text, items: Vec<(Text, String)>, public_url: &str, language: Language) -> Self {
+        let mut lines: Vec<String> = items
+            .iter()
+            .take(MOST_LINES)
+            .map(|(line, _)| defuse(&line.for_person(language)))
+            .collect();
         if items.len() > MOST_LINES {
-            lines.push(format!("… and {} more.", items.len() - MOST_LINES));
+            lines.push(say!(more_lines, count = items.len() - MOST_LINES).for_person(language));
         }
         let page = if let [(_, only)] = &items[..] { only } else { "" };
         Self {
-            title: format!("pretix-mcp: {title}"),
+            title: format!("pretix-mcp: {}", title.for_person(language)),
             body: lines.join("\n"),
             link: format!("{public_url}/{page}"),
             action_ids: Vec::new(),

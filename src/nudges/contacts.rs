@@ -7,7 +7,7 @@ use sqlx::{SqliteConnection, SqliteExecutor};
 use super::Nudges;
 use crate::channels::push::Subscription;
 use crate::clock::{self, DAY};
-use crate::domain::{Personal, Problem, Pseudonym, Result, token};
+use crate::domain::{Personal, Problem, Pseudonym, Result, say, token};
 
 const MOST_BROWSERS: u32 = 5;
 /// Long enough for a festival that comes once a year.
@@ -143,7 +143,7 @@ impl Nudges {
 
     pub async fn subscribe_browser(&self, person: Pseudonym, browser: &Subscription) -> Result<()> {
         if !self.pusher.as_ref().is_some_and(|pusher| pusher.accepts(browser)) {
-            return Err(Problem::invalid("This browser's push service is not supported."));
+            return Err(Problem::invalid(say!(push_service_unsupported)));
         }
         let add = sqlx::query!(
             "REPLACE INTO push_subscriptions (person, endpoint, p256dh, auth, subscribed_at)

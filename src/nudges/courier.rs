@@ -119,7 +119,7 @@ impl Courier {
                     }
                 }
             }
-            self.nudges.note(&nudge, attempt.err().map(|problem| problem.to_string())).await?;
+            self.nudges.note(&nudge, attempt.err().map(|problem| problem.cause.masked())).await?;
             if delivery.state != State::Queued || !delivery.tried.is_empty() {
                 self.job.unless_stopped(sleep_until(started + self.nudges.settings.gap)).await;
             }

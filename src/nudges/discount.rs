@@ -6,7 +6,7 @@ use super::compose::VOUCHER_CODE_CHARS;
 use super::outbox::Delivery;
 use super::{Courier, Nudge};
 use crate::clock::{self, DAY};
-use crate::domain::{Code, Id, Personal, Problem, Result, token};
+use crate::domain::{Code, Id, Personal, Problem, Result, say, token};
 use crate::plan::campaign::Discount;
 use crate::pretix::{Answer, Method, Path, Request};
 
@@ -48,9 +48,7 @@ impl Courier {
             }
         };
         let id = created.and_then(|voucher| voucher["id"].as_u64()).ok_or_else(|| {
-            problem.unwrap_or_else(|| {
-                Problem::new(Code::PretixUnavailable, "pretix did not make the voucher.")
-            })
+            problem.unwrap_or_else(|| Problem::new(Code::PretixUnavailable, say!(voucher_not_made)))
         })?;
         Ok((Id(id), code.into()))
     }

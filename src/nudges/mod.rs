@@ -31,7 +31,7 @@ use crate::audit::Audit;
 use crate::channels::push::Pusher;
 use crate::config::{Config, NudgeConfig};
 use crate::db::{self, Db};
-use crate::domain::{Channel, Problem, Result};
+use crate::domain::{Channel, Problem, Result, say};
 use crate::mirror::Mirror;
 use crate::pretix::Reader;
 
@@ -82,7 +82,7 @@ impl Nudges {
             Channel::Push if self.settings.push.is_none() => "VAPID_SUBJECT",
             _ => return Ok(()),
         };
-        Err(Problem::not_allowed(format!("The channel {channel} is not configured."))
+        Err(Problem::not_allowed(say!(channel_not_configured, channel))
             .next(format!("Leave it out, or ask the administrator to set {missing}.")))
     }
 }

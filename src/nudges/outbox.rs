@@ -11,7 +11,7 @@ use super::{Nudges, contacts};
 use crate::channels::{Failure, Fault, Outcome};
 use crate::clock::{self, Millis};
 use crate::db::Db;
-use crate::domain::{Channel, Id, Personal, Problem, Pseudonym, Result};
+use crate::domain::{Channel, Id, Personal, Problem, Pseudonym, Result, Text, say};
 use crate::plan::campaign::{Member, Omission, Terms};
 
 /// With the pauses below, about two hours.
@@ -39,7 +39,7 @@ pub struct Delivery {
     /// Channels that were given up.
     pub tried: Json<Vec<Channel>>,
     attempts: u32,
-    pub reason: Option<String>,
+    pub reason: Option<Text>,
     pub voucher: Option<Id>,
     pub queued_at: Millis,
     due_at: Millis,
@@ -92,7 +92,7 @@ pub async fn skip_all(
     let skip = sqlx::query!(
         "UPDATE deliveries SET state = 'skipped', reason = ?
          WHERE nudge = ? AND state = 'queued' AND queued_at <= ?",
-        why.to_string(),
+        Text::from(why.to_string()),
         nudge,
         up_to
     );
@@ -115,8 +115,8 @@ pub async fn next_due(db: &Db, nudge: &str) -> Result<Option<Delivery>> {
 /// For when nothing is in flight.
 pub async fn give_up_on_those_in_flight(db: &Db) -> Result<()> {
     sqlx::query!(
-        "UPDATE deliveries SET state = 'unknown', reason = 'the server stopped while sending'
-         WHERE state = 'sending'"
+        "UPDATE deliveries SET state = 'unknown', reason = ? WHERE state = 'sending'",
+        say!(stopped_while_sending)
     )
     .execute(db)
     .await?;
@@ -152,7 +152,7 @@ impl Delivery {
     }
 
     pub async fn skip(&mut self, db: impl SqliteExecutor<'_>, why: Omission) -> Result<()> {
-        self.reason = Some(why.to_string());
+        self.reason = Some(why.to_string().into());
         self.store(db, State::Skipped).await.map(drop)
     }
 

@@ -1,7 +1,7 @@
 //! A nudge can outlast the policy under which it was approved, so today's is asked again.
 
 use super::{Nudge, Nudges};
-use crate::domain::{Class, Origin, Problem, Result, Toolset};
+use crate::domain::{Class, Origin, Problem, Result, Text, Toolset, say};
 use crate::plan::{Part, Plan};
 use crate::policy::Policy;
 
@@ -21,15 +21,13 @@ impl Nudges {
                 class: Class::HighRisk,
             }),
             effects: nudge.terms.judged_effects(),
-            ..Part::new(nudge.terms.criteria.event.clone(), "")
+            ..Part::new(nudge.terms.criteria.event.clone(), Text::default())
         };
         let plan = Plan::from(part);
         let case = policy.case(&plan, &action.agent_name)?;
         let reason = plan.parts.iter().find_map(|part| case.reason_for(part, false));
         match reason.filter(|_| case.approvals() > action.approvals) {
-            Some(reason) => Err(Problem::not_allowed(format!(
-                "It now needs more approval than it got. {reason} Stop it and propose it again."
-            ))),
+            Some(reason) => Err(Problem::not_allowed(say!(nudge_needs_more_approval, reason))),
             None => Ok(()),
         }
     }

@@ -11,7 +11,7 @@ use super::outbox::Delivery;
 use super::triggers::Candidate;
 use super::{Nudge, Nudges};
 use crate::clock::{self, Millis};
-use crate::domain::{Channel, Code, EventSlug, Id, Personal, Problem, Result};
+use crate::domain::{Channel, Code, EventSlug, Id, Personal, Problem, Result, say};
 use crate::mirror::Mirrored;
 use crate::plan::campaign::{Criteria, Omission, Terms, Trigger};
 use crate::pretix::parse;
@@ -121,7 +121,7 @@ impl Nudges {
         if terms.invites() && event.ends_at < now {
             return Ok(None);
         } else if terms.invites() && !event.is_live {
-            return Err(Problem::conflict("The shop is offline."));
+            return Err(Problem::conflict(say!(shop_is_offline)));
         }
         let source = match self.mirror.open_event(slug).await {
             Err(problem) if problem.code == Code::NotFound => return Ok(None),

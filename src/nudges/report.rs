@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 pub use super::lift::Lift;
 use super::outbox::State;
 use super::{Nudge, Nudges};
 use crate::clock::Millis;
-use crate::domain::{Money, Result};
+use crate::domain::{Money, Result, Text, ToText, say};
 use crate::plan::campaign::Trigger;
 
 #[derive(Clone, Copy, PartialEq, Serialize, JsonSchema, strum::Display)]
@@ -36,16 +36,31 @@ pub struct Tally {
 
 #[derive(Default, Serialize, JsonSchema)]
 pub struct Reasons {
-    pub sent_by_channel: BTreeMap<String, u32>,
+    pub sent_by_channel: Counts,
     /// Also of those that are unknown.
-    pub failed_reasons: BTreeMap<String, u32>,
-    pub skipped_reasons: BTreeMap<String, u32>,
+    pub failed_reasons: Counts,
+    pub skipped_reasons: Counts,
+}
+
+#[derive(Default, JsonSchema)]
+#[schemars(with = "BTreeMap<String, u32>")]
+pub struct Counts(pub BTreeMap<Text, u32>);
+
+impl Serialize for Counts {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        // An earlier release stored the same reasons as sentences.
+        let mut by_english = BTreeMap::<String, u32>::new();
+        for (reason, count) in &self.0 {
+            *by_english.entry(reason.to_string()).or_default() += count;
+        }
+        by_english.serialize(out)
+    }
 }
 
 #[derive(Serialize, JsonSchema)]
 pub struct Effect {
     /// What counts as a conversion.
-    pub conversion: &'static str,
+    pub conversion: String,
     /// All to whom sending was tried.
     pub nudged: Group,
     pub holdout: Option<Group>,
@@ -86,14 +101,14 @@ macro_rules! around_conversion {
     };
 }
 
-fn conversion(trigger: Trigger) -> &'static str {
+pub fn conversion(trigger: Trigger) -> Text {
     match trigger {
-        Trigger::PaymentDue => "The order is paid.",
-        Trigger::EventUpcoming => "A ticket of the order was checked in.",
-        Trigger::WaitingListOfferExpiring => "The offer was taken, and the order is paid.",
-        Trigger::OrderExpired => "The order is paid after all, or a new one within 14 days is.",
+        Trigger::PaymentDue => say!(conversion_paid),
+        Trigger::EventUpcoming => say!(conversion_checked_in),
+        Trigger::WaitingListOfferExpiring => say!(conversion_offer_taken),
+        Trigger::OrderExpired => say!(conversion_paid_after_all),
         Trigger::NoShow | Trigger::LapsedBuyer => {
-            "The buyer placed an order within 14 days, and it is paid."
+            say!(conversion_new_order)
         }
     }
 }
@@ -118,12 +133,12 @@ impl Nudge {
 impl Nudges {
     pub async fn tally(&self, nudge: &Nudge) -> Result<(Tally, Reasons)> {
         let groups = sqlx::query!(
-            r#"SELECT state, channel, coalesce(reason, '') AS "reason!: String",
+            r#"SELECT state, channel, reason AS "reason?: Text",
                count(*) AS "count!: u32" FROM deliveries WHERE nudge = ? GROUP BY 1, 2, 3"#,
             nudge.id
         );
         let groups = groups
-            .map(|row| (row.state, row.channel, row.reason, row.count))
+            .map(|row| (row.state, row.channel, row.reason.unwrap_or_default(), row.count))
             .fetch_all(self.db())
             .await?;
         let (mut tally, mut reasons) = (Tally::default(), Reasons::default());
@@ -132,7 +147,7 @@ impl Nudges {
                 State::Queued | State::Sending => (&mut tally.queued, None),
                 State::HeldOut => (&mut tally.held_out, None),
                 State::Sent => {
-                    (&mut tally.sent, Some((&mut reasons.sent_by_channel, channel.to_string())))
+                    (&mut tally.sent, Some((&mut reasons.sent_by_channel, channel.to_text())))
                 }
                 State::Failed => (&mut tally.failed, Some((&mut reasons.failed_reasons, reason))),
                 State::Unknown => (&mut tally.unknown, Some((&mut reasons.failed_reasons, reason))),
@@ -142,7 +157,7 @@ impl Nudges {
             };
             *total += count;
             if let Some((counts, key)) = detail {
-                *counts.entry(key).or_default() += count;
+                *counts.0.entry(key).or_default() += count;
             }
         }
         Ok((tally, reasons))
@@ -163,7 +178,7 @@ impl Nudges {
         );
         let extras = extras.fetch_one(self.db()).await?;
         Ok(Effect {
-            conversion: conversion(nudge.terms.criteria.trigger),
+            conversion: conversion(nudge.terms.criteria.trigger).to_string(),
             lift: Lift::between(
                 (nudged.conversions, nudged.people),
                 (holdout.conversions, holdout.people),

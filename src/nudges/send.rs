@@ -6,7 +6,7 @@ use super::recheck::Recipient;
 use super::{Courier, Nudge};
 use crate::channels::{Failure, Fault, Outcome};
 use crate::clock::{self, Millis};
-use crate::domain::{Channel, Code, Problem, Pseudonym, Result};
+use crate::domain::{Channel, Code, Problem, Pseudonym, Result, say};
 use crate::plan::campaign::Omission;
 
 impl Courier {
@@ -87,16 +87,14 @@ impl Courier {
     async fn by_email(&self, recipient: &Recipient, message: &Message) -> Outcome {
         let mut mailer = self.mailer.as_ref().ok_or_else(not_configured)?.lock().await;
         let to = recipient.email.reveal().trim().parse::<lettre::Address>();
-        let to = to.map_err(|_| Fault::Undeliverable.because("the email address is not valid"))?;
+        let to = to.map_err(|_| Fault::Undeliverable.because(say!(email_address_invalid)))?;
         let mail = mailer.draft().ok().and_then(|draft| message.mail(draft.to(to.into())));
-        mailer
-            .send(&mail.ok_or_else(|| Fault::Refused.because("the mail could not be built"))?)
-            .await
+        mailer.send(&mail.ok_or_else(|| Fault::Refused.because(say!(mail_not_built)))?).await
     }
 
     async fn by_sms(&self, recipient: &Recipient, message: &Message, delivery: i64) -> Outcome {
         let to = recipient.phone.as_phone();
-        let to = to.map_err(|_| Fault::Undeliverable.because("the phone number is not valid"))?;
+        let to = to.map_err(|_| Fault::Undeliverable.because(say!(phone_number_invalid)))?;
         let status_url = format!("{}/webhooks/twilio/status/{delivery}", self.nudges.public_url);
         self.twilio
             .as_ref()
@@ -108,7 +106,7 @@ impl Courier {
     /// To the latest of the person's browsers that takes it.
     async fn by_push(&self, person: Pseudonym, message: &Message) -> Outcome {
         let pusher = self.nudges.pusher.as_ref().ok_or_else(not_configured)?;
-        let unreadable = |_| Fault::Outage.because("the database failed");
+        let unreadable = |_| Fault::Outage.because(say!(the_database_failed));
         for browser in self.nudges.browsers(person).await.map_err(unreadable)? {
             match pusher.send(&browser, &message.push()).await {
                 Err(Failure { fault: Fault::Undeliverable, .. }) => {
@@ -118,10 +116,10 @@ impl Courier {
                 outcome => return outcome,
             }
         }
-        Err(Fault::Undeliverable.because("the push subscription has ended"))
+        Err(Fault::Undeliverable.because(say!(push_subscription_ended)))
     }
 }
 
 fn not_configured() -> Failure {
-    Fault::Outage.because("the channel is not configured")
+    Fault::Outage.because(say!(channel_is_missing))
 }

@@ -22,7 +22,7 @@ impl Nudges {
             .await;
             for nudge in open.unwrap_or_default() {
                 if let Err(problem) = self.take_in(policy, &nudge, every).await {
-                    let _ = self.note(&nudge, Some(problem.to_string())).await;
+                    let _ = self.note(&nudge, Some(problem.cause.masked())).await;
                 }
             }
             tokio::time::sleep(every).await;

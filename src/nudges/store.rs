@@ -8,7 +8,7 @@ use sqlx::types::Json;
 use super::{Nudges, outbox};
 use crate::audit::{Actor, Entry, Kind, Tx};
 use crate::clock::{self, Millis};
-use crate::domain::{EventSlug, Problem, Result, excerpt};
+use crate::domain::{EventSlug, Problem, Result, Text, excerpt, say};
 use crate::plan::campaign::{Campaign, Omission, Terms};
 
 pub struct Nudge {
@@ -21,7 +21,7 @@ pub struct Nudge {
     /// A standing rule that still takes people in.
     pub is_open: bool,
     pub stopped_by: Option<String>,
-    pub problem: Option<String>,
+    pub problem: Option<Text>,
 }
 
 /// In the transaction that concludes the action, so that it starts exactly once.
@@ -65,8 +65,8 @@ pub async fn stop(tx: &mut Tx<'_>, id: &str, actor: Actor<'_>) -> Result<bool> {
     let Some(event): Option<String> = stopping.fetch_optional(tx.db()).await? else {
         return Ok(false);
     };
-    let detail = format!("Stopped the nudge with {unsent} unsent.");
-    let entry = Entry::new(Kind::NudgeStopped, actor, &detail);
+    let detail = say!(stopped_with_unsent, unsent);
+    let entry = Entry::new(Kind::NudgeStopped, actor, detail);
     tx.record(Entry { action_id: Some(id), event: Some(&event), ..entry }).await?;
     Ok(true)
 }
@@ -86,7 +86,7 @@ pub async fn stop_all(tx: &mut Tx<'_>, agent_id: Option<&str>, actor: Actor<'_>)
 
 impl Nudge {
     pub fn missing(id: &str) -> Problem {
-        Problem::not_found(format!("There is no nudge {}.", excerpt(id)))
+        Problem::not_found(say!(no_such_nudge, id = excerpt(id)))
             .next("Find the id with list_nudges.")
     }
 }
@@ -130,7 +130,7 @@ impl Nudges {
     }
 
     /// Says what holds it up, or that nothing does.
-    pub(super) async fn note(&self, nudge: &Nudge, problem: Option<String>) -> Result<()> {
+    pub(super) async fn note(&self, nudge: &Nudge, problem: Option<Text>) -> Result<()> {
         if nudge.problem != problem {
             if let Some(problem) = &problem {
                 tracing::warn!(nudge = nudge.id, "a nudge is held up: {problem}");

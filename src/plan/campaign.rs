@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Effects, EventRef, State, diff};
-use crate::domain::{Channel, EventSlug, Id, Money, Pseudonym};
+use crate::domain::{Channel, EventSlug, Id, Money, Pseudonym, Text, say};
 use crate::shop::VoucherState;
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -168,34 +168,34 @@ impl Trigger {
         matches!(self, Self::PaymentDue | Self::WaitingListOfferExpiring | Self::EventUpcoming)
     }
 
-    pub fn title(self) -> &'static str {
+    pub fn title(self) -> Text {
         match self {
-            Self::PaymentDue => "Payment due",
-            Self::OrderExpired => "Order expired",
-            Self::WaitingListOfferExpiring => "Waiting-list offer about to lapse",
-            Self::EventUpcoming => "Event coming up",
-            Self::NoShow => "No-show",
-            Self::LapsedBuyer => "Past buyer without a ticket",
+            Self::PaymentDue => say!(trigger_payment_due),
+            Self::OrderExpired => say!(trigger_order_expired),
+            Self::WaitingListOfferExpiring => say!(trigger_offer_expiring),
+            Self::EventUpcoming => say!(trigger_event_upcoming),
+            Self::NoShow => say!(trigger_no_show),
+            Self::LapsedBuyer => say!(trigger_lapsed_buyer),
         }
     }
 }
 
 impl Omission {
-    pub fn explain(self) -> &'static str {
+    pub fn explain(self) -> Text {
         match self {
-            Self::AlreadyNudged => "Got this kind of nudge already",
-            Self::OptedOut => "Opted out",
-            Self::NoConsent => "Gave no consent",
-            Self::FrequencyCap => "Got too many nudges lately",
-            Self::Undeliverable => "Address failed for good",
-            Self::NoChannel => "Cannot be reached on these channels",
-            Self::DoorNotScanned => "Nobody was checked in, so a no-show cannot be told",
-            Self::OverCap => "Beyond the cap on recipients",
-            Self::NoLongerApplies => "No longer met the trigger",
-            Self::ContactChanged => "Address changed after the approval",
-            Self::Stopped => "The nudge was stopped first",
-            Self::TooLate => "Could not be sent within three days",
-            Self::OutsideSegment => "Outside the segment",
+            Self::AlreadyNudged => say!(omitted_already_nudged),
+            Self::OptedOut => say!(omitted_opted_out),
+            Self::NoConsent => say!(omitted_no_consent),
+            Self::FrequencyCap => say!(omitted_too_many),
+            Self::Undeliverable => say!(omitted_undeliverable),
+            Self::NoChannel => say!(omitted_no_channel),
+            Self::DoorNotScanned => say!(omitted_door_not_scanned),
+            Self::OverCap => say!(omitted_over_cap),
+            Self::NoLongerApplies => say!(omitted_no_longer_applies),
+            Self::ContactChanged => say!(omitted_contact_changed),
+            Self::Stopped => say!(omitted_stopped),
+            Self::TooLate => say!(omitted_too_late),
+            Self::OutsideSegment => say!(omitted_outside_segment),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::domain::{Result, token};
+use crate::domain::{Result, Text, say, token};
 use crate::pretix::models::Resource;
 use crate::pretix::{Found, Method, Path, Reader, Request};
 
@@ -59,20 +59,20 @@ impl Probe {
 /// Holds digests rather than values, so it carries no personal data.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Check {
-    pub what: String,
+    pub what: Text,
     pub source: Source,
     pub expected: BTreeMap<String, String>,
 }
 
 impl Check {
     pub fn new<'a>(
-        what: impl Into<String>,
+        what: Text,
         source: Source,
         value: &Value,
         fields: impl IntoIterator<Item = &'a str>,
     ) -> Self {
         let expect = |field: &str| (field.to_owned(), field_digest(value, field));
-        Self { what: what.into(), source, expected: fields.into_iter().map(expect).collect() }
+        Self { what, source, expected: fields.into_iter().map(expect).collect() }
     }
 
     pub fn fields<T: Resource>(found: &Found<T>, fields: &[&str]) -> Self {
@@ -81,21 +81,21 @@ impl Check {
     }
 
     /// The same rows, each the same in `fields`.
-    pub fn rows<T>(what: &str, listing: &Path, rows: &[Found<T>], fields: &[&str]) -> Self {
+    pub fn rows<T>(what: Text, listing: &Path, rows: &[Found<T>], fields: &[&str]) -> Self {
         let rows = rows.iter().map(|row| row.raw.clone()).collect();
         let fields = fields.iter().copied().chain(["id"]);
         Self::new(what, Source::List(listing.clone()), &rows, fields)
     }
 
     /// The same in every field but `ignored`.
-    pub fn whole(what: &str, source: Source, value: &Value, ignored: &[&str]) -> Self {
+    pub fn whole(what: Text, source: Source, value: &Value, ignored: &[&str]) -> Self {
         let objects = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
         let keys = objects.iter().filter_map(Value::as_object).flat_map(|object| object.keys());
         let fields: BTreeSet<&str> = keys.map(String::as_str).chain(["id"]).collect();
         Self::new(what, source, value, fields.into_iter().filter(|f| !ignored.contains(f)))
     }
 
-    pub fn count(what: impl Into<String>, listing: &Path, count: usize) -> Self {
+    pub fn count(what: Text, listing: &Path, count: usize) -> Self {
         Self::new(what, Source::Count(listing.clone()), &json!({"count": count}), ["count"])
     }
 
@@ -121,19 +121,19 @@ impl Check {
     }
 
     /// What has changed, in words; `None` if nothing that matters has.
-    pub fn drift(&self, current: &Value) -> Option<String> {
+    pub fn drift(&self, current: &Value) -> Option<Text> {
         let what = &self.what;
         if current.is_null() {
-            return Some(format!("{what} no longer exists"));
+            return Some(say!(drift_gone, what));
         }
         let differing = self.expected.iter().filter(|(f, was)| field_digest(current, f) != **was);
         let changed: BTreeSet<&str> = differing.filter_map(|(f, _)| f.split('.').next()).collect();
         if changed.is_empty() {
             None
         } else if changed.contains("id") || changed.contains("count") {
-            Some(format!("{what} changed"))
+            Some(say!(drift_changed, what))
         } else {
-            Some(format!("{what} changed ({})", Vec::from_iter(changed).join(", ")))
+            Some(say!(drift_changed_fields, what, fields = Vec::from_iter(changed).join(", ")))
         }
     }
 }
@@ -167,17 +167,18 @@ mod tests {
         let order =
             |price, scans| json!({"ids": [1, 2], "positions": [{"price": price, "scans": scans}]});
         let source = Source::Object(Path::events());
-        let check = Check::new("order A", source, &order("5", 0), ["positions.price", "ids"]);
+        let check =
+            Check::new("order A".into(), source, &order("5", 0), ["positions.price", "ids"]);
         assert_eq!(check.drift(&order("5", 1)), None);
         assert_eq!(check.drift(&json!({"ids": [2, 1], "positions": [{"price": "5"}]})), None);
-        assert_eq!(check.drift(&order("6", 0)).unwrap(), "order A changed (positions)");
-        assert_eq!(check.drift(&Value::Null).unwrap(), "order A no longer exists");
+        assert_eq!(check.drift(&order("6", 0)).unwrap().to_string(), "order A changed (positions)");
+        assert_eq!(check.drift(&Value::Null).unwrap().to_string(), "order A no longer exists");
     }
 
     #[test]
     fn a_row_added_to_an_empty_list_is_drift() {
-        let check = Check::whole("quotas", Source::List(Path::events()), &json!([]), &[]);
+        let check = Check::whole("quotas".into(), Source::List(Path::events()), &json!([]), &[]);
         assert_eq!(check.drift(&json!([])), None);
-        assert_eq!(check.drift(&json!([{"id": 1}])).unwrap(), "quotas changed");
+        assert_eq!(check.drift(&json!([{"id": 1}])).unwrap().to_string(), "quotas changed");
     }
 }

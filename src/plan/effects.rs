@@ -5,8 +5,8 @@ use std::ops::Add;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Counted, Message};
-use crate::domain::{Currency, Money, Text, count_of};
+use super::{Counted, Message, first_few};
+use crate::domain::{Currency, Money, Text, say};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -29,19 +29,19 @@ pub enum Flow {
 }
 
 impl Flow {
-    pub fn label(self) -> &'static str {
+    pub fn label(self) -> Text {
         match self {
-            Self::Refund => "refund",
-            Self::GiveAway => "give-away at most",
-            Self::MarkedPaid => "booked as paid",
-            Self::Canceled => "in cancelled sales",
-            Self::CanceledTickets => "in cancelled tickets",
-            Self::OwedToBuyer => "left to pay back",
-            Self::OwedByBuyer => "left to collect",
-            Self::Voided => "in tickets that stop working",
-            Self::OnCredit => "unpaid while the tickets work",
-            Self::GiftCards => "loaded onto gift cards",
-            Self::Unknown => "may be at stake",
+            Self::Refund => say!(flow_refund),
+            Self::GiveAway => say!(flow_give_away),
+            Self::MarkedPaid => say!(flow_marked_paid),
+            Self::Canceled => say!(flow_canceled),
+            Self::CanceledTickets => say!(flow_canceled_tickets),
+            Self::OwedToBuyer => say!(flow_owed_to_buyer),
+            Self::OwedByBuyer => say!(flow_owed_by_buyer),
+            Self::Voided => say!(flow_voided),
+            Self::OnCredit => say!(flow_on_credit),
+            Self::GiftCards => say!(flow_gift_cards),
+            Self::Unknown => say!(flow_unknown),
         }
     }
 }
@@ -70,11 +70,11 @@ impl Sum {
         }
     }
 
-    pub fn show(self, currency: &Currency) -> String {
+    pub fn show(self, currency: &Currency) -> Text {
         match self {
             Self::Known(amount) => currency.show(amount),
-            Self::UpTo { up_to } => format!("up to {}", currency.show(up_to)),
-            Self::Unpriced => "an unknown amount".to_owned(),
+            Self::UpTo { up_to } => say!(up_to_amount, amount = currency.show(up_to)),
+            Self::Unpriced => say!(an_unknown_amount),
         }
     }
 }
@@ -162,10 +162,10 @@ pub struct Effects {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub possible: Vec<Message>,
     /// The planner's own words, like `notes`. Policy reads neither.
-    pub irreversible: Vec<String>,
-    pub notes: Vec<String>,
+    pub irreversible: Vec<Text>,
+    pub notes: Vec<Text>,
     /// What a voucher hands out; on a real event, any of it needs approval.
-    pub gives_away: Vec<String>,
+    pub gives_away: Vec<Text>,
     /// The order whose link is mailed again.
     pub resends: Option<String>,
 }
@@ -221,17 +221,17 @@ pub struct Totals<'a> {
     waiting_list_offers: usize,
     nudges: usize,
     /// What happens to people, tickets and documents.
-    pub results: Vec<String>,
-    pub possible: Vec<String>,
-    pub irreversible: Vec<String>,
-    pub notes: Vec<String>,
+    pub results: Vec<Text>,
+    pub possible: Vec<Text>,
+    pub irreversible: Vec<Text>,
+    pub notes: Vec<Text>,
 }
 
 impl<'a> Totals<'a> {
     pub fn of(all: impl Iterator<Item = (&'a Effects, &'a super::EventRef)>) -> Self {
-        let add_new = |known: &mut Vec<String>, line: &str| {
+        let add_new = |known: &mut Vec<Text>, line: &Text| {
             if !known.iter().any(|old| old == line) {
-                known.push(line.to_owned());
+                known.push(line.clone());
             }
         };
         let mut totals = Self::default();
@@ -268,12 +268,12 @@ impl<'a> Totals<'a> {
     }
 
     /// Each sum with what it stands for, such as `("20.00 EUR", "refund")`.
-    pub fn money(&self) -> Vec<(String, &'static str)> {
+    pub fn money(&self) -> Vec<(Text, Text)> {
         self.money.iter().map(|((flow, unit), sum)| (sum.show(unit), flow.label())).collect()
     }
 
-    pub fn money_lines(&self) -> Vec<String> {
-        self.money().iter().map(|(sum, what)| format!("{sum} {what}")).collect()
+    pub fn money_lines(&self) -> Vec<Text> {
+        self.money().into_iter().map(|(sum, what)| sum + " " + what).collect()
     }
 
     /// At most.
@@ -283,15 +283,17 @@ impl<'a> Totals<'a> {
 
     pub fn mail(&self) -> Text {
         let some = |count: usize, text: Text| (count > 0).then_some(text);
-        let offers = count_of(self.waiting_list_offers, "waiting-list offer");
         let kinds = [
             some(self.mail_to.len(), mails_to(&self.mail_to)),
-            some(self.may_mail_to.len(), Text::from("possibly ") + mails_to(&self.may_mail_to)),
-            some(self.waiting_list_offers, format!("up to {offers} later").into()),
-            some(self.nudges, format!("At most {}", count_of(self.nudges, "message")).into()),
+            some(self.may_mail_to.len(), say!(possibly_mails, mails = mails_to(&self.may_mail_to))),
+            some(
+                self.waiting_list_offers,
+                say!(waiting_list_offers_later, count = self.waiting_list_offers),
+            ),
+            some(self.nudges, say!(at_most_messages, count = self.nudges)),
         ];
         if self.mails() == 0 {
-            "None".into()
+            say!(no_mail)
         } else {
             Text::join(kinds.into_iter().flatten(), "; ")
         }
@@ -299,11 +301,5 @@ impl<'a> Totals<'a> {
 }
 
 fn mails_to(recipients: &[&Text]) -> Text {
-    const NAMED: usize = 3;
-    let named = Text::join(recipients.iter().take(NAMED).map(|to| (*to).clone()), ", ");
-    let start = Text::from(format!("{} to ", count_of(recipients.len(), "mail"))) + named;
-    match recipients.len() {
-        ..=NAMED => start,
-        all => start + format!(" and {} more", all - NAMED),
-    }
+    say!(mails_to, count = recipients.len(), recipients = first_few(recipients.iter(), 3))
 }

@@ -4,10 +4,12 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::{Check, Row, Source, Step, Verb};
-use crate::domain::{Problem, Result, Text};
+use crate::domain::{Problem, Result, Text, say};
 use crate::pretix::{Locale, Path, Translations};
 
-pub(super) const NOT_SET: &str = "not set";
+pub(super) fn not_set() -> Text {
+    say!(not_set)
+}
 
 /// The arguments that many tools share and that apply field by field.
 #[derive(Default, Deserialize)]
@@ -61,9 +63,9 @@ impl<'a> Fields<'a> {
     pub fn set(
         mut self,
         key: &str,
-        label: &str,
+        label: Text,
         value: Option<impl Into<Value>>,
-        show: impl Fn(&Value) -> String,
+        show: impl Fn(&Value) -> Text,
     ) -> Self {
         let Some(value) = self.given_or_cleared(key, value.map(Into::into), Value::Null) else {
             return self;
@@ -74,8 +76,8 @@ impl<'a> Fields<'a> {
             return self;
         }
         let show = |value: &Value| match show(value) {
-            text if text.is_empty() => NOT_SET.into(),
-            text => Text::from(text),
+            text if text.is_empty() => not_set(),
+            text => text,
         };
         let row = Row::new(label, current.map(show), show(&value));
         self.push(key, value, vec![row])
@@ -85,7 +87,7 @@ impl<'a> Fields<'a> {
     pub fn put(
         self,
         key: &str,
-        label: &str,
+        label: Text,
         value: impl Into<Value>,
         shown: impl Into<Text>,
     ) -> Self {
@@ -96,13 +98,13 @@ impl<'a> Fields<'a> {
     pub fn replace(
         mut self,
         key: &str,
-        label: &str,
+        label: Text,
         value: impl Into<Value>,
         before: Option<Text>,
         shown: impl Into<Text>,
     ) -> Self {
         let shown = shown.into();
-        if shown.masked() != shown.for_approver() {
+        if shown.is_personal() {
             self.hidden.push(key.to_owned());
         }
         self.push(key, value.into(), vec![Row::new(label, before, shown)])
@@ -112,7 +114,7 @@ impl<'a> Fields<'a> {
     pub fn technical(self, key: &str, value: impl Into<Value>) -> Self {
         let value = value.into();
         let shown = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-        self.put(key, key, value, shown).minor(key)
+        self.put(key, key.into(), value, shown).minor(key)
     }
 
     /// Moves a field's rows to the technical details.
@@ -125,7 +127,7 @@ impl<'a> Fields<'a> {
     }
 
     /// Sends an object whose rows are labelled `label · …`.
-    pub fn object(mut self, key: &str, label: &str, inner: Fields) -> Self {
+    pub fn object(mut self, key: &str, label: Text, inner: Fields) -> Self {
         match self.adopt(key, label, inner) {
             Some((body, rows)) if !body.is_empty() => self.push(key, body.into(), rows),
             _ => self,
@@ -136,11 +138,11 @@ impl<'a> Fields<'a> {
     pub fn objects<'b>(
         mut self,
         key: &str,
-        items: impl IntoIterator<Item = (String, Fields<'b>)>,
+        items: impl IntoIterator<Item = (Text, Fields<'b>)>,
     ) -> Self {
         let (mut bodies, mut all_rows) = (Vec::new(), Vec::new());
         for (label, inner) in items {
-            if let Some((body, rows)) = self.adopt(key, &label, inner) {
+            if let Some((body, rows)) = self.adopt(key, label, inner) {
                 bodies.extend((!body.is_empty()).then_some(Value::Object(body)));
                 all_rows.extend(rows);
             }
@@ -173,7 +175,7 @@ impl<'a> Fields<'a> {
     }
 
     /// A PATCH, and the check that its fields still hold what the preview shows.
-    pub fn update(self, noun: &str, title: &str, path: &Path) -> Result<(Step, Check)> {
+    pub fn update(self, noun: &str, title: &Text, path: &Path) -> Result<(Step, Check)> {
         let (saw_same, reported) = (!self.given.is_empty(), self.reportable());
         let current = self.current.unwrap_or(&Value::Null);
         let (body, rows) = self.finish()?;
@@ -185,10 +187,10 @@ impl<'a> Fields<'a> {
             });
         }
         let keys = body.keys().map(String::as_str);
-        let check = Check::new(title, Source::Object(path.clone()), current, keys);
+        let check = Check::new(title.clone(), Source::Object(path.clone()), current, keys);
         let previous = body.keys().map(|key| (key.clone(), current[key].clone())).collect();
         let reported: Vec<&str> = reported.iter().map(String::as_str).collect();
-        let step = Step::patch(format!("Change {title}"), path, body);
+        let step = Step::patch(say!(change_object, title), path, body);
         let step =
             Step { rows, previous: Some(previous), current: Some(current.clone().into()), ..step };
         Ok((step.reports(Verb::Updated, noun, &reported), check))
@@ -240,14 +242,14 @@ impl<'a> Fields<'a> {
     fn adopt(
         &mut self,
         key: &str,
-        label: &str,
+        label: Text,
         inner: Fields,
     ) -> Option<(Map<String, Value>, Vec<Row>)> {
         // pretix answers with the whole inner object, of which only a part was sent.
         self.hidden.push(key.to_owned());
         let (body, mut rows) = self.keep(key, inner.finish())?;
         for row in rows.iter_mut().filter(|_| !label.is_empty()) {
-            row.label = format!("{label} · {}", row.label);
+            row.label = label.clone() + " · " + &row.label;
         }
         Some((body, rows))
     }
@@ -264,7 +266,6 @@ fn is_same(current: &Value, new: &Value) -> bool {
     }
 }
 
-pub fn already_so(title: &str) -> Problem {
-    Problem::conflict(format!("Nothing to change: {title} already has these values."))
-        .next("No further call is needed.")
+pub fn already_so(title: &Text) -> Problem {
+    Problem::conflict(say!(nothing_to_change, title)).next("No further call is needed.")
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{EventRef, field_digest};
-use crate::domain::{Code, EventSlug, Problem, Result};
+use crate::domain::{Code, EventSlug, Problem, Result, say};
 use crate::pretix::{Path, Reader};
 
 /// So many would all have to be deleted for an event to look like another.
@@ -62,24 +62,22 @@ impl super::Plan {
     /// Fails with [`Code::Stale`] unless the slug still names the event that was previewed.
     pub async fn require_same_event(&self, reader: &Reader, event: &EventRef) -> Result<()> {
         let (slug, known) = (&event.slug, self.landmarks.iter().find(|own| own.slug == event.slug));
-        let change = match Landmarks::with_event(reader, slug).await? {
-            None if known.is_some() => "no longer exists, or the token may not see it".to_owned(),
-            Some((_, now)) if now["currency"] != event.currency.to_string() => {
-                format!(
-                    "has changed its currency from {} to {}",
-                    event.currency,
-                    now["currency"].as_str().unwrap_or_default()
-                )
-            }
+        let cause = match Landmarks::with_event(reader, slug).await? {
+            None if known.is_some() => say!(event_gone_since_preview, slug),
+            Some((_, now)) if now["currency"] != event.currency.to_string() => say!(
+                currency_changed_since_preview,
+                slug,
+                before = event.currency,
+                after = now["currency"].as_str().unwrap_or_default()
+            ),
             Some((now, _)) if known.is_some_and(|known| !known.are_seen_in(&now)) => {
-                let sign = match known.is_some_and(|known| known.products.is_empty()) {
-                    true => "has another name or start",
-                    false => "has lost the products that it had",
-                };
-                format!("{sign}, so it may have been replaced by another with the same short name")
+                match known.is_some_and(|known| known.products.is_empty()) {
+                    true => say!(event_renamed_since_preview, slug),
+                    false => say!(products_lost_since_preview, slug),
+                }
             }
             _ => return Ok(()),
         };
-        Err(Problem::new(Code::Stale, format!("Since the preview, event {slug} {change}.")))
+        Err(Problem::new(Code::Stale, cause))
     }
 }

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{Row, show_list};
-use crate::domain::{Money, count_of};
+use crate::domain::{Money, Text, ToText, say};
 use crate::pretix::Locale;
 use crate::shop::order::{Standing, Validity};
 
@@ -29,26 +29,26 @@ pub enum Message {
     },
     /// Each product, with its date, and how many of it.
     Tickets {
-        before: Option<Vec<(String, u64)>>,
-        after: Vec<(String, u64)>,
+        before: Option<Vec<(Text, u64)>>,
+        after: Vec<(Text, u64)>,
     },
     Validity {
-        product: String,
+        product: Text,
         before: Option<Validity>,
         after: Validity,
     },
     /// What a buyer pays in the shop, tax included.
     Price {
-        product: String,
+        product: Text,
         before: Money,
         after: Money,
     },
     OnSale {
-        product: String,
+        product: Text,
         after: bool,
         needs_voucher: bool,
     },
-    Unlocks(Vec<String>),
+    Unlocks(Vec<Text>),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -112,7 +112,7 @@ pub enum Caution {
     },
     ProgramTimesNotCopied,
     FixedTimesStay {
-        of: Vec<String>,
+        of: Vec<Text>,
     },
     RefundForgotten,
     RefundUnknown,
@@ -146,156 +146,112 @@ impl Message {
         let (label, before, after) = match self {
             Self::Count(..) | Self::Caution(_) => return None,
             Self::Status { before, after } => {
-                ("Status".to_owned(), before.map(|was| was.to_string()), after.to_string())
+                (say!(status), before.map(|was| was.to_text()), after.to_text())
             }
             Self::Total { before, after } => (
-                "Order total".to_owned(),
+                say!(order_total),
                 before.as_ref().map(money),
-                after.as_ref().map_or("not known".to_owned(), money),
+                after.as_ref().map_or(say!(not_known), money),
             ),
             Self::Held { before, after } => {
-                ("Paid and not refunded".to_owned(), Some(money(before)), money(after))
+                (say!(paid_and_not_refunded), Some(money(before)), money(after))
             }
             Self::Tickets { before, after } => {
-                ("Tickets".to_owned(), before.as_deref().map(show_tally), show_tally(after))
+                (say!(tickets), before.as_deref().map(show_tally), show_tally(after))
             }
             Self::Validity { product, before, after } => {
-                (format!("{product} is valid"), before.as_ref().map(valid), valid(after))
+                (say!(product_is_valid, product), before.as_ref().map(valid), valid(after))
             }
             Self::Price { product, before, after } => {
-                (format!("Buyers pay for {product}"), Some(money(before)), money(after))
+                (say!(buyers_pay_for, product), Some(money(before)), money(after))
             }
             Self::OnSale { product, after, needs_voucher } => {
-                let open = if *needs_voucher { "with a voucher" } else { "yes" };
-                let yes = |is_so: bool| if is_so { open } else { "no" }.to_owned();
-                (format!("{product} can be bought"), Some(yes(!after)), yes(*after))
+                let yes = |is_so: bool| {
+                    if is_so && *needs_voucher { say!(with_a_voucher) } else { is_so.to_text() }
+                };
+                (say!(can_be_bought, product), Some(yes(!after)), yes(*after))
             }
-            Self::Unlocks(products) => ("Unlocks".to_owned(), None, products.join(", ")),
+            Self::Unlocks(products) => (say!(unlocks), None, Text::join(products, ", ")),
         };
         let before = before.filter(|before| *before != after);
-        Some(Row::new(&label, before.map(Into::into), after.into()))
+        Some(Row::new(label, before, after))
     }
 }
 
 impl Counted {
-    pub(super) fn sentence(self, count: u64) -> String {
-        let (start, noun, end) = match self {
-            Self::TicketsIssued => ("pretix issues", "ticket", ""),
-            Self::TicketsCanceled => ("pretix cancels", "ticket", ""),
-            Self::DoorAdmits => ("The door starts to admit", "ticket", ""),
-            Self::DoorRefuses => ("The door stops admitting", "ticket", ""),
-            Self::StayValid => ("The door still admits", "ticket", ""),
-            Self::CheckIns => ("pretix records", "check-in", ""),
-            Self::BarcodesReplaced => {
-                ("pretix replaces", "barcode", ", so old copies stop working")
-            }
-            Self::CardsIssued => ("pretix loads", "gift card", ""),
-            Self::CardsEmptied => {
-                ("pretix empties", "gift card", ", and refuses the change if one has been spent")
-            }
-            Self::CardsKeepValue => ("The buyer keeps the value of", "gift card", ""),
-            Self::MembershipsGranted => {
-                ("The customer gets", "membership", ", unless they have it from this order already")
-            }
-            Self::MembershipsRestored => {
-                ("The customer gets back", "membership", ", if this order had granted it")
-            }
-            Self::MembershipsEnded => {
-                ("The customer loses", "membership", ", if this order has granted it")
-            }
-            Self::InvoicesCanceled => ("pretix cancels", "invoice", " for good"),
-            Self::InvoicesIssued => ("pretix issues", "invoice", ""),
-            Self::PaymentsCanceled => {
-                ("pretix cancels", "open payment", ", such as a bank transfer that is awaited")
-            }
-            Self::DeadlinesRenewed => ("pretix sets a new payment deadline for", "order", ""),
-            Self::VoucherUsesReturned => ("Buyers get back", "voucher use", ""),
-            Self::VouchersStopped => ("The shop stops taking", "voucher", ""),
-            Self::VouchersWidened => ("More products can be bought with", "voucher", ""),
-            Self::AddonsChanged => {
-                ("This changes what buyers get or pay under", "add-on offer", "")
-            }
-            Self::DoorsChanged => ("This changes who gets in at", "check-in list", ""),
-            Self::DiscountsChanged => {
-                ("This changes what buyers pay under", "automatic discount", "")
-            }
-        };
-        format!("{start} {}{end}.", count_of(count, noun))
+    pub(super) fn sentence(self, count: u64) -> Text {
+        match self {
+            Self::TicketsIssued => say!(result_tickets_issued, count),
+            Self::TicketsCanceled => say!(result_tickets_canceled, count),
+            Self::DoorAdmits => say!(result_door_admits, count),
+            Self::DoorRefuses => say!(result_door_refuses, count),
+            Self::StayValid => say!(result_stay_valid, count),
+            Self::CheckIns => say!(result_check_ins, count),
+            Self::BarcodesReplaced => say!(result_barcodes_replaced, count),
+            Self::CardsIssued => say!(result_cards_issued, count),
+            Self::CardsEmptied => say!(result_cards_emptied, count),
+            Self::CardsKeepValue => say!(result_cards_keep_value, count),
+            Self::MembershipsGranted => say!(result_memberships_granted, count),
+            Self::MembershipsRestored => say!(result_memberships_restored, count),
+            Self::MembershipsEnded => say!(result_memberships_ended, count),
+            Self::InvoicesCanceled => say!(result_invoices_canceled, count),
+            Self::InvoicesIssued => say!(result_invoices_issued, count),
+            Self::PaymentsCanceled => say!(result_payments_canceled, count),
+            Self::DeadlinesRenewed => say!(result_deadlines_renewed, count),
+            Self::VoucherUsesReturned => say!(result_voucher_uses_returned, count),
+            Self::VouchersStopped => say!(result_vouchers_stopped, count),
+            Self::VouchersWidened => say!(result_vouchers_widened, count),
+            Self::AddonsChanged => say!(result_addons_changed, count),
+            Self::DoorsChanged => say!(result_doors_changed, count),
+            Self::DiscountsChanged => say!(result_discounts_changed, count),
+        }
     }
 }
 
 impl Caution {
-    pub(super) fn sentence(&self, locale: &Locale) -> String {
+    pub(super) fn sentence(&self, locale: &Locale) -> Text {
         match self {
             Self::Rounded { by } => {
-                format!("pretix rounds the tax, which moves the total by {}.", locale.money(*by))
+                say!(caution_rounded, amount = locale.money(*by))
             }
-            Self::Unsupported { field } => format!(
-                "This shop uses pretix's `{field}`, and what that does to this change is not \
-                 known."
-            ),
-            Self::Overbooks { quota } => format!("This overbooks the quota “{quota}”."),
+            Self::Unsupported { field } => say!(caution_unsupported, field),
+            Self::Overbooks { quota } => say!(caution_overbooks, quota),
             Self::QuotaStaysClosed { quota } => {
-                format!("The quota “{quota}” is closed, so nothing in it can be bought.")
+                say!(caution_quota_closed, quota)
             }
-            Self::DoorTimesPassed { list } => format!(
-                "The check-in list “{list}” has rules whose times all lie before the event, so \
-                 the door may refuse everyone."
-            ),
-            Self::FixedTimesStay { of } => format!(
-                "Fixed times do not move with the start, so the door may refuse tickets. Check \
-                 those of: {}.",
-                of.join(", ")
-            ),
-            Self::RefundForgotten => "The payment provider has already sent this money back. \
-                                      pretix will count it as paid again, so it could be refunded \
-                                      twice."
-                .into(),
-            Self::RefundUnknown => "An order whose new total is not known gets no refund here. \
-                                    Look at it afterwards, and refund it separately."
-                .into(),
+            Self::DoorTimesPassed { list } => say!(caution_door_times_passed, list),
+            Self::FixedTimesStay { of } => {
+                say!(caution_fixed_times_stay, what = Text::join(of, ", "))
+            }
+            Self::RefundForgotten => say!(caution_refund_forgotten),
+            Self::RefundUnknown => say!(caution_refund_unknown),
             Self::NotRefunded => {
-                "The money that is left to pay back must be refunded separately.".into()
+                say!(caution_not_refunded)
             }
-            Self::TotalUnknown => "pretix works out the payment fee or the tax rounding again, \
-                                   from figures that it does not reveal. So the new total is not \
-                                   known, nor whether the order then counts as paid."
-                .into(),
-            Self::UnknownRequest => "What this request does in pretix is not known.".into(),
-            Self::SkipsMembership => "This skips the membership that the product asks for in the \
-                                      shop, and pretix will refuse later changes to the order."
-                .into(),
+            Self::TotalUnknown => say!(caution_total_unknown),
+            Self::UnknownRequest => say!(caution_unknown_request),
+            Self::SkipsMembership => say!(caution_skips_membership),
             Self::NoMembership => {
-                "The order belongs to no customer account, so it grants no membership.".into()
+                say!(caution_no_membership)
             }
-            Self::UsesMembership => "The order uses a membership. If that has been cancelled or \
-                                     has ended, pretix will refuse this."
-                .into(),
-            Self::AutomaticCheckIn => "The plugin for automatic check-in is on, and may check \
-                                       these tickets in at once."
-                .into(),
-            Self::DoorHasRules => "The check-in list has rules of its own, by which pretix may \
-                                   still refuse the ticket."
-                .into(),
+            Self::UsesMembership => say!(caution_uses_membership),
+            Self::AutomaticCheckIn => say!(caution_automatic_check_in),
+            Self::DoorHasRules => say!(caution_door_has_rules),
             Self::NoTicketDownload => {
-                "Ticket download is off, so buyers get no ticket to show at the door.".into()
+                say!(caution_no_ticket_download)
             }
             Self::NoCheckinList => {
-                "There is no check-in list, so tickets cannot be scanned at the door.".into()
+                say!(caution_no_check_in_list)
             }
-            Self::NoInvoiceSender => "Invoices are issued, but have no sender's name or address. \
-                                      A person must enter them in pretix."
-                .into(),
-            Self::ProgramTimesNotCopied => "The program times of products are not copied. A \
-                                            person must enter them in pretix."
-                .into(),
+            Self::NoInvoiceSender => say!(caution_no_invoice_sender),
+            Self::ProgramTimesNotCopied => say!(caution_program_times),
         }
     }
 }
 
 /// Each name once, with how often it comes.
-pub fn tally(names: impl IntoIterator<Item = String>) -> Vec<(String, u64)> {
-    let mut counts: Vec<(String, u64)> = Vec::new();
+pub fn tally(names: impl IntoIterator<Item = Text>) -> Vec<(Text, u64)> {
+    let mut counts: Vec<(Text, u64)> = Vec::new();
     for name in names {
         match counts.iter_mut().find(|(known, _)| *known == name) {
             Some((_, count)) => *count += 1,
@@ -306,27 +262,29 @@ pub fn tally(names: impl IntoIterator<Item = String>) -> Vec<(String, u64)> {
 }
 
 /// "2 × Regular ticket, 1 × Workshop".
-pub fn show_tally(products: &[(String, u64)]) -> String {
+pub fn show_tally(products: &[(Text, u64)]) -> Text {
     show_list(products.iter().map(|(name, count)| format!("{count} × {name}")))
 }
 
-fn show_validity(validity: &Validity, locale: &Locale) -> String {
+fn show_validity(validity: &Validity, locale: &Locale) -> Text {
     let time = |at: &Timestamp| locale.time(*at);
     match validity {
-        Validity::Between(None, None) => "without a time limit".to_owned(),
-        Validity::Between(Some(from), None) => format!("from {}", time(from)),
-        Validity::Between(None, Some(until)) => format!("until {}", time(until)),
-        Validity::Between(Some(from), Some(until)) => format!("{} to {}", time(from), time(until)),
+        Validity::Between(None, None) => say!(without_a_time_limit),
+        Validity::Between(Some(from), None) => say!(from_time, from = time(from)),
+        Validity::Between(None, Some(until)) => say!(until_time, until = time(until)),
+        Validity::Between(Some(from), Some(until)) => {
+            say!(from_to, from = time(from), until = time(until))
+        }
         Validity::FromIssue(length) => {
             let units = [
-                (length.months, "month"),
-                (length.days, "day"),
-                (length.hours, "hour"),
-                (length.minutes, "minute"),
+                (length.months, say!(count_month, count = length.months)),
+                (length.days, say!(count_day, count = length.days)),
+                (length.hours, say!(count_hour, count = length.hours)),
+                (length.minutes, say!(count_minute, count = length.minutes)),
             ];
-            let given = units.into_iter().filter(|(count, _)| *count > 0);
-            let length = show_list(given.map(|(count, unit)| count_of(count, unit)));
-            format!("for {length} from when it is issued")
+            let length =
+                show_list(units.into_iter().filter(|(count, _)| *count > 0).map(|(_, unit)| unit));
+            say!(valid_from_issue, length)
         }
     }
 }

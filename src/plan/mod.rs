@@ -34,8 +34,8 @@ pub use self::part::{EventRef, Part, Row, Table, describe_change};
 pub use self::read_back::ExpectedOrder;
 pub use self::size::{MOST_PARTS, Size};
 pub use self::step::{IdSource, LateId, Mark, MarkKind, Step, Verb};
-pub use self::values::{Shown, name_in, show_list};
-use crate::domain::{Origin, Problem, Result, Text, token};
+pub use self::values::{Shown, first_few, name_in, show_list};
+use crate::domain::{Origin, Problem, Result, Text, say, token};
 
 const VERSION: u32 = 2;
 
@@ -65,10 +65,10 @@ pub struct Plan {
 
 impl Plan {
     /// Parts that run only if all of them are still as previewed.
-    pub fn together(summary: impl Into<Text>, parts: Vec<Part>) -> Self {
+    pub fn together(summary: Text, parts: Vec<Part>) -> Self {
         Self {
             version: VERSION,
-            summary: summary.into(),
+            summary,
             title: None,
             parts,
             checks: Vec::new(),
@@ -80,7 +80,7 @@ impl Plan {
     }
 
     /// Parts that each stand alone.
-    pub fn bulk(summary: impl Into<Text>, parts: Vec<Part>) -> Self {
+    pub fn bulk(summary: Text, parts: Vec<Part>) -> Self {
         let parts = parts.into_iter().map(|part| Part { skippable: true, ..part });
         Self::together(summary, parts.collect()).listing_results()
     }
@@ -102,13 +102,13 @@ impl Plan {
     }
 
     /// Why it cannot be undone, if it cannot.
-    pub fn why_final(&self) -> Option<String> {
+    pub fn why_final(&self) -> Option<Text> {
         if self.campaign.is_some() {
-            return Some("messages cannot be called back; stop_nudge stops the rest".to_owned());
+            return Some(say!(messages_are_final));
         }
         let mut steps = self.parts.iter().flat_map(|part| &part.steps);
         let step = steps.find(|step| step.previous.is_none())?;
-        Some(format!("“{}” is not a plain field change", step.title))
+        Some(say!(not_a_field_change, step = step.title))
     }
 
     /// Attributes the parts that no other tool has claimed.
@@ -145,11 +145,11 @@ impl Plan {
 
     pub fn thaw(json: &str, digest: &str) -> Result<Self> {
         if token::digest(json) != digest {
-            return Err(Problem::not_allowed("The stored plan is not the one that was proposed."));
+            return Err(Problem::not_allowed(say!(stored_plan_differs)));
         }
         let plan: Self = serde_json::from_str(json)?;
         if plan.version > VERSION {
-            return Err(Problem::not_allowed("A newer pretix-mcp made this plan."));
+            return Err(Problem::not_allowed(say!(plan_is_newer)));
         }
         Ok(plan)
     }

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::effects::Effects;
 use super::forecast::OrderForecast;
-use super::{Caution, Check, Fields, Message, Probe, Step, Verb};
-use crate::domain::{Currency, EventSlug, OrderCode, Origin, Result, Text};
+use super::{Caution, Check, Fields, Message, Probe, Step, Verb, first_few};
+use crate::domain::{Currency, EventSlug, OrderCode, Origin, PiiMode, Result, Text, say};
 use crate::pretix::models::Resource;
 use crate::pretix::{Event, Found, Locale, Path};
 
@@ -57,7 +57,7 @@ pub struct EventRef {
 pub struct Row {
     /// pretix's name for it, if it is sent.
     pub field: Option<String>,
-    pub label: String,
+    pub label: Text,
     pub before: Option<Text>,
     pub after: Text,
     /// Shown only among the technical details.
@@ -66,15 +66,14 @@ pub struct Row {
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Table {
-    pub title: String,
-    pub columns: Vec<String>,
+    pub title: Text,
+    pub columns: Vec<Text>,
     pub rows: Vec<Vec<Text>>,
 }
 
 impl Table {
-    pub fn new(title: &str, columns: &[&str], rows: Vec<Vec<Text>>) -> Self {
-        let columns = columns.iter().map(|column| (*column).to_owned()).collect();
-        Self { title: title.to_owned(), columns, rows }
+    pub fn new(title: Text, columns: impl Into<Vec<Text>>, rows: Vec<Vec<Text>>) -> Self {
+        Self { title, columns: columns.into(), rows }
     }
 }
 
@@ -106,7 +105,7 @@ impl From<&Event> for EventRef {
 }
 
 impl Part {
-    pub fn new(event: impl Into<EventRef>, summary: impl Into<Text>) -> Self {
+    pub fn new(event: impl Into<EventRef>, summary: Text) -> Self {
         let event = event.into();
         Self {
             origin: None,
@@ -114,7 +113,7 @@ impl Part {
             // Until `foresee` has worked them out.
             effects: Effects::unknown(&event.currency),
             event,
-            summary: summary.into(),
+            summary,
             target: None,
             facts: Vec::new(),
             tables: Vec::new(),
@@ -129,7 +128,7 @@ impl Part {
         }
     }
 
-    pub fn on<T: Resource>(event: &Event, target: &Found<T>, summary: impl Into<Text>) -> Self {
+    pub fn on<T: Resource>(event: &Event, target: &Found<T>, summary: Text) -> Self {
         Self {
             target: Some(target.path.to_string()),
             control_page: Some(event.control_page(&target.control_page())),
@@ -137,9 +136,13 @@ impl Part {
         }
     }
 
-    pub fn create<T: Resource>(event: &Event, name: &str, fields: Fields) -> Result<Self> {
+    pub fn create<T: Resource>(
+        event: &Event,
+        name: impl Into<Text>,
+        fields: Fields,
+    ) -> Result<Self> {
         let step = fields.create::<T>(&event.collection::<T>(), name)?;
-        Ok(Self::new(event, format!("{}.", step.title)).step(step))
+        Ok(Self::new(event, step.title.clone() + ".").step(step))
     }
 
     /// `fields` must have been started from `target`.
@@ -150,19 +153,19 @@ impl Part {
     }
 
     pub fn delete<T: Resource>(event: &Event, target: &Found<T>, watched: &[&str]) -> Self {
-        let title = format!("Delete {}", target.title());
-        let step = Step::delete(&title, &target.path)
+        let title = say!(delete_object, title = target.title());
+        let step = Step::delete(title.clone(), &target.path)
             .reports(Verb::Deleted, T::NOUN, &[])
             .telling("id", target.raw["id"].clone())
-            .telling("name", target.name());
+            .telling("name", target.name().to_string());
         Self::on(event, target, title + ".")
             .check(Check::fields(target, watched))
             .step(step)
-            .irreversible(format!("A deleted {} cannot be restored.", T::NOUN))
+            .irreversible(say!(deleted_for_good, kind = T::kind()))
     }
 
-    pub fn saying(mut self, summary: impl Into<Text>) -> Self {
-        self.summary = summary.into();
+    pub fn saying(mut self, summary: Text) -> Self {
+        self.summary = summary;
         self
     }
 
@@ -198,19 +201,19 @@ impl Part {
         self
     }
 
-    pub fn fact(mut self, label: &str, value: impl Into<Text>) -> Self {
+    pub fn fact(mut self, label: Text, value: impl Into<Text>) -> Self {
         self.facts.push(Row::new(label, None, value.into()));
         self
     }
 
     /// A fact that the page shows in a way of its own.
-    pub fn minor_fact(mut self, label: &str, value: impl Into<Text>) -> Self {
+    pub fn minor_fact(mut self, label: Text, value: impl Into<Text>) -> Self {
         self.facts.push(Row { minor: true, ..Row::new(label, None, value.into()) });
         self
     }
 
     /// Something that changes as a result of the steps, or is worth seeing not change.
-    pub fn outcome(mut self, label: &str, before: impl Into<Text>, after: impl Into<Text>) -> Self {
+    pub fn outcome(mut self, label: Text, before: impl Into<Text>, after: impl Into<Text>) -> Self {
         let (before, after) = (before.into(), after.into());
         self.facts.push(Row::new(label, (before != after).then_some(before), after));
         self
@@ -222,13 +225,13 @@ impl Part {
         self
     }
 
-    pub fn irreversible(mut self, what: impl Into<String>) -> Self {
-        self.effects.irreversible.push(what.into());
+    pub fn irreversible(mut self, what: Text) -> Self {
+        self.effects.irreversible.push(what);
         self
     }
 
-    pub fn note(mut self, note: impl Into<String>) -> Self {
-        self.effects.notes.push(note.into());
+    pub fn note(mut self, note: Text) -> Self {
+        self.effects.notes.push(note);
         self
     }
 
@@ -260,8 +263,7 @@ impl Part {
         let locale = self.event.locale();
         let certain = self.effects.messages.iter().filter_map(|message| message.row(&locale));
         let possible = self.effects.possible.iter().filter_map(|message| message.row(&locale));
-        let possible =
-            possible.map(|row| Row { label: format!("Possibly · {}", row.label), ..row });
+        let possible = possible.map(|row| Row { label: say!(possibly, label = row.label), ..row });
         certain.chain(possible).chain(self.rows().filter(|row| !row.minor).cloned()).collect()
     }
 
@@ -284,40 +286,35 @@ impl Part {
 }
 
 impl Row {
-    pub(super) fn new(label: &str, before: Option<Text>, after: Text) -> Self {
-        Self { field: None, label: label.to_owned(), before, after, minor: false }
+    pub(super) fn new(label: Text, before: Option<Text>, after: Text) -> Self {
+        Self { field: None, label, before, after, minor: false }
     }
 }
 
 impl Fields<'_> {
-    pub fn create<T: Resource>(self, collection: &Path, name: &str) -> Result<Step> {
+    pub fn create<T: Resource>(self, collection: &Path, name: impl Into<Text>) -> Result<Step> {
         let reported = self.reportable();
         let reported: Vec<&str> = reported.iter().map(String::as_str).collect();
-        Ok(Step::post(format!("Create {} “{}”", T::NOUN, name.trim()), collection.clone(), self)?
-            .witnessed_by(Probe::count(collection))
-            .reports(Verb::Created, T::NOUN, &reported))
+        Ok(Step::post(
+            say!(create_named, kind = T::kind(), name = name.into()),
+            collection.clone(),
+            self,
+        )?
+        .witnessed_by(Probe::count(collection))
+        .reports(Verb::Created, T::NOUN, &reported))
     }
 }
 
-pub fn describe_change(title: &str, rows: &[Row]) -> Text {
-    let is_short = |text: &Text| text.for_approver().chars().count() <= 40;
+pub fn describe_change(title: &Text, rows: &[Row]) -> Text {
+    let is_short = |text: &Text| text.for_agent(PiiMode::Full).chars().count() <= 40;
     let shown: Vec<&Row> = rows.iter().filter(|row| !row.minor).collect();
     match shown[..] {
         [Row { label, before: Some(before), after, .. }] if is_short(before) && is_short(after) => {
-            Text::from(format!("Change “{label}” of {title} from "))
-                + before.clone()
-                + " to "
-                + after.clone()
-                + "."
+            say!(change_one_field, label, title, before, after)
         }
         _ => {
-            let labels: Vec<String> =
-                shown.iter().take(4).map(|row| format!("“{}”", row.label)).collect();
-            let more = shown
-                .len()
-                .checked_sub(5)
-                .map_or(String::new(), |more| format!(" and {} more", more + 1));
-            format!("Change {}{more} of {title}.", labels.join(", ")).into()
+            let labels = shown.iter().map(|row| say!(quoted, words = row.label));
+            say!(change_fields, labels = first_few(labels, 4), title)
         }
     }
 }

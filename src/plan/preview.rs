@@ -1,4 +1,4 @@
-//! A plan as plain text, for agents and for the command line.
+//! A plan as plain text, for agents and for the command line. Both read English.
 
 use super::{Part, Plan, Row, Table, Totals};
 use crate::domain::{PiiMode, Text, visible};
@@ -12,7 +12,7 @@ impl Plan {
         let mut lines = self.lines();
         for line in lines.by_ref() {
             // A line break in a value could pass for a line of ours.
-            match visible(line.for_agent(mode)) {
+            match visible(&line.for_agent(mode)) {
                 line if line.contains('\n') => preview += &line.replace('\n', " ⏎ "),
                 line => preview += &line,
             }
@@ -33,10 +33,8 @@ impl Plan {
         head.extend(self.title.iter().map(|title| format!("The agent's title: {title}").into()));
         head.extend(self.events().iter().map(|e| format!("Event: {} ({})", e.name, e.slug).into()));
         head.extend(totals.effect_lines());
-        head.extend(
-            totals.irreversible.iter().map(|what| format!("Cannot be undone: {what}").into()),
-        );
-        head.extend(totals.notes.iter().map(|note| format!("Note: {note}").into()));
+        head.extend(totals.irreversible.iter().map(|what| Text::from("Cannot be undone: ") + what));
+        head.extend(totals.notes.iter().map(|note| Text::from("Note: ") + note));
         let is_one = self.parts.len() == 1;
         let parts = (1..).zip(&self.parts).flat_map(move |(number, part)| {
             // "Cancel 1 ticket in 1 order" does not say which.
@@ -69,7 +67,7 @@ impl Plan {
 impl Totals<'_> {
     /// Money, mail and results, as a preview words them.
     pub fn lines(&self, mode: PiiMode) -> Vec<String> {
-        self.effect_lines().iter().map(|line| line.for_agent(mode).to_owned()).collect()
+        self.effect_lines().iter().map(|line| line.for_agent(mode)).collect()
     }
 
     fn effect_lines(&self) -> Vec<Text> {
@@ -89,7 +87,7 @@ fn part_lines(part: &Part) -> impl Iterator<Item = Text> {
 
 fn row_line(row: &Row) -> Text {
     let name = match &row.field {
-        Some(field) if *field != row.label => format!("  {} [{field}]: ", row.label),
+        Some(field) if *field != row.label.to_string() => format!("  {} [{field}]: ", row.label),
         _ => format!("  {}: ", row.label),
     };
     let before = row.before.clone().map(|before| before + " → ").unwrap_or_default();
@@ -100,7 +98,7 @@ fn table_lines(table: &Table) -> impl Iterator<Item = Text> {
     let heading = if table.rows.is_empty() {
         format!("  {}: none", table.title)
     } else {
-        format!("  {} ({}):", table.title, table.columns.join(" | "))
+        format!("  {} ({}):", table.title, Text::join(&table.columns, " | "))
     };
     let rows = table.rows.iter().map(|row| Text::from("    ") + Text::join(row.clone(), " | "));
     std::iter::once(heading.into()).chain(rows)

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::splice::Splice;
 use super::{Shown, Step};
-use crate::domain::{Money, OrderCode, excerpt};
+use crate::domain::{Money, OrderCode, Text, excerpt, say};
 use crate::pretix::models::is_public;
 use crate::shop::order::OrderFacts;
 
@@ -26,22 +26,22 @@ pub struct ExpectedOrder {
 
 impl Step {
     /// The fields that pretix has stored otherwise than they were sent. `stored` is its answer.
-    pub fn stored_otherwise(&self, stored: &Value) -> Vec<String> {
+    pub fn stored_otherwise(&self, stored: &Value) -> Vec<Text> {
         if let Some(splice) = self.splice {
             // The text may have ended with the same line twice, so a cut need not show.
             let is_missing =
                 splice == Splice::Append && !splice.shows_in(&self.request.body, stored);
             return Vec::from_iter(
-                is_missing.then(|| format!("{}: pretix has stored another text.", self.title)),
+                is_missing.then(|| say!(stored_another_text, step = self.title)),
             );
         }
         let pairs: Vec<(&Value, &Value)> = match (&self.request.body, stored) {
             (Value::Array(sent), Value::Array(stored)) if sent.len() != stored.len() => {
-                return vec![format!(
-                    "{}: pretix made {}, not {}.",
-                    self.title,
-                    stored.len(),
-                    sent.len()
+                return vec![say!(
+                    made_another_number,
+                    step = self.title,
+                    made = stored.len(),
+                    sent = sent.len()
                 )];
             }
             (Value::Array(sent), Value::Array(stored)) => sent.iter().zip(stored).collect(),
@@ -55,12 +55,13 @@ impl Step {
                     continue;
                 };
                 let row = self.rows.iter().find(|row| row.field.as_ref() == Some(key));
-                let (title, label) = (&self.title, row.map_or(key, |row| &row.label));
+                let (title, label) = (&self.title, row.map_or(key.into(), |row| row.label.clone()));
                 found.insert(if is_public(&self.request.path, key) {
-                    let [sent, stored] = [sent, stored].map(|value| excerpt(&Shown::plain(value)));
-                    format!("{title}: pretix has stored {stored} for “{label}”, not {sent}.")
+                    let [sent, stored] =
+                        [sent, stored].map(|value| excerpt(&Shown::plain(value).to_string()));
+                    say!(stored_otherwise, title, stored, label, sent)
                 } else {
-                    format!("{title}: pretix has stored another value for “{label}”.")
+                    say!(stored_another_value, title, label)
                 });
             }
         }
@@ -91,7 +92,8 @@ fn agrees(key: &str, sent: &Value, stored: &Value) -> bool {
             .all(|(key, sent)| stored.get(key).is_none_or(|stored| agrees(key, sent, stored))),
         (Value::Array(_) | Value::Object(_), _) | (_, Value::Array(_) | Value::Object(_)) => false,
         _ => {
-            let [sent, stored] = [sent, stored].map(|value| Shown::plain(value).replace('\r', ""));
+            let [sent, stored] =
+                [sent, stored].map(|value| Shown::plain(value).to_string().replace('\r', ""));
             let amount = |text: &str| Money::try_from(text.to_owned()).ok();
             let time = |text: &str| text.parse::<jiff::Timestamp>().ok();
             sent.trim() == stored.trim()

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::{Fields, Step};
-use crate::domain::Result;
+use crate::domain::{Result, Text};
 use crate::pretix::Path;
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -41,7 +41,7 @@ impl Splice {
 
 impl Step {
     /// Each of the fields holds the line to add.
-    pub fn append(title: String, path: &Path, fields: Fields) -> Result<Self> {
+    pub fn append(title: Text, path: &Path, fields: Fields) -> Result<Self> {
         let (body, rows) = fields.finish()?;
         let previous = Some(body.clone());
         Ok(Self { rows, previous, splice: Some(Splice::Append), ..Self::patch(title, path, body) })

@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 
 use super::splice::Splice;
 use super::{Check, Effects, ExpectedOrder, Fields, Probe, Row, Source};
-use crate::domain::Result;
+use crate::domain::{Result, Text};
 use crate::pretix::{Method, Path, Request};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,7 +21,7 @@ pub enum Verb {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Step {
     /// Never personal.
-    pub title: String,
+    pub title: Text,
     pub request: Request,
     /// Every field of the body has a row.
     pub rows: Vec<Row>,
@@ -98,14 +98,14 @@ pub enum MarkKind {
 }
 
 impl Step {
-    pub fn post(title: impl Into<String>, path: Path, fields: Fields) -> Result<Self> {
+    pub fn post(title: Text, path: Path, fields: Fields) -> Result<Self> {
         let (body, rows) = fields.finish()?;
         Ok(Self { rows, ..Self::new(title, Method::Post, path, body.into()) })
     }
 
     /// One object for each of `values`, alike but for that field.
     pub fn post_each(
-        title: impl Into<String>,
+        title: Text,
         path: Path,
         fields: Fields,
         key: &str,
@@ -121,20 +121,20 @@ impl Step {
         Ok(step)
     }
 
-    pub fn delete(title: impl Into<String>, path: &Path) -> Self {
+    pub fn delete(title: Text, path: &Path) -> Self {
         Self::new(title, Method::Delete, path.clone(), Value::Null)
             .witnessed_by(Probe::object(path, &["id", "code"]))
     }
 
-    pub(super) fn patch(title: String, path: &Path, body: Map<String, Value>) -> Self {
+    pub(super) fn patch(title: Text, path: &Path, body: Map<String, Value>) -> Self {
         let keys: Vec<&str> = body.keys().map(String::as_str).collect();
         let witness = Probe::object(path, &keys);
         Self::new(title, Method::Patch, path.clone(), body.into()).witnessed_by(witness)
     }
 
-    fn new(title: impl Into<String>, method: Method, path: Path, body: Value) -> Self {
+    fn new(title: Text, method: Method, path: Path, body: Value) -> Self {
         Self {
-            title: title.into(),
+            title,
             request: Request { method, path, body },
             rows: Vec::new(),
             witness: None,
@@ -178,9 +178,9 @@ impl Step {
     }
 
     /// Says in each row what it belongs to, where a part has several steps.
-    pub fn labelled(mut self, owner: &str) -> Self {
+    pub fn labelled(mut self, owner: &Text) -> Self {
         for row in &mut self.rows {
-            row.label = format!("{owner} · {}", row.label);
+            row.label = owner.clone() + " · " + &row.label;
         }
         self
     }

@@ -2,13 +2,13 @@
 
 use serde_json::{Map, Value};
 
-use super::fields::NOT_SET;
+use super::fields::not_set;
 use super::{Fields, Row};
 use crate::domain::{Problem, Text};
 
 impl Fields<'_> {
     /// `value` is in the default language; the others come from `translations`.
-    pub fn text(mut self, key: &str, label: &str, value: Option<String>) -> Self {
+    pub fn text(mut self, key: &str, label: Text, value: Option<String>) -> Self {
         let locale = self.locale;
         let before = self.current.and_then(|current| current[key].as_object());
         let mut texts = before.cloned().unwrap_or_default();
@@ -39,7 +39,7 @@ impl Fields<'_> {
     }
 
     /// Like [`Self::text`], for a field that must not end up empty.
-    pub fn name(self, key: &str, label: &str, value: Option<String>) -> Self {
+    pub fn name(self, key: &str, label: Text, value: Option<String>) -> Self {
         let mut fields = self.text(key, label, value.map(|name| name.trim().to_owned()));
         if fields.resulting(key).as_object().is_none_or(Map::is_empty) {
             fields.keep::<()>(key, Err(Problem::invalid("must not be empty.")));
@@ -49,7 +49,7 @@ impl Fields<'_> {
 
     fn language_rows(
         &self,
-        label: &str,
+        label: Text,
         before: Option<&Map<String, Value>>,
         after: &Map<String, Value>,
     ) -> Vec<Row> {
@@ -59,17 +59,17 @@ impl Fields<'_> {
         languages.dedup();
         let show = |texts: Option<&Map<String, Value>>, language: &str| {
             let text = texts.and_then(|texts| texts.get(language)?.as_str());
-            Text::from(text.filter(|text| !text.is_empty()).unwrap_or(NOT_SET))
+            text.filter(|text| !text.is_empty()).map_or_else(not_set, Text::from)
         };
         let row = |language: &String| {
             let label = if *language == self.locale.language {
-                label.to_owned()
+                label.clone()
             } else {
-                format!("{label} ({language})")
+                label.noting(language)
             };
             let (old, new) = (show(before, language), show(Some(after), language));
             let minor = old == new;
-            Row { minor, ..Row::new(&label, self.current.map(|_| old), new) }
+            Row { minor, ..Row::new(label, self.current.map(|_| old), new) }
         };
         languages.into_iter().map(row).collect()
     }

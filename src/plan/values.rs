@@ -3,9 +3,9 @@
 use jiff::Timestamp;
 use serde_json::Value;
 
-use super::fields::NOT_SET;
+use super::fields::not_set;
 use super::{Fields, Row};
-use crate::domain::{Amount, Id, Money, Personal, Problem, Result, Text, When};
+use crate::domain::{Amount, Id, Money, Personal, Problem, Result, Text, ToText, When, say};
 use crate::pretix::Locale;
 use crate::pretix::models::Resource;
 
@@ -13,38 +13,47 @@ use crate::pretix::models::Resource;
 pub struct Shown;
 
 impl Shown {
-    pub fn plain(value: &Value) -> String {
+    pub fn plain(value: &Value) -> Text {
         match value {
-            Value::Null => String::new(),
-            Value::Bool(flag) => if *flag { "yes" } else { "no" }.to_owned(),
-            Value::String(text) => text.clone(),
+            Value::Null => Text::default(),
+            Value::Bool(flag) => flag.to_text(),
+            Value::String(text) => text.into(),
             Value::Array(items) => show_list(items.iter().map(Self::plain)),
             Value::Object(texts) => {
                 let filled = texts.iter().filter(|(_, text)| **text != "");
-                let parts: Vec<_> =
-                    filled.map(|(k, v)| format!("{k}: {}", Self::plain(v))).collect();
-                parts.join("\n")
+                Text::join(
+                    filled.map(|(key, text)| Text::from(key) + ": " + Self::plain(text)),
+                    "\n",
+                )
             }
-            Value::Number(number) => number.to_string(),
+            Value::Number(number) => {
+                number.as_i64().map_or_else(|| Text::decimal(number), |count| count.to_text())
+            }
         }
     }
 
-    pub fn money(value: &Value, locale: &Locale) -> String {
+    pub fn money(value: &Value, locale: &Locale) -> Text {
         as_money(value).map(|amount| locale.money(amount)).unwrap_or_default()
     }
 
-    pub fn percent(value: &Value) -> String {
+    pub fn percent(value: &Value) -> Text {
         as_money(value).map(Money::as_percent).unwrap_or_default()
     }
 
-    pub fn time(value: &Value, locale: &Locale) -> String {
+    pub fn time(value: &Value, locale: &Locale) -> Text {
         as_time(value).map_or_else(|| Self::plain(value), |at| locale.time(at))
     }
 }
 
-pub fn show_list(names: impl IntoIterator<Item = String>) -> String {
-    let names: Vec<String> = names.into_iter().collect();
-    if names.is_empty() { "none".to_owned() } else { names.join(", ") }
+pub fn show_list<T: ToText>(names: impl IntoIterator<Item = T>) -> Text {
+    let mut names = names.into_iter().peekable();
+    if names.peek().is_none() { say!(none) } else { Text::join(names, ", ") }
+}
+
+/// "A, B and 3 more".
+pub fn first_few<T: ToText>(all: impl ExactSizeIterator<Item = T>, most: usize) -> Text {
+    let (count, first) = (all.len().saturating_sub(most), Text::join(all.take(most), ", "));
+    if count == 0 { first } else { say!(and_more, first, count) }
 }
 
 fn as_money(value: &Value) -> Option<Money> {
@@ -57,12 +66,12 @@ fn as_time(value: &Value) -> Option<Timestamp> {
 
 impl Fields<'_> {
     /// A flag, a number, or text that has no translations.
-    pub fn plain(self, key: &str, label: &str, value: Option<impl Into<Value>>) -> Self {
+    pub fn plain(self, key: &str, label: Text, value: Option<impl Into<Value>>) -> Self {
         self.set(key, label, value, Shown::plain)
     }
 
     /// A name that has no translations, and must not be blank.
-    pub fn label(mut self, key: &str, label: &str, value: Option<String>) -> Self {
+    pub fn label(mut self, key: &str, label: Text, value: Option<String>) -> Self {
         let value = value.map(|name| name.trim().to_owned());
         if value.as_deref() == Some("") {
             self.keep::<()>(key, Err(Problem::invalid("must not be empty.")));
@@ -71,7 +80,7 @@ impl Fields<'_> {
     }
 
     /// Text that pretix empties with "" rather than null.
-    pub fn words(mut self, key: &str, label: &str, value: Option<String>) -> Self {
+    pub fn words(mut self, key: &str, label: Text, value: Option<String>) -> Self {
         let value = self.given_or_cleared(key, value, String::new());
         let extras = self.extras.take();
         let mut fields = self.plain(key, label, value);
@@ -80,45 +89,45 @@ impl Fields<'_> {
     }
 
     /// Sent even if it is the same, so that no answer tells whether a guess was right.
-    pub fn personal(mut self, key: &str, label: &str, value: Option<Personal>) -> Self {
+    pub fn personal(mut self, key: &str, label: Text, value: Option<Personal>) -> Self {
         let Some(value) = self.given_or_cleared(key, value, Personal::default()) else {
             return self;
         };
-        let show =
-            |value: &Personal| if value.is_empty() { NOT_SET.into() } else { Text::from(value) };
-        let before = self.current.map(|current| show(&Shown::plain(&current[key]).into()));
+        let show = |value: &Personal| if value.is_empty() { not_set() } else { Text::from(value) };
+        let before =
+            self.current.map(|current| show(&Shown::plain(&current[key]).to_string().into()));
         self.replace(key, label, value.reveal(), before, show(&value))
     }
 
-    pub fn money(mut self, key: &str, label: &str, amount: Option<Amount>) -> Self {
+    pub fn money(mut self, key: &str, label: Text, amount: Option<Amount>) -> Self {
         let locale = self.locale;
         let amount = amount.and_then(|amount| self.keep(key, amount.money(&locale.currency)));
         self.exact_money(key, label, amount)
     }
 
-    pub fn exact_money(self, key: &str, label: &str, amount: Option<Money>) -> Self {
+    pub fn exact_money(self, key: &str, label: Text, amount: Option<Money>) -> Self {
         let locale = self.locale;
         self.set(key, label, amount.map(String::from), |value| Shown::money(value, locale))
     }
 
-    pub fn percent(mut self, key: &str, label: &str, amount: Option<Amount>) -> Self {
+    pub fn percent(mut self, key: &str, label: Text, amount: Option<Amount>) -> Self {
         let percent = amount.and_then(|amount| self.keep(key, amount.percent()));
         self.set(key, label, percent.map(String::from), Shown::percent)
     }
 
     /// A bare date means the start of that day.
-    pub fn start(self, key: &str, label: &str, when: Option<When>) -> Self {
+    pub fn start(self, key: &str, label: Text, when: Option<When>) -> Self {
         let at = when.map(|when| when.start(&self.locale.zone));
         self.read_time(key, label, at)
     }
 
     /// A bare date includes that day.
-    pub fn end(self, key: &str, label: &str, when: Option<When>) -> Self {
+    pub fn end(self, key: &str, label: Text, when: Option<When>) -> Self {
         let at = when.map(|when| when.end(&self.locale.zone));
         self.read_time(key, label, at)
     }
 
-    pub fn time(self, key: &str, label: &str, at: Option<Timestamp>) -> Self {
+    pub fn time(self, key: &str, label: Text, at: Option<Timestamp>) -> Self {
         let locale = self.locale;
         self.set(key, label, at.map(|at| at.to_string()), |value| Shown::time(value, locale))
     }
@@ -136,7 +145,7 @@ impl Fields<'_> {
     }
 
     /// When the time in `leader` moves to another day, moves this one as far, unless it is given.
-    pub fn following(self, leader: &str, key: &str, label: &str) -> Self {
+    pub fn following(self, leader: &str, key: &str, label: Text) -> Self {
         let zone = &self.locale.zone;
         let local = |value: &Value| as_time(value).map(|at| zone.to_datetime(at));
         let moved = self.current.filter(|_| !self.given.iter().any(|given| given == key)).and_then(
@@ -166,7 +175,7 @@ impl Fields<'_> {
     pub fn reference<T: Resource>(
         self,
         key: &str,
-        label: &str,
+        label: Text,
         id: Option<Id>,
         known: &[impl std::ops::Deref<Target = T>],
     ) -> Self {
@@ -176,7 +185,7 @@ impl Fields<'_> {
     pub fn references<T: Resource>(
         self,
         key: &str,
-        label: &str,
+        label: Text,
         ids: Option<Vec<Id>>,
         known: &[impl std::ops::Deref<Target = T>],
     ) -> Self {
@@ -191,12 +200,12 @@ impl Fields<'_> {
     }
 
     /// A field that the executor fills with an id from an earlier step.
-    pub fn late(self, key: &str, label: &str, shown: &str) -> Self {
-        let row = Row { minor: true, ..Row::new(label, None, shown.into()) };
+    pub fn late(self, key: &str, label: Text, shown: Text) -> Self {
+        let row = Row { minor: true, ..Row::new(label, None, shown.clone()) };
         self.push(key, format!("(the id of {shown})").into(), vec![row])
     }
 
-    fn read_time(mut self, key: &str, label: &str, at: Option<Result<Timestamp>>) -> Self {
+    fn read_time(mut self, key: &str, label: Text, at: Option<Result<Timestamp>>) -> Self {
         let at = at.and_then(|at| self.keep(key, at));
         self.time(key, label, at)
     }
@@ -222,11 +231,11 @@ impl Fields<'_> {
 pub fn name_in<T: Resource>(
     known: &[impl std::ops::Deref<Target = T>],
     id: Option<Id>,
-) -> Option<String> {
+) -> Option<Text> {
     let key = id?.to_string();
     known.iter().find(|object| object.key() == key).map(|object| object.name())
 }
 
-fn name_of<T: Resource>(id: &Value, known: &[impl std::ops::Deref<Target = T>]) -> String {
+fn name_of<T: Resource>(id: &Value, known: &[impl std::ops::Deref<Target = T>]) -> Text {
     name_in(known, id.as_u64().map(Id)).unwrap_or_else(|| Shown::plain(id))
 }

@@ -6,7 +6,7 @@ use super::Policy;
 use super::file::{Budget, Ruling, names_agent};
 use super::matching::{Kind, Matches, matches};
 use super::usage::Meter;
-use crate::domain::{Class, Currency, EventSlug, Money, Origin, Problem, Result};
+use crate::domain::{Class, Currency, EventSlug, Money, Origin, Problem, Result, Text, say};
 use crate::plan::{Flow, Part, Plan, Sum};
 
 const MAILS_A_DAY: u32 = 50;
@@ -25,7 +25,7 @@ pub struct Circumstances {
 
 pub struct Decision {
     /// Why a person must approve; nothing if it may run at once.
-    pub reasons: Vec<String>,
+    pub reasons: Vec<Text>,
     /// How many different people, if any must.
     pub approvals: u8,
     /// The names of the rules that applied.
@@ -48,9 +48,7 @@ impl Policy {
         let refusing =
             case.rules().filter(|rule| rule.then == Ruling::Refuse).map(|rule| &rule.name).min();
         match refusing {
-            Some(name) => {
-                Err(Problem::not_allowed(format!("The policy rule “{name}” refuses this.")))
-            }
+            Some(name) => Err(Problem::not_allowed(say!(rule_refuses, name))),
             None => Ok(case),
         }
     }
@@ -67,7 +65,7 @@ impl Case<'_> {
                 (circumstances.used.get(&meter).unwrap_or(&0).saturating_add(amount) > limit)
                     .then_some(exceeded)
             });
-        let mut seen = HashSet::new();
+        let mut seen = std::collections::BTreeSet::new();
         let mut rules: Vec<String> = self.rules().map(|rule| rule.name.clone()).collect();
         rules.sort();
         rules.dedup();
@@ -86,16 +84,17 @@ impl Case<'_> {
     }
 
     /// Why a person must approve this part, meters aside.
-    pub fn reason_for(&self, part: &Part, is_draft: bool) -> Option<String> {
+    pub fn reason_for(&self, part: &Part, is_draft: bool) -> Option<Text> {
         let Some(Origin { tool, class, .. }) = &part.origin else {
-            return Some("This change has no risk class.".to_owned());
+            return Some(say!(no_risk_class));
         };
         if let Some(Matches { rules, defaults_apply }) = self.matches.get(&Kind::of(part)) {
             let asking = |ruling| rules.iter().find(|rule| rule.then == ruling);
             if let Some(rule) = asking(Ruling::AskTwo).or(asking(Ruling::Ask)) {
-                let whom =
-                    if rule.then == Ruling::AskTwo { "two different people" } else { "a person" };
-                return Some(format!("The policy rule “{}” asks {whom}.", rule.name));
+                return Some(match rule.then {
+                    Ruling::AskTwo => say!(rule_asks_two, name = rule.name),
+                    _ => say!(rule_asks_one, name = rule.name),
+                });
             }
             if !defaults_apply {
                 return None;
@@ -108,17 +107,11 @@ impl Case<'_> {
             && self.budget(|budget| budget.vouchers).is_some();
         match class {
             _ if self.policy.access.auto_approve.contains(tool) => None,
-            Class::HighRisk | Class::Read => {
-                Some(format!("{tool} is high-risk, so it always waits."))
-            }
+            Class::HighRisk | Class::Read => Some(say!(tool_is_high_risk, tool)),
             _ if is_draft => None,
-            Class::Guarded => Some(format!(
-                "“{event}” is a real event: it is out of test mode or holds real orders."
-            )),
+            Class::Guarded => Some(say!(event_is_real, event)),
             Class::Write if gifts.is_empty() || is_on_budget => None,
-            Class::Write => {
-                Some(format!("It gives something away on a real event: {}.", gifts.join("; ")))
-            }
+            Class::Write => Some(say!(gives_something_away, gifts = Text::join(gifts, "; "))),
         }
     }
 
@@ -153,32 +146,29 @@ impl Case<'_> {
     }
 
     /// The limit, and what to say when it is exceeded.
-    fn limit(&self, meter: &Meter) -> Option<(i64, String)> {
-        let money = |budget: Option<Money>, currency: &Currency, verb: &str| {
+    fn limit(&self, meter: &Meter) -> Option<(i64, Text)> {
+        let money = |budget: Option<Money>, currency: &Currency, word: fn(Text) -> Text| {
             let own = self.policy.file.currency.as_ref()?;
             let limit = if own == currency { budget?.hundredths() } else { 0 };
-            Some((
-                limit,
-                format!("The agent may {verb} {} in 24 hours unasked.", own.show(budget?)),
-            ))
+            Some((limit, word(own.show(budget?))))
         };
         match meter {
             Meter::Mail => {
                 let mails = self.budget(|budget| budget.mails).unwrap_or(MAILS_A_DAY);
-                Some((
-                    mails.into(),
-                    format!("The agent may send {mails} mails to buyers in 24 hours unasked."),
-                ))
+                Some((mails.into(), say!(mail_budget, mails)))
             }
-            Meter::Resend(_) => Some((
-                RESENDS_A_DAY,
-                format!("An order's link may be resent {RESENDS_A_DAY} times in 24 hours unasked."),
-            )),
+            Meter::Resend(_) => {
+                Some((RESENDS_A_DAY, say!(resend_budget, resends_a_day = RESENDS_A_DAY)))
+            }
             Meter::Refunds(currency) => {
-                money(self.budget(|budget| budget.refunds), currency, "refund")
+                money(self.budget(|budget| budget.refunds), currency, |amount| {
+                    say!(refund_budget, amount)
+                })
             }
             Meter::GiveAways(currency) => {
-                money(self.budget(|budget| budget.vouchers), currency, "give away")
+                money(self.budget(|budget| budget.vouchers), currency, |amount| {
+                    say!(give_away_budget, amount)
+                })
             }
             Meter::Search => None,
         }

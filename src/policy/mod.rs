@@ -10,7 +10,7 @@ pub mod usage;
 pub use self::file::{PolicyFile, Rule, Ruling};
 pub use self::judge::{Case, Circumstances, Decision};
 use crate::config::AccessConfig;
-use crate::domain::{EventSlug, Limits, Origin, Problem, Result, Toolset};
+use crate::domain::{EventSlug, Limits, Origin, Problem, Result, Toolset, say};
 use crate::plan::Part;
 
 pub struct Policy {
@@ -21,12 +21,12 @@ pub struct Policy {
 impl Policy {
     /// Whether an agent with these limits may call the tool at all.
     pub fn permits(&self, origin: &Origin, agent: &Limits) -> Result<()> {
-        self.access.ceiling.permit(origin, "this server")?;
+        self.access.ceiling.permit(origin, &say!(this_server))?;
         let (tools, tool) = (&self.access.tools, &origin.tool);
         if origin.toolset != Toolset::Approvals && !tools.is_empty() && !tools.contains(tool) {
-            return Err(Problem::not_allowed(format!("{tool} is switched off on this server.")));
+            return Err(Problem::not_allowed(say!(tool_switched_off, tool)));
         }
-        agent.permit(origin, "your token")
+        agent.permit(origin, &say!(your_token))
     }
 
     pub fn allows_event(&self, slug: &EventSlug, agent: &Limits) -> bool {
@@ -49,7 +49,7 @@ impl Policy {
             .find(|spelling| self.allows_event(spelling, agent))
             .cloned()
             .ok_or_else(|| {
-                Problem::not_allowed(format!("Event {slug} is not on the allowlist.")).next(
+                Problem::not_allowed(say!(event_not_allowed, slug)).next(
                     "Use an event from list_events, or ask the administrator to allow this one.",
                 )
             })
@@ -59,7 +59,7 @@ impl Policy {
     pub fn admits(&self, part: &Part) -> Result<()> {
         let (slug, anyone) = (&part.event.slug, Limits::default());
         if !self.allows_event(slug, &anyone) {
-            return Err(Problem::not_allowed(format!("Event {slug} is not on the allowlist.")));
+            return Err(Problem::not_allowed(say!(event_not_allowed, slug)));
         }
         part.origin.as_ref().map_or(Ok(()), |origin| self.permits(origin, &anyone))
     }

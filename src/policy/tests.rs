@@ -27,7 +27,7 @@ fn part(class: Class, currency: &str) -> Part {
     Part {
         origin: Some(Origin { tool: "tool".into(), toolset: Toolset::Orders, class }),
         effects: Effects::default(),
-        ..Part::new(event, "")
+        ..Part::new(event, "".into())
     }
 }
 
@@ -55,7 +55,7 @@ fn people(file: &str, parts: Vec<Part>, circumstances: &Circumstances) -> u8 {
     let access =
         AccessConfig::read(&Source::of(&[("MCP_CAPABILITIES", "write,write:high-risk")])).unwrap();
     let policy = Policy { access, file: PolicyFile::parse(file, |_| Ok(())).unwrap() };
-    let plan = Plan::together("", parts);
+    let plan = Plan::together("".into(), parts);
     let Ok(case) = policy.case(&plan, "bot") else { return 3 };
     let decision = case.decide(circumstances);
     if decision.reasons.is_empty() { 0 } else { decision.approvals }
@@ -119,7 +119,7 @@ fn an_unpriced_amount_is_above_every_bound() {
     let fresh = Circumstances::default();
     let unpriced = moving(refund("1", "EUR"), Flow::OwedByBuyer, Sum::Unpriced);
     let unforeseen =
-        Part { effects: Part::new(unpriced.event.clone(), "").effects, ..unpriced.clone() };
+        Part { effects: Part::new(unpriced.event.clone(), "".into()).effects, ..unpriced.clone() };
     assert_eq!([unpriced, unforeseen].map(|part| people(EXAMPLE, vec![part], &fresh)), [2, 2]);
 }
 

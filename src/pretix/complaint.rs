@@ -76,7 +76,7 @@ mod tests {
             (json!(["Not so."]), "Not so."),
             (json!({"positions": [{}, {"item": ["Not so."]}]}), "item: Not so."),
         ] {
-            assert_eq!(complaint(&body).for_approver(), expected);
+            assert_eq!(complaint(&body).for_agent(crate::domain::PiiMode::Full), expected);
         }
     }
 
@@ -91,7 +91,7 @@ mod tests {
                 "Invalid amount, only 19.00 are available.",
             ),
         ] {
-            assert_eq!(complaint(&json!({"detail": message})).masked(), expected);
+            assert_eq!(complaint(&json!({"detail": message})).to_string(), expected);
         }
     }
 }

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::models::{EventDetails, Order, Position, Resource};
 use super::{Locale, Path, Reader};
-use crate::domain::{Code, EventSlug, Id, OrderCode, Problem, Result};
+use crate::domain::{Code, EventSlug, Id, OrderCode, Problem, Result, say};
 
 /// An object as it was read: typed and localised, and as pretix sent it.
 #[derive(Clone)]
@@ -69,11 +69,7 @@ impl Event {
     /// What a change does depends on them.
     pub fn require_settings(&self) -> Result<()> {
         match self.settings.is_null() {
-            true => Err(Problem::not_allowed(format!(
-                "The API token may not read the settings of event {}.",
-                self.slug
-            ))
-            .next(
+            true => Err(Problem::not_allowed(say!(settings_not_readable, slug = self.slug)).next(
                 "Ask the organiser to let its team change event settings, which older versions of \
                  pretix require for that.",
             )),
@@ -133,8 +129,13 @@ impl Event {
     }
 
     pub fn lacks<T: Resource>(&self, key: impl std::fmt::Display) -> Problem {
-        Problem::not_found(format!("Event {} has no {} {key}.", self.slug, T::NOUN))
-            .next(format!("Look it up with {}, then call again.", T::LISTED_BY))
+        Problem::not_found(say!(
+            event_lacks,
+            event = self.slug,
+            kind = T::kind(),
+            key = key.to_string()
+        ))
+        .next(format!("Look it up with {}, then call again.", T::LISTED_BY))
     }
 
     /// Its page in the back office, or a page below it.
@@ -154,12 +155,9 @@ pub fn parse<T: DeserializeOwned>(raw: Value) -> Result<T> {
     // serde's own message would quote the value.
     serde_path_to_error::deserialize(raw).map_err(|error| {
         let model = std::any::type_name::<T>();
-        let field = error.path();
+        let field = error.path().to_string();
         tracing::error!("pretix sent an unexpected {model} at {field}");
-        Problem::new(
-            Code::Internal,
-            format!("pretix holds a value in `{field}` that this server cannot read."),
-        )
-        .next("Ask the organiser to look at that value in pretix.")
+        Problem::new(Code::Internal, say!(value_not_readable, field))
+            .next("Ask the organiser to look at that value in pretix.")
     })
 }

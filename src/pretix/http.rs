@@ -11,6 +11,7 @@ use serde_json::Value;
 use super::Path;
 use super::throttle::Throttle;
 use crate::config::PretixConfig;
+use crate::domain::{Text, say};
 use crate::metrics::METRICS;
 use crate::outbound;
 
@@ -110,28 +111,27 @@ async fn receive(request: RequestBuilder) -> reqwest::Result<Reply> {
 
 impl Reply {
     /// Says what came instead of an answer from pretix's API.
-    pub fn oddity(&self) -> String {
+    pub fn oddity(&self) -> Text {
         let status = self.status.as_u16();
         match status {
-            300..=399 => format!("a redirect ({status}) came back; PRETIX_BASE_URL may be wrong"),
+            300..=399 => say!(redirect_came_back, status),
             400 if self.json.is_none() => {
-                "it answered 400 with a web page; it may expect another Host (PRETIX_HOST_HEADER)"
-                    .to_owned()
+                say!(wrong_host_page)
             }
-            429 => "it is limiting our requests (429)".to_owned(),
-            _ if self.json.is_none() => format!("a web page ({status}) came back, not its API"),
-            _ => format!("it answered {status}"),
+            429 => say!(limiting_with_429),
+            _ if self.json.is_none() => say!(web_page_came_back, status),
+            _ => say!(it_answered, status),
         }
     }
 }
 
 /// The innermost cause, such as "Connection refused".
-pub fn root_cause(error: &reqwest::Error) -> String {
+pub fn root_cause(error: &reqwest::Error) -> Text {
     let causes = std::iter::successors(Some(error as &dyn std::error::Error), |e| e.source());
     let cause = causes.last().map(ToString::to_string).unwrap_or_default();
     // What rustls makes of an answer in plain HTTP.
     if cause.contains("InvalidContentType") {
-        return "it does not speak TLS; PRETIX_BASE_URL may need http://".to_owned();
+        return say!(does_not_speak_tls);
     }
-    cause
+    cause.into()
 }

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use serde_json::{Map, Value};
 
-use crate::domain::{Currency, Money, Problem, Result, Time};
+use crate::domain::{Currency, Money, Problem, Result, Text, Time};
 
 /// Texts in the other languages, by language and then by field.
 pub type Translations = BTreeMap<String, BTreeMap<String, String>>;
@@ -58,11 +58,11 @@ impl Locale {
         })
     }
 
-    pub fn money(&self, amount: Money) -> String {
+    pub fn money(&self, amount: Money) -> Text {
         self.currency.show(amount)
     }
 
-    pub fn time(&self, at: Timestamp) -> String {
+    pub fn time(&self, at: Timestamp) -> Text {
         Time::show(at, &self.zone)
     }
 

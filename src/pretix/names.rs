@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::models::{Item, Position, Resource, Subevent, Variation};
 use super::{Event, Found};
-use crate::domain::{Id, Result};
+use crate::domain::{Id, Result, Text, say};
 
 #[derive(Clone)]
 pub struct Names {
@@ -73,31 +73,31 @@ impl Names {
         Some(variations.find(|variation| variation.id == id)?.value.clone())
     }
 
-    pub fn date_name(&self, id: Option<Id>) -> Option<String> {
+    pub fn date_name(&self, id: Option<Id>) -> Option<Text> {
         self.subevent(id).map(Resource::name)
     }
 
     /// "T-shirt – Large".
-    pub fn product(&self, item: Id, variation: Option<Id>) -> String {
-        let name = self.item_name(item).unwrap_or_else(|| format!("product {item}"));
+    pub fn product(&self, item: Id, variation: Option<Id>) -> Text {
+        let name = self.item_name(item).map_or_else(|| say!(product_by_id, item), Text::from);
         match self.variation_name(variation) {
-            Some(variation) => format!("{name} – {variation}"),
+            Some(variation) => name + " – " + variation,
             None => name,
         }
     }
 
     /// Its product, and its date if it has one.
-    pub fn ticket(&self, ticket: &Position) -> String {
+    pub fn ticket(&self, ticket: &Position) -> Text {
         self.seat(ticket.seat())
     }
 
-    pub fn seat(&self, (item, variation, date): (Id, Option<Id>, Option<Id>)) -> String {
+    pub fn seat(&self, (item, variation, date): (Id, Option<Id>, Option<Id>)) -> Text {
         let product = self.product(item, variation);
         self.subevent(date)
-            .map_or(product.clone(), |date| format!("{product} ({})", date.date_from.wall_clock()))
+            .map_or(product.clone(), |date| product.noting(date.date_from.wall_clock()))
     }
 
-    pub fn products(&self, items: &[Id]) -> Vec<String> {
+    pub fn products(&self, items: &[Id]) -> Vec<Text> {
         items.iter().map(|item| self.product(*item, None)).collect()
     }
 }

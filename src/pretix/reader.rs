@@ -13,7 +13,7 @@ use super::Path;
 use super::complaint::complaint;
 use super::http::{Http, Reply, root_cause};
 use crate::config::PretixConfig;
-use crate::domain::{Code, EventSlug, Problem, Result, Text};
+use crate::domain::{Code, EventSlug, Language, Problem, Result, Text, say};
 
 pub const PAGE_SIZE: usize = 50;
 const MOST_ROWS: usize = 50_000;
@@ -89,6 +89,13 @@ impl Reader {
     }
 
     /// Pages count from 1. Past the end, a page is empty and its count is 0.
+    /// With pretix's own labels in that language.
+    pub async fn get_in(&self, path: &Path, language: Language) -> Result<Option<Value>> {
+        let request =
+            || self.http.request(Method::GET, path).header("Accept-Language", language.to_string());
+        Ok(self.fetch(request).await?.and_then(|reply| reply.json))
+    }
+
     pub async fn page(&self, path: &Path, number: usize) -> Result<Page> {
         // pretix's own `next` links echo whichever Host it was asked under.
         let path = path.with("page", number);
@@ -110,7 +117,7 @@ impl Reader {
         }
         let page = self.first(path, MOST_ROWS).await?;
         if page.count > MOST_ROWS {
-            let cause = format!("{} has more than {MOST_ROWS} rows.", path.without_query());
+            let cause = say!(too_many_rows, path = path.without_query(), most_rows = MOST_ROWS);
             return Err(Problem::not_allowed(cause));
         }
         if page.count <= MOST_REMEMBERED {
@@ -152,7 +159,7 @@ impl Reader {
     pub async fn version(&self) -> Result<String> {
         let about = self.fetch(|| self.http.global_request(Method::GET, "version")).await?;
         let version = about.as_ref().and_then(|about| about.json.as_ref()?["pretix"].as_str());
-        version.map(str::to_owned).ok_or_else(|| unavailable("this is not its API".to_owned()))
+        version.map(str::to_owned).ok_or_else(|| unavailable(say!(not_its_api)))
     }
 
     /// A token cannot list its permissions, but OPTIONS shows whether it may write here.
@@ -171,9 +178,7 @@ impl Reader {
             if let Some(left) = self.http.throttle.time_left().filter(|left| *left > LONGEST_PAUSE)
             {
                 let seconds = left.as_secs();
-                return Err(unavailable(format!(
-                    "it is limiting our requests for another {seconds} seconds"
-                )));
+                return Err(unavailable(say!(limiting_for_seconds, seconds)));
             }
             self.wait_out_break().await;
             let (cause, asked_pause) = match self.http.exchange(request(), TIMEOUT).await {
@@ -183,9 +188,9 @@ impl Reader {
                     (200, Some(_)) => return Ok(Some(reply)),
                     (404, Some(_)) => return Ok(None),
                     (401, Some(_)) => return Err(Problem::bad_token()),
-                    (403, Some(_)) => return Err(Problem::not_allowed(NO_PERMISSION)),
+                    (403, Some(_)) => return Err(Problem::not_allowed(no_permission())),
                     (400, Some(body)) => {
-                        let cause = Text::from("pretix refused the query: ") + complaint(body);
+                        let cause = say!(pretix_refused_query, complaint = complaint(body));
                         return Err(Problem::new(Code::PretixRefused, cause));
                     }
                     (409 | 429 | 500.., _) => (reply.oddity(), reply.retry_after),
@@ -200,9 +205,10 @@ impl Reader {
     }
 }
 
-pub(super) const NO_PERMISSION: &str =
-    "pretix does not permit this to the server's API token; `pretix-mcp doctor` tells why.";
+pub(super) fn no_permission() -> Text {
+    say!(token_lacks_permission)
+}
 
-fn unavailable(cause: String) -> Problem {
-    Problem::new(Code::PretixUnavailable, format!("pretix could not be read: {cause}."))
+fn unavailable(cause: Text) -> Problem {
+    Problem::new(Code::PretixUnavailable, say!(pretix_not_readable, cause))
 }

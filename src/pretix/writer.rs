@@ -11,11 +11,11 @@ use serde_json::Value;
 use super::Path;
 use super::complaint::complaint;
 use super::http::{Http, Reply, root_cause};
-use super::reader::{NO_PERMISSION, Reader};
-use crate::domain::{Code, Problem, Text, token};
+use super::reader::{Reader, no_permission};
+use crate::domain::{Code, Problem, Text, say, token};
 
 const TIMEOUT: Duration = Duration::from_secs(120);
-const ON_A_BREAK: &str = "it is limiting our requests";
+
 const KEY_HEADER: &str = "X-Idempotency-Key";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
@@ -42,12 +42,12 @@ pub enum Answer {
     Busy,
     /// It was not acted on, and may be sent again.
     NotTaken {
-        cause: String,
+        cause: Text,
         retry_after: Option<Duration>,
     },
     /// Nothing says whether it was acted on.
     Doubtful {
-        cause: String,
+        cause: Text,
         chance: Chance,
     },
 }
@@ -102,7 +102,7 @@ impl Writer {
             Ok(reply) if is_unknown_key(&reply) => Record::Nothing,
             Ok(reply) if is_void(&reply) => Record::Void,
             Ok(reply) if self.is_stored_page(&reply, key).await => {
-                let cause = format!("pretix refused: {}.", reply.oddity());
+                let cause = say!(pretix_refused, complaint = reply.oddity() + ".");
                 Record::Answer(Answer::Refused(Problem::new(Code::PretixRefused, cause)))
             }
             // The query needs no permission, so any other error is the stored answer.
@@ -111,9 +111,9 @@ impl Writer {
         }
     }
 
-    async fn query(&self, key: &str) -> Result<Reply, String> {
+    async fn query(&self, key: &str) -> Result<Reply, Text> {
         if self.0.throttle.time_left().is_some() {
-            return Err(ON_A_BREAK.to_owned());
+            return Err(say!(pretix_is_limiting));
         }
         let query =
             self.0.global_request(reqwest::Method::GET, &format!("idempotency_query?key={key}"));
@@ -143,7 +143,7 @@ impl Writer {
 
     async fn submit(&self, request: RequestBuilder, key: &str) -> Answer {
         if let Some(left) = self.0.throttle.time_left() {
-            return Answer::NotTaken { cause: ON_A_BREAK.to_owned(), retry_after: Some(left) };
+            return Answer::NotTaken { cause: say!(pretix_is_limiting), retry_after: Some(left) };
         }
         match self.0.exchange(request.header(KEY_HEADER, key), TIMEOUT).await {
             Ok(reply) => interpret(reply),
@@ -178,10 +178,10 @@ fn interpret(reply: Reply) -> Answer {
         (409, Some(_)) | (429, _) => Answer::NotTaken { cause, retry_after: reply.retry_after },
         (401, Some(_)) => Answer::Refused(Problem::bad_token()),
         (403, Some(body)) if body["detail"].to_string().contains("permission") => {
-            Answer::Refused(Problem::not_allowed(NO_PERMISSION))
+            Answer::Refused(Problem::not_allowed(no_permission()))
         }
         (400..=499, Some(body)) => {
-            let cause = Text::from("pretix refused: ") + complaint(&body);
+            let cause = say!(pretix_refused, complaint = complaint(&body));
             Answer::Refused(Problem::new(Code::PretixRefused, cause))
         }
         (500.., _) => Answer::Doubtful { cause, chance: Chance::Real },

@@ -181,7 +181,7 @@ impl<'a> Breakdown<'a> {
             (GroupBy::Date, (.., Some(_))) => Key::named(&self.selection.event.name),
             (GroupBy::TaxRate, (.., Some(rate))) => {
                 let rate = Money::try_from(rate).unwrap_or_default();
-                Key { rate: Some(rate), ..Key::named(rate.as_percent()) }
+                Key { rate: Some(rate), ..Key::named(rate.as_percent().to_string()) }
             }
             (GroupBy::VoucherTag, (Some(Id(0)), ..)) => Key::rest("No voucher"),
             (GroupBy::VoucherTag, (Some(_), _, None)) => Key::rest("Voucher without a tag"),

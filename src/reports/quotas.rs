@@ -3,15 +3,15 @@
 use serde::Deserialize;
 
 use crate::clock;
-use crate::domain::{Id, Result};
-use crate::mirror::{Catalog, CatalogKind, Mirrored};
+use crate::domain::{Id, Result, Text};
+use crate::mirror::{Catalog, Mirrored};
 use crate::pretix::{Path, Reader, parse};
 
 const NEXT_DATES: usize = 12;
 
 #[derive(Deserialize)]
 pub struct Fill {
-    pub name: String,
+    pub name: Text,
     /// `None` when unlimited.
     pub size: Option<u32>,
     available_number: Option<u32>,
@@ -42,7 +42,7 @@ pub async fn fill(reader: &Reader, event: &Mirrored, catalog: &Catalog) -> Resul
     quotas.sort_by_key(|quota| dates.iter().position(|date| Some(date.id) == quota.subevent));
     for quota in &mut quotas {
         if let Some(date) = quota.subevent {
-            quota.name = format!("{} · {}", quota.name, catalog.name(CatalogKind::Subevent, date));
+            quota.name = quota.name.clone() + " · " + catalog.date(date, &event.zone());
         }
     }
     Ok(quotas)

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::{Room, Seat, Shop};
-use crate::domain::{Id, Money, Result};
+use crate::domain::{Id, Money, Result, Text};
 use crate::pretix::models::{Item, Resource, Variation};
 use crate::pretix::{Event, Found, Method, Names, Request};
 
@@ -11,7 +11,7 @@ use crate::pretix::{Event, Found, Method, Names, Request};
 #[derive(Clone, PartialEq)]
 pub struct Listing {
     pub seat: Seat,
-    pub name: String,
+    pub name: Text,
     /// Tax included.
     pub price: Money,
     /// However full its quotas are.

@@ -22,7 +22,7 @@ pub use self::catalog::{Listing, patched};
 pub use self::room::{Availability, Claim, Room};
 pub use self::tax::{Buyer, Line, Rounding};
 pub use self::voucher::{Grant, Scope, VoucherState};
-use crate::domain::{Id, Problem, Result};
+use crate::domain::{Id, Problem, Result, Text, say};
 use crate::pretix::models::{Category, Subevent, TaxRule};
 use crate::pretix::{Event, Found, Names};
 
@@ -110,7 +110,6 @@ impl Shop {
 }
 
 /// For something that pretix can do, but whose outcome we cannot show or reach.
-pub fn unsupported(what: impl std::fmt::Display) -> Problem {
-    Problem::not_allowed(format!("{what} is not supported."))
-        .next("Ask the organiser to do it in pretix.")
+pub fn unsupported(what: Text) -> Problem {
+    Problem::not_allowed(say!(not_supported, what)).next("Ask the organiser to do it in pretix.")
 }

@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::catalog::{change_one, patched};
 use super::{Dates, Seat, Shop};
-use crate::domain::{Id, Problem, Result};
+use crate::domain::{Id, Problem, Result, Text, say};
 use crate::pretix::models::{Quota, Resource, WaitingEntry};
 use crate::pretix::{Event, Found, Method, Request};
 
@@ -153,16 +153,14 @@ impl Room {
 
     fn no_room(&self, quota: &Quota, left: i64, needed: i64) -> Problem {
         let (why, advice) = match self.free(quota) {
-            _ if quota.closed => (" It is closed.", "Reopen it with update_quota."),
-            Some(free) if free > left => (
-                " The other free seats are kept for the waiting list.",
+            _ if quota.closed => (Some(say!(quota_is_closed)), "Reopen it with update_quota."),
+            free => (
+                free.filter(|free| *free > left).map(|_| say!(seats_kept_for_waiting_list)),
                 "Raise its size with update_quota, or ask for fewer.",
             ),
-            _ => ("", "Raise its size with update_quota, or ask for fewer."),
         };
-        let title = quota.title();
-        Problem::conflict(format!("The {title} has room for {left}, not {needed}.{why}"))
-            .next(advice)
+        let cause = say!(quota_has_no_room, title = quota.title(), left, needed);
+        Problem::conflict(Text::join([cause].into_iter().chain(why), " ")).next(advice)
     }
 
     /// Does to this copy of the quotas and the waiting list what `request` does in pretix.
@@ -190,10 +188,9 @@ impl Room {
                     && quota.close_when_sold_out
                     && self.left(shop, quota, Claim::New) == Some(0)
                 {
-                    return Err(Problem::conflict(format!(
-                        "The {} would close again at once: its seats are sold or kept for the \
-                         waiting list.",
-                        quota.title()
+                    return Err(Problem::conflict(say!(
+                        quota_would_close_again,
+                        quota = quota.title()
                     ))
                     .next("Give a larger size, or set close_when_sold_out to false."));
                 }
@@ -215,10 +212,7 @@ impl Room {
         };
         let (_, seat) = self.waiting.remove(place);
         if self.holding(seat).all(|quota| quota.size.is_none()) {
-            return Err(Problem::conflict(
-                "pretix offers seats only from a quota that has a size, and this product is in \
-                 none.",
-            ));
+            return Err(Problem::conflict(say!(offer_needs_sized_quota)));
         }
         let seats = self.holding(seat).map(|quota| (quota.id, 1)).collect();
         self.take(shop, &seats, Claim::Privileged).map(drop)

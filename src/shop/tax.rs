@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Shop;
-use crate::domain::{Currency, Id, Money, Problem, Result};
+use crate::domain::{Currency, Id, Money, Problem, Result, say};
 use crate::pretix::models::{CustomTaxRule, InvoiceAddress, Resource, TaxRule};
 
 const EU: [&str; 27] = [
@@ -121,10 +121,7 @@ fn tax_of(rule: &TaxRule, buyer: Option<&Buyer>) -> Result<(Money, Option<String
     if let Some(own) = custom.iter().find(|own| buyer.falls_under(own)) {
         let (rate, code) = match own.action.as_deref().unwrap_or("vat") {
             "block" => {
-                return Err(Problem::conflict(format!(
-                    "The {} forbids sales to this buyer's address.",
-                    rule.title()
-                )));
+                return Err(Problem::conflict(say!(tax_rule_forbids_sale, rule = rule.title())));
             }
             "vat" | "require_approval" => (own.rate.unwrap_or(rule.rate), usual.1),
             "reverse" => exempt("AE"),
@@ -171,7 +168,7 @@ impl Rounding {
                 Self::SumOfNets
             }
             "sum_by_net_only_business" => Self::EachLine,
-            other => return Err(super::unsupported(format_args!("The tax rounding `{other}`"))),
+            other => return Err(super::unsupported(say!(unsupported_tax_rounding, other))),
         })
     }
 

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::catalog::{is_hidden, patched};
 use super::{Dates, Room, Shop};
-use crate::domain::{Id, Money, Result, Time};
+use crate::domain::{Id, Money, Result, Text, Time};
 use crate::pretix::models::{Item, PriceMode, Quota, Variation};
 use crate::pretix::{Method, Request};
 
@@ -64,7 +64,7 @@ pub struct VoucherState {
     pub saving: Money,
     /// Also a price that is set to today's, which becomes a discount at the next rise.
     pub may_discount: bool,
-    pub unlocks: Vec<String>,
+    pub unlocks: Vec<Text>,
     pub holds_seats_in: Vec<Id>,
     pub ignores_quotas: bool,
 }

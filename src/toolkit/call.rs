@@ -15,7 +15,7 @@ use super::{input, schema};
 use crate::actions::Call;
 use crate::audit::{Entry, Kind};
 use crate::auth::Agent;
-use crate::domain::{Class, Code, EventSlug, Problem, Result, Toolset, token};
+use crate::domain::{Class, Code, EventSlug, Problem, Result, Toolset, say, token};
 use crate::metrics::METRICS;
 use crate::plan::{Plan, foresee};
 
@@ -57,7 +57,7 @@ async fn call_in_time(
             if let Err(problem) = &result
                 && problem.code == Code::NotAllowed
             {
-                let entry = Entry::new(Kind::Refused, agent.actor(), problem.cause.masked());
+                let entry = Entry::new(Kind::Refused, agent.actor(), problem.cause.clone());
                 let entry = Entry {
                     tool: Some(tool.name),
                     event: event.as_ref().map(EventSlug::as_str),
@@ -136,7 +136,7 @@ async fn write(
     if cx.dry_run {
         let plan = timeout_at(cx.deadline, planning).await.map_err(|_| too_slow())??;
         let (plan, reasons) = actions.assess(&cx.agent, plan).await?;
-        return Ok(WriteResult::dry_run(&cx, &plan, reasons));
+        return Ok(WriteResult::dry_run(&cx, &plan, &reasons));
     }
     let id = actions.submit(call, planning, cx.deadline).await?;
     let action = actions.store.wait(&id, cx.deadline, |state| !state.is_at_work()).await?;
@@ -152,7 +152,7 @@ pub async fn plan(tool: &'static Tool, cx: Context, arguments: Value) -> Result<
 }
 
 fn too_slow() -> Problem {
-    Problem::new(Code::PretixUnavailable, "pretix took too long to answer.").next(
+    Problem::new(Code::PretixUnavailable, say!(pretix_too_slow)).next(
         "Narrow the call, or try again later. After a write, look at list_pending_actions first.",
     )
 }

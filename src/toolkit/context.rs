@@ -9,7 +9,7 @@ use super::unrecorded::UnrecordedSearches;
 use crate::actions::{Actions, Store};
 use crate::auth::Agent;
 use crate::config::Thresholds;
-use crate::domain::{Code, EventSlug, Personal, PiiMode, Problem, Result, nearest};
+use crate::domain::{Code, EventSlug, Personal, PiiMode, Problem, Result, Text, nearest, say};
 use crate::mirror::{Mirror, Reading};
 use crate::nudges::Nudges;
 use crate::plan::{Extras, Fields};
@@ -81,9 +81,10 @@ impl Context {
             return Ok(event);
         }
         let hint = nearest(slug.as_str(), known.iter().map(EventSlug::as_str))
-            .map_or_else(String::new, |meant| format!(" The nearest is {meant}."));
-        Err(Problem::not_found(format!(
-            "There is no event {slug}, or the token may not see it.{hint}"
+            .map(|meant| say!(nearest_is, meant));
+        Err(Problem::not_found(Text::join(
+            [Some(say!(no_such_event_for_token, slug)), hint].into_iter().flatten(),
+            " ",
         ))
         .next("Look it up with list_events, then call again."))
     }

@@ -35,7 +35,10 @@ impl Unreadable {
     pub fn of(row: &Value, problem: &Problem) -> Self {
         // A voucher's code is a secret, but its id comes first.
         let id = ["id", "code", "slug", "number"].iter().find_map(|key| row.get(key));
-        Self { id: id.map(Shown::plain).unwrap_or_default(), problem: problem.to_string() }
+        Self {
+            id: id.map(Shown::plain).unwrap_or_default().to_string(),
+            problem: problem.to_string(),
+        }
     }
 
     pub fn or_row<T: DeserializeOwned>(locale: &Locale, row: Value) -> Result<T, Self> {

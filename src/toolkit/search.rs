@@ -9,7 +9,7 @@ use sqlx::SqliteConnection;
 use super::context::Context;
 use super::listing::Rows;
 use crate::audit::{Entry, Kind};
-use crate::domain::{Code, Personal, PiiMode, Problem, Result};
+use crate::domain::{Code, Personal, PiiMode, Problem, Result, Text, say};
 use crate::policy::usage::{self, Meter, SEARCHES_AN_HOUR};
 use crate::pretix::{Event, Path};
 
@@ -61,7 +61,7 @@ impl Context {
     pub async fn search(
         &self,
         event: &Event,
-        by: &str,
+        by: Text,
         query: Option<&Personal>,
     ) -> Result<Option<Search>> {
         let Some(query) =
@@ -71,7 +71,7 @@ impl Context {
         };
         let unrecorded = &self.services.unrecorded_searches;
         let earlier = unrecorded.count(&self.agent.id);
-        match self.record_search(event, by, earlier).await {
+        match self.record_search(event, &by, earlier).await {
             Ok(()) => {}
             // On a full disk, reads go on.
             Err(problem) if problem.code == Code::Internal => {
@@ -87,7 +87,7 @@ impl Context {
         Ok(Some(Search { query: query.to_owned(), mode: self.pii_mode() }))
     }
 
-    async fn record_search(&self, event: &Event, by: &str, unrecorded: i64) -> Result<()> {
+    async fn record_search(&self, event: &Event, by: &Text, unrecorded: i64) -> Result<()> {
         let mut tx = self.store().audit.begin().await?;
         // Those from before are written down even if this one is refused.
         let allowed = self.require_search_left(tx.db(), unrecorded).await;
@@ -99,12 +99,12 @@ impl Context {
             usage::spend(tx.db(), &self.agent.id, (&Meter::Search, count), None).await?;
         }
         let detail = match unrecorded {
-            0 => format!("Searched by {by}."),
+            0 => say!(searched_by, by),
             _ => {
-                format!("Searched by {by}, after {unrecorded} searches that could not be recorded.")
+                say!(searched_after_unrecorded, by, unrecorded)
             }
         };
-        let entry = Entry::new(Kind::Searched, self.agent.actor(), &detail);
+        let entry = Entry::new(Kind::Searched, self.agent.actor(), detail);
         tx.record(Entry { tool: Some(self.tool), event: Some(event.slug.as_str()), ..entry })
             .await?;
         tx.commit().await?;
@@ -121,7 +121,7 @@ impl Context {
         }
         Err(Problem::new(
             Code::LimitReached,
-            format!("An agent may search by a person or a code {SEARCHES_AN_HOUR} times an hour."),
+            say!(search_limit, searches_an_hour = SEARCHES_AN_HOUR),
         ))
     }
 

@@ -117,6 +117,11 @@ impl Tool {
         tool
     }
 
+    #[cfg(test)]
+    pub fn makes_plans(&self) -> bool {
+        matches!(self.handler, Handler::Plan(_))
+    }
+
     /// Its description, with the settings that it states.
     pub fn describe(&self, thresholds: &Thresholds) -> String {
         self.description.replace("{thresholds}", &thresholds.describe())

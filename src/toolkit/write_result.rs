@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::context::Context;
 use crate::actions::{Action, PartState, Progress, State};
-use crate::domain::{PiiMode, Problem, Result};
+use crate::domain::{PiiMode, Problem, Result, Text};
 use crate::plan::{Plan, Verb};
 
 #[derive(Serialize, JsonSchema)]
@@ -71,12 +71,12 @@ pub struct Tally {
 }
 
 impl WriteResult {
-    pub fn dry_run(cx: &Context, plan: &Plan, reasons: Vec<String>) -> Self {
+    pub fn dry_run(cx: &Context, plan: &Plan, reasons: &[Text]) -> Self {
         Self {
             status: Status::DryRun,
             preview: plan.preview(cx.pii_mode()),
             pending_action_id: None,
-            approval_reasons: (!reasons.is_empty()).then_some(reasons),
+            approval_reasons: (!reasons.is_empty()).then(|| in_english(reasons)),
             waiting: Waiting::default(),
             changes: Changes::default(),
             progress: None,
@@ -108,7 +108,7 @@ impl WriteResult {
             progress: Tally::of(action, &plan, &progress),
             problem: action.stored_problem().map(Problem::for_agent),
             preview: preview(cx, action, &plan),
-            ..Self::dry_run(cx, &plan, reasons)
+            ..Self::dry_run(cx, &plan, &reasons)
         })
     }
 }
@@ -177,7 +177,7 @@ impl Changes {
             created: nudge.or_else(|| reported(Verb::Created)),
             updated: reported(Verb::Updated),
             deleted: reported(Verb::Deleted),
-            differences: (!action.differences.is_empty()).then(|| action.differences.to_vec()),
+            differences: (!action.differences.is_empty()).then(|| in_english(&action.differences)),
             applied: (action.state == State::Partial && !action.may_have_run)
                 .then(|| progress.applied(plan).lines(PiiMode::Redacted)),
         }
@@ -202,4 +202,8 @@ impl Tally {
                 .filter(|count| has_ended && *count > 0),
         })
     }
+}
+
+fn in_english(texts: &[Text]) -> Vec<String> {
+    texts.iter().map(Text::to_string).collect()
 }

@@ -8,7 +8,7 @@ use super::{Assessment, Subject};
 use crate::audit::{Actor, Audit, Entry, Kind};
 use crate::clock::{self, DAY, Millis};
 use crate::db::Db;
-use crate::domain::{EventSlug, Id, Problem, Result};
+use crate::domain::{EventSlug, Id, Problem, Result, Text, say};
 use crate::mirror::Mirrored;
 
 /// An incident is over after so long without a spike.
@@ -20,7 +20,7 @@ pub struct Alert {
     pub event_name: String,
     voucher: Option<Id>,
     tag: Option<String>,
-    pub reason: String,
+    pub reason: Text,
     pub raised_at: Millis,
     pub seen_at: Millis,
     muted_until: Option<Millis>,
@@ -40,7 +40,7 @@ impl Alert {
         clock::now().since(self.seen_at) > QUIET
     }
 
-    fn entry<'a>(&'a self, kind: Kind, actor: Actor<'a>, detail: &'a str) -> Entry<'a> {
+    fn entry<'a>(&'a self, kind: Kind, actor: Actor<'a>, detail: Text) -> Entry<'a> {
         Entry { event: Some(self.event.as_str()), ..Entry::new(kind, actor, detail) }
     }
 }
@@ -53,7 +53,7 @@ pub async fn get(db: &Db, id: i64) -> Result<Alert> {
         id
     )
     .fetch_optional(db);
-    alert.await?.ok_or_else(|| Problem::not_found("There is no such alert."))
+    alert.await?.ok_or_else(|| Problem::not_found(say!(no_such_alert)))
 }
 
 pub async fn latest(
@@ -137,8 +137,8 @@ pub(super) async fn report(audit: &Audit, event: &Mirrored, spike: &Assessment) 
             )
             .fetch_one(tx.db())
             .await?;
-            let detail = format!("{}: {}", spike.subject.title(), alert.reason);
-            tx.record(alert.entry(Kind::Alerted, Actor::Server, &detail)).await?;
+            let detail = spike.subject.title() + ": " + &alert.reason;
+            tx.record(alert.entry(Kind::Alerted, Actor::Server, detail)).await?;
         }
     }
     tx.commit().await
@@ -156,8 +156,8 @@ pub async fn mute(audit: &Audit, alert: &Alert, days: u8, actor: Actor<'_>) -> R
     )
     .execute(tx.db())
     .await?;
-    let detail = format!("{} is muted for {days} days.", alert.subject().title());
-    tx.record(alert.entry(Kind::Muted, actor, &detail)).await?;
+    let detail = say!(alert_muted, what = alert.subject().title(), days);
+    tx.record(alert.entry(Kind::Muted, actor, detail)).await?;
     tx.commit().await
 }
 
@@ -166,7 +166,7 @@ pub(super) async fn mark_stopped(audit: &Audit, alert: &Alert) -> Result<()> {
     let mut tx = audit.begin().await?;
     let stop = sqlx::query!("UPDATE alerts SET is_stopped = true WHERE id = ?", alert.id);
     stop.execute(tx.db()).await?;
-    let detail = format!("{} can no longer be redeemed.", alert.subject().title());
-    tx.record(alert.entry(Kind::AlertClosed, Actor::Server, &detail)).await?;
+    let detail = say!(no_longer_redeemable, what = alert.subject().title());
+    tx.record(alert.entry(Kind::AlertClosed, Actor::Server, detail)).await?;
     tx.commit().await
 }

@@ -6,7 +6,7 @@ use super::detector::{DAYS, History, Span, Traffic, Use, Verdict};
 use crate::clock::{DAY, HOUR, Millis};
 use crate::config::Thresholds;
 use crate::db::Db;
-use crate::domain::{Id, Money, Result, count_of};
+use crate::domain::{Id, Money, Result, Text, say};
 use crate::mirror::Mirrored;
 
 /// A query on the `uses` of a subject up to `?5`, the time of the scan. Further values follow that.
@@ -45,10 +45,10 @@ impl Subject {
         if let Self::Tag(tag) = self { Some(tag) } else { None }
     }
 
-    pub fn title(&self) -> String {
+    pub fn title(&self) -> Text {
         match self {
-            Self::Voucher(id) => format!("Voucher #{id}"),
-            Self::Tag(tag) => format!("The batch tagged “{tag}”"),
+            Self::Voucher(id) => say!(voucher_number, id),
+            Self::Tag(tag) => say!(batch_tagged, tag),
         }
     }
 }
@@ -210,35 +210,33 @@ impl<'a> Scan<'a> {
 
 impl Assessment {
     /// The verdict in words.
-    pub fn reason(&self) -> String {
+    pub fn reason(&self) -> Text {
         let Verdict { windows, repeats: (repeats, is_repeating), baseline_days, .. } =
             &self.verdict;
         let alarming = windows.iter().filter(|one| one.alarm);
         let worst = alarming.min_by(|a, b| a.p_value.total_cmp(&b.p_value));
         let window = worst.unwrap_or(&windows[1]);
-        let span = match window.window {
-            Span::Hour => "hour",
-            Span::Day => "24 hours",
-            Span::ThreeDays => "three days",
+        let count = window.buyers;
+        let seen = match window.window {
+            Span::Hour => say!(used_in_hour, count),
+            Span::Day => say!(used_in_day, count),
+            Span::ThreeDays => say!(used_in_three_days, count),
         };
-        let seen = format!("{} used it in the last {span}", count_of(window.buyers, "buyer"));
-        let usual = match baseline_days {
-            ..7 => "is allowed for a code with under a week of history",
-            _ => "would be usual",
+        let (expected, count) =
+            (Text::decimal(format!("{:.1}", window.expected_buyers)), window.other_buyers);
+        let yardstick = match baseline_days {
+            ..7 => say!(allowed_for_new_code, count, expected),
+            _ => say!(would_be_usual, count, expected),
         };
-        let (expected, others) =
-            (window.expected_buyers, count_of(window.other_buyers, "other buyer"));
-        let yardstick = format!("With {others} in that time, about {expected:.1} {usual}.");
         match worst {
-            Some(_) => format!("{seen}. {yardstick}"),
+            Some(_) => seen + ". " + yardstick,
             None if *is_repeating => {
-                format!("One buyer used it in {repeats} orders in the last 24 hours.")
+                say!(one_buyer_repeats, repeats)
             }
             None if self.stakes.redemptions == 0 => {
-                "It has never been redeemed in a real order, so there is no history to judge."
-                    .to_owned()
+                say!(never_redeemed)
             }
-            None => format!("{seen}, which is not remarkable. {yardstick}"),
+            None => say!(not_remarkable, seen, yardstick),
         }
     }
 }

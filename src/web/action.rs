@@ -13,14 +13,14 @@ use super::frame::Frame;
 use super::nudges::Samples;
 use super::page::{Failure, Page, render};
 use super::session::{Approver, NoFields, Posted, Session};
-use super::{Site, wording};
+use super::{Site, language, wording};
 use crate::actions::{
-    Action, Finding, MAX_COMMENT_CHARS, MAY_HAVE_RUN, PartReport, PartState, Place, Progress,
-    State, StepState, Verdict,
+    Action, Finding, MAX_COMMENT_CHARS, PartReport, PartState, Place, Progress, State, StepState,
+    Verdict,
 };
 use crate::audit::{Actor, Filter, Record};
 use crate::auth::{Agent, Role};
-use crate::domain::{Code, Problem, Text};
+use crate::domain::{Code, Problem, Text, say};
 use crate::plan::{Part, Plan, Row, Step, Totals};
 use crate::tools::{self, FollowUp};
 
@@ -55,7 +55,7 @@ struct ActionPage<'a> {
     arguments: Option<String>,
     timeline: Vec<Record>,
     /// Why the last click did nothing, with the comment that was typed.
-    refusal: Option<(String, String)>,
+    refusal: Option<(Text, String)>,
 }
 
 impl ActionPage<'_> {
@@ -72,9 +72,19 @@ impl ActionPage<'_> {
         if *state == PartState::NeverStarted { 10 } else { PARTS_PER_PAGE }
     }
 
-    fn approvers(&self) -> String {
-        Vec::from_iter(self.action.approvals.iter().map(|approval| wording::actor(&approval.actor)))
-            .join(" and ")
+    fn approvers(&self) -> Text {
+        let names = self.action.approvals.iter().map(|approval| wording::actor(&approval.actor));
+        names.reduce(|first, second| say!(both, first, second)).unwrap_or_default()
+    }
+
+    /// Why it ended or stands still, unless another part of the page says so.
+    fn cause(&self) -> Option<&Text> {
+        let action = self.action;
+        let is_told = |cause: &&Text| {
+            cause.to_string() == say!(may_have_run).to_string()
+                || !action.differences.is_empty() && action.state == State::Partial
+        };
+        action.stored_problem().map(|problem| &problem.cause).filter(|cause| !is_told(cause))
     }
 }
 
@@ -111,6 +121,10 @@ impl<'a> PartView<'a> {
                 .collect(),
             facts,
         )
+    }
+
+    fn is_long(row: &Row, before: &Text) -> bool {
+        [before, &row.after].iter().any(|text| text.for_person(language::of_reader()).len() > 60)
     }
 
     fn body(step: &Step) -> String {

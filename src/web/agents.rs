@@ -15,7 +15,7 @@ use super::page::{Page, render};
 use super::session::{Admin, Posted, Session};
 use super::{Site, wording};
 use crate::auth::agents::{self, Listed};
-use crate::domain::{Capability, Code, Limits, Problem, Result, Toolset};
+use crate::domain::{Capability, Code, Limits, Problem, Result, Text, Toolset, say};
 
 #[derive(Template)]
 #[template(path = "agents.html")]
@@ -43,31 +43,26 @@ impl NewAgent {
         self.ticked.contains_key(choice)
     }
 
-    fn ticked<T: std::str::FromStr + VariantNames>(&self, what: &str) -> Result<Vec<T>> {
+    fn ticked<T: std::str::FromStr + VariantNames>(&self, none: Text) -> Result<Vec<T>> {
         let chosen: Vec<T> = T::VARIANTS
             .iter()
             .filter(|name| self.has(name))
             .filter_map(|name| name.parse().ok())
             .collect();
         // An empty list would mean all of them.
-        if chosen.is_empty() {
-            Err(Problem::invalid(format!("Tick at least one {what}.")))
-        } else {
-            Ok(chosen)
-        }
+        if chosen.is_empty() { Err(Problem::invalid(none)) } else { Ok(chosen) }
     }
 
     pub fn limits(&self) -> Result<Limits> {
         let slugs = self.slugs.split([',', ' ']).filter(|slug| !slug.is_empty());
-        let events = slugs.map(|slug| {
-            slug.parse().map_err(|cause| Problem::invalid(format!("Events: {cause}.")))
-        });
+        let events =
+            slugs.map(|slug| slug.parse().map_err(|_| Problem::invalid(say!(bad_event_slugs))));
         Ok(Limits {
-            capabilities: self.ticked("capability")?,
-            toolsets: self.ticked("toolset")?,
+            capabilities: self.ticked(say!(tick_a_capability))?,
+            toolsets: self.ticked(say!(tick_a_toolset))?,
             events: events.collect::<Result<_>>()?,
             channels: if self.has("nudges") {
-                self.ticked("channel for nudges")?
+                self.ticked(say!(tick_a_channel))?
             } else {
                 Vec::new()
             },
@@ -77,7 +72,7 @@ impl NewAgent {
     pub fn days(&self) -> Result<Option<NonZeroU16>> {
         let days =
             Some(self.days.trim()).filter(|days| !days.is_empty()).map(str::parse).transpose();
-        days.map_err(|_| Problem::invalid("Days must be a whole number from 1 to 65535."))
+        days.map_err(|_| Problem::invalid(say!(bad_agent_days)))
     }
 
     /// Reading only, in every toolset.

@@ -17,7 +17,7 @@ use super::session::{Approver, Needs, NoFields, Posted, Session};
 use super::{Site, wording};
 use crate::auth::{Agent, Role};
 use crate::clock::{self, DAY, Millis};
-use crate::domain::{Problem, count_of};
+use crate::domain::{Problem, say};
 use crate::mirror::Mirrored;
 use crate::tools;
 use crate::velocity::alerts::{self, Alert};
@@ -55,7 +55,7 @@ pub async fn show(State(site): State<Site>, session: Session, Path(id): Path<i64
     let (alert, role) = load(&site, &session, id).await?;
     frame.may_decide = role >= Role::Approver;
     let event = site.services.mirror.find(&alert.event).await?;
-    let event = event.ok_or_else(|| Problem::not_found("Its event is no longer mirrored."))?;
+    let event = event.ok_or_else(|| Problem::not_found(say!(alert_event_not_mirrored)))?;
     let at = if alert.is_over() { alert.seen_at } else { clock::now() };
     let scan = Scan::new(site.store().db(), &event, at, site.config.thresholds).await?;
     let found = scan.assess(alert.subject()).await?;
@@ -86,19 +86,19 @@ fn chart(history: &History, at: Millis) -> Chart {
             value: (*buyers).into(),
             band: Some(band.into()),
             is_alarming: *buyers > band,
-            title: format!(
-                "24 hours to {end}: {}, expected up to {band}",
-                count_of(*buyers, "buyer")
-            ),
+            title: say!(buyers_in_day, end, buyers = say!(count_buyer, count = *buyers), band),
         }
     };
     let columns: Vec<Column> = history.buyers.iter().enumerate().rev().map(column).collect();
     let top = columns.iter().map(|one| one.value.max(one.band.unwrap_or(0.0))).fold(1.0, f64::max);
     Chart {
-        description: format!("Buyers a day. {}.", columns.last().map_or("", |last| &last.title)),
-        top_label: count_of(top as u64, "buyer"),
-        first_label: format!("{DAYS} days before"),
-        last_label: "Last 24 hours".to_owned(),
+        description: say!(
+            buyers_chart,
+            latest = columns.last().map(|last| last.title.clone()).unwrap_or_default()
+        ),
+        top_label: say!(count_buyer, count = top as u64),
+        first_label: say!(days_before, days = DAYS),
+        last_label: say!(last_24_hours),
         columns,
         top,
     }
@@ -132,7 +132,7 @@ pub async fn mute(
     Posted(session, form): Posted<Muting, Approver>,
 ) -> Page {
     let (alert, _) = load(&site, &session, id).await?;
-    let days = form.days.parse().map_err(|_| Problem::invalid("Days must be from 0 to 255."))?;
+    let days = form.days.parse().map_err(|_| Problem::invalid(say!(bad_mute_days)))?;
     alerts::mute(&site.store().audit, &alert, days, session.operator.actor()).await?;
     Ok(Redirect::to(&format!("/alerts/{id}")).into_response())
 }

@@ -11,6 +11,7 @@ use super::session::Session;
 use super::{Site, wording};
 use crate::audit::{Filter, Kind, Record};
 use crate::db::Slice;
+use crate::domain::say;
 
 const PAGE_ROWS: u32 = 100;
 

@@ -1,11 +1,13 @@
 //! Charts as data for `chart.html`. Lengths are percentages, so a chart fits any width.
 
+use crate::domain::Text;
+
 pub struct Chart {
     /// For screen readers.
-    pub description: String,
-    pub top_label: String,
-    pub first_label: String,
-    pub last_label: String,
+    pub description: Text,
+    pub top_label: Text,
+    pub first_label: Text,
+    pub last_label: Text,
     pub columns: Vec<Column>,
     pub top: f64,
 }
@@ -15,7 +17,7 @@ pub struct Column {
     /// From 0 up to this, a value is unremarkable.
     pub band: Option<f64>,
     pub is_alarming: bool,
-    pub title: String,
+    pub title: Text,
 }
 
 impl Chart {
@@ -31,7 +33,7 @@ pub fn percent(part: f64, whole: f64) -> f64 {
 
 /// A labelled horizontal bar.
 pub struct Bar {
-    pub label: String,
-    pub figure: String,
+    pub label: Text,
+    pub figure: Text,
     pub percent: f64,
 }

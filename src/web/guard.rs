@@ -9,6 +9,7 @@ use axum::response::{IntoResponse, Response};
 
 use super::Site;
 use super::page::Failure;
+use crate::domain::say;
 
 const CSP: &str = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; \
     connect-src 'self'; form-action 'self'; frame-ancestors 'none'; base-uri 'none'";
@@ -39,7 +40,7 @@ pub async fn same_origin(State(site): State<Site>, request: Request, next: Next)
     if is_own || request.method().is_safe() {
         return next.run(request).await;
     }
-    Failure::forbidden("This form was sent from another site.").into_response()
+    Failure::forbidden(say!(form_from_other_site)).into_response()
 }
 
 /// The headers of every answer.

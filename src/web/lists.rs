@@ -11,6 +11,7 @@ use super::session::Session;
 use super::{Site, wording};
 use crate::actions::{Action, HistoryFilter, State};
 use crate::db::Slice;
+use crate::domain::{Text, say};
 use crate::velocity::alerts::{self, Alert};
 
 const PAGE_ROWS: u32 = 50;
@@ -20,7 +21,7 @@ const PAGE_ROWS: u32 = 50;
 struct Inbox<'a> {
     frame: Frame,
     /// Each under its heading.
-    groups: Vec<(&'static str, Vec<&'a Action>)>,
+    groups: Vec<(Text, Vec<&'a Action>)>,
     alerts: Vec<Alert>,
     public_url: &'a str,
 }
@@ -32,12 +33,15 @@ pub async fn inbox(Extract(site): Extract<Site>, session: Session) -> Page {
         (title, Vec::from_iter(actions.iter().filter(|action| states.contains(&action.state))))
     };
     let (title, started) =
-        group("Under way", &[State::Approved, State::Executing, State::Planning]);
+        group(say!(under_way), &[State::Approved, State::Executing, State::Planning]);
     let (halted, moving) = started.into_iter().partition(|action| action.halted_at.is_some());
     let mut groups = vec![
-        group("Waiting for you", &[State::Pending]),
-        ("Check these in pretix", actions.iter().filter(|action| action.is_troubled()).collect()),
-        ("Halted", halted),
+        group(say!(waiting_for_you), &[State::Pending]),
+        (
+            say!(check_these_in_pretix),
+            actions.iter().filter(|action| action.is_troubled()).collect(),
+        ),
+        (say!(halted), halted),
         (title, moving),
     ];
     groups.retain(|(_, actions)| !actions.is_empty());

@@ -15,7 +15,7 @@ use super::page::{Page, render};
 use super::session::{ClientAddress, NoFields, Posted, SESSION_COOKIE, Viewer, cookie};
 use crate::auth::{MIN_PASSWORD_CHARS, Operator, operators, sessions};
 use crate::clock;
-use crate::domain::{Code, count_of};
+use crate::domain::{Code, Text, say};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -30,7 +30,7 @@ pub struct Credentials {
 struct LoginPage<'a> {
     site: &'a Site,
     form: &'a Credentials,
-    error: Option<String>,
+    error: Option<Text>,
     has_operators: bool,
 }
 
@@ -40,7 +40,7 @@ struct SetupPage<'a> {
     /// The name that the link was made for.
     fixed_name: Option<String>,
     typed_name: &'a str,
-    error: Option<String>,
+    error: Option<Text>,
 }
 
 pub async fn show(State(site): State<Site>, Query(form): Query<Credentials>) -> Page {
@@ -61,9 +61,9 @@ pub async fn sign_in(
     };
 
     if let Err(wait) = site.throttle.attempt(&form.username, address, clock::now()) {
-        let error = format!(
-            "Too many attempts. Try again in {}.",
-            count_of(wait.as_secs().div_ceil(60), "minute")
+        let error = say!(
+            too_many_attempts,
+            minutes = say!(count_minute, count = wait.as_secs().div_ceil(60))
         );
         return Ok((
             [(RETRY_AFTER, wait.as_secs() + 1)],
@@ -74,10 +74,7 @@ pub async fn sign_in(
     let Some(operator) =
         operators::sign_in(&site.store().audit, &form.username, &form.password).await?
     else {
-        return Ok(again(
-            StatusCode::UNAUTHORIZED,
-            "The name or the password is wrong.".to_owned(),
-        ));
+        return Ok(again(StatusCode::UNAUTHORIZED, say!(wrong_name_or_password)));
     };
     site.throttle.succeeded(&form.username, address);
     enter(&site, &operator, &form.next).await
@@ -105,11 +102,8 @@ pub async fn set_up(
     match operators::use_link(&site.store().audit, &link, &form.username, &form.password).await {
         Err(problem) if matches!(problem.code, Code::InvalidArgument | Code::Conflict) => {
             let fixed_name = operators::find_link(site.store().db(), &link).await?.name;
-            let page = SetupPage {
-                fixed_name,
-                typed_name: &form.username,
-                error: Some(problem.to_string()),
-            };
+            let page =
+                SetupPage { fixed_name, typed_name: &form.username, error: Some(problem.cause) };
             Ok(render(StatusCode::BAD_REQUEST, &page))
         }
         operator => enter(&site, &operator?, "/").await,

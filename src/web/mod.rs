@@ -10,6 +10,7 @@ mod frame;
 mod guard;
 mod health;
 mod hooks;
+mod language;
 pub mod listen;
 mod lists;
 mod login;
@@ -30,7 +31,7 @@ use std::sync::Arc;
 
 use axum::Router;
 use axum::extract::DefaultBodyLimit;
-use axum::middleware::{from_fn_with_state, map_response};
+use axum::middleware::{from_fn, from_fn_with_state, map_response};
 use axum::routing::{get, post};
 use tower_http::catch_panic::CatchPanicLayer;
 use tower_http::timeout::RequestBodyDeadlineLayer;
@@ -99,6 +100,7 @@ pub fn router(config: &Arc<Config>, services: &Arc<Services>, mcp: Router) -> Ro
         .layer(DefaultBodyLimit::max(MOST_FORM_BYTES))
         .layer(map_response(page::dress_rejection))
         .layer(from_fn_with_state(site.clone(), guard::same_origin))
+        .layer(from_fn(language::follow_browser))
         .with_state(site.clone());
     // Probes come by container address, so they stand outside the Host check.
     let probes = Router::new()

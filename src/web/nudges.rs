@@ -14,7 +14,7 @@ use super::session::{Approver, NoFields, Posted, Session};
 use super::{Site, wording};
 use crate::auth::Role;
 use crate::channels::sms;
-use crate::domain::{Channel, Result};
+use crate::domain::{Channel, Result, Text, ToText, say};
 use crate::nudges::report::{Effect, Group, Phase, Reasons, Tally};
 use crate::nudges::{self, Message, Nudge, SAMPLE_NAME};
 use crate::plan::campaign::{Omission, Terms};
@@ -49,8 +49,8 @@ impl<'a> Samples<'a> {
         })
     }
 
-    fn segments(message: &Message) -> String {
-        crate::domain::count_of(sms::segments(&message.sms()), "segment")
+    fn segments(message: &Message) -> Text {
+        say!(count_segment, count = sms::segments(&message.sms()))
     }
 }
 
@@ -84,18 +84,22 @@ struct Report<'a> {
     reasons: Reasons,
     effect: Effect,
     /// Why the effect may be out of date.
-    warning: Option<String>,
+    warning: Option<Text>,
     samples: Samples<'a>,
 }
 
 impl Report<'_> {
-    fn explain(reason: &str) -> &str {
-        reason.parse().map_or(reason, |omission: Omission| omission.explain())
+    fn explain(reason: &Text) -> Text {
+        reason.to_string().parse().map_or(reason.clone(), Omission::explain)
     }
 
-    fn groups(&self) -> Vec<(&'static str, &Group)> {
-        let holdout = self.effect.holdout.iter().map(|group| ("Held out", group));
-        std::iter::once(("Nudged", &self.effect.nudged)).chain(holdout).collect()
+    fn points(number: f64) -> Text {
+        Text::decimal(format!("{number:+}"))
+    }
+
+    fn groups(&self) -> Vec<(Text, &Group)> {
+        let holdout = self.effect.holdout.iter().map(|group| (say!(held_out), group));
+        std::iter::once((say!(nudged), &self.effect.nudged)).chain(holdout).collect()
     }
 }
 
@@ -110,8 +114,8 @@ pub async fn show(State(site): State<Site>, session: Session, Path(id): Path<Str
         Some(event) => mirror
             .current(&event, false, Instant::now() + PATIENCE)
             .await
-            .map_or_else(|problem| Some(problem.to_string()), |reading| reading.freshness.warning),
-        None => Some("The event is no longer mirrored, so conversions are missing.".to_owned()),
+            .map_or_else(|problem| Some(problem.cause), |reading| reading.freshness.warning),
+        None => Some(say!(nudge_event_not_mirrored)),
     };
     let (tally, reasons) = nudges.tally(&nudge).await?;
     let page = Report {

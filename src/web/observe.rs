@@ -35,7 +35,7 @@ pub async fn observe(State(site): State<Site>, request: Request, next: Next) -> 
     match status {
         ..400 => tracing::debug!(parent: &span, method, route, status, ms, "answered"),
         _ => {
-            let cause = response.extensions().get().map(Text::masked);
+            let cause = response.extensions().get().map(Text::to_string);
             tracing::info!(parent: &span, method, route, status, ms, cause, "refused");
         }
     }

@@ -7,7 +7,7 @@ use askama::filters::{Escaper, Html};
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 
-use crate::domain::{Code, Problem, visible};
+use crate::domain::{Code, Problem, Text, say, visible};
 
 /// The escaper of every template (see `askama.toml`), so no page can forget it.
 #[derive(Clone, Copy)]
@@ -35,19 +35,19 @@ pub type Page = Result<Response, Failure>;
 #[template(path = "error.html")]
 pub struct Failure {
     pub status: StatusCode,
-    pub message: String,
+    pub message: Text,
 }
 
 impl Failure {
-    pub fn forbidden(message: &str) -> Self {
-        Self { status: StatusCode::FORBIDDEN, message: message.to_owned() }
+    pub fn forbidden(message: Text) -> Self {
+        Self { status: StatusCode::FORBIDDEN, message }
     }
 
-    fn title(&self) -> &'static str {
+    fn title(&self) -> Text {
         match self.status {
-            StatusCode::NOT_FOUND => "Not found",
-            status if status.is_server_error() => "Something went wrong",
-            _ => "That did not work",
+            StatusCode::NOT_FOUND => say!(not_found),
+            status if status.is_server_error() => say!(something_went_wrong),
+            _ => say!(that_did_not_work),
         }
     }
 }
@@ -62,7 +62,7 @@ impl From<Problem> for Failure {
             Code::PretixUnavailable => StatusCode::BAD_GATEWAY,
             _ => StatusCode::CONFLICT,
         };
-        Self { status, message: problem.cause.for_approver().to_owned() }
+        Self { status, message: problem.cause }
     }
 }
 
@@ -73,7 +73,7 @@ impl IntoResponse for Failure {
 }
 
 pub async fn not_found() -> Failure {
-    Failure { status: StatusCode::NOT_FOUND, message: "There is no such page.".to_owned() }
+    Failure { status: StatusCode::NOT_FOUND, message: say!(no_such_page) }
 }
 
 /// The link to the next page of a filtered list.
@@ -92,9 +92,5 @@ pub async fn dress_rejection(response: Response) -> Response {
     {
         return response;
     }
-    Failure {
-        status,
-        message: "This address or form is not one that the server understands.".to_owned(),
-    }
-    .into_response()
+    Failure { status, message: say!(request_not_understood) }.into_response()
 }

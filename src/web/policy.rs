@@ -9,7 +9,7 @@ use super::Site;
 use super::frame::Frame;
 use super::page::{Page, render};
 use super::session::{Admin, Approver, NoFields, Posted, Session};
-use crate::domain::Money;
+use crate::domain::{Money, Text, ToText, say};
 use crate::policy::{Policy, Rule, Ruling};
 
 #[derive(Template)]
@@ -20,7 +20,7 @@ struct PolicyPage<'a> {
 }
 
 impl PolicyPage<'_> {
-    fn money(&self, amount: &Money) -> String {
+    fn money(&self, amount: &Money) -> Text {
         self.policy
             .file
             .currency
@@ -29,36 +29,31 @@ impl PolicyPage<'_> {
             .unwrap_or_default()
     }
 
-    fn scope(&self, rule: &Rule) -> String {
-        let events: Vec<String> = rule.events.iter().map(ToString::to_string).collect();
-        let mut words = vec![Self::listed(&rule.tools, "any change")];
-        let effects: Vec<String> = rule.effects.iter().map(ToString::to_string).collect();
-        let joint = if rule.then == Ruling::Run {
-            "with no effects but"
-        } else {
-            "with any of the effects"
-        };
-        words.extend((!effects.is_empty()).then(|| format!("{joint} {}", effects.join(", "))));
-        words.extend(rule.above.map(|amount| format!("above {}", self.money(&amount))));
-        words.extend(rule.up_to.map(|amount| format!("up to {}", self.money(&amount))));
-        words.push(format!(
-            "on {} by {}",
-            Self::listed(&events, "any event"),
-            Self::listed(&rule.agents, "any agent")
-        ));
-        words.join(" ")
+    fn scope(&self, rule: &Rule) -> Text {
+        let mut words = vec![Self::listed(&rule.tools, say!(any_change))];
+        let effects = Text::join(rule.effects.iter().map(ToString::to_string), ", ");
+        words.extend((!effects.is_empty()).then(|| match rule.then {
+            Ruling::Run => say!(with_no_effects_but, effects),
+            _ => say!(with_any_effect_of, effects),
+        }));
+        words.extend(rule.above.map(|amount| say!(above_amount, amount = self.money(&amount))));
+        words.extend(rule.up_to.map(|amount| say!(up_to_amount, amount = self.money(&amount))));
+        let events = Self::listed(&rule.events, say!(any_event));
+        let agents = Self::listed(&rule.agents, say!(by_any_agent));
+        words.push(say!(on_events_by_agents, events, agents));
+        Text::join(words, " ")
     }
 
-    fn listed(names: &[String], all: &str) -> String {
-        if names.is_empty() { all.to_owned() } else { names.join(", ") }
+    fn listed(names: &[impl ToText], all: Text) -> Text {
+        if names.is_empty() { all } else { Text::join(names, ", ") }
     }
 
-    fn outcome(rule: &Rule) -> &'static str {
+    fn outcome(rule: &Rule) -> Text {
         match rule.then {
-            Ruling::Run => "Runs at once, within the budget",
-            Ruling::Ask => "One person approves",
-            Ruling::AskTwo => "Two different people approve",
-            Ruling::Refuse => "Refused",
+            Ruling::Run => say!(ruling_run),
+            Ruling::Ask => say!(ruling_ask),
+            Ruling::AskTwo => say!(ruling_ask_two),
+            Ruling::Refuse => say!(refused),
         }
     }
 }

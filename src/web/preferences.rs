@@ -3,7 +3,6 @@
 use askama::Template;
 use axum::extract::{DefaultBodyLimit, FromRequestParts, Path, Query, State};
 use axum::http::StatusCode;
-use axum::http::header::ACCEPT_LANGUAGE;
 use axum::http::request::Parts;
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::{get, post};
@@ -14,7 +13,7 @@ use strum::VariantArray;
 use super::page::{Failure, Page, render};
 use super::{MOST_FORM_BYTES, Site};
 use crate::channels::push::Subscription;
-use crate::domain::{Problem, Pseudonym};
+use crate::domain::{Problem, Pseudonym, Text, say};
 use crate::nudges::contacts::Choice;
 
 /// Outside the same-origin check: a mail provider posts to `stop` from its own servers.
@@ -25,29 +24,23 @@ pub fn router(site: Site) -> Router {
         .route("/p/{link}/push", post(subscribe))
         .route("/p/{link}/push/off", post(unsubscribe))
         .layer(DefaultBodyLimit::max(MOST_FORM_BYTES))
+        .layer(axum::middleware::from_fn(super::language::follow_browser))
         .with_state(site)
 }
 
 struct Visitor {
     person: Pseudonym,
     link: String,
-    reads_german: bool,
 }
 
 impl FromRequestParts<Site> for Visitor {
     type Rejection = Failure;
 
     async fn from_request_parts(parts: &mut Parts, site: &Site) -> Result<Self, Failure> {
-        let broken =
-            || Problem::not_found("This link is not complete. Copy all of it from the message.");
+        let broken = || Problem::not_found(say!(link_is_incomplete));
         let Path(link) =
             Path::<String>::from_request_parts(parts, site).await.map_err(|_| broken())?;
-        let languages = parts.headers.get(ACCEPT_LANGUAGE);
-        Ok(Self {
-            person: site.services.nudges.person(&link).ok_or_else(broken)?,
-            reads_german: languages.is_some_and(|wanted| wanted.as_bytes().starts_with(b"de")),
-            link,
-        })
+        Ok(Self { person: site.services.nudges.person(&link).ok_or_else(broken)?, link })
     }
 }
 
@@ -70,17 +63,11 @@ struct Preferences<'a> {
 }
 
 impl Preferences<'_> {
-    fn say(&self, english: &'static str, german: &'static str) -> &'static str {
-        if self.visitor.reads_german { german } else { english }
-    }
-
-    fn label(&self, choice: &Choice) -> &'static str {
+    fn label(choice: &Choice) -> Text {
         match choice {
-            Choice::Everything => self
-                .say("Reminders, offers and invitations", "Erinnerungen, Angebote und Einladungen"),
-            Choice::ServiceOnly => self
-                .say("Only reminders about my orders", "Nur Erinnerungen zu meinen Bestellungen"),
-            Choice::OptedOut => self.say("Nothing", "Keine"),
+            Choice::Everything => say!(choice_everything),
+            Choice::ServiceOnly => say!(choice_service_only),
+            Choice::OptedOut => say!(choice_nothing),
         }
     }
 }

@@ -19,7 +19,7 @@ use super::Site;
 use super::page::Failure;
 use crate::actions::Action;
 use crate::auth::{Operator, Role, sessions};
-use crate::domain::token;
+use crate::domain::{say, token};
 
 /// The least role that a handler asks for.
 pub trait Needs: Send {
@@ -51,9 +51,7 @@ pub struct Session<R = Viewer> {
 impl<R: Needs> Session<R> {
     /// For what concerns the whole organizer.
     pub fn require_all_events(&self) -> Result<(), Failure> {
-        self.operator.scope().map_or(Ok(()), |_| {
-            Err(Failure::forbidden("This concerns all events, and your access is to some of them."))
-        })
+        self.operator.scope().map_or(Ok(()), |_| Err(Failure::forbidden(say!(needs_all_events))))
     }
 
     /// Their role on the action's events, which must be what the handler asks for.
@@ -67,9 +65,7 @@ impl<R: Needs> Session<R> {
 
     fn role_on_all(&self, slugs: &[String]) -> Result<Role, Failure> {
         let role = self.operator.role_on(slugs).filter(|role| *role >= R::ROLE);
-        role.ok_or_else(|| {
-            Failure::forbidden("Your permissions in pretix do not allow this for this event.")
-        })
+        role.ok_or_else(|| Failure::forbidden(say!(pretix_permissions_lacking)))
     }
 
     pub fn anyone(self) -> Session {
@@ -91,10 +87,10 @@ impl<R: Needs> FromRequestParts<Site> for Session<R> {
                 operator.map_err(|problem| Failure::from(problem).into_response())?
             {
                 if operator.role < R::ROLE {
-                    return Err(Failure::forbidden(&format!(
-                        "This needs the role {}; yours is {}.",
-                        R::ROLE,
-                        operator.role
+                    return Err(Failure::forbidden(say!(
+                        needs_other_role,
+                        needed = R::ROLE,
+                        own = operator.role
                     ))
                     .into_response());
                 }
@@ -141,17 +137,11 @@ impl<T: DeserializeOwned, R: Needs> FromRequest<Site> for Posted<T, R> {
         let session = Session::from_request_parts(&mut parts, site).await?;
         let form = Form::<WithToken<T>>::from_request(Request::from_parts(parts, body), site).await;
         let Form(form) = form.map_err(|rejection| {
-            Failure {
-                status: rejection.status(),
-                message: "The form is incomplete or too large.".to_owned(),
-            }
-            .into_response()
+            Failure { status: rejection.status(), message: say!(form_is_incomplete) }
+                .into_response()
         })?;
         if !token::same_secret(&form.csrf, &session.csrf_token()) {
-            return Err(Failure::forbidden(
-                "This form is out of date. Go back, reload and try again.",
-            )
-            .into_response());
+            return Err(Failure::forbidden(say!(form_is_outdated)).into_response());
         }
         Ok(Self(session, form.fields))
     }

@@ -1,123 +1,182 @@
 //! States, people and times in an operator's words.
 
 use crate::actions::{Action, PartState, State, StepState};
+use crate::audit::Kind;
 use crate::clock::{self, Millis};
+use crate::domain::{Text, Time, say};
+use crate::nudges::report::Phase;
 
-pub fn state(state: State) -> &'static str {
+pub fn state(state: State) -> Text {
     match state {
-        State::Planning => "Being prepared",
-        State::Pending => "Waiting for approval",
-        State::Approved => "Approved, not run yet",
-        State::Executing => "Running",
-        State::Executed => "Executed",
-        State::Rejected => "Rejected",
-        State::Expired => "Expired",
-        State::Withdrawn => "Withdrawn",
-        State::Stale => "Stale",
-        State::Failed => "Failed",
-        State::Partial => "Partly executed",
-        State::Unknown => "Outcome unknown",
+        State::Planning => say!(being_prepared),
+        State::Pending => say!(waiting_for_approval),
+        State::Approved => say!(approved_not_run_yet),
+        State::Executing => say!(running),
+        State::Executed => say!(executed),
+        State::Rejected => say!(rejected),
+        State::Expired => say!(expired),
+        State::Withdrawn => say!(withdrawn),
+        State::Stale => say!(stale),
+        State::Failed => say!(failed),
+        State::Partial => say!(partly_executed),
+        State::Unknown => say!(outcome_unknown),
     }
 }
 
 /// Like [`state`], but says when a running action stands still.
-pub fn status(action: &Action) -> &'static str {
+pub fn status(action: &Action) -> Text {
     match action.state {
-        State::Executing if action.stop_cause.is_some() => "Stopping",
-        State::Executing if action.is_paused => "Paused",
-        State::Executing if action.halted_at.is_some() => "Halted",
+        State::Executing if action.stop_cause.is_some() => say!(stopping),
+        State::Executing if action.is_paused => say!(paused),
+        State::Executing if action.halted_at.is_some() => say!(halted),
         other => state(other),
     }
 }
 
 /// What the state means for pretix, unless the buttons say so.
-pub fn meaning(action: &Action) -> Option<&'static str> {
+pub fn meaning(action: &Action) -> Option<Text> {
     Some(match action.state {
         State::Pending => return None,
         State::Rejected | State::Failed | State::Expired | State::Withdrawn | State::Stale
             if action.may_have_run =>
         {
-            "It has not run since the database was restored."
+            say!(meaning_restored)
         }
         State::Executing if action.stop_cause.is_some() => {
-            "It sends nothing more, and ends once it is known what became of the last request."
+            say!(meaning_stopping)
         }
         State::Executing if action.is_paused => {
-            "Changes are paused. It goes on when an admin resumes them."
+            say!(meaning_paused)
         }
         State::Executing if action.halted_at.is_some() => {
-            "It is halted, and goes on by itself if the cause below is mended within six hours. \
-             An administrator can check the connection and the token with “pretix-mcp doctor”."
+            say!(meaning_halted)
         }
-        State::Planning => "The server is still reading pretix to work out this change.",
+        State::Planning => say!(meaning_planning),
         State::Approved => {
-            "It runs when the agent executes it. Until then you can take the approval back."
+            say!(meaning_approved)
         }
-        State::Executing => "It is being applied in pretix now.",
-        State::Executed => "It was applied in pretix as shown.",
-        State::Rejected | State::Failed => "Nothing was changed.",
-        State::Expired => "Its time ran out. Nothing was changed.",
-        State::Withdrawn => "It is no longer asked for. Nothing was changed.",
-        State::Stale => "pretix no longer matched this preview, so nothing was changed.",
-        State::Partial => "Some of it was applied and some was not.",
-        State::Unknown => "It may or may not have been applied. It will not be sent again.",
+        State::Executing => say!(meaning_executing),
+        State::Executed => say!(meaning_executed),
+        State::Rejected | State::Failed => say!(nothing_was_changed),
+        State::Expired => say!(meaning_expired),
+        State::Withdrawn => say!(meaning_withdrawn),
+        State::Stale => say!(meaning_stale),
+        State::Partial => say!(meaning_partial),
+        State::Unknown => say!(meaning_unknown),
     })
 }
 
-pub fn part(state: PartState) -> &'static str {
+pub fn part(state: PartState) -> Text {
     match state {
-        PartState::Done => "Done",
-        PartState::Running => "Running",
-        PartState::HalfDone => "Half done",
-        PartState::Skipped => "Skipped",
-        PartState::Failed => "Failed",
-        PartState::Unknown => "Unknown",
-        PartState::NeverStarted => "Never started",
+        PartState::Done => say!(done),
+        PartState::Running => say!(running),
+        PartState::HalfDone => say!(half_done),
+        PartState::Skipped => say!(skipped),
+        PartState::Failed => say!(failed),
+        PartState::Unknown => say!(unknown),
+        PartState::NeverStarted => say!(never_started),
     }
 }
 
-pub fn step(state: StepState) -> &'static str {
+pub fn step(state: StepState) -> Text {
     match state {
-        StepState::NotRun => "Not run",
-        StepState::Sending => "Running",
-        StepState::Done => "Done",
-        StepState::Skipped => "Skipped",
-        StepState::Failed => "Failed",
-        StepState::Unknown => "Unknown",
+        StepState::NotRun => say!(not_run),
+        StepState::Sending => say!(running),
+        StepState::Done => say!(done),
+        StepState::Skipped => say!(skipped),
+        StepState::Failed => say!(failed),
+        StepState::Unknown => say!(unknown),
     }
 }
 
 /// `operator:ada` is "ada"; `agent:bot` is "agent bot".
-pub fn actor(actor: &str) -> String {
+pub fn actor(actor: &str) -> Text {
     match actor.split_once(':') {
-        Some(("operator", name)) => name.to_owned(),
-        Some((role, name)) => format!("{role} {name}"),
-        None => format!("the {actor}"),
+        Some(("operator", name)) => name.into(),
+        Some(("agent", name)) => say!(agent_named, name),
+        None if actor == "shell" => say!(the_shell),
+        None if actor == "server" => say!(the_server),
+        _ => actor.into(),
     }
 }
 
-pub fn kind(kind: &str) -> String {
-    let mut words = kind.replace('_', " ");
-    if let Some(first) = words.get_mut(..1) {
-        first.make_ascii_uppercase();
+/// Of an audit record, by its stored name.
+pub fn kind(name: &str) -> Text {
+    let Ok(kind) = name.parse() else { return name.into() };
+    match kind {
+        Kind::Proposed => say!(record_proposed),
+        Kind::FirstApproval => say!(record_first_approval),
+        Kind::Approved => say!(record_approved),
+        Kind::ApprovalTakenBack => say!(record_approval_taken_back),
+        Kind::Rejected => say!(record_rejected),
+        Kind::Withdrawn => say!(record_withdrawn),
+        Kind::Expired => say!(record_expired),
+        Kind::Executing => say!(record_executing),
+        Kind::Postponed => say!(record_postponed),
+        Kind::Halted => say!(record_halted),
+        Kind::Stopped => say!(record_stopped),
+        Kind::Executed => say!(record_executed),
+        Kind::Stale => say!(record_stale),
+        Kind::Failed => say!(record_failed),
+        Kind::Partial => say!(record_partial),
+        Kind::Unknown => say!(record_unknown),
+        Kind::Settled => say!(record_settled),
+        Kind::DifferencesSeen => say!(record_differences_seen),
+        Kind::Restored => say!(record_restored),
+        Kind::Rebound => say!(record_rebound),
+        Kind::Purged => say!(record_purged),
+        Kind::Refused => say!(record_refused),
+        Kind::Searched => say!(record_searched),
+        Kind::Alerted => say!(record_alerted),
+        Kind::AlertClosed => say!(record_alert_closed),
+        Kind::Muted => say!(record_muted),
+        Kind::NudgeStopped => say!(record_nudge_stopped),
+        Kind::Paused => say!(record_paused),
+        Kind::Resumed => say!(record_resumed),
+        Kind::SignedIn => say!(record_signed_in),
+        Kind::SignInFailed => say!(record_sign_in_failed),
+        Kind::OperatorChanged => say!(record_operator_changed),
+        Kind::AgentChanged => say!(record_agent_changed),
     }
-    words
 }
 
 /// In UTC; a script rewrites it in the browser's zone.
-pub fn moment(at: Millis) -> String {
-    at.timestamp().strftime("%-d %b %Y, %H:%M UTC").to_string()
+pub fn moment(at: Millis) -> Text {
+    let utc = jiff::tz::TimeZone::UTC.to_datetime(at.timestamp());
+    Time::day(utc.date()) + utc.strftime(", %H:%M UTC").to_string()
 }
 
 pub fn seconds_left(until: Millis) -> u64 {
     until.since(clock::now()).as_secs()
 }
 
-/// `static/app.js` keeps this current, in the same words.
-pub fn time_left(until: Millis) -> String {
+/// `static/app.js` keeps this current.
+pub fn time_left(until: Millis) -> Text {
     match seconds_left(until) / 60 {
-        0 => "under a minute left".to_owned(),
-        minutes @ ..120 => format!("{minutes} min left"),
-        minutes => format!("{} h left", minutes / 60),
+        0 => say!(under_a_minute_left),
+        minutes @ ..120 => say!(minutes_left, minutes),
+        minutes => say!(hours_left, hours = minutes / 60),
+    }
+}
+
+/// "3 half done".
+pub fn parts(state: PartState, count: usize) -> Text {
+    match state {
+        PartState::Done => say!(parts_done, count),
+        PartState::Running => say!(parts_running, count),
+        PartState::HalfDone => say!(parts_half_done, count),
+        PartState::Skipped => say!(parts_skipped, count),
+        PartState::Failed => say!(parts_failed, count),
+        PartState::Unknown => say!(parts_unknown, count),
+        PartState::NeverStarted => say!(parts_never_started, count),
+    }
+}
+
+pub fn phase(phase: Phase) -> Text {
+    match phase {
+        Phase::Sending => say!(nudge_sending),
+        Phase::Standing => say!(nudge_standing),
+        Phase::Finished => say!(nudge_finished),
+        Phase::Stopped => say!(nudge_stopped),
     }
 }

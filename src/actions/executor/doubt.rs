@@ -6,7 +6,7 @@ use super::look_back::Wait;
 use super::{Break, Execution};
 use crate::actions::delivery::{Delivery, Doubt, Inquiry, Outcome, PATIENCE, not_taken};
 use crate::actions::ending::Cut;
-use crate::domain::{Code, Problem};
+use crate::domain::{Code, Problem, say};
 
 impl Execution<'_> {
     /// If the server shuts down first, the step stays in flight.
@@ -32,7 +32,7 @@ impl Execution<'_> {
                     if until != limit.0 {
                         limit = (until, Instant::now());
                     }
-                    let why = format!("pretix has not said what became of a request: {cause}.");
+                    let why = say!(request_in_doubt, cause);
                     let problem = Problem::new(Code::PretixUnavailable, why);
                     limit.1.elapsed() <= until && self.wait_for_pretix(problem, &wait).await?
                 }
@@ -42,8 +42,7 @@ impl Execution<'_> {
                 }
             };
             if !may_ask_again {
-                let cause =
-                    format!("pretix's answer was lost, and asking again has not helped: {cause}.");
+                let cause = say!(asking_again_failed, cause);
                 return Ok(Outcome::unknown(cause));
             }
         }

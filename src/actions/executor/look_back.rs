@@ -9,7 +9,7 @@ use super::{Break, Execution, may_recover};
 use crate::actions::delivery::{PATIENCE, backoff};
 use crate::actions::verify::Readings;
 use crate::actions::{StepRecord, read_back};
-use crate::domain::Problem;
+use crate::domain::{Problem, Text, say};
 use crate::plan::{Part, Step};
 use crate::pretix::Path;
 
@@ -17,8 +17,6 @@ use crate::pretix::Path;
 const UNREADABLE_ALONE: Duration = Duration::from_secs(15);
 /// A longer wait is shown as a halt.
 const HICCUP: Duration = Duration::from_secs(5);
-const UNREAD: &str =
-    "pretix could not be read afterwards, so the outcome was not compared with the preview.";
 
 /// How long pretix has been waited for.
 pub(super) struct Wait {
@@ -45,7 +43,7 @@ impl Execution<'_> {
         answer: &Value,
         record: &StepRecord,
         readings: &mut Readings,
-    ) -> Result<Vec<String>, Break> {
+    ) -> Result<Vec<Text>, Break> {
         let (reader, witness) = (&self.runner.actions.reader, record.witness.as_deref());
         let is_last = record.place().1 as usize + 1 == part.steps.len();
         let mut wait = Wait::start();
@@ -56,22 +54,22 @@ impl Execution<'_> {
                 Err(_) if step.expects.is_some() && !is_last => return Ok(Vec::new()),
                 // A revoked token halts the action anyway, and must not also end it as different.
                 Err(problem) if problem.is_about_token() => {
-                    tracing::warn!(action = self.action.id, "{UNREAD}");
+                    tracing::warn!(action = self.action.id, "{}", say!(not_read_back));
                     return Ok(Vec::new());
                 }
                 Err(problem) if self.may_read_again(problem.clone(), &mut wait).await? => {}
-                Err(_) => return Ok(vec![format!("{}: {UNREAD}", step.title)]),
+                Err(_) => return Ok(vec![step.title.clone() + ": " + say!(not_read_back)]),
             }
         }
     }
 
-    pub(super) async fn leftovers(&mut self) -> Result<Vec<String>, Break> {
+    pub(super) async fn leftovers(&mut self) -> Result<Vec<Text>, Break> {
         let mut wait = Wait::start();
         loop {
             match read_back::leftovers(&self.runner.actions.reader, self.plan).await {
                 Ok(found) => return Ok(found),
                 Err(problem) if self.may_read_again(problem.clone(), &mut wait).await? => {}
-                Err(_) => return Ok(vec![UNREAD.to_owned()]),
+                Err(_) => return Ok(vec![say!(not_read_back)]),
             }
         }
     }

@@ -18,7 +18,7 @@ use super::transition::apply;
 use super::verify::{Readings, Verifier};
 use super::{Action, POLL, Progress, Runner, State, StepState, differences};
 use crate::audit::Actor;
-use crate::domain::{Code, Problem, Result};
+use crate::domain::{Code, Problem, Result, Text};
 use crate::plan::{Part, Plan};
 use crate::{clock, nudges};
 
@@ -63,7 +63,7 @@ struct Execution<'a> {
     verifier: Verifier<'a>,
     progress: Progress,
     /// How pretix has departed from the preview. After the first, no step is sent.
-    differences: Vec<String>,
+    differences: Vec<Text>,
     /// Within an event, one part at a time is checked and changed, as long as it need not wait.
     turn: Option<OwnedMutexGuard<()>>,
 }

@@ -13,7 +13,7 @@ use crate::actions::gate::gate;
 use crate::actions::progress::{StepResult, held_back};
 use crate::actions::verify::Readings;
 use crate::actions::{Place, StepRecord, StepState, marks};
-use crate::domain::{Code, Problem, Result, token};
+use crate::domain::{Code, Problem, Result, say, token};
 use crate::mirror::hints::{self, Hint};
 use crate::plan::{IdSource, Part, Step};
 use crate::pretix::{Chance, Request};
@@ -137,7 +137,7 @@ impl Execution<'_> {
         let delivery = Delivery { runner, part, step: &step, record: &record };
         let sent = match request {
             Some(request) => delivery.send(&request).await,
-            None => Err(Doubt { cause: "the server restarted".to_owned(), chance: Chance::Real }),
+            None => Err(Doubt { cause: say!(the_server_restarted), chance: Chance::Real }),
         };
         let outcome = match sent {
             Ok(outcome) => outcome,
@@ -237,9 +237,8 @@ impl Execution<'_> {
                     ids.get(*nth).copied()
                 }
             };
-            let id = id.ok_or_else(|| {
-                Problem::not_found(format!("pretix lacks the object for: {}.", step.title))
-            })?;
+            let id =
+                id.ok_or_else(|| Problem::not_found(say!(object_is_lacking, step = step.title)))?;
             ready.fill(&late.slot, id);
             filled.push((&late.slot, id));
         }
@@ -262,7 +261,7 @@ impl Execution<'_> {
         let (state, problem) = match outcome {
             Outcome::Applied(_) => (StepState::Done, None),
             Outcome::NotApplied(problem) if problem.code == Code::Partial => {
-                let differences = vec![problem.to_string()];
+                let differences = vec![problem.cause.masked()];
                 let problem = held_back(&differences);
                 record.result = Some(Json(StepResult { differences, ..StepResult::default() }));
                 (StepState::Skipped, Some(problem))

@@ -7,7 +7,7 @@ use url::{Host, Url};
 use super::document;
 use crate::clock::{self, DAY};
 use crate::db::Db;
-use crate::domain::{Code, Problem, Result, token};
+use crate::domain::{Code, Problem, Result, say, token};
 
 const MOST_UNUSED: i64 = 1000;
 /// A browser would run these, or read them from the operator's own machine.
@@ -30,11 +30,7 @@ impl Client {
         }
         let found =
             sqlx::query_as!(Self, "SELECT name, redirect_uris FROM oauth_clients WHERE id = ?", id);
-        found.fetch_optional(db).await?.ok_or_else(|| {
-            Problem::invalid(
-                "This client is not registered. Remove the connection in it, and add it again.",
-            )
-        })
+        found.fetch_optional(db).await?.ok_or_else(|| Problem::invalid(say!(client_not_registered)))
     }
 
     /// Exactly as registered, except that a native client may pick any loopback port.
@@ -54,10 +50,7 @@ impl Client {
         if !(1..=20).contains(&self.redirect_uris.len())
             || !self.redirect_uris.iter().all(|uri| usable_redirect(uri).is_some())
         {
-            return Err(Problem::invalid(
-                "redirect_uris must be 1 to 20 addresses without fragments: https, \
-                 loopback http, or an app's own scheme.",
-            ));
+            return Err(Problem::invalid(say!(bad_redirect_uris)));
         }
         self.name = self.name.map(|name| name.chars().take(100).collect());
         Ok(self)
@@ -85,7 +78,7 @@ pub async fn register(db: &Db, client: Client) -> Result<(String, Client)> {
         MOST_UNUSED
     );
     if added.execute(db).await?.rows_affected() == 0 {
-        return Err(Problem::new(Code::LimitReached, "Too many clients wait for consent."));
+        return Err(Problem::new(Code::LimitReached, say!(too_many_clients)));
     }
     Ok((id, client))
 }

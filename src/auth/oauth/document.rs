@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use url::{Host, Url};
 
-use crate::domain::{Problem, Result};
+use crate::domain::{Problem, Result, Text, say};
 use crate::outbound;
 
 const MOST_BYTES: usize = 16 * 1024;
@@ -48,7 +48,7 @@ pub(super) async fn load<T: DeserializeOwned>(client_id: &str) -> Result<T> {
     let url = Url::parse(client_id)
         .ok()
         .filter(is_plain)
-        .ok_or_else(|| refuse("must be at an https address with a path"))?;
+        .ok_or_else(|| refuse(say!(document_needs_https)))?;
     read(client_id, &fetch(&url, is_public, MOST_TIME).await?)
 }
 
@@ -71,9 +71,9 @@ async fn fetch(url: &Url, is_allowed: fn(IpAddr) -> bool, most_time: Duration) -
             None => Vec::new(),
         };
         if addresses.is_empty() || !addresses.iter().all(|address| is_allowed(address.ip())) {
-            return Err(refuse("is not at a public address"));
+            return Err(refuse(say!(document_not_public)));
         }
-        let unreachable = |_| refuse("could not be fetched");
+        let unreachable = |_| refuse(say!(document_unreachable));
         // Pinned to the checked addresses, so that a second lookup cannot answer differently.
         let client = outbound::client()
             .resolve_to_addrs(url.host_str().unwrap_or_default(), &addresses)
@@ -82,35 +82,36 @@ async fn fetch(url: &Url, is_allowed: fn(IpAddr) -> bool, most_time: Duration) -
             .map_err(unreachable)?;
         let mut response = client.get(url.clone()).send().await.map_err(unreachable)?;
         if response.status() != 200 {
-            return Err(refuse(&format!("answered {}", response.status().as_u16())));
+            return Err(refuse(say!(document_answered, status = response.status().as_u16())));
         }
         let mut body = Vec::new();
         while let Some(chunk) = response.chunk().await.map_err(unreachable)? {
             body.extend_from_slice(&chunk);
             if body.len() > MOST_BYTES {
-                return Err(refuse("is too large"));
+                return Err(refuse(say!(document_too_large)));
             }
         }
         Ok(body)
     };
-    tokio::time::timeout(most_time, download).await.map_err(|_| refuse("took too long"))?
+    tokio::time::timeout(most_time, download).await.map_err(|_| refuse(say!(document_too_slow)))?
 }
 
 fn read<T: DeserializeOwned>(client_id: &str, body: &[u8]) -> Result<T> {
-    let document: Value = serde_json::from_slice(body).map_err(|_| refuse("is not JSON"))?;
+    let document: Value =
+        serde_json::from_slice(body).map_err(|_| refuse(say!(document_not_json)))?;
     if document["client_id"] != client_id {
-        return Err(refuse("names another client_id"));
+        return Err(refuse(say!(document_of_other_client)));
     }
     let also = document["token_endpoint_auth_methods_supported"].as_array().into_iter().flatten();
     let preferred = &document["token_endpoint_auth_method"];
     if !preferred.is_null() && !also.chain([preferred]).any(|method| method == "none") {
-        return Err(refuse("does not offer the authentication method none"));
+        return Err(refuse(say!(document_lacks_method)));
     }
-    serde_json::from_value(document).map_err(|_| refuse("lacks redirect_uris"))
+    serde_json::from_value(document).map_err(|_| refuse(say!(document_lacks_redirects)))
 }
 
-fn refuse(cause: &str) -> Problem {
-    Problem::invalid(format!("The client's metadata document {cause}."))
+fn refuse(cause: Text) -> Problem {
+    Problem::invalid(say!(bad_client_document, cause))
 }
 
 #[cfg(test)]

@@ -16,7 +16,7 @@ use url::Url;
 
 use super::Role;
 use crate::config::{Config, OauthApp};
-use crate::domain::{Code, Problem, Result, token};
+use crate::domain::{Code, Problem, Result, say, token};
 use crate::outbound;
 
 #[derive(Clone, Copy, serde::Deserialize, strum::Display)]
@@ -71,12 +71,10 @@ impl Provider {
     ) -> Result<Identity> {
         // pretix ignores PKCE, so there the state alone ties the code to this browser.
         if secret.is_empty() || !token::same_secret(&state(secret), given_state) {
-            return Err(Problem::not_allowed(
-                "This sign-in was not started in this browser, or took too long.",
-            ));
+            return Err(Problem::not_allowed(say!(sign_in_not_started_here)));
         }
         if code.is_empty() {
-            return Err(Problem::not_allowed("The sign-in was cancelled or refused."));
+            return Err(Problem::not_allowed(say!(sign_in_refused)));
         }
         let endpoints = self.endpoints(config).await?;
         let client = self
@@ -101,7 +99,7 @@ impl Provider {
         match (self, &config.sign_in.pretix, &config.sign_in.oidc) {
             (Self::Pretix, Some(app), _) => pretix::endpoints(config, app),
             (Self::Oidc, _, Some(oidc)) => oidc::discover(oidc).await,
-            _ => Err(Problem::not_found("This way of signing in is not set up.")),
+            _ => Err(Problem::not_found(say!(sign_in_not_set_up))),
         }
     }
 
@@ -150,8 +148,5 @@ async fn json(request: reqwest::RequestBuilder) -> Result<serde_json::Value> {
 
 fn failed(cause: impl std::fmt::Display) -> Problem {
     tracing::warn!("sign-in provider: {cause}");
-    Problem::new(
-        Code::PretixUnavailable,
-        "The sign-in provider did not answer as expected; the server's log says more.",
-    )
+    Problem::new(Code::PretixUnavailable, say!(sign_in_provider_failed))
 }

@@ -3,7 +3,7 @@
 use super::{Endpoints, Identity, failed, http, json};
 use crate::auth::Role;
 use crate::config::{Config, OidcConfig};
-use crate::domain::{Problem, Result};
+use crate::domain::{Problem, Result, say};
 
 pub(super) async fn discover(oidc: &OidcConfig) -> Result<Endpoints<'_>> {
     let http = http().build().map_err(failed)?;
@@ -59,12 +59,10 @@ pub(super) async fn identify(
         (Role::Approver, &oidc.approvers),
         (Role::Viewer, &oidc.viewers),
     ];
-    let (role, _) =
-        roles.into_iter().find(|(_, members)| members.iter().any(is_member)).ok_or_else(|| {
-            Problem::not_allowed(
-                "Neither your groups nor a verified address of yours is allowed here.",
-            )
-        })?;
+    let (role, _) = roles
+        .into_iter()
+        .find(|(_, members)| members.iter().any(is_member))
+        .ok_or_else(|| Problem::not_allowed(say!(identity_not_allowed)))?;
     Ok(Identity {
         subject: format!("{} {subject}", oidc.issuer),
         name: format!("{} (OIDC)", email.unwrap_or(subject)),

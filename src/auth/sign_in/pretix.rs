@@ -9,7 +9,7 @@ use secrecy::ExposeSecret;
 use super::{Endpoints, Identity, failed, http};
 use crate::auth::Role;
 use crate::config::{Config, OauthApp};
-use crate::domain::{Code, EventSlug, Problem, Result};
+use crate::domain::{Code, EventSlug, Problem, Result, say};
 use crate::pretix::{Path, Reader};
 
 pub(super) fn endpoints<'a>(config: &Config, app: &'a OauthApp) -> Result<Endpoints<'a>> {
@@ -39,9 +39,11 @@ pub(super) async fn identify(
     let (user, events) = (user?, events?);
     let email =
         user["email"].as_str().ok_or_else(|| failed("it names no email address"))?.to_lowercase();
-    let role = events.values().max().copied().ok_or_else(|| {
-        Problem::not_allowed("Your pretix account may not read the orders of any event here.")
-    })?;
+    let role = events
+        .values()
+        .max()
+        .copied()
+        .ok_or_else(|| Problem::not_allowed(say!(account_reads_no_orders)))?;
     Ok(Identity {
         subject: format!("pretix {email}"),
         name: format!("{email} (pretix)"),

@@ -5,7 +5,7 @@ mod order;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Caution, Counted, Effects, Flow, Message, Sum};
-use crate::domain::{Currency, Id, Money, Personal, Text, count_of};
+use crate::domain::{Currency, Id, Money, Personal, Text, say};
 use crate::shop::order::OrderState;
 use crate::shop::{Listing, VoucherState};
 
@@ -25,7 +25,7 @@ pub struct State {
     pub edited_rules: Vec<Counted>,
     pub nudges: u32,
     /// The products and check-in lists whose fixed times stay behind when the start moves.
-    pub left_behind: Vec<String>,
+    pub left_behind: Vec<Text>,
 }
 
 struct Diff<'a> {
@@ -103,21 +103,18 @@ impl Diff<'_> {
         let most: Money = gaining.iter().map(|voucher| voucher.saving.times(voucher.uses)).sum();
         let holding = gaining.iter().filter(|voucher| !voucher.holds_seats_in.is_empty());
         let held = holding.fold(0, |held: u64, voucher| held.saturating_add(voucher.uses));
-        let unlocked: BTreeSet<&String> =
+        let unlocked: BTreeSet<&Text> =
             gaining.iter().flat_map(|voucher| &voucher.unlocks).collect();
-        let unlocked: Vec<String> = unlocked.into_iter().cloned().collect();
+        let unlocked: Vec<Text> = unlocked.into_iter().cloned().collect();
         self.money(Flow::GiveAway, most);
         let gifts = [
             (
                 gaining.iter().any(|voucher| voucher.may_discount),
-                format!("a discount, at today's prices up to {}", self.currency.show(most)),
+                say!(gives_discount, amount = self.currency.show(most)),
             ),
-            (held > 0, format!("{} held back from sale", count_of(held, "seat"))),
-            (!unlocked.is_empty(), format!("access to {}", unlocked.join(", "))),
-            (
-                gaining.iter().any(|voucher| voucher.ignores_quotas),
-                "tickets beyond the quotas".to_owned(),
-            ),
+            (held > 0, say!(gives_held_seats, seats = say!(count_seat, count = held))),
+            (!unlocked.is_empty(), say!(gives_access, products = Text::join(&unlocked, ", "))),
+            (gaining.iter().any(|voucher| voucher.ignores_quotas), say!(gives_beyond_quotas)),
         ];
         self.effects
             .gives_away

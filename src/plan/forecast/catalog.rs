@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::Seats;
 use super::subject::Subject;
-use crate::domain::{Id, Personal, Problem, Result};
+use crate::domain::{Id, Personal, Problem, Result, Text, say};
 use crate::plan::{Check, Counted, Effects, Part, State, Step, diff};
 use crate::pretix::models::{CheckinList, Item, Quota, Resource, Voucher, WaitingEntry};
 use crate::pretix::{Event, Method};
@@ -38,7 +38,7 @@ pub(super) struct CatalogChange {
     /// The waiting-list addresses that it mails.
     offers_to: Vec<Personal>,
     /// If it moves a start: the check-in lists there that have fixed times.
-    timed_lists: Option<Vec<String>>,
+    timed_lists: Option<Vec<Text>>,
 }
 
 impl CatalogChange {
@@ -181,16 +181,15 @@ impl CatalogChange {
                 && !was_usable(grant.id)
         };
         if grants.iter().zip(&after.vouchers).any(holds_nothing) {
-            return Err(Problem::conflict(
-                "The voucher is to hold seats, but is for no product that is in a quota.",
-            )
-            .next("Put its product in one with create_quota or update_quota, then call again."));
+            return Err(Problem::conflict(say!(voucher_holds_nothing)).next(
+                "Put its product in one with create_quota or update_quota, then call again.",
+            ));
         }
         hold_seats(seats, &before.vouchers, &after.vouchers);
         Ok(diff(&before, &after, &shop.event.currency))
     }
 
-    fn left_behind(&self, shop: &Shop, room: &Room) -> Vec<String> {
+    fn left_behind(&self, shop: &Shop, room: &Room) -> Vec<Text> {
         let Some(lists) = &self.timed_lists else { return Vec::new() };
         let is_sold = |item: &Item| {
             room.quotas
@@ -243,7 +242,12 @@ impl CatalogChange {
         let checks: Vec<Check> = (self.vouchers.iter())
             .filter_map(|(id, grant)| {
                 let source = crate::plan::Source::Object(is_changed(id)?);
-                Some(Check::new(format!("voucher #{id}"), source, grant.raw(), TERMS))
+                Some(Check::new(
+                    say!(voucher_named, name = format!("#{id}")),
+                    source,
+                    grant.raw(),
+                    TERMS,
+                ))
             })
             .collect();
         part.checks.extend(checks);
@@ -262,7 +266,7 @@ pub fn prices_check(shop: &Shop, item: Option<Id>) -> Check {
     match item.and_then(|id| shop.names.item(id)) {
         Some(item) => Check::fields(item, &PRICES),
         None => Check::rows(
-            "the products",
+            say!(the_products),
             &shop.event.collection::<Item>(),
             &shop.names.items,
             &PRICES,

@@ -15,7 +15,7 @@ pub use self::order::OrderForecast;
 use self::subject::Subject;
 use super::landmarks::Landmarks;
 use super::{Caution, Check, Effect, Effects, Message, Part, Plan, Source, State, diff};
-use crate::domain::{Code, EventSlug, Id, Problem, Result};
+use crate::domain::{Code, EventSlug, Id, Problem, Result, say};
 use crate::pretix::{Event, Reader};
 use crate::shop::{Claim, Dates, Room, Seat, Shop, fields};
 
@@ -67,7 +67,7 @@ pub async fn foresee(reader: &Reader, mut plan: Plan) -> Result<Plan> {
             }
         }
         if !parts.is_empty() {
-            let missing = || Problem::not_found(format!("There is no event {slug}."));
+            let missing = || Problem::not_found(say!(no_event_named, slug));
             let event = Event::load(reader, &slug).await?.ok_or_else(missing)?;
             event.require_settings()?;
             checks.extend(foresee_event(&event, parts).await?);
@@ -75,11 +75,8 @@ pub async fn foresee(reader: &Reader, mut plan: Plan) -> Result<Plan> {
     }
     let requests = || plan.parts.iter().flat_map(|part| &part.steps).map(|step| &step.request);
     if let Some(check) = checks.iter().find(|check| requests().any(|one| check.is_spoilt_by(one))) {
-        return Err(Problem::invalid(format!(
-            "These changes overlap: one changes {}, on which another rests.",
-            check.what
-        ))
-        .next("Propose them one after the other."));
+        return Err(Problem::invalid(say!(changes_overlap, what = check.what))
+            .next("Propose them one after the other."));
     }
     plan.checks = checks;
     Ok(plan)
@@ -188,7 +185,7 @@ async fn gather_shop(event: &Event, all: &[Gathered<'_>]) -> Result<(Shop, Room)
 
 fn settings_check(event: &Event) -> Check {
     let settings = Source::Object(event.path.join("settings"));
-    Check::new("the event's settings", settings, &event.settings, ORDER_SETTINGS)
+    Check::new(say!(the_event_settings), settings, &event.settings, ORDER_SETTINGS)
 }
 
 fn distinct(checks: Vec<Check>) -> Vec<Check> {
@@ -222,7 +219,7 @@ impl Seats {
 
 fn in_no_quota(shop: &Shop, seat: Seat) -> Problem {
     let product = shop.names.seat(seat);
-    Problem::conflict(format!("“{product}” is in no quota, so pretix cannot issue it."))
+    Problem::conflict(say!(product_in_no_quota, product))
         .next("Put it in one with create_quota or update_quota, then call again.")
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::domain::{Id, Problem, Result};
+use crate::domain::{Id, Problem, Result, say};
 use crate::plan::{Caution, Check, Effects, ExpectedOrder, Message, Part, State, Step, diff};
 use crate::pretix::models::Order;
 use crate::pretix::{Event, Method};
@@ -118,7 +118,7 @@ impl OrderForecast {
             }
             if changes_account && has_invoices {
                 let (what, count) =
-                    (format!("the invoices of order {}", record.code), record.invoices.len());
+                    (say!(invoices_of_order, code = record.code), record.invoices.len());
                 part.checks.push(Check::count(
                     what,
                     &OrderRecord::invoice_listing(&shop.event, &record.code),

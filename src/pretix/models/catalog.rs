@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Subevent, resource};
-use crate::domain::{Id, Money, Time};
+use crate::domain::{Id, Money, Text, Time, ToText, say};
 use crate::pretix::{Locale, Names, Translations};
 
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
@@ -62,7 +62,7 @@ pub struct Bundle {
     pub designated_price: Money,
 }
 
-resource!(Item, "product", name, "items", "list_products", "items/ID/");
+resource!(Item, "product", say!(kind_product), name, "items", "list_products", "items/ID/");
 
 impl Item {
     pub fn variation(&self, id: Option<Id>) -> Option<&Variation> {
@@ -119,7 +119,15 @@ pub struct Variation {
     pub translations: Option<Translations>,
 }
 
-resource!(Variation, "variation", value, "variations", "get_product", "items/");
+resource!(
+    Variation,
+    "variation",
+    say!(kind_variation),
+    value,
+    "variations",
+    "get_product",
+    "items/"
+);
 
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Addon {
@@ -131,9 +139,12 @@ pub struct Addon {
 }
 
 impl Addon {
-    pub fn describe(&self, category: &str) -> String {
-        let price = if self.price_included { " at no charge" } else { "" };
-        format!("{} to {} add-ons from “{category}”{price}", self.min_count, self.max_count)
+    pub fn describe(&self, category: &str) -> Text {
+        let (least, most) = (self.min_count, self.max_count);
+        match self.price_included {
+            true => say!(addon_offer_free, least, most, category),
+            false => say!(addon_offer, least, most, category),
+        }
     }
 }
 
@@ -148,7 +159,15 @@ pub struct Category {
     pub translations: Option<Translations>,
 }
 
-resource!(Category, "category", name, "categories", "list_categories", "categories/ID/");
+resource!(
+    Category,
+    "category",
+    say!(kind_category),
+    name,
+    "categories",
+    "list_categories",
+    "categories/ID/"
+);
 
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Quota {
@@ -163,7 +182,7 @@ pub struct Quota {
     pub close_when_sold_out: bool,
 }
 
-resource!(Quota, "quota", name, "quotas", "list_quotas", "quotas/ID/");
+resource!(Quota, "quota", say!(kind_quota), name, "quotas", "list_quotas", "quotas/ID/");
 
 impl Quota {
     pub fn covers(&self, item: Id, variation: Option<Id>) -> bool {
@@ -189,8 +208,7 @@ pub struct Question {
 }
 
 /// S line, T text, N number, B yes/no, C one choice, M several, F file, D date, H time, W both, CC country, TEL phone.
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema, strum::Display)]
-#[strum(serialize_all = "title_case")]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub enum QuestionType {
     #[serde(rename = "S", alias = "string")]
     OneLine,
@@ -218,13 +236,40 @@ pub enum QuestionType {
     Phone,
 }
 
+impl ToText for QuestionType {
+    fn to_text(&self) -> Text {
+        match self {
+            Self::OneLine => say!(answer_one_line),
+            Self::Text => say!(answer_text),
+            Self::Number => say!(answer_number),
+            Self::YesOrNo => say!(answer_yes_or_no),
+            Self::OneChoice => say!(answer_one_choice),
+            Self::SeveralChoices => say!(answer_several_choices),
+            Self::File => say!(answer_file),
+            Self::Date => say!(answer_date),
+            Self::Time => say!(answer_time),
+            Self::DateAndTime => say!(answer_date_and_time),
+            Self::Country => say!(answer_country),
+            Self::Phone => say!(answer_phone),
+        }
+    }
+}
+
 impl QuestionType {
     pub fn has_options(self) -> bool {
         matches!(self, Self::OneChoice | Self::SeveralChoices)
     }
 }
 
-resource!(Question, "question", question, "questions", "list_questions", "questions/ID/");
+resource!(
+    Question,
+    "question",
+    say!(kind_question),
+    question,
+    "questions",
+    "list_questions",
+    "questions/ID/"
+);
 
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub struct QuestionOption {
@@ -256,41 +301,47 @@ pub struct Discount {
     pub subevent_date_until: Option<Time>,
 }
 
-resource!(Discount, "discount", internal_name, "discounts", "list_discounts", "discounts/ID/");
+resource!(
+    Discount,
+    "discount",
+    say!(kind_discount),
+    internal_name,
+    "discounts",
+    "list_discounts",
+    "discounts/ID/"
+);
 
 impl Discount {
     /// "10 % off when buying at least 5 of Regular ticket".
-    pub fn describe(&self, names: &Names, locale: &Locale) -> String {
+    pub fn describe(&self, names: &Names, locale: &Locale) -> Text {
         let off = self.benefit_discount_matching_percent.as_percent();
-        let cheapest = self.benefit_only_apply_to_cheapest_n_matches;
-        let others = names.products(&self.benefit_limit_products).join(", ");
-        let on = match (cheapest, self.benefit_same_products) {
-            (None, true) => String::new(),
-            (Some(n), true) => format!(" the cheapest {n}"),
-            (_, false) if others.is_empty() => " no product".to_owned(),
-            (None, false) => format!(" {others}"),
-            (Some(n), false) => format!(" the cheapest {n} of {others}"),
-        };
+        let others = Text::join(names.products(&self.benefit_limit_products), ", ");
+        let benefit =
+            match (self.benefit_only_apply_to_cheapest_n_matches, self.benefit_same_products) {
+                (None, true) => say!(amount_off, off),
+                (Some(count), true) => say!(off_cheapest, off, count),
+                (_, false) if others.is_empty() => say!(off_nothing, off),
+                (None, false) => say!(off_others, off, others),
+                (Some(count), false) => say!(off_cheapest_others, off, count, others),
+            };
         let least = match self.condition_min_count {
             0 => locale.money(self.condition_min_value),
-            count => count.to_string(),
+            count => count.to_text(),
         };
-        let products = if self.condition_all_products {
-            "any product".to_owned()
-        } else {
-            names.products(&self.condition_limit_products).join(", ")
+        let products = match self.condition_all_products {
+            true => say!(any_product),
+            false => Text::join(names.products(&self.condition_limit_products), ", "),
         };
-        let dates = match self.subevent_mode.as_str() {
-            "same" => " for the same date",
-            "distinct" => " for different dates",
-            _ => "",
+        let rule = say!(discount_rule, benefit, least, products);
+        let rule = match self.subevent_mode.as_str() {
+            "same" => say!(discount_same_date, rule),
+            "distinct" => say!(discount_different_dates, rule),
+            _ => rule,
         };
-        let bound = |word: &str, time: &Option<Time>| {
-            time.as_ref().map(|time| format!(", for dates {word} {}", locale.time(time.at)))
-        };
-        let bounds =
-            [bound("from", &self.subevent_date_from), bound("until", &self.subevent_date_until)];
-        let bounds: String = bounds.into_iter().flatten().collect();
-        format!("{off} off{on} when buying at least {least} of {products}{dates}{bounds}")
+        let [from, until] = [&self.subevent_date_from, &self.subevent_date_until]
+            .map(|time| time.as_ref().map(|time| locale.time(time.at)));
+        let from = from.map(|time| say!(discount_dates_from, time));
+        let until = until.map(|time| say!(discount_dates_until, time));
+        Text::join([Some(rule), from, until].into_iter().flatten(), ", ")
     }
 }

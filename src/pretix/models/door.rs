@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Resource, resource};
-use crate::domain::{Id, Personal, Time};
+use crate::domain::{Id, Personal, Text, Time, say};
 
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub struct CheckinList {
@@ -21,6 +21,7 @@ pub struct CheckinList {
 resource!(
     CheckinList,
     "check-in list",
+    say!(kind_check_in_list),
     name,
     "checkinlists",
     "list_checkin_lists",
@@ -47,12 +48,16 @@ impl Resource for WaitingEntry {
     const NOUN: &'static str = "waiting-list entry";
     const LISTED_BY: &'static str = "list_waiting_list";
 
+    fn kind() -> Text {
+        say!(kind_waiting_list_entry)
+    }
+
     fn key(&self) -> String {
         self.id.to_string()
     }
 
-    fn name(&self) -> String {
-        format!("#{}", self.id)
+    fn name(&self) -> Text {
+        format!("#{}", self.id).into()
     }
 
     fn control_page(&self) -> String {

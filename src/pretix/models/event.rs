@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Resource, resource};
-use crate::domain::{Currency, EventSlug, Id, Money, Time};
+use crate::domain::{Currency, EventSlug, Id, Money, Text, Time, say};
 use crate::pretix::Translations;
 
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
@@ -31,12 +31,16 @@ impl Resource for EventDetails {
     const NOUN: &'static str = "event";
     const LISTED_BY: &'static str = "list_events";
 
+    fn kind() -> Text {
+        say!(kind_event)
+    }
+
     fn key(&self) -> String {
         self.slug.to_string()
     }
 
-    fn name(&self) -> String {
-        self.name.clone()
+    fn name(&self) -> Text {
+        self.name.clone().into()
     }
 
     fn control_page(&self) -> String {
@@ -75,13 +79,17 @@ impl Resource for Subevent {
     const NOUN: &'static str = "date";
     const LISTED_BY: &'static str = "list_subevents";
 
+    fn kind() -> Text {
+        say!(kind_date)
+    }
+
     fn key(&self) -> String {
         self.id.to_string()
     }
 
     /// The dates of a series usually share one name.
-    fn name(&self) -> String {
-        format!("{}, {}", self.name, self.date_from.wall_clock())
+    fn name(&self) -> Text {
+        Text::from(&self.name) + ", " + self.date_from.wall_clock()
     }
 
     fn control_page(&self) -> String {
@@ -124,12 +132,23 @@ pub struct CustomTaxRule {
     pub code: Option<String>,
 }
 
-resource!(TaxRule, "tax rule", name, "taxrules", "list_tax_rules", "settings/tax/ID/");
+resource!(
+    TaxRule,
+    "tax rule",
+    say!(kind_tax_rule),
+    name,
+    "taxrules",
+    "list_tax_rules",
+    "settings/tax/ID/"
+);
 
 impl TaxRule {
     /// "VAT 19 %, included".
-    pub fn describe(&self) -> String {
-        let how = if self.price_includes_tax { "included" } else { "added on top" };
-        format!("{} {}, {how}", self.name, self.rate.as_percent())
+    pub fn describe(&self) -> Text {
+        let (name, rate) = (&self.name, self.rate.as_percent());
+        match self.price_includes_tax {
+            true => say!(tax_included, name, rate),
+            false => say!(tax_on_top, name, rate),
+        }
     }
 }

@@ -25,33 +25,40 @@ pub trait Resource: serde::de::DeserializeOwned + Send {
     const LISTED_BY: &'static str;
 
     /// Its place in the collection's path.
+    /// [`Self::NOUN`] as a person reads it.
+    fn kind() -> Text;
+
     fn key(&self) -> String;
 
     /// Never personal.
-    fn name(&self) -> String;
+    fn name(&self) -> Text;
 
     /// Its page in the back office, below the event's.
     fn control_page(&self) -> String;
 
-    fn title(&self) -> String {
-        format!("{} “{}”", Self::NOUN, self.name())
+    fn title(&self) -> Text {
+        say!(kind_and_name, kind = Self::kind(), name = self.name())
     }
 }
 
 /// Implements [`Resource`] for a model with an `id` and a field that names it.
 macro_rules! resource {
-    ($model:ty, $noun:literal, $name:ident, $collection:literal, $listed_by:literal, $page:literal) => {
+    ($model:ty, $noun:literal, $kind:expr, $name:ident, $collection:literal, $listed_by:literal, $page:literal) => {
         impl super::Resource for $model {
             const COLLECTION: &'static str = $collection;
             const NOUN: &'static str = $noun;
             const LISTED_BY: &'static str = $listed_by;
 
+            fn kind() -> Text {
+                $kind
+            }
+
             fn key(&self) -> String {
                 self.id.to_string()
             }
 
-            fn name(&self) -> String {
-                self.$name.clone()
+            fn name(&self) -> Text {
+                self.$name.clone().into()
             }
 
             fn control_page(&self) -> String {
@@ -61,3 +68,5 @@ macro_rules! resource {
     };
 }
 use resource;
+
+use crate::domain::{Text, say};

@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Resource;
-use crate::domain::{Id, Money, OrderCode, Personal, Time};
+use crate::domain::{Id, Money, OrderCode, Personal, Text, Time, ToText, say};
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, strum::Display)]
 #[serde(rename_all = "snake_case")]
@@ -16,6 +16,17 @@ pub enum OrderStatus {
     Expired,
     #[serde(alias = "c", alias = "cancelled")]
     Canceled,
+}
+
+impl ToText for OrderStatus {
+    fn to_text(&self) -> Text {
+        match self {
+            Self::Pending => say!(status_pending),
+            Self::Paid => say!(status_paid),
+            Self::Expired => say!(status_expired),
+            Self::Canceled => say!(status_canceled),
+        }
+    }
 }
 
 impl OrderStatus {
@@ -132,20 +143,24 @@ impl Resource for Order {
     const NOUN: &'static str = "order";
     const LISTED_BY: &'static str = "search_orders";
 
+    fn kind() -> Text {
+        say!(kind_order)
+    }
+
     fn key(&self) -> String {
         self.code.to_string()
     }
 
-    fn name(&self) -> String {
-        self.key()
+    fn name(&self) -> Text {
+        self.key().into()
     }
 
     fn control_page(&self) -> String {
         format!("orders/{}/", self.code)
     }
 
-    fn title(&self) -> String {
-        format!("order {}", self.code)
+    fn title(&self) -> Text {
+        say!(order_named, code = self.code)
     }
 }
 
@@ -233,20 +248,24 @@ impl Resource for Position {
     const NOUN: &'static str = "ticket";
     const LISTED_BY: &'static str = "get_order or search_attendees (use `id`, not `positionid`)";
 
+    fn kind() -> Text {
+        say!(kind_ticket)
+    }
+
     fn key(&self) -> String {
         self.id.to_string()
     }
 
-    fn name(&self) -> String {
-        format!("{}-{}", self.order, self.positionid)
+    fn name(&self) -> Text {
+        format!("{}-{}", self.order, self.positionid).into()
     }
 
     fn control_page(&self) -> String {
         format!("orders/{}/", self.order)
     }
 
-    fn title(&self) -> String {
-        format!("ticket {}", self.name())
+    fn title(&self) -> Text {
+        say!(ticket_named, name = self.name())
     }
 }
 

@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Resource;
-use crate::domain::{Id, Money, Personal, Time};
+use crate::domain::{Id, Money, Personal, Text, Time, say};
 use crate::pretix::Locale;
 
 #[derive(Clone, Deserialize)]
@@ -45,13 +45,13 @@ pub enum PriceMode {
 }
 
 impl PriceMode {
-    pub fn describe(self, value: Money, locale: &Locale) -> String {
+    pub fn describe(self, value: Money, locale: &Locale) -> Text {
         match self {
-            Self::None => "no discount".to_owned(),
-            Self::Set if value == Money::ZERO => "free of charge".to_owned(),
-            Self::Set => format!("price set to {}", locale.money(value)),
-            Self::Subtract => format!("{} off", locale.money(value)),
-            Self::Percent => format!("{} off", value.as_percent()),
+            Self::None => say!(no_discount),
+            Self::Set if value == Money::ZERO => say!(free_of_charge),
+            Self::Set => say!(price_set_to, price = locale.money(value)),
+            Self::Subtract => say!(amount_off, off = locale.money(value)),
+            Self::Percent => say!(amount_off, off = value.as_percent()),
         }
     }
 
@@ -73,19 +73,23 @@ impl Resource for Voucher {
     const NOUN: &'static str = "voucher";
     const LISTED_BY: &'static str = "list_vouchers";
 
+    fn kind() -> Text {
+        say!(kind_voucher)
+    }
+
     fn key(&self) -> String {
         self.terms.id.to_string()
     }
 
-    fn name(&self) -> String {
-        format!("#{}", self.terms.id)
+    fn name(&self) -> Text {
+        format!("#{}", self.terms.id).into()
     }
 
     fn control_page(&self) -> String {
         format!("vouchers/{}/", self.terms.id)
     }
 
-    fn title(&self) -> String {
-        format!("voucher {}", self.name())
+    fn title(&self) -> Text {
+        say!(voucher_named, name = self.name())
     }
 }

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::{OrderState, Ticket, Validity};
-use crate::domain::{Id, Money, Problem, Result};
+use crate::domain::{Id, Money, Problem, Result, say};
 use crate::pretix::models::{OrderStatus, Resource};
 use crate::shop::{Claim, Rounding, Seat, Shop, unsupported};
 
@@ -59,14 +59,13 @@ impl OrderState {
         for new in &change.create_positions {
             self.add_ticket(shop, new, Validity::Between(new.valid_from, new.valid_until))?;
             if self.tickets.last().is_some_and(|ticket| ticket.needs_membership) {
-                return Err(unsupported("Adding a product that needs a membership"));
+                return Err(unsupported(say!(unsupported_adding_membership)));
             }
             outdates_invoice |= is_invoiced(new.price);
         }
         change.create_fees.iter().try_for_each(|fee| self.add_fee(shop, fee))?;
         if had_tickets && self.tickets.is_empty() {
-            return Err(Problem::invalid("cancel: pretix cannot remove an order's last ticket.")
-                .next("Use cancel_order instead."));
+            return Err(Problem::invalid(say!(last_ticket_stays)).next("Use cancel_order instead."));
         }
         self.commit(shop, outdates_invoice && change.reissue_invoice)?;
         if change.send_email {
@@ -87,7 +86,7 @@ impl OrderState {
             match action {
                 "add_block" => ticket.blocks.push(block.to_owned()),
                 "remove_block" => ticket.blocks.retain(|own| own != block),
-                _ if ticket.has_card => return Err(unsupported("A new code for a gift card")),
+                _ if ticket.has_card => return Err(unsupported(say!(unsupported_new_card_code))),
                 _ => ticket.renew_barcode(),
             }
         }
@@ -102,7 +101,7 @@ impl OrderState {
         let (number, price) = (ticket.number, ticket.line.price);
         // pretix fails with a 500 on these.
         if self.tickets.iter().any(|addon| addon.parent == Some(number) && addon.has_card) {
-            return Err(unsupported("Cancelling a ticket that has a gift card as an add-on"));
+            return Err(unsupported(say!(unsupported_card_as_addon)));
         }
         self.tickets.retain(|other| other.number != number && other.parent != Some(number));
         Ok(price)
@@ -124,22 +123,18 @@ impl OrderState {
             ((seat.0, seat.1) != (old.seat.0, old.seat.1), seat.2 != old.seat.2);
         *ticket = old.clone().for_product(shop, seat);
         if old.has_card && (is_other_product || price != old.line.price) {
-            return Err(unsupported(
-                "Changing the product or price of a gift card that has been issued",
-            ));
+            return Err(unsupported(say!(unsupported_changing_card)));
         }
         if (seat.0 != old.seat.0 || is_other_date)
             && (old.has_numbered_seat || shop.is_seated(seat))
         {
-            return Err(unsupported(
-                "Changing the product or date of a ticket with a numbered seat",
-            ));
+            return Err(unsupported(say!(unsupported_changing_seat)));
         }
         if ticket.needs_membership != old.needs_membership {
-            return Err(unsupported("Changing to or from a product that needs a membership"));
+            return Err(unsupported(say!(unsupported_changing_membership)));
         }
         if self.has_customer && old.grants_membership && seat.0 != old.seat.0 {
-            return Err(unsupported("Changing a product that has granted a membership"));
+            return Err(unsupported(say!(unsupported_granted_membership)));
         }
         let rule = if is_other_product { shop.item(seat.0)?.tax_rule } else { old.line.rule };
         let rule = given(body, "tax_rule", rule)?;
@@ -170,10 +165,7 @@ impl OrderState {
     ) -> Result<()> {
         let (item, seat) = (shop.item(new.item)?, (new.item, new.variation, new.subevent));
         if shop.is_seated(seat) {
-            return Err(unsupported(format_args!(
-                "Issuing {}, which needs a numbered seat,",
-                item.title()
-            )));
+            return Err(unsupported(say!(unsupported_issuing_seat, product = item.title())));
         }
         let line = shop.line(new.price, item.tax_rule, self.buyer())?;
         let ticket = Ticket::new(shop, self.next_number, seat, line);
@@ -198,10 +190,7 @@ impl OrderState {
 
     fn commit(&mut self, shop: &Shop, renews_invoice: bool) -> Result<()> {
         if !self.has_customer && self.tickets.iter().any(|ticket| ticket.needs_membership) {
-            return Err(Problem::conflict(
-                "The order has a product that needs a membership, but no customer, so pretix \
-                 refuses to change it.",
-            ));
+            return Err(Problem::conflict(say!(membership_without_customer)));
         }
         let (old_total, held_seats) = (self.total, self.holds_seats());
         let has_open_payment = self.payments.last().is_some_and(|last| !last.is_received());

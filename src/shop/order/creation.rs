@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::change::{NewFee, NewTicket};
 use super::{OrderState, Validity};
-use crate::domain::{Money, Personal, Problem, Result};
+use crate::domain::{Money, Personal, Problem, Result, say};
 use crate::pretix::models::OrderStatus;
 use crate::shop::{Buyer, Shop};
 
@@ -42,10 +42,7 @@ impl OrderState {
             order.add_ticket(shop, ticket, Validity::of_product(shop.item(ticket.item)?))?;
         }
         if let Some(ticket) = order.tickets.iter().find(|ticket| shop.is_withheld(ticket.seat)) {
-            return Err(Problem::conflict(format!(
-                "“{}” is switched off for its date.",
-                ticket.name
-            )));
+            return Err(Problem::conflict(say!(switched_off_for_date, product = ticket.name)));
         }
         new.fees.iter().try_for_each(|fee| order.add_fee(shop, fee))?;
         order.add_up(shop)?;

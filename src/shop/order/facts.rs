@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::ticket::shows_card;
 use super::{OrderState, Standing, Validity, is_open};
-use crate::domain::{Money, count_of};
+use crate::domain::{Money, Text, ToText, say};
 use crate::pretix::models::Order;
 use crate::pretix::{Found, Locale};
 use crate::shop::{Seat, Shop};
@@ -82,35 +82,23 @@ impl OrderFacts {
         order: &Found<Order>,
         invoices: Option<u64>,
         locale: &Locale,
-    ) -> Vec<String> {
+    ) -> Vec<Text> {
         let mut found = Vec::new();
-        let mut compare = |what: &str, is: String, foreseen: String| {
+        let mut compare = |what: Text, is: Text, foreseen: Text| {
             if is != foreseen {
-                found.push(format!("In order {}, {what} is {is}, not {foreseen}.", order.code));
+                found.push(say!(order_departs, code = order.code, what, is, foreseen));
             }
         };
         if let Some(account) = &self.account {
             let status = Standing::of(order.status, order.require_approval);
             let open = order.payments.iter().filter(|payment| is_open(payment)).count();
-            compare("the status", status.to_string(), account.status.to_string());
-            compare("the total", locale.money(order.total), locale.money(account.total));
-            compare(
-                "the number of open payments",
-                open.to_string(),
-                account.open_payments.to_string(),
-            );
+            compare(say!(the_status), status.to_text(), account.status.to_text());
+            compare(say!(the_total), locale.money(order.total), locale.money(account.total));
+            compare(say!(number_of_open_payments), open.to_text(), account.open_payments.to_text());
             let invoices = invoices.unwrap_or(account.invoices);
-            compare(
-                "the number of invoices and cancellations",
-                invoices.to_string(),
-                account.invoices.to_string(),
-            );
+            compare(say!(number_of_invoices), invoices.to_text(), account.invoices.to_text());
         }
-        compare(
-            "the amount paid and not refunded",
-            locale.money(order.held()),
-            locale.money(self.held),
-        );
+        compare(say!(amount_held), locale.money(order.held()), locale.money(self.held));
         let mut foreseen: Vec<&TicketFacts> = self.tickets.iter().collect();
         let raws = order.raw["positions"].as_array().into_iter().flatten();
         let mut strays = Vec::new();
@@ -131,17 +119,16 @@ impl OrderFacts {
             }
         }
         found.extend(strays.iter().map(|ticket| {
-            format!(
-                "Ticket {}-{}, at {}, does not have the product, date, price or validity of the \
-                 preview.",
-                order.code,
-                ticket.positionid,
-                locale.money(ticket.price)
+            say!(
+                ticket_departs,
+                code = order.code,
+                number = ticket.positionid,
+                price = locale.money(ticket.price)
             )
         }));
         if foreseen.len() > strays.len() {
-            let missing = count_of(foreseen.len() - strays.len(), "ticket");
-            found.push(format!("Order {} lacks {missing} that it should have.", order.code));
+            let missing = say!(count_ticket, count = foreseen.len() - strays.len());
+            found.push(say!(order_lacks_tickets, code = order.code, missing));
         }
         found
     }

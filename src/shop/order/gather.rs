@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Claim, OrderState};
-use crate::domain::{Id, Money, OrderCode, Problem, Result};
+use crate::domain::{Id, Money, OrderCode, Problem, Result, say};
 use crate::pretix::models::{Invoice, Order, Resource, Voucher};
 use crate::pretix::{Event, Found, Path};
 use crate::shop::Dates;
@@ -100,10 +100,7 @@ impl OrderRecord {
             let seat = event.reader.get(&path).await?.unwrap_or_default();
             let holders = ["orderposition", "cartposition", "voucher"];
             if seat["blocked"] == true || holders.iter().any(|holder| !seat[holder].is_null()) {
-                return Err(Problem::conflict(format!(
-                    "The seat of {} is no longer free.",
-                    ticket.title()
-                )));
+                return Err(Problem::conflict(say!(seat_no_longer_free, ticket = ticket.title())));
             }
         }
         for (id, (count, needed)) in uses {
@@ -113,9 +110,9 @@ impl OrderRecord {
             let is_used_up = self.status == crate::pretix::models::OrderStatus::Canceled
                 && voucher.terms.redeemed + count > voucher.terms.max_usages;
             if is_used_up || left.is_some_and(|left| needed.is_positive() && left < needed) {
-                return Err(Problem::conflict(format!(
-                    "The order used {}, which others have used up since.",
-                    voucher.title()
+                return Err(Problem::conflict(say!(
+                    voucher_used_up_since,
+                    voucher = voucher.title()
                 )));
             }
         }

@@ -1,7 +1,7 @@
 //! When pretix issues, cancels and sends invoices.
 
 use super::OrderState;
-use crate::domain::{Money, Personal, Problem, Result};
+use crate::domain::{Money, Personal, Problem, Result, Text, say};
 use crate::pretix::models::OrderStatus;
 use crate::shop::Shop;
 
@@ -10,17 +10,17 @@ impl OrderState {
         self.why_no_invoice(shop).is_none()
     }
 
-    fn why_no_invoice(&self, shop: &Shop) -> Option<&'static str> {
+    fn why_no_invoice(&self, shop: &Shop) -> Option<Text> {
         let is_business = self.buyer().is_some_and(|buyer| buyer.is_business);
         Some(match () {
             _ if !self.holds_seats() || self.needs_approval => {
-                "only a paid or pending order gets an invoice"
+                say!(invoice_needs_live_order)
             }
-            _ if self.total == Money::ZERO => "a free order gets no invoice",
+            _ if self.total == Money::ZERO => say!(free_order_has_no_invoice),
             _ if shop.is_on("invoice_generate_only_business") && !is_business => {
-                "this event issues invoices to businesses only"
+                say!(invoices_for_businesses_only)
             }
-            _ if !self.hidden.channel_has_invoices => "its sales channel gets no invoices",
+            _ if !self.hidden.channel_has_invoices => say!(channel_has_no_invoices),
             _ => return None,
         })
     }
@@ -98,7 +98,7 @@ impl OrderState {
 
     pub(super) fn create_invoice(&mut self, shop: &Shop) -> Result<()> {
         if shop.setting("invoice_generate") == "False" {
-            return Err(Problem::conflict("This event issues no invoices.").next(
+            return Err(Problem::conflict(say!(event_has_no_invoices)).next(
                 "Ask the organiser to switch invoices on in pretix, or set invoice_generate with \
                  update_event_settings.",
             ));

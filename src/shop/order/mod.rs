@@ -21,7 +21,7 @@ pub use self::facts::OrderFacts;
 pub use self::gather::OrderRecord;
 pub use self::ticket::{Ticket, Validity};
 use super::{Buyer, Claim, Line};
-use crate::domain::{Money, OrderCode, Personal, Problem};
+use crate::domain::{Money, OrderCode, Personal, Problem, Text, ToText, say};
 use crate::pretix::models::{OrderStatus, Payment};
 
 #[derive(Clone)]
@@ -94,16 +94,26 @@ pub struct Mail {
 }
 
 /// An order's status, as a person would name it.
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, strum::Display)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
 pub enum Standing {
-    #[strum(to_string = "awaiting approval")]
     AwaitingApproval,
     Pending,
     Paid,
     Expired,
     Canceled,
+}
+
+impl ToText for Standing {
+    fn to_text(&self) -> Text {
+        match self {
+            Self::AwaitingApproval => say!(status_awaiting_approval),
+            Self::Pending => say!(status_pending),
+            Self::Paid => say!(status_paid),
+            Self::Expired => say!(status_expired),
+            Self::Canceled => say!(status_canceled),
+        }
+    }
 }
 
 impl Standing {
@@ -210,9 +220,9 @@ impl OrderState {
         self.mails.extend(others.map(|to| Mail { to: to.clone(), is_certain: false }));
     }
 
-    fn wrong_state(&self, needed: &str) -> Problem {
+    fn wrong_state(&self, needed: Text) -> Problem {
         let code = self.code.as_ref().map(OrderCode::as_str).unwrap_or_default();
-        Problem::conflict(format!("Order {code} is {}; {needed}.", self.standing()))
+        Problem::conflict(say!(order_in_wrong_state, code, status = self.standing(), needed))
     }
 }
 

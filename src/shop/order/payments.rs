@@ -2,7 +2,7 @@
 
 use super::course::Flags;
 use super::{OrderState, RefundState, is_open};
-use crate::domain::{Id, Money, Problem, Result};
+use crate::domain::{Id, Money, Problem, Result, say};
 use crate::pretix::models::{OrderStatus, Payment};
 use crate::shop::{Claim, Shop};
 
@@ -34,21 +34,19 @@ impl OrderState {
         if self.needs_approval
             || !matches!(self.status, OrderStatus::Pending | OrderStatus::Expired)
         {
-            return Err(self.wrong_state(
-                "only an approved order that is pending or expired can be marked paid",
-            ));
+            return Err(self.wrong_state(say!(paying_needs_open_order)));
         }
         let dates = self.tickets.iter().map(|ticket| ticket.seat.2);
         let mut last_days = dates
             .chain((!shop.event.has_subevents).then_some(None))
             .filter_map(|date| shop.deadline("payment_term_last", date));
         if last_days.any(|day| shop.is_past_day(day)) {
-            return Err(Problem::conflict("The event's last day for payments is over.")
+            return Err(Problem::conflict(say!(last_payment_day_is_over))
                 .next("Ask the organiser to move it in pretix."));
         }
         if self.status == OrderStatus::Expired && !shop.is_on("payment_term_accept_late") {
             return Err(self
-                .wrong_state("this event accepts no late payments")
+                .wrong_state(say!(no_late_payments))
                 .next("Call extend_payment_deadline first."));
         }
         Ok(())

@@ -2,7 +2,7 @@
 
 use super::course::Flags;
 use super::{OrderState, Standing};
-use crate::domain::{Money, Problem, Result};
+use crate::domain::{Money, Problem, Result, say};
 use crate::pretix::models::OrderStatus;
 use crate::shop::{Claim, Shop};
 
@@ -40,19 +40,17 @@ impl OrderState {
 
     fn require_awaiting_approval(&self) -> Result<()> {
         let is_awaiting = self.standing() == Standing::AwaitingApproval;
-        is_awaiting.then_some(()).ok_or_else(|| self.wrong_state("it does not await approval"))
+        is_awaiting.then_some(()).ok_or_else(|| self.wrong_state(say!(awaits_no_approval)))
     }
 
     pub(super) fn cancel(&mut self, shop: &Shop, flags: &Flags) -> Result<()> {
         let code = self.code.as_ref().map(ToString::to_string).unwrap_or_default();
         let fee = flags.cancellation_fee;
         if self.status == OrderStatus::Canceled {
-            return Err(Problem::conflict(format!("Order {code} is cancelled already.")));
+            return Err(Problem::conflict(say!(order_cancelled_already, code)));
         }
         if self.tickets.is_empty() {
-            let cause = format!(
-                "Order {code} holds only a fee, and pretix cancels no order without tickets."
-            );
+            let cause = say!(order_holds_only_fee, code);
             return Err(Problem::conflict(cause).next(
                 "If the fee was paid, refund_order returns it. Otherwise a person must remove it \
                  in pretix.",
@@ -60,9 +58,7 @@ impl OrderState {
         }
         if fee > self.total {
             let total = shop.event.locale.money(self.total);
-            return Err(Problem::invalid(format!(
-                "cancellation_fee: is more than the order's total, {total}."
-            )));
+            return Err(Problem::invalid(say!(fee_above_total, total)));
         }
         let recipient = self.cancel_invoice();
         self.transmit(recipient);
@@ -87,12 +83,10 @@ impl OrderState {
 
     pub(super) fn reactivate(&mut self, shop: &Shop) -> Result<()> {
         if self.status != OrderStatus::Canceled {
-            return Err(self.wrong_state("only a cancelled order can be reactivated"));
+            return Err(self.wrong_state(say!(reactivating_needs_cancelled)));
         }
         if !self.has_customer && self.tickets.iter().any(|ticket| ticket.needs_membership) {
-            return Err(
-                self.wrong_state("it has a product that needs a membership, but no customer")
-            );
+            return Err(self.wrong_state(say!(has_no_customer)));
         }
         if self.booked() >= self.total && !self.needs_approval {
             self.status = OrderStatus::Paid;
@@ -116,7 +110,7 @@ impl OrderState {
                 self.claim = if flags.force { Claim::Unchecked } else { Claim::Privileged };
                 self.restore_invoice(shop);
             }
-            _ => return Err(self.wrong_state("only a pending or expired order has a deadline")),
+            _ => return Err(self.wrong_state(say!(deadline_needs_open_order))),
         }
         Ok(())
     }

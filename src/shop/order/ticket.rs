@@ -6,7 +6,7 @@ use jiff::{Span, Timestamp};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::domain::{Id, Money, Personal, Result};
+use crate::domain::{Id, Money, Personal, Result, Text, say};
 use crate::pretix::models::{Item, Position};
 use crate::shop::{Line, Seat, Shop};
 
@@ -18,7 +18,7 @@ pub struct Ticket {
     pub parent: Option<u64>,
     pub seat: Seat,
     /// Its product and date in words.
-    pub name: String,
+    pub name: Text,
     pub line: Line,
     /// What this buyer would pay for it in the shop.
     pub usual_price: Money,
@@ -61,7 +61,7 @@ impl Ticket {
             id: None,
             parent: None,
             seat,
-            name: String::new(),
+            name: Text::default(),
             usual_price: line.price,
             line,
             validity: Validity::UNLIMITED,
@@ -161,8 +161,7 @@ impl Validity {
             Self::FromIssue(length) => {
                 let whole_second = Timestamp::from_second(start.as_second());
                 let times = whole_second.and_then(|start| Ok([start, length.end(start, zone)?]));
-                let too_long =
-                    |_| crate::shop::unsupported("A validity that ends after the year 9999");
+                let too_long = |_| crate::shop::unsupported(say!(unsupported_endless_validity));
                 Ok(times.map_err(too_long)?.map(Some))
             }
         }

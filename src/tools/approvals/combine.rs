@@ -2,6 +2,7 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
+use crate::domain::say;
 use crate::toolkit::prelude::*;
 use crate::toolkit::{call, input};
 use crate::tools::find;
@@ -77,11 +78,10 @@ pub async fn propose(cx: Context, args: ProposeArgs) -> Result<Plan> {
     }
     let summary = match &plans[..] {
         [only] => only.summary.clone(),
-        all => format!(
-            "Make {} changes together.",
-            all.iter().map(|plan| plan.parts.len()).sum::<usize>()
-        )
-        .into(),
+        all => say!(
+            make_changes_together,
+            count = all.iter().map(|plan| plan.parts.len()).sum::<usize>()
+        ),
     };
     let calls = (0..).zip(plans);
     let parts = calls

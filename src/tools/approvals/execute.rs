@@ -25,7 +25,7 @@ pub async fn execute(cx: Context, args: ExecuteArgs) -> Result<WriteResult> {
         })?;
         let reasons =
             if action.state == State::Pending { action.why_ask.to_vec() } else { Vec::new() };
-        return Ok(WriteResult::dry_run(&cx, &plan, reasons));
+        return Ok(WriteResult::dry_run(&cx, &plan, &reasons));
     }
     let is_first = !cx.dry_run && store.start(&cx.agent, &action.id).await?;
     let action = store.wait(&action.id, cx.deadline, |state| !state.is_at_work()).await?;

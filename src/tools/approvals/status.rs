@@ -3,7 +3,8 @@ use std::time::Duration;
 use tokio::time::Instant;
 
 use super::ActionId;
-use crate::actions::{Action, MAY_HAVE_RUN, PartState, State, StepState};
+use crate::actions::{Action, PartState, State, StepState};
+use crate::domain::say;
 use crate::toolkit::prelude::*;
 use crate::toolkit::write_result::{Changes, Tally, Waiting, preview};
 
@@ -87,7 +88,7 @@ pub(super) async fn details(cx: &Context, action: &Action) -> Result<Details> {
     let progress = cx.store().progress(action).await?;
     let is_short = progress.steps(&plan).count() <= ALL_STEPS_UP_TO;
     let outcomes = progress.steps(&plan).map(|(step, record)| StepReport {
-        step: step.title.clone(),
+        step: step.title.to_string(),
         state: record.map_or(StepState::NotRun, |record| record.state),
         problem: record
             .and_then(|record| record.problem.as_ref())
@@ -103,15 +104,15 @@ pub(super) async fn details(cx: &Context, action: &Action) -> Result<Details> {
         .filter(|report| has_ended && report.state != PartState::Done)
         .skip(cx.window.offset);
     let unfinished = Vec::from_iter(rest.by_ref().take(PAGE).map(|report| Unfinished {
-        change: report.part.summary.for_agent(cx.pii_mode()).to_owned(),
+        change: report.part.summary.for_agent(cx.pii_mode()),
         state: report.state,
-        missing: report.missing.iter().map(|step| step.title.clone()).collect(),
+        missing: report.missing.iter().map(|step| step.title.to_string()).collect(),
         problem: report.problem.map(Problem::to_string),
     }));
     let has_more = steps.next().is_some() || rest.next().is_some();
     let doubt = action
         .is_in_doubt_since_restore()
-        .then(|| Problem::new(Code::UnknownOutcome, MAY_HAVE_RUN));
+        .then(|| Problem::new(Code::UnknownOutcome, say!(may_have_run)));
     Ok(Details {
         overview: overview(cx, action),
         preview: preview(cx, action, &plan),
@@ -146,7 +147,7 @@ fn overview(cx: &Context, action: &Action) -> Overview {
         tool: action.tool.clone(),
         event: action.event.clone(),
         state: action.state,
-        summary: action.headline.summary.for_agent(cx.pii_mode()).to_owned(),
+        summary: action.headline.summary.for_agent(cx.pii_mode()),
         created_at: action.created_at.rfc3339(),
         waiting,
         comment: action.comment.clone(),

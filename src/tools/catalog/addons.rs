@@ -1,5 +1,6 @@
 use serde_json::Value;
 
+use crate::domain::{Text, say};
 use crate::toolkit::prelude::*;
 
 /// Set exactly which add-on categories buyers can choose from with a product. [] removes all.
@@ -36,9 +37,9 @@ pub async fn set(cx: Context, args: SetArgs) -> Result<Part> {
     let collection = item.path.join("addons");
     let existing = cx.reader().all(&collection).await?;
     let title = |id: &Value| {
-        format!("add-ons from “{}”", name_in(&categories, id.as_u64().map(Id)).unwrap_or_default())
+        say!(addons_from, category = name_in(&categories, id.as_u64().map(Id)).unwrap_or_default())
     };
-    let mut part = Part::on(&event, &item, format!("Set the add-ons of {}.", item.title()))
+    let mut part = Part::on(&event, &item, say!(set_addons, product = item.title()))
         .check(Check::fields(&item, &["addons"]));
     for (position, choice) in args.addons.iter().enumerate() {
         let id = choice.addon_category;
@@ -56,7 +57,7 @@ pub async fn set(cx: Context, args: SetArgs) -> Result<Part> {
             Some(old) if choice.is(old, position) => continue,
             Some(old) => fields.update("add-on", &title, &collection.key(&old["id"]))?.0,
             None => Step::post(
-                format!("Offer {title}"),
+                say!(offer_addons, title),
                 collection.clone(),
                 fields.technical("addon_category", id.0),
             )?
@@ -74,10 +75,10 @@ pub async fn set(cx: Context, args: SetArgs) -> Result<Part> {
     };
     for old in existing.iter().filter(|old| !is_kept(old)) {
         let title = title(&old["addon_category"]);
-        let step = Step::delete(format!("Stop offering {title}"), &collection.key(&old["id"]))
+        let step = Step::delete(say!(stop_offering_addons, title), &collection.key(&old["id"]))
             .reports(Verb::Deleted, "add-on", &[])
             .telling("addon_category", old["addon_category"].clone());
-        part = part.outcome(&title, "offered", "not offered").step(step);
+        part = part.outcome(title, say!(offered), say!(not_offered)).step(step);
     }
     if part.steps.is_empty() {
         return Err(already_so(&item.title()));
@@ -86,14 +87,14 @@ pub async fn set(cx: Context, args: SetArgs) -> Result<Part> {
 }
 
 impl Choice {
-    fn values(&self, position: usize) -> [(&'static str, &'static str, Value); 5] {
+    fn values(&self, position: usize) -> [(&'static str, Text, Value); 5] {
         let least = self.min_count.unwrap_or(0);
         [
-            ("min_count", "At least", least.into()),
-            ("max_count", "At most", self.max_count.unwrap_or(least.max(1)).into()),
-            ("price_included", "At no charge", self.price_included.into()),
-            ("multi_allowed", "Same one twice", self.multi_allowed.into()),
-            ("position", "Sort order", position.into()),
+            ("min_count", say!(at_least), least.into()),
+            ("max_count", say!(at_most), self.max_count.unwrap_or(least.max(1)).into()),
+            ("price_included", say!(at_no_charge), self.price_included.into()),
+            ("multi_allowed", say!(same_one_twice), self.multi_allowed.into()),
+            ("position", say!(sort_order), position.into()),
         ]
     }
 
@@ -117,8 +118,7 @@ impl Choice {
         };
         for (key, label, value) in self.values(position) {
             let is_minor = key == "position" || old.is_some_and(|old| old[key] == value);
-            let (before, after) =
-                (old.map(|old| Shown::plain(&old[key]).into()), Shown::plain(&value));
+            let (before, after) = (old.map(|old| Shown::plain(&old[key])), Shown::plain(&value));
             fields = fields
                 .replace(key, label, value, before, after)
                 .when(is_minor, |fields| fields.minor(key));

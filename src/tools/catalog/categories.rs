@@ -1,3 +1,4 @@
+use crate::domain::say;
 use crate::toolkit::prelude::*;
 
 /// List an event's product categories, among them those that hold add-ons.
@@ -26,11 +27,11 @@ struct Details {
 impl Details {
     fn add_to(self, fields: Fields, name: Option<String>) -> Fields {
         fields
-            .name("name", "Name", name)
-            .plain("internal_name", "Internal name", self.internal_name)
-            .text("description", "Description", self.description)
-            .plain("position", "Sort order", self.position)
-            .plain("is_addon", "Holds add-ons", self.is_addon)
+            .name("name", say!(name), name)
+            .plain("internal_name", say!(internal_name), self.internal_name)
+            .text("description", say!(description), self.description)
+            .plain("position", say!(sort_order), self.position)
+            .plain("is_addon", say!(holds_addons), self.is_addon)
     }
 }
 
@@ -48,7 +49,7 @@ pub struct CreateArgs {
 pub async fn create(cx: Context, args: CreateArgs) -> Result<Part> {
     let event = cx.event(&args.event).await?;
     let fields = args.details.add_to(cx.fields(&event), Some(args.name.clone()));
-    Part::create::<Category>(&event, &args.name, fields)
+    Part::create::<Category>(&event, args.name.trim(), fields)
 }
 
 /// Rename, describe or reorder a category of products.
@@ -84,12 +85,9 @@ pub async fn delete(cx: Context, args: DeleteArgs) -> Result<Part> {
     let listing = event.collection::<Item>().with("category", category.id);
     let members = event.all_in::<Item>(&listing).await?;
     Ok(Part::delete(&event, &category, &["name", "is_addon"])
-        .check(Check::rows("its products", &listing, &members, &[]))
-        .fact(
-            "Products left without a category",
-            show_list(members.iter().map(|item| item.name.clone())),
-        )
+        .check(Check::rows(say!(its_products), &listing, &members, &[]))
+        .fact(say!(left_without_category), show_list(members.iter().map(|item| item.name.clone())))
         .when(category.is_addon && !members.is_empty(), |part| {
-            part.note("Its add-ons can then be bought on their own.")
+            part.note(say!(addons_become_products))
         }))
 }

@@ -1,3 +1,4 @@
+use crate::domain::say;
 use crate::shop::patched;
 use crate::toolkit::prelude::*;
 
@@ -19,8 +20,10 @@ pub async fn list(cx: Context, args: ListArgs) -> Result<Rows<DiscountView>> {
     let listing = event.collection::<Discount>();
     let (discounts, names) =
         tokio::try_join!(cx.page::<Discount>(&event, &listing), event.names(Vec::new()))?;
-    Ok(discounts
-        .map(|discount| DiscountView { rule: discount.describe(&names, &event.locale), discount }))
+    Ok(discounts.map(|discount| DiscountView {
+        rule: discount.describe(&names, &event.locale).to_string(),
+        discount,
+    }))
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -64,21 +67,21 @@ impl Rule {
             .map(Into::into)
             .or((min_count == Some(0)).then_some(serde_json::Value::Null));
         let fields = fields
-            .label("internal_name", "Name", name)
-            .percent("benefit_discount_matching_percent", "Discount", self.percent)
-            .plain("condition_min_count", "From this many tickets", min_count)
-            .money("condition_min_value", "From this value", min_value)
-            .plain(CHEAPEST, "Only on the cheapest", cheapest)
+            .label("internal_name", say!(name), name)
+            .percent("benefit_discount_matching_percent", say!(discount), self.percent)
+            .plain("condition_min_count", say!(from_this_many_tickets), min_count)
+            .money("condition_min_value", say!(from_this_value), min_value)
+            .plain(CHEAPEST, say!(only_on_the_cheapest), cheapest)
             .plain(
                 "condition_all_products",
-                "For all products",
+                say!(for_all_products),
                 self.items.as_ref().map(Vec::is_empty),
             )
-            .references("condition_limit_products", "Products", self.items, items)
-            .start("available_from", "From", self.available_from)
-            .end("available_until", "Until", self.available_until)
+            .references("condition_limit_products", say!(products), self.items, items)
+            .start("available_from", say!(from), self.available_from)
+            .end("available_until", say!(until), self.available_until)
             .in_order("available_from", "available_until")
-            .plain("active", "Active", self.active);
+            .plain("active", say!(active), self.active);
         let by_count =
             fields.resulting("condition_min_count").as_u64().is_some_and(|count| count > 0);
         if !by_count && !fields.resulting(CHEAPEST).is_null() {
@@ -111,7 +114,7 @@ pub async fn create(cx: Context, CreateArgs { event, name, mut rule }: CreateArg
     rule.items.get_or_insert_default();
     rule.active.get_or_insert(true);
     let fields = rule.add_to(cx.fields(&event), Some(name.clone()), &event.all().await?)?;
-    Part::create::<Discount>(&event, &name, fields)
+    Part::create::<Discount>(&event, name.trim(), fields)
 }
 
 /// Change an automatic discount, or pause it with active=false. Orders already placed keep theirs.
@@ -137,7 +140,7 @@ pub async fn update(cx: Context, args: UpdateArgs) -> Result<Part> {
         part.steps.iter().fold(discount.raw.clone(), |raw, step| patched(&raw, &step.request.body));
     let (after, names) = (event.found::<Discount>(changed)?, Names::new(items, &[]));
     let [before, after] = [&discount, &after].map(|rule| rule.describe(&names, &event.locale));
-    Ok(part.outcome("Rule", before, after))
+    Ok(part.outcome(say!(rule), before, after))
 }
 
 /// Delete an automatic discount that no order has used. Otherwise pause it with update_discount.
@@ -154,5 +157,5 @@ pub async fn delete(cx: Context, args: DeleteArgs) -> Result<Part> {
         tokio::try_join!(event.find::<Discount>(args.discount_id), event.names(Vec::new()))?;
     let watched = ["internal_name", "benefit_discount_matching_percent"];
     Ok(Part::delete(&event, &discount, &watched)
-        .fact("Rule", discount.describe(&names, &event.locale)))
+        .fact(say!(rule), discount.describe(&names, &event.locale)))
 }

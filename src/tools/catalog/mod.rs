@@ -8,6 +8,7 @@ mod questions;
 mod quotas;
 mod variations;
 
+use crate::domain::say;
 use crate::toolkit::prelude::*;
 
 pub fn tools() -> Vec<Tool> {
@@ -91,14 +92,18 @@ struct Offer {
 impl Offer {
     fn add_to(self, fields: Fields) -> Fields {
         fields
-            .money("default_price", "Price", self.default_price)
-            .plain("active", "Active", self.active)
-            .text("description", "Description", self.description)
-            .plain("position", "Sort order", self.position)
-            .start("available_from", "On sale from", self.available_from)
-            .end("available_until", "On sale until", self.available_until)
+            .money("default_price", say!(price), self.default_price)
+            .plain("active", say!(active), self.active)
+            .text("description", say!(description), self.description)
+            .plain("position", say!(sort_order), self.position)
+            .start("available_from", say!(on_sale_from), self.available_from)
+            .end("available_until", say!(on_sale_until), self.available_until)
             .in_order("available_from", "available_until")
-            .plain("hide_without_voucher", "Hidden without a voucher", self.hide_without_voucher)
+            .plain(
+                "hide_without_voucher",
+                say!(hidden_without_a_voucher),
+                self.hide_without_voucher,
+            )
     }
 
     /// With pretix's default spelled out.

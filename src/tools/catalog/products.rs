@@ -1,5 +1,6 @@
 use super::Offer;
 use super::variations::NewVariation;
+use crate::domain::say;
 use crate::toolkit::prelude::*;
 use crate::tools::shared::vouchers::BoundVouchers;
 
@@ -33,8 +34,8 @@ impl Related {
 
     fn view(&self, item: Item) -> ProductView {
         ProductView {
-            category_name: name_in(&self.categories, item.category),
-            tax_rule_name: name_in(&self.taxes, item.tax_rule),
+            category_name: name_in(&self.categories, item.category).map(|name| name.to_string()),
+            tax_rule_name: name_in(&self.taxes, item.tax_rule).map(|name| name.to_string()),
             item,
         }
     }
@@ -85,12 +86,14 @@ impl Details {
         };
         self.offer
             .add_to(fields)
-            .reference("category", "Category", self.category, &related.categories)
+            .reference("category", say!(category), self.category, &related.categories)
             .known("tax_rule", self.tax_rule, &related.taxes)
-            .set("tax_rule", "Tax", self.tax_rule.map(|id| id.0), |id| tax(id).unwrap_or_default())
-            .plain("admission", "Admits to the event", self.admission)
-            .plain("max_per_order", "Most per order", self.max_per_order)
-            .plain("require_approval", "Orders need approval", self.require_approval)
+            .set("tax_rule", say!(tax), self.tax_rule.map(|id| id.0), |id| {
+                tax(id).unwrap_or_default()
+            })
+            .plain("admission", say!(admits_to_the_event), self.admission)
+            .plain("max_per_order", say!(most_per_order), self.max_per_order)
+            .plain("require_approval", say!(orders_need_approval), self.require_approval)
     }
 }
 
@@ -125,13 +128,13 @@ pub async fn create(cx: Context, args: CreateArgs) -> Result<Part> {
     let variations = (0..).zip(variations).zip(&extras).map(|((position, variation), extras)| {
         variation.fields(Fields::new(&event.locale).with(extras), position)
     });
-    let fields = cx.fields(&event).name("name", "Name", Some(args.name.clone()));
+    let fields = cx.fields(&event).name("name", say!(name), Some(args.name.clone()));
     let fields = details.add_to(fields, &related).objects("variations", variations);
     let price = Shown::money(fields.resulting("default_price"), &event.locale);
     let name = args.name.trim();
     Ok(Part::create::<Item>(&event, name, fields)?
         .map_steps(|step| step.also_reporting(&["variations"]))
-        .saying(format!("Add the product “{name}” at {price}.")))
+        .saying(say!(add_product, name, price)))
 }
 
 /// Change a product's price, texts or availability. Orders already placed keep their price.
@@ -150,12 +153,13 @@ pub struct UpdateArgs {
 pub async fn update(cx: Context, args: UpdateArgs) -> Result<Part> {
     let event = cx.event(&args.event).await?;
     let (item, related) = tokio::try_join!(event.find::<Item>(args.item_id), Related::of(&event))?;
-    let fields =
-        args.details.add_to(cx.changes(&event, &item).name("name", "Name", args.name), &related);
+    let fields = args
+        .details
+        .add_to(cx.changes(&event, &item).name("name", say!(name), args.name), &related);
     // pretix asks for attendee names only on personalized products, and sets this only on creation.
     let admits = fields.resulting("admission") == true;
     let fields = fields.when(admits != item.admission, |fields| {
-        fields.plain("personalized", "Asks for attendee details", Some(admits))
+        fields.plain("personalized", say!(asks_for_attendee_details), Some(admits))
     });
     Part::update(&event, &item, fields)
 }
@@ -177,8 +181,8 @@ pub async fn delete(cx: Context, args: DeleteArgs) -> Result<Part> {
             .next("Take it off sale with update_product(active: false) instead."));
     }
     let part = Part::delete(&event, &item, &["name", "default_price"])
-        .check(Check::count("its orders", &orders, 0))
-        .fact("Price", event.locale.money(item.default_price))
-        .note("Its waiting list goes with it, and it leaves any bundle that it is part of.");
+        .check(Check::count(say!(its_orders), &orders, 0))
+        .fact(say!(price), event.locale.money(item.default_price))
+        .note(say!(product_takes_waiting_list));
     BoundVouchers::gather(&event, "item", item.id).await?.disabled_before(&event, part)
 }

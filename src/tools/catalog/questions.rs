@@ -1,5 +1,6 @@
 use std::collections::BTreeMap;
 
+use crate::domain::{Text, ToText, say};
 use crate::toolkit::prelude::*;
 
 /// List the questions that buyers answer at checkout, with their ids and choices.
@@ -47,16 +48,16 @@ impl Details {
         items: &[Found<Item>],
     ) -> Fields<'a> {
         let describe = |code: &serde_json::Value| {
-            QuestionType::deserialize(code).map_or(String::new(), |kind| kind.to_string())
+            QuestionType::deserialize(code).map(|kind| kind.to_text()).unwrap_or_default()
         };
         fields
-            .name("question", "Question", question)
-            .set("type", "Kind of answer", kind.map(|kind| serde_json::json!(kind)), describe)
-            .plain("required", "Required", self.required)
-            .references("items", "Products", self.items, items)
-            .plain("position", "Sort order", self.position)
-            .text("help_text", "Help text", self.help_text)
-            .plain("ask_during_checkin", "Asked at the door", self.ask_during_checkin)
+            .name("question", say!(question), question)
+            .set("type", say!(kind_of_answer), kind.map(|kind| serde_json::json!(kind)), describe)
+            .plain("required", say!(required_question), self.required)
+            .references("items", say!(products), self.items, items)
+            .plain("position", say!(sort_order), self.position)
+            .text("help_text", say!(help_text), self.help_text)
+            .plain("ask_during_checkin", say!(asked_at_the_door), self.ask_during_checkin)
     }
 }
 
@@ -100,8 +101,8 @@ fn choice_fields<'a>(
 ) -> Fields<'a> {
     fields
         .with(extras)
-        .name("answer", "Choice", Some(text.clone()))
-        .plain("position", "Sort order", Some(position))
+        .name("answer", say!(choice), Some(text.clone()))
+        .plain("position", say!(sort_order), Some(position))
         .minor("position")
 }
 
@@ -147,7 +148,7 @@ pub async fn create(cx: Context, mut args: CreateArgs) -> Result<Part> {
     args.details.required.get_or_insert(false);
     let options = choices.iter().enumerate().map(|(position, choice)| {
         (
-            String::new(),
+            Text::default(),
             identified(choice_fields(Fields::new(&event.locale), choice, position), None),
         )
     });
@@ -158,7 +159,7 @@ pub async fn create(cx: Context, mut args: CreateArgs) -> Result<Part> {
         &items,
     );
     let fields = identified(fields, identifier).objects("options", options);
-    Ok(Part::create::<Question>(&event, &args.question, fields)?
+    Ok(Part::create::<Question>(&event, args.question.trim(), fields)?
         .map_steps(|step| step.also_reporting(&["options"])))
 }
 
@@ -187,18 +188,14 @@ pub async fn update(cx: Context, mut args: UpdateArgs) -> Result<Part> {
     let fields = args
         .details
         .add_to(cx.changes(&event, &question), args.question, args.kind, &items)
-        .plain("hidden", "Hidden", args.hidden);
+        .plain("hidden", say!(hidden_question), args.hidden);
     // No read tells whether there are answers.
     let is_retyped =
         args.kind.is_some_and(|kind| kind != question.kind && kind != QuestionType::Text);
-    let warn = |part: Part| {
-        part.when(is_retyped, |part| {
-            part.note("pretix refuses a new kind of answer that existing answers do not fit.")
-        })
-    };
+    let warn = |part: Part| part.when(is_retyped, |part| part.note(say!(answers_must_fit_kind)));
     let Some(choices) = choices else { return Part::update(&event, &question, fields).map(warn) };
     let part = if fields.is_empty() {
-        Part::on(&event, &question, "")
+        Part::on(&event, &question, Text::default())
     } else {
         Part::update(&event, &question, fields)?
     };
@@ -206,7 +203,7 @@ pub async fn update(cx: Context, mut args: UpdateArgs) -> Result<Part> {
     if part.steps.is_empty() {
         return Err(already_so(&question.title()));
     }
-    Ok(warn(part).saying(format!("Change {} and its choices.", question.title())))
+    Ok(warn(part).saying(say!(change_question_and_choices, question = question.title())))
 }
 
 fn replace_choices(
@@ -219,7 +216,7 @@ fn replace_choices(
     let existing =
         || question.options.iter().zip(question.raw["options"].as_array().into_iter().flatten());
     for (position, choice) in choices.iter().enumerate() {
-        let (title, fields) = (format!("the choice “{}”", choice.0), Fields::new(&event.locale));
+        let (title, fields) = (say!(choice_named, name = choice.0), Fields::new(&event.locale));
         match existing().find(|(option, _)| option.answer == choice.0) {
             Some((option, raw)) => {
                 let fields = choice_fields(fields.changing(raw), choice, position);
@@ -230,7 +227,7 @@ fn replace_choices(
             }
             None => {
                 let step = Step::post(
-                    format!("Add {title}"),
+                    say!(add_choice, title),
                     collection.clone(),
                     identified(choice_fields(fields, choice, position), None),
                 )?;
@@ -245,14 +242,12 @@ fn replace_choices(
     for (option, _) in
         existing().filter(|(option, _)| choices.iter().all(|(text, _)| *text != option.answer))
     {
-        let step = Step::delete(
-            format!("Delete the choice “{}”", option.answer),
-            &collection.key(option.id),
-        );
+        let step =
+            Step::delete(say!(delete_choice, name = option.answer), &collection.key(option.id));
         part = part
-            .outcome("Choice", option.answer.as_str(), "deleted")
+            .outcome(say!(choice), option.answer.as_str(), say!(deleted))
             .step(step.reports(Verb::Deleted, "choice", &[]).telling("id", option.id.0))
-            .irreversible("Answers that picked a deleted choice lose it.");
+            .irreversible(say!(answers_lose_choice));
     }
     Ok(part.check(Check::fields(question, &["options"])))
 }
@@ -268,6 +263,5 @@ pub struct DeleteArgs {
 pub async fn delete(cx: Context, args: DeleteArgs) -> Result<Part> {
     let event = cx.event(&args.event).await?;
     let question = event.find::<Question>(args.question_id).await?;
-    Ok(Part::delete(&event, &question, &["question"])
-        .irreversible("Every answer to it is deleted too."))
+    Ok(Part::delete(&event, &question, &["question"]).irreversible(say!(answers_are_deleted)))
 }

@@ -1,6 +1,7 @@
 use futures_util::{StreamExt, TryStreamExt, stream};
 use serde_json::Value;
 
+use crate::domain::{Text, say};
 use crate::shop::Availability;
 use crate::toolkit::prelude::*;
 use crate::tools::shared::dates::date_of;
@@ -75,8 +76,8 @@ async fn views(event: &Event, quotas: Rows<Quota>) -> Result<Rows<QuotaView>> {
     let names = event.names(quotas.rows.iter().map(|quota| quota.subevent).collect()).await?;
     Ok(quotas.map(|quota| QuotaView {
         unlimited: quota.size.is_none(),
-        item_names: names.products(&quota.items),
-        subevent_name: names.date_name(quota.subevent),
+        item_names: names.products(&quota.items).iter().map(Text::to_string).collect(),
+        subevent_name: names.date_name(quota.subevent).map(|name| name.to_string()),
         quota,
     }))
 }
@@ -101,11 +102,11 @@ pub async fn create(cx: Context, args: CreateArgs) -> Result<Part> {
     let (products, date) = tokio::try_join!(event.all::<Item>(), date_of(&event, args.subevent))?;
     let fields = new_quota(&event, &args.name, args.size, args.contents, &products).reference(
         "subevent",
-        "Date",
+        say!(date),
         args.subevent,
         date.as_slice(),
     );
-    Part::create::<Quota>(&event, &args.name, fields)
+    Part::create::<Quota>(&event, args.name.trim(), fields)
 }
 
 /// Change a quota's size or its products. A list that you give replaces the old one. Enlarging
@@ -152,20 +153,20 @@ pub async fn update(cx: Context, args: UpdateArgs) -> Result<Part> {
     let reopens = grows && quota.closed && quota.close_when_sold_out;
     let fields = cx
         .changes(&event, &quota)
-        .label("name", "Name", args.name)
-        .set("size", "Size", size, show_size)
-        .plain("closed", "Closed", args.closed.or(reopens.then_some(false)))
-        .plain("close_when_sold_out", "Closes when sold out", args.close_when_sold_out);
+        .label("name", say!(name), args.name)
+        .set("size", say!(size), size, show_size)
+        .plain("closed", say!(closed), args.closed.or(reopens.then_some(false)))
+        .plain("close_when_sold_out", say!(closes_when_sold_out), args.close_when_sold_out);
     let fields = args.contents.add_to(fields, &products).reference(
         "subevent",
-        "Date",
+        say!(date),
         args.subevent,
         &dates,
     );
     let sold = Availability::gather(&event, quota.id).await?.sold();
     Ok(Part::update(&event, &quota, fields)?
         .when(args.size.is_some_and(|size| i64::from(size) < sold), |part| {
-            part.note(format!("{sold} are sold already; those orders stay valid."))
+            part.note(say!(sold_already, sold))
         }))
 }
 
@@ -182,13 +183,11 @@ pub async fn delete(cx: Context, args: DeleteArgs) -> Result<Part> {
     let quota = event.find::<Quota>(args.quota_id).await?;
     let names = event.names(vec![quota.subevent]).await?;
     let part = Part::delete(&event, &quota, &["name", "size", "items", "subevent"])
-        .fact("Size", show_size(&quota.raw["size"]))
-        .fact("Products", show_list(names.products(&quota.items)))
+        .fact(say!(size), show_size(&quota.raw["size"]))
+        .fact(say!(products), show_list(names.products(&quota.items)))
         .when(quota.subevent.is_some(), |part| {
-            part.fact("Date", names.date_name(quota.subevent).unwrap_or_default())
+            part.fact(say!(date), names.date_name(quota.subevent).unwrap_or_default())
         })
-        .note(
-            "Its products lose this limit, and cannot be bought unless they are in another quota.",
-        );
+        .note(say!(products_lose_quota));
     BoundVouchers::gather(&event, "quota", quota.id).await?.disabled_before(&event, part)
 }

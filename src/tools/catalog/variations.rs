@@ -1,4 +1,5 @@
 use super::Offer;
+use crate::domain::{Text, say};
 use crate::pretix::Translations;
 use crate::toolkit::prelude::*;
 
@@ -21,12 +22,12 @@ impl NewVariation {
         (self, extras)
     }
 
-    pub fn fields(self, fields: Fields, position: u32) -> (String, Fields) {
+    pub fn fields(self, fields: Fields, position: u32) -> (Text, Fields) {
         let fields = fields
-            .name("value", "Name", Some(self.value))
-            .money("default_price", "Price", self.default_price)
+            .name("value", say!(name), Some(self.value))
+            .money("default_price", say!(price), self.default_price)
             .technical("position", position);
-        (format!("Variation {}", position + 1), fields)
+        (say!(variation_number, number = position + 1), fields)
     }
 }
 
@@ -55,9 +56,14 @@ pub async fn create(cx: Context, args: CreateArgs) -> Result<Part> {
     }
     let mut offer = args.offer.new_one();
     offer.position = offer.position.or(u32::try_from(item.variations.len()).ok());
-    let fields = offer.add_to(cx.fields(&event).name("value", "Name", Some(args.value.clone())));
-    let step = fields.create::<Variation>(&item.path.join("variations"), &args.value)?;
-    let part = Part::on(&event, &item, format!("{} of {}.", step.title, item.title()));
+    let fields =
+        offer.add_to(cx.fields(&event).name("value", say!(name), Some(args.value.clone())));
+    let step = fields.create::<Variation>(&item.path.join("variations"), args.value.trim())?;
+    let part = Part::on(
+        &event,
+        &item,
+        say!(create_variation, name = args.value.trim(), product = item.title()),
+    );
     Ok(Part { target: None, ..part }.step(step))
 }
 
@@ -82,7 +88,7 @@ pub async fn update(cx: Context, args: UpdateArgs) -> Result<Part> {
     let variation =
         event.find_in::<Variation>(&item.path.join("variations"), args.variation_id).await?;
     let fields =
-        args.offer.add_to(cx.changes(&event, &variation).name("value", "Name", args.value));
-    let part = Part::update(&event, &variation, fields)?.fact("Product", item.name.as_str());
+        args.offer.add_to(cx.changes(&event, &variation).name("value", say!(name), args.value));
+    let part = Part::update(&event, &variation, fields)?.fact(say!(product), item.name.as_str());
     Ok(Part { control_page: Some(event.control_page(&item.control_page())), ..part })
 }

@@ -1,3 +1,4 @@
+use crate::domain::say;
 use crate::toolkit::prelude::*;
 
 /// List an event's check-in lists, one for each entrance, with how many are checked in.
@@ -35,15 +36,15 @@ impl Admission {
         }
         let (items, dates) = tokio::try_join!(event.all::<Item>(), event.all::<Subevent>())?;
         Ok(fields
-            .label("name", "Name", name)
+            .label("name", say!(name), name)
             .plain(
                 "all_products",
-                "All products",
+                say!(all_products),
                 self.all_products.or(is_limited.map(|limited| !limited)),
             )
-            .references("limit_products", "Products", self.limit_products, &items)
-            .reference("subevent", "Date", self.subevent, &dates)
-            .plain("include_pending", "Admits unpaid orders", self.include_pending))
+            .references("limit_products", say!(products), self.limit_products, &items)
+            .reference("subevent", say!(date), self.subevent, &dates)
+            .plain("include_pending", say!(admits_unpaid_orders), self.include_pending))
     }
 }
 
@@ -63,7 +64,7 @@ pub async fn create(cx: Context, mut args: CreateArgs) -> Result<Part> {
     args.admission.limit_products.get_or_insert_default();
     args.admission.include_pending.get_or_insert(false);
     let fields = args.admission.add_to(cx.fields(&event), &event, Some(args.name.clone())).await?;
-    Part::create::<CheckinList>(&event, &args.name, fields)
+    Part::create::<CheckinList>(&event, args.name.trim(), fields)
 }
 
 /// Change whom a check-in list admits. Scanners follow at their next sync.
@@ -101,6 +102,6 @@ pub async fn delete(cx: Context, args: DeleteArgs) -> Result<Part> {
     let event = cx.event(&args.event).await?;
     let list = event.find::<CheckinList>(args.checkin_list_id).await?;
     Ok(Part::delete(&event, &list, &["name", "checkin_count"])
-        .fact("Checked in", list.checkin_count.unwrap_or_default().to_string())
-        .irreversible("Every scan on it is deleted too."))
+        .fact(say!(checked_in), list.checkin_count.unwrap_or_default().to_string())
+        .irreversible(say!(scans_are_deleted)))
 }

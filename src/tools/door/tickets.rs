@@ -1,3 +1,4 @@
+use crate::domain::{Text, say};
 use crate::toolkit::prelude::*;
 use crate::tools::shared::orders::{mail_link, yes};
 
@@ -18,7 +19,7 @@ impl Ticket {
     }
 
     /// A part that says whose ticket it is.
-    async fn part(&self, summary: String, watched: &[&str]) -> Result<Part> {
+    async fn part(&self, summary: Text, watched: &[&str]) -> Result<Part> {
         let Self { event, position, order } = self;
         let holder = if position.attendee_name.is_empty() {
             order.buyer_name()
@@ -31,20 +32,20 @@ impl Ticket {
                 position,
                 &[watched, &["item", "subevent", "attendee_name"]].concat(),
             ))
-            .fact("Ticket", event.names(vec![position.subevent]).await?.ticket(position))
-            .when(!holder.is_empty(), |part| part.fact("Holder", &holder)))
+            .fact(say!(ticket), event.names(vec![position.subevent]).await?.ticket(position))
+            .when(!holder.is_empty(), |part| part.fact(say!(holder), &holder)))
     }
 
     /// A POST to one of the ticket's own endpoints, which changes `field`.
     fn step(
         &self,
-        title: &str,
+        title: fn(Text) -> Text,
         endpoint: &'static str,
         fields: Fields,
         field: &str,
     ) -> Result<Step> {
         let path = &self.position.path;
-        Ok(Step::post(format!("{title} {}", self.position.title()), path.join(endpoint), fields)?
+        Ok(Step::post(title(self.position.title()), path.join(endpoint), fields)?
             .witnessed_by(Probe::object(path, &[field]))
             .reports(Verb::Updated, Position::NOUN, &["id", "order", "positionid", "blocked"]))
     }
@@ -113,28 +114,29 @@ pub async fn check_in(cx: Context, args: CheckInArgs) -> Result<Part> {
     }
     let names = event.names(Vec::new()).await?;
     if names.item(position.item).is_some_and(|item| item.rules.media_policy.is_some()) {
-        return Err(crate::shop::unsupported(
-            "Checking in a ticket that must be exchanged for a wristband or card",
-        ));
+        return Err(crate::shop::unsupported(say!(unsupported_media_exchange)));
     }
     let has_rules = list.raw["rules"].as_object().is_some_and(|rules| !rules.is_empty());
-    let title = format!("Check {} in at “{}”", position.title(), list.name);
+    let title = say!(check_in_at, ticket = position.title(), list = list.name);
     let fields = Fields::new(&event.locale)
         .technical("type", "entry")
         .technical("force", false)
         .technical("ignore_unpaid", list.include_pending)
         .technical("questions_supported", false);
-    let step =
-        Step::post(&title, list.path.join("positions").key(position.id).join("redeem"), fields)?
-            .witnessed_by(Probe::object(&position.path, &["checkins.id"]))
-            .reports(Verb::Created, "check-in", &["status"])
-            .telling("position_id", position.id.0);
+    let step = Step::post(
+        title.clone(),
+        list.path.join("positions").key(position.id).join("redeem"),
+        fields,
+    )?
+    .witnessed_by(Probe::object(&position.path, &["checkins.id"]))
+    .reports(Verb::Created, "check-in", &["status"])
+    .telling("position_id", position.id.0);
     let part = ticket.part(title + ".", &["checkins.id", "blocked"]).await?;
     Ok(part
         .check(Check::fields(order, &["status"]))
         .step(step)
         .when(has_rules, |part| part.caution(Caution::DoorHasRules))
-        .irreversible("Only the back office can remove a check-in."))
+        .irreversible(say!(check_in_is_final)))
 }
 
 /// Make the door refuse one ticket, such as a lost or stolen one. Its order stays as it is.
@@ -150,12 +152,17 @@ pub async fn block(cx: Context, args: BlockArgs) -> Result<Part> {
     if ticket.blocks().iter().any(|block| block == OUR_BLOCK) {
         return Err(already_so(&ticket.position.title()));
     }
-    let step = ticket.step("Block", "add_block", ticket.block_named(OUR_BLOCK), "blocked")?;
-    let before = if ticket.blocks().is_empty() { "not blocked" } else { "blocked" };
+    let step = ticket.step(
+        |ticket| say!(block_ticket, ticket),
+        "add_block",
+        ticket.block_named(OUR_BLOCK),
+        "blocked",
+    )?;
+    let before = if ticket.blocks().is_empty() { say!(not_blocked) } else { say!(blocked) };
     Ok(ticket
-        .part(format!("{}.", step.title), &["blocked"])
+        .part(step.title.clone() + ".", &["blocked"])
         .await?
-        .outcome("At the door", before, "blocked")
+        .outcome(say!(at_the_door), before, say!(blocked))
         .step(step))
 }
 
@@ -175,18 +182,15 @@ pub async fn unblock(cx: Context, args: UnblockArgs) -> Result<Part> {
             .next("No further call is needed."));
     }
     if blocks.iter().any(|block| block != "admin" && !block.starts_with("api:")) {
-        return Err(Problem::not_allowed(format!(
-            "A pretix plugin has blocked {title}, and only it can lift that."
-        )));
+        return Err(Problem::not_allowed(say!(blocked_by_plugin, title)));
     }
-    let mut part = ticket.part(format!("Unblock {title}."), &["blocked"]).await?.outcome(
-        "Blocked by",
-        blocks.join(", "),
-        "nothing",
-    );
+    let mut part = ticket
+        .part(say!(unblock_ticket, ticket = title) + ".", &["blocked"])
+        .await?
+        .outcome(say!(blocked_by), blocks.join(", "), say!(nothing));
     for block in blocks {
         part = part.step(ticket.step(
-            "Unblock",
+            |ticket| say!(unblock_ticket, ticket),
             "remove_block",
             ticket.block_named(block),
             "blocked",
@@ -210,19 +214,17 @@ pub async fn reissue(cx: Context, args: ReissueArgs) -> Result<Part> {
     let ticket = Ticket::load(&cx, &args.event, args.position_id).await?;
     let Ticket { event, order, .. } = &ticket;
     let step = ticket.step(
-        "Give a new barcode to",
+        |ticket| say!(new_barcode, ticket),
         "regenerate_secrets",
         Fields::new(&event.locale),
         "secret",
     )?;
     let part = ticket
-        .part(format!("{}.", step.title), &[])
+        .part(step.title.clone() + ".", &[])
         .await?
         .step(step)
-        .irreversible("The old barcode stops working.")
-        .when(!ticket.blocks().is_empty(), |part| {
-            part.note("The ticket stays blocked until it is unblocked.")
-        });
+        .irreversible(say!(old_barcode_stops))
+        .when(!ticket.blocks().is_empty(), |part| part.note(say!(ticket_stays_blocked)));
     if !args.send_email || order.email.is_empty() {
         return Ok(part);
     }

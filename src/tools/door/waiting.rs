@@ -1,3 +1,4 @@
+use crate::domain::say;
 use crate::toolkit::prelude::*;
 
 /// List the people who wait for a sold-out product, in the order in which they joined.
@@ -55,7 +56,7 @@ pub async fn list(cx: Context, args: ListArgs) -> Result<Rows<EntryView>> {
         variation: entry.variation,
         variation_name: names.variation_name(entry.variation),
         subevent: entry.subevent,
-        subevent_name: names.date_name(entry.subevent),
+        subevent_name: names.date_name(entry.subevent).map(|name| name.to_string()),
         voucher: entry.voucher,
     }))
 }
@@ -78,15 +79,18 @@ pub async fn send_voucher(cx: Context, args: SendArgs) -> Result<Part> {
     let seat = (entry.item, entry.variation, entry.subevent);
     let product = event.names(vec![entry.subevent]).await?.seat(seat);
     let step = Step::post(
-        format!("Send a voucher to {}", entry.title()),
+        say!(send_voucher_to, entry = entry.title()),
         entry.path.join("send_voucher"),
         Fields::new(&event.locale),
     )?
     .witnessed_by(Probe::object(&entry.path, &["voucher"]))
     .reports(Verb::Updated, WaitingEntry::NOUN, &[])
     .telling("id", entry.id.0);
-    Ok(Part::on(&event, &entry, format!("Offer “{product}” to someone on the waiting list."))
+    Ok(Part::on(&event, &entry, say!(offer_to_waiting_list, product))
         .check(Check::fields(&entry, &["voucher", "email", "item", "variation", "subevent"]))
-        .fact("Seat held for", format!("{} hours", event.settings["waiting_list_hours"]))
+        .fact(
+            say!(seat_held_for),
+            say!(count_hour, count = Shown::plain(&event.settings["waiting_list_hours"])),
+        )
         .step(step))
 }

@@ -5,19 +5,22 @@ use serde_json::{Map, Value};
 use super::VenueAndSales;
 use super::create::{as_draft, free_slug};
 use super::settings::{Labels, deadlines};
+use crate::domain::{Text, say};
 use crate::pretix::Path;
 use crate::shop::door_times::{FIXED_TIME, times_in, visit_values};
 use crate::toolkit::prelude::*;
 
 /// The times that a product, a variation or a discount can have.
-const TIMES: [(&str, &str); 6] = [
-    ("available_from", "Available from"),
-    ("available_until", "Available until"),
-    ("validity_fixed_from", "Tickets valid from"),
-    ("validity_fixed_until", "Tickets valid until"),
-    ("subevent_date_from", "For dates from"),
-    ("subevent_date_until", "For dates until"),
-];
+fn times() -> [(&'static str, Text); 6] {
+    [
+        ("available_from", say!(available_from)),
+        ("available_until", say!(available_until)),
+        ("validity_fixed_from", say!(tickets_valid_from)),
+        ("validity_fixed_until", say!(tickets_valid_until)),
+        ("subevent_date_from", say!(for_dates_from)),
+        ("subevent_date_until", say!(for_dates_until)),
+    ]
+}
 
 /// The fields by which a copy is told from its siblings.
 const SAME_PRODUCT: [&str; 3] = ["name", "position", "default_price"];
@@ -58,13 +61,13 @@ impl Shift<'_> {
     fn step(
         &self,
         source: &Event,
-        title: &str,
+        title: &Text,
         raw: &Value,
-        times: &[(&str, &str)],
+        times: &[(&str, Text)],
         path: &Path,
     ) -> Result<Option<Step>> {
-        let moved = |fields, (key, label): &(&str, &str)| {
-            Fields::time(fields, key, label, self.apply(&raw[key]))
+        let moved = |fields, (key, label): &(&str, Text)| {
+            Fields::time(fields, key, label.clone(), self.apply(&raw[key]))
         };
         let fields = times.iter().fold(Fields::new(&source.locale).changing(raw), moved);
         if fields.is_empty() {
@@ -97,11 +100,11 @@ pub async fn clone(cx: Context, args: CloneArgs) -> Result<Part> {
     };
     let event = EventRef::new(&slug, args.name.trim(), &source.locale);
     let fields = as_draft(cx.fields(&source), &slug)
-        .name("name", "Name", Some(args.name))
-        .time("date_from", "Start", Some(start))
-        .end("date_to", "End", or_shifted(args.date_to, "date_to"))
+        .name("name", say!(name), Some(args.name))
+        .time("date_from", say!(start), Some(start))
+        .end("date_to", say!(end), or_shifted(args.date_to, "date_to"))
         .in_order("date_from", "date_to")
-        .time("date_admission", "Doors open", shift.apply(&raw["date_admission"]))
+        .time("date_admission", say!(doors_open), shift.apply(&raw["date_admission"]))
         .technical("currency", source.currency.to_string())
         .technical("timezone", source.timezone.as_str())
         .technical("has_subevents", source.has_subevents);
@@ -115,7 +118,7 @@ pub async fn clone(cx: Context, args: CloneArgs) -> Result<Part> {
         let location = Value::Object(location);
         let fields = fields.minor("location").put(
             "location",
-            "Location",
+            say!(location),
             location.clone(),
             Shown::plain(&location),
         );
@@ -127,24 +130,15 @@ pub async fn clone(cx: Context, args: CloneArgs) -> Result<Part> {
         .create::<EventDetails>(&source.path.join("clone"), &event.name)?
         .witnessed_by(Probe::count(&Path::events()))
         .marking(MarkKind::ClonedFrom, [source.slug.to_string()]);
-    let summary = format!("Copy “{}” to a new draft, “{}”.", source.name, event.name);
+    let summary = say!(copy_event, source = source.name, name = event.name);
     let has_last_day = source.settings["payment_term_last"]
         .as_str()
         .is_some_and(|day| !day.starts_with("RELDATE"));
     let part = Part::new(event, summary)
         .targeting(Path::event(&slug))
         .step(copy)
-        .when(lacks_names, |part| {
-            part.note(
-                "The source has its name in more languages; give `translations` to name the copy \
-                 in them.",
-            )
-        })
-        .when(has_last_day, |part| {
-            part.note(
-                "The last day for payments is copied unmoved; a person must change it in pretix.",
-            )
-        });
+        .when(lacks_names, |part| part.note(say!(copy_lacks_names)))
+        .when(has_last_day, |part| part.note(say!(last_payment_day_copied)));
     let part = move_deadlines(part, &source, &shift, &Path::event(&slug)).await?;
     let (lists, items) = tokio::try_join!(source.all(), source.all())?;
     move_door_times(part, &source, &shift, &Path::event(&slug), &lists, &items)
@@ -177,7 +171,7 @@ fn move_door_times(
         late_ids.extend(refer_to_copies(&mut rules, copy, items));
         let fields = Fields::new(&source.locale).changing(&list.raw).set(
             "rules",
-            "Times in its rules",
+            say!(times_in_its_rules),
             Some(rules),
             show,
         );
@@ -187,7 +181,7 @@ fn move_door_times(
     }
     let watched = ["name", "rules"];
     Ok(part.check(Check::rows(
-        "the source's check-in lists",
+        say!(source_check_in_lists),
         &source.collection::<CheckinList>(),
         lists,
         &watched,
@@ -201,7 +195,7 @@ fn refer_to_copies(rules: &mut Value, copy: &Path, items: &[Found<Item>]) -> Vec
     let mut replace = |kind: &str, id: Id, slot: &str| {
         let mut is_used = false;
         visit_values(rules, ("lookup", kind), &mut |value| {
-            if Shown::plain(value) == id.to_string() {
+            if Shown::plain(value).to_string() == id.to_string() {
                 (*value, is_used) = (slot.into(), true);
             }
         });
@@ -238,7 +232,7 @@ async fn move_deadlines(
     let product = copy.join("items").join("{product}");
     for item in &items {
         let item_id = twin("{product}", copy.join("items"), &item.raw, &raw_items, &SAME_PRODUCT);
-        let step = shift.step(source, &item.title(), &item.raw, &TIMES, &product)?;
+        let step = shift.step(source, &item.title(), &item.raw, &times(), &product)?;
         part.steps.extend(step.map(|step| Step { late_ids: vec![item_id.clone()], ..step }));
         let variations: Vec<&Value> =
             item.raw["variations"].as_array().into_iter().flatten().collect();
@@ -248,7 +242,7 @@ async fn move_deadlines(
                 source,
                 &variation.title(),
                 raw,
-                &TIMES,
+                &times(),
                 &listing.join("{variation}"),
             )?;
             let variation_id = twin("{variation}", listing, raw, &variations, &SAME_VARIATION);
@@ -264,7 +258,7 @@ async fn move_deadlines(
             source,
             &discount.title(),
             &discount.raw,
-            &TIMES,
+            &times(),
             &listing.join("{discount}"),
         )?;
         let id = twin(
@@ -276,18 +270,16 @@ async fn move_deadlines(
         );
         part.steps.extend(step.map(|step| Step { late_ids: vec![id], ..step }));
     }
-    let labels: Vec<(&str, String)> = deadlines().map(|key| (key, labels.get(key))).collect();
-    let times: Vec<(&str, &str)> =
-        labels.iter().map(|(key, label)| (*key, label.as_str())).collect();
+    let deadlines = Vec::from_iter(deadlines().map(|key| (key, labels.get(key))));
     part.steps.extend(shift.step(
         source,
-        "settings",
+        &say!(settings),
         &source.settings,
-        &times,
+        &deadlines,
         &copy.join("settings"),
     )?);
     let watched = [
-        &TIMES.map(|(key, _)| key)[..],
+        &times().map(|(key, _)| key)[..],
         &["name", "internal_name", "position", "default_price", "variations"],
     ]
     .concat();
@@ -296,9 +288,9 @@ async fn move_deadlines(
     };
     Ok(part
         .when(items.iter().any(has_program), |part| part.caution(Caution::ProgramTimesNotCopied))
-        .check(Check::rows("the source's products", &source.collection::<Item>(), &items, &watched))
+        .check(Check::rows(say!(source_products), &source.collection::<Item>(), &items, &watched))
         .check(Check::rows(
-            "the source's discounts",
+            say!(source_discounts),
             &source.collection::<Discount>(),
             &discounts,
             &watched,

@@ -2,6 +2,7 @@ use jiff::tz::TimeZone;
 
 use super::VenueAndSales;
 use super::settings::known_language;
+use crate::domain::say;
 use crate::pretix::{Locale, Path};
 use crate::toolkit::prelude::*;
 
@@ -70,20 +71,20 @@ pub async fn create(cx: Context, args: CreateArgs) -> Result<Part> {
     let locale = Locale { zone: zone(&cx, args.timezone).await?, currency, language, languages };
     let event = EventRef::new(&slug, args.name.trim(), &locale);
     let fields = as_draft(Fields::new(&locale).with(&cx.extras), &slug)
-        .name("name", "Name", Some(args.name))
-        .start("date_from", "Start", Some(args.date_from))
-        .end("date_to", "End", args.date_to)
+        .name("name", say!(name), Some(args.name))
+        .start("date_from", say!(start), Some(args.date_from))
+        .end("date_to", say!(end), args.date_to)
         .in_order("date_from", "date_to")
-        .plain("currency", "Currency", Some(locale.currency.to_string()))
-        .plain("timezone", "Time zone", Some(event.timezone.clone()))
-        .plain("has_subevents", "A series of dates", Some(args.has_subevents));
+        .plain("currency", say!(currency), Some(locale.currency.to_string()))
+        .plain("timezone", say!(time_zone), Some(event.timezone.clone()))
+        .plain("has_subevents", say!(a_series_of_dates), Some(args.has_subevents));
     let create = args.venue.add_to(fields).create::<EventDetails>(&Path::events(), &event.name)?;
     let languages = Fields::new(&locale)
-        .plain("locale", "Default language", Some(locale.language.clone()))
-        .plain("locales", "Languages", Some(locale.languages.clone()));
+        .plain("locale", say!(default_language), Some(locale.language.clone()))
+        .plain("locales", say!(languages), Some(locale.languages.clone()));
     let (set_languages, _) =
-        languages.update("settings", "its languages", &Path::event(&slug).join("settings"))?;
-    let summary = format!("Create the event “{}” as a draft.", event.name);
+        languages.update("settings", &say!(its_languages), &Path::event(&slug).join("settings"))?;
+    let summary = say!(create_event, name = event.name);
     Ok(Part::new(event, summary)
         .targeting(Path::event(&slug))
         .step(create)
@@ -92,9 +93,9 @@ pub async fn create(cx: Context, args: CreateArgs) -> Result<Part> {
 
 pub(super) fn as_draft<'a>(fields: Fields<'a>, slug: &EventSlug) -> Fields<'a> {
     fields
-        .plain("slug", "Short name", Some(slug.to_string()))
-        .plain("live", "Shop is live", Some(false))
-        .plain("testmode", "Test mode", Some(true))
+        .plain("slug", say!(short_name), Some(slug.to_string()))
+        .plain("live", say!(shop_is_live), Some(false))
+        .plain("testmode", say!(test_mode), Some(true))
 }
 
 pub(super) async fn free_slug(cx: &Context, wanted: &EventSlug) -> Result<EventSlug> {

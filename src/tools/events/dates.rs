@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 
 use super::{Occasion, warn_if_moved};
+use crate::domain::say;
 use crate::toolkit::prelude::*;
 use crate::tools::shared::dates::{QuotaStatus, quota_statuses};
 
@@ -91,7 +92,7 @@ pub async fn update(cx: Context, args: UpdateArgs) -> Result<Part> {
     let (date, items) =
         tokio::try_join!(event.find::<Subevent>(args.subevent_id), event.all::<Item>())?;
     let fields =
-        args.occasion.add_to(cx.changes(&event, &date)).plain("active", "On sale", args.active);
+        args.occasion.add_to(cx.changes(&event, &date)).plain("active", say!(on_sale), args.active);
     let fields = with_prices(fields, &event, &items, &args.item_prices)?;
     let answers_stale = !args.item_prices.is_empty();
     Ok(warn_if_moved(Part::update(&event, &date, fields)?)
@@ -133,21 +134,17 @@ pub fn with_prices<'a>(
         let price =
             wanted.get(&item.id).map(|price| json!(price)).or(old.map(|_| old_price.clone()))?;
         let show = |price: &Value| {
-            if price.is_null() {
-                "the usual".to_owned()
-            } else {
-                Shown::money(price, &event.locale)
-            }
+            if price.is_null() { say!(usual_price) } else { Shown::money(price, &event.locale) }
         };
         let mut entry = Fields::new(&event.locale)
             .technical("item", item.id.0)
-            .replace("price", "Price", price.clone(), Some(show(&old_price).into()), show(&price))
+            .replace("price", say!(price), price.clone(), Some(show(&old_price)), show(&price))
             .when(price == old_price, |entry| entry.minor("price"));
         let others = old.and_then(Value::as_object).into_iter().flatten();
         for (key, value) in others.filter(|(key, _)| !matches!(key.as_str(), "item" | "price")) {
             entry = entry.technical(key, value.clone());
         }
-        Some((item.name.clone(), entry))
+        Some((item.name(), entry))
     });
     Ok(fields.objects(KEY, entries))
 }
@@ -169,6 +166,6 @@ pub async fn delete(cx: Context, args: DeleteArgs) -> Result<Part> {
             .next("Stop its sales with update_subevent(active: false) instead."));
     }
     Ok(Part::delete(&event, &date, &["name", "date_from"])
-        .check(Check::count("its orders", &orders, 0))
-        .note("Its quotas, vouchers and check-in lists go with it."))
+        .check(Check::count(say!(its_orders), &orders, 0))
+        .note(say!(date_takes_its_quotas)))
 }

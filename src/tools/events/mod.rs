@@ -13,6 +13,7 @@ mod settings;
 mod taxes;
 mod update;
 
+use crate::domain::say;
 use crate::toolkit::prelude::*;
 
 pub fn tools() -> Vec<Tool> {
@@ -87,14 +88,14 @@ struct VenueAndSales {
 impl Occasion {
     fn add_to(self, fields: Fields) -> Fields {
         let fields = fields
-            .name("name", "Name", self.name)
-            .start("date_from", "Start", self.date_from)
-            .end("date_to", "End", self.date_to)
-            .following("date_from", "date_to", "End")
+            .name("name", say!(name), self.name)
+            .start("date_from", say!(start), self.date_from)
+            .end("date_to", say!(end), self.date_to)
+            .following("date_from", "date_to", say!(end))
             .in_order("date_from", "date_to")
-            .start("date_admission", "Doors open", self.date_admission)
-            .following("date_from", "date_admission", "Doors open")
-            .plain("is_public", "Listed publicly", self.is_public);
+            .start("date_admission", say!(doors_open), self.date_admission)
+            .following("date_from", "date_admission", say!(doors_open))
+            .plain("is_public", say!(listed_publicly), self.is_public);
         self.venue.add_to(fields)
     }
 }
@@ -102,9 +103,9 @@ impl Occasion {
 impl VenueAndSales {
     fn add_to(self, fields: Fields) -> Fields {
         fields
-            .text("location", "Location", self.location)
-            .start("presale_start", "Sales start", self.presale_start)
-            .end("presale_end", "Sales end", self.presale_end)
+            .text("location", say!(location), self.location)
+            .start("presale_start", say!(sales_start), self.presale_start)
+            .end("presale_end", say!(sales_end), self.presale_end)
             .in_order("presale_start", "presale_end")
     }
 }
@@ -112,5 +113,5 @@ impl VenueAndSales {
 fn warn_if_moved(part: Part) -> Part {
     let is_moved =
         part.rows().any(|row| matches!(row.field.as_deref(), Some("date_from" | "location")));
-    part.when(is_moved, |part| part.note("pretix does not tell ticket holders of this change."))
+    part.when(is_moved, |part| part.note(say!(holders_are_not_told)))
 }

@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::settings::Labels;
 use crate::actions::marks;
+use crate::domain::{Text, ToText, say};
 use crate::pretix::Locale;
 use crate::toolkit::prelude::*;
 
@@ -73,17 +74,17 @@ impl OnOffer {
         let locale = &event.locale;
         part = part
             .fact(
-                "Takes place",
+                say!(takes_place),
                 period(locale, Some(&event.date_from), event.date_to.as_ref()).unwrap_or_default(),
             )
             .fact(
-                "Sales",
+                say!(sales),
                 period(locale, event.presale_start.as_ref(), event.presale_end.as_ref())
-                    .unwrap_or("open at once".into()),
+                    .unwrap_or(say!(open_at_once)),
             )
-            .fact("Listed publicly", Shown::plain(&event.is_public.into()))
+            .fact(say!(listed_publicly), Shown::plain(&event.is_public.into()))
             .fact(
-                "Plugins",
+                say!(plugins),
                 show_list(
                     event
                         .plugins
@@ -92,7 +93,7 @@ impl OnOffer {
                 ),
             );
         if let Some(doors) = &event.date_admission {
-            part = part.fact("Doors open", locale.time(doors.at));
+            part = part.fact(say!(doors_open), locale.time(doors.at));
         }
         let tables = [
             self.products(locale),
@@ -108,17 +109,22 @@ impl OnOffer {
         part.tables.extend(tables.into_iter().filter(|table| !table.rows.is_empty()));
         let settings = Source::Object(event.path.join("settings"));
         part.checks.extend([
-            Check::whole("the event", Source::Object(event.path.clone()), &event.raw, NOT_AN_EDIT),
-            Check::whole("the settings", settings, &event.settings, &[]),
-            fixed("the products", event, &self.names.items),
-            fixed("the quotas", event, &self.quotas),
-            fixed("the tax rules", event, &self.taxes),
-            fixed("the categories", event, &self.categories),
-            fixed("the dates", event, &self.dates),
-            fixed("the vouchers", event, &self.vouchers),
-            fixed("the discounts", event, &self.discounts),
-            fixed("the questions", event, &self.questions),
-            fixed("the check-in lists", event, &self.lists),
+            Check::whole(
+                say!(the_event),
+                Source::Object(event.path.clone()),
+                &event.raw,
+                NOT_AN_EDIT,
+            ),
+            Check::whole(say!(the_settings), settings, &event.settings, &[]),
+            fixed(say!(the_products), event, &self.names.items),
+            fixed(say!(the_quotas), event, &self.quotas),
+            fixed(say!(the_tax_rules), event, &self.taxes),
+            fixed(say!(the_categories), event, &self.categories),
+            fixed(say!(the_dates), event, &self.dates),
+            fixed(say!(the_vouchers), event, &self.vouchers),
+            fixed(say!(the_discounts), event, &self.discounts),
+            fixed(say!(the_questions), event, &self.questions),
+            fixed(say!(the_check_in_lists), event, &self.lists),
         ]);
         part
     }
@@ -134,37 +140,31 @@ impl OnOffer {
             [
                 self.names.product(item.id, offer.map(|variation| variation.id)),
                 locale.money(item.price(offer, None)),
-                tax.map_or("no tax".to_owned(), |tax| tax.describe()),
+                tax.map_or(say!(no_tax), |tax| tax.describe()),
                 self.conditions(locale, item, offer),
             ]
         });
-        table("On sale", ["Product", "Price", "Tax", "Conditions"], rows)
+        table(say!(on_sale), [say!(product), say!(price), say!(tax), say!(conditions)], rows)
     }
 
-    fn conditions(&self, locale: &Locale, item: &Item, offer: Option<&Variation>) -> String {
+    fn conditions(&self, locale: &Locale, item: &Item, offer: Option<&Variation>) -> Text {
         let category = |id| self.categories.iter().find(|category| Some(category.id) == id);
         let in_quota = self
             .quotas
             .iter()
             .any(|quota| quota.covers(item.id, offer.map(|variation| variation.id)));
         let flags = [
-            (!item.active || offer.is_some_and(|variation| !variation.active), "inactive"),
-            (!in_quota, "in no quota, so it cannot be bought"),
-            (item.require_voucher || item.hide_without_voucher, "with a voucher only"),
-            (
-                offer.is_some_and(|variation| variation.hide_without_voucher),
-                "hidden without a voucher",
-            ),
-            (category(item.category).is_some_and(|category| category.is_addon), "add-on"),
-            (item.free_price, "buyers may pay more"),
-            (item.require_approval, "orders need approval"),
-            (item.admission, "admits to the event"),
+            (!item.active || offer.is_some_and(|variation| !variation.active), say!(inactive)),
+            (!in_quota, say!(offer_in_no_quota)),
+            (item.require_voucher || item.hide_without_voucher, say!(offer_needs_voucher)),
+            (offer.is_some_and(|variation| variation.hide_without_voucher), say!(offer_is_hidden)),
+            (category(item.category).is_some_and(|category| category.is_addon), say!(add_on)),
+            (item.free_price, say!(offer_has_free_price)),
+            (item.require_approval, say!(offer_needs_approval)),
+            (item.admission, say!(offer_admits)),
         ];
-        let mut conditions: Vec<String> = flags
-            .iter()
-            .filter(|(holds, _)| *holds)
-            .map(|(_, words)| (*words).to_owned())
-            .collect();
+        let mut conditions: Vec<Text> =
+            flags.iter().filter(|(holds, _)| *holds).map(|(_, words)| words.clone()).collect();
         conditions.extend(period(
             locale,
             item.available_from.as_ref(),
@@ -182,15 +182,14 @@ impl OnOffer {
         }));
         conditions.extend(item.bundles.iter().map(|bundle| {
             let product = self.names.product(bundle.bundled_item, bundle.bundled_variation);
-            format!("includes {} × {product}", bundle.count)
+            say!(offer_includes, count = bundle.count, product)
         }));
         let rules = &item.rules;
         let validity =
             period(locale, rules.validity_fixed_from.as_ref(), rules.validity_fixed_until.as_ref());
         let is_fixed = rules.validity_mode.as_deref() == Some("fixed");
-        conditions
-            .extend(validity.filter(|_| is_fixed).map(|period| format!("tickets valid {period}")));
-        conditions.extend(rules.issue_giftcard.then(|| "a gift card".to_owned()));
+        conditions.extend(validity.filter(|_| is_fixed).map(|period| say!(offer_validity, period)));
+        conditions.extend(rules.issue_giftcard.then(|| say!(offer_is_gift_card)));
         show_list(conditions)
     }
 
@@ -199,14 +198,14 @@ impl OnOffer {
             let name = self
                 .names
                 .date_name(quota.subevent)
-                .map_or(quota.name.clone(), |date| format!("{} ({date})", quota.name));
+                .map_or(quota.name(), |date| quota.name().noting(date));
             [
                 name,
-                quota.size.map_or("unlimited".to_owned(), |size| size.to_string()),
+                quota.size.map_or(say!(unlimited), |size| size.to_text()),
                 show_list(self.names.products(&quota.items)),
             ]
         });
-        table("Quotas", ["Quota", "Size", "Products"], rows)
+        table(say!(quotas), [say!(quota), say!(size), say!(products)], rows)
     }
 
     fn dates(&self, locale: &Locale) -> Table {
@@ -217,94 +216,93 @@ impl OnOffer {
                     .names
                     .item_name(entry.item)
                     .or(self.names.variation_name(entry.variation))?;
-                Some(format!("{name}: {}", locale.money(entry.price?)))
+                Some(Text::from(name) + ": " + locale.money(entry.price?))
             });
             let sales = period(locale, date.presale_start.as_ref(), date.presale_end.as_ref());
             [
                 date.name(),
-                if date.active { sales.unwrap_or("open".into()) } else { "inactive".into() },
+                if date.active { sales.unwrap_or(say!(open)) } else { say!(inactive) },
                 show_list(prices),
             ]
         });
-        table("Dates", ["Date", "Sales", "Special prices"], rows)
+        table(say!(dates), [say!(date), say!(sales), say!(special_prices)], rows)
     }
 
     /// Vouchers on the same terms share a row.
     fn vouchers(&self, locale: &Locale) -> Table {
-        let mut groups = BTreeMap::<[String; 3], usize>::new();
+        let mut groups = BTreeMap::<[Text; 3], usize>::new();
         for terms in self.vouchers.iter().map(|voucher| &voucher.terms) {
             let quota = self.quotas.iter().find(|quota| Some(quota.id) == terms.quota);
             let scope = terms.item.map(|item| self.names.product(item, terms.variation));
-            let scope = scope.or(quota.map(|quota| quota.title())).unwrap_or("all products".into());
+            let scope = scope
+                .or(quota.map(|quota| quota.title()))
+                .unwrap_or(say!(voucher_for_all_products));
             let flags = [
-                (terms.block_quota, "holds seats"),
-                (terms.allow_ignore_quota, "ignores quotas"),
-                (terms.show_hidden_items, "shows hidden products"),
+                (terms.block_quota, say!(voucher_holds_seats)),
+                (terms.allow_ignore_quota, say!(voucher_ignores_quotas)),
+                (terms.show_hidden_items, say!(voucher_shows_hidden)),
             ];
-            let mut limits = vec![format!("{} each", count_of(terms.max_usages, "use"))];
+            let mut limits =
+                vec![say!(uses_each, uses = say!(count_use, count = terms.max_usages))];
             limits.extend(period(locale, None, terms.valid_until.as_ref()));
             limits.extend(self.names.date_name(terms.subevent));
-            limits.extend(
-                flags.iter().filter(|(holds, _)| *holds).map(|(_, words)| (*words).to_owned()),
-            );
+            limits.extend(flags.iter().filter(|(holds, _)| *holds).map(|(_, words)| words.clone()));
             let discount = terms.price_mode.describe(terms.value.unwrap_or_default(), locale);
             *groups.entry([discount, scope, show_list(limits)]).or_default() += 1;
         }
         let rows = groups.into_iter().map(|([discount, scope, limits], count)| {
-            [count_of(count, "code"), discount, scope, limits]
+            [say!(count_code, count = count), discount, scope, limits]
         });
-        table("Vouchers", ["Codes", "Discount", "For", "Terms"], rows)
+        table(say!(vouchers), [say!(codes), say!(discount), say!(for_what), say!(terms)], rows)
     }
 
     fn discounts(&self, locale: &Locale) -> Table {
         let rows = self.discounts.iter().map(|discount| {
             let when =
                 period(locale, discount.available_from.as_ref(), discount.available_until.as_ref());
-            let when =
-                if discount.active { when.unwrap_or("always".into()) } else { "inactive".into() };
-            [discount.internal_name.clone(), discount.describe(&self.names, locale), when]
+            let when = if discount.active { when.unwrap_or(say!(always)) } else { say!(inactive) };
+            [discount.name(), discount.describe(&self.names, locale), when]
         });
-        table("Automatic discounts", ["Discount", "Rule", "When"], rows)
+        table(say!(automatic_discounts), [say!(discount), say!(rule), say!(when)], rows)
     }
 
     fn questions(&self) -> Table {
         let rows = self.questions.iter().map(|question| {
             let need = if question.hidden {
-                "hidden"
+                say!(hidden)
             } else if question.required {
-                "required"
+                say!(required)
             } else {
-                "optional"
+                say!(optional)
             };
             let options = show_list(question.options.iter().map(|option| option.answer.clone()));
-            [
-                question.question.clone(),
-                need.to_owned(),
-                options,
-                show_list(self.names.products(&question.items)),
-            ]
+            [question.name(), need, options, show_list(self.names.products(&question.items))]
         });
-        table("Questions to buyers", ["Question", "Answer", "Choices", "Products"], rows)
+        table(
+            say!(questions_to_buyers),
+            [say!(question), say!(answer), say!(choices), say!(products)],
+            rows,
+        )
     }
 
     fn checkin_lists(&self) -> Table {
         let rows = self.lists.iter().map(|list| {
             let products = if list.all_products {
-                "all".into()
+                say!(all)
             } else {
                 show_list(self.names.products(&list.limit_products))
             };
-            [list.name.clone(), products, Shown::plain(&list.include_pending.into())]
+            [list.name(), products, Shown::plain(&list.include_pending.into())]
         });
-        table("Check-in lists", ["List", "Products", "Admits unpaid orders"], rows)
+        table(say!(check_in_lists), [say!(list), say!(products), say!(admits_unpaid_orders)], rows)
     }
 
     fn settings(&self, event: &Event) -> Table {
         let row =
             |key: &String| [self.labels.get(key), Shown::time(&event.settings[key], &event.locale)];
         table(
-            "Settings that agents wrote",
-            ["Setting", "Value"],
+            say!(settings_that_agents_wrote),
+            [say!(setting), say!(value)],
             self.written_settings.iter().map(row),
         )
     }
@@ -313,14 +311,14 @@ impl OnOffer {
     fn texts(&self, event: &Event) -> Table {
         let mut rows = Vec::new();
         let mut seen = BTreeSet::new();
-        let mut add = |owner: String, raw: &Value, fields: &[&str]| {
+        let mut add = |owner: Text, raw: &Value, fields: &[&str]| {
             for field in fields {
                 let Some(texts) = raw[field].as_object() else { continue };
                 let is_shown_above =
                     texts.len() == 1 && matches!(*field, "name" | "value" | "question" | "answer");
                 let text = Shown::plain(&raw[field]);
                 if !is_shown_above && !text.is_empty() && seen.insert(text.clone()) {
-                    rows.push([format!("{owner}: {}", field.replace('_', " ")), text]);
+                    rows.push([owner.clone() + ": " + text_field(field), text]);
                 }
             }
         };
@@ -342,10 +340,21 @@ impl OnOffer {
         self.dates
             .iter()
             .for_each(|date| add(date.title(), &date.raw, &["name", "location", "frontpage_text"]));
-        rows.extend(
-            self.categories.iter().map(|category| ["category".to_owned(), category.name.clone()]),
-        );
-        table("Texts in the shop", ["Where", "Text"], rows.into_iter())
+        rows.extend(self.categories.iter().map(|category| [Category::kind(), category.name()]));
+        table(say!(texts_in_the_shop), [say!(text_place), say!(text)], rows.into_iter())
+    }
+}
+
+fn text_field(field: &str) -> Text {
+    match field {
+        "location" => say!(text_location),
+        "description" => say!(text_description),
+        "value" => say!(text_variation),
+        "question" => say!(text_question),
+        "help_text" => say!(text_help),
+        "answer" => say!(text_answer),
+        "frontpage_text" => say!(text_frontpage),
+        _ => say!(text_name),
     }
 }
 
@@ -354,22 +363,22 @@ fn children<'a>(raw: &'a Value, field: &str) -> impl Iterator<Item = &'a Value> 
 }
 
 fn table<const N: usize>(
-    title: &str,
-    columns: [&str; N],
-    rows: impl Iterator<Item = [String; N]>,
+    title: Text,
+    columns: [Text; N],
+    rows: impl Iterator<Item = [Text; N]>,
 ) -> Table {
-    Table::new(title, &columns, rows.map(|row| row.map(Text::from).to_vec()).collect())
+    Table::new(title, columns, rows.map(Vec::from).collect())
 }
 
-fn fixed<T: Resource>(what: &str, event: &Event, rows: &[Found<T>]) -> Check {
+fn fixed<T: Resource>(what: Text, event: &Event, rows: &[Found<T>]) -> Check {
     let rows = rows.iter().map(|row| row.raw.clone()).collect();
     Check::whole(what, Source::List(event.collection::<T>()), &rows, NOT_AN_EDIT)
 }
 
-fn period(locale: &Locale, from: Option<&Time>, until: Option<&Time>) -> Option<String> {
+fn period(locale: &Locale, from: Option<&Time>, until: Option<&Time>) -> Option<Text> {
     match (from.map(|time| locale.time(time.at)), until.map(|time| locale.time(time.at))) {
-        (Some(from), Some(until)) => Some(format!("{from} to {until}")),
-        (Some(from), None) => Some(format!("from {from}")),
-        (None, until) => until.map(|until| format!("until {until}")),
+        (Some(from), Some(until)) => Some(say!(from_to, from, until)),
+        (Some(from), None) => Some(say!(from_time, from)),
+        (None, until) => until.map(|until| say!(until_time, until)),
     }
 }

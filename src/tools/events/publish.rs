@@ -1,5 +1,6 @@
 use super::on_offer::OnOffer;
 use super::readiness::cautions;
+use crate::domain::{Text, say};
 use crate::pretix::Path;
 use crate::toolkit::prelude::*;
 
@@ -22,21 +23,17 @@ pub async fn publish(cx: Context, args: PublishArgs) -> Result<Part> {
         return Err(Problem::conflict("pretix puts no event on sale that has no quota.")
             .next("Add one with create_quota, then call again."));
     }
-    let fields = cx.changes(&event, &event).plain("live", "Shop is live", Some(true)).plain(
+    let fields = cx.changes(&event, &event).plain("live", say!(shop_is_live), Some(true)).plain(
         "testmode",
-        "Test mode",
+        say!(test_mode),
         Some(false),
     );
     // Going live comes first: if pretix refuses it, no test order has been deleted.
     let part = Part::update(&event, &event, fields)?
         .map_steps(Step::without_undo)
-        .saying(format!("Put “{}” on sale to the public.", event.name))
-        .irreversible("Orders that buyers place from now on are real.")
-        .when(on_offer.lacks_payment_plugin(&event), |part| {
-            part.note(
-                "No payment plugin is on. pretix will refuse unless manual payment is set up.",
-            )
-        });
+        .saying(say!(publish_event, name = event.name))
+        .irreversible(say!(orders_become_real))
+        .when(on_offer.lacks_payment_plugin(&event), |part| part.note(say!(no_payment_plugin)));
     let part = cautions(&event, &on_offer.lists).into_iter().fold(part, Part::caution);
     Ok(test_orders.delete_in(&event, on_offer.describe(&event, part)))
 }
@@ -54,14 +51,18 @@ impl TestOrders {
 
     pub fn delete_in(self, event: &Event, part: Part) -> Part {
         let Self(orders) = self;
-        let mut part =
-            part.check(Check::rows("the test orders", &Self::listing(event), &orders, &["code"]));
+        let mut part = part.check(Check::rows(
+            say!(the_test_orders),
+            &Self::listing(event),
+            &orders,
+            &["code"],
+        ));
         if orders.is_empty() {
             return part;
         }
         let mut rows = Vec::new();
         for order in &orders {
-            let step = Step::delete(format!("Delete test order {}", order.code), &order.path);
+            let step = Step::delete(say!(delete_test_order, code = order.code), &order.path);
             part = part.step(
                 step.reports(Verb::Deleted, "test order", &[])
                     .telling("code", order.code.to_string()),
@@ -69,13 +70,17 @@ impl TestOrders {
             rows.push(vec![
                 order.code.to_string().into(),
                 Text::from(&order.email),
-                event.locale.money(order.total).into(),
+                event.locale.money(order.total),
             ]);
         }
-        part.table(Table::new("Test orders to delete", &["Order", "Buyer", "Total"], rows))
-            .irreversible(format!(
-                "Deletes {}, whose tickets would open the door.",
-                count_of(orders.len(), "test order")
-            ))
+        part.table(Table::new(
+            say!(test_orders_to_delete),
+            [say!(order), say!(buyer), say!(total)],
+            rows,
+        ))
+        .irreversible(say!(
+            deletes_test_orders,
+            orders = say!(count_test_order, count = orders.len())
+        ))
     }
 }

@@ -1,5 +1,6 @@
 use super::change_event;
 use super::publish::TestOrders;
+use crate::domain::say;
 use crate::pretix::Path;
 use crate::toolkit::prelude::*;
 
@@ -11,12 +12,12 @@ pub struct UnpublishArgs {
 
 pub async fn unpublish(cx: Context, args: UnpublishArgs) -> Result<Part> {
     let event = cx.event(&args.event).await?;
-    let fields = cx.changes(&event, &event).plain("live", "Shop is live", Some(false));
+    let fields = cx.changes(&event, &event).plain("live", say!(shop_is_live), Some(false));
     // Undoing this would be publishing without its review.
     Ok(change_event(&event, fields)?
         .map_steps(Step::without_undo)
-        .saying(format!("Take the shop of “{}” offline.", event.name))
-        .note("Buyers cannot open their order pages while the shop is offline."))
+        .saying(say!(take_shop_offline, name = event.name))
+        .note(say!(order_pages_go_offline)))
 }
 
 /// Delete an event that has no real order, with all that it holds. Otherwise use unpublish_event.
@@ -33,14 +34,13 @@ pub async fn delete(cx: Context, args: DeleteArgs) -> Result<Part> {
             .next("Close its shop with unpublish_event instead."));
     }
     let (test_orders, items) = tokio::try_join!(TestOrders::of(&event), event.all::<Item>())?;
-    let part =
-        Part::on(&event, &event, format!("Delete {} with all that it holds.", event.title()))
-            .fact("Products", show_list(items.iter().map(|item| item.name.clone())))
-            .check(Check::fields(&event, &["name", "live", "testmode"]))
-            .check(Check::rows("the products", &event.collection::<Item>(), &items, &[]))
-            .check(Check::count("the real orders", &real_orders, 0))
-            .irreversible("Its products, quotas, vouchers and settings cannot be restored.");
-    let step = Step::delete(format!("Delete {}", event.title()), &event.path)
+    let part = Part::on(&event, &event, say!(delete_event, event = event.title()))
+        .fact(say!(products), show_list(items.iter().map(|item| item.name.clone())))
+        .check(Check::fields(&event, &["name", "live", "testmode"]))
+        .check(Check::rows(say!(the_products), &event.collection::<Item>(), &items, &[]))
+        .check(Check::count(say!(the_real_orders), &real_orders, 0))
+        .irreversible(say!(event_contents_are_lost));
+    let step = Step::delete(say!(delete_object, title = event.title()), &event.path)
         // A deleted event reads as forbidden, not as gone.
         .witnessed_by(Probe::count(&Path::events()))
         .reports(Verb::Deleted, EventDetails::NOUN, &[])

@@ -7,6 +7,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::VenueAndSales;
 use super::dates::with_prices;
+use crate::domain::{Text, say};
 use crate::toolkit::prelude::*;
 use crate::tools::shared::quotas::{Contents, new_quota};
 
@@ -64,14 +65,9 @@ pub async fn create(cx: Context, args: CreateArgs) -> Result<Plan> {
         .collect::<Result<Vec<_>>>()?;
     let (first, last) =
         (starts.first().copied().unwrap_or_default(), starts.last().copied().unwrap_or_default());
-    let span =
-        if first == last { String::new() } else { format!(" to {}", event.locale.time(last)) };
-    let summary = format!(
-        "Add {} of “{}”: {}{span}.",
-        count_of(parts.len(), "date"),
-        args.name.trim(),
-        event.locale.time(first)
-    );
+    let (from, until) = (event.locale.time(first), event.locale.time(last));
+    let span = if first == last { from } else { say!(from_to, from, until) };
+    let summary = say!(add_dates, count = parts.len(), name = args.name.trim(), span);
     Ok(Plan::together(summary, parts).listing_results())
 }
 
@@ -87,25 +83,23 @@ fn one_date(
         .and_then(|minutes| start.checked_add(SignedDuration::from_mins(minutes.into())).ok());
     let fields = cx
         .fields(event)
-        .name("name", "Name", Some(args.name.clone()))
-        .time("date_from", "Start", Some(start))
-        .time("date_to", "End", end)
-        .plain("active", "On sale", args.active.or(Some(true)))
-        .plain("is_public", "Listed publicly", args.is_public.or(Some(true)))
+        .name("name", say!(name), Some(args.name.clone()))
+        .time("date_from", say!(start), Some(start))
+        .time("date_to", say!(end), end)
+        .plain("active", say!(on_sale), args.active.or(Some(true)))
+        .plain("is_public", say!(listed_publicly), args.is_public.or(Some(true)))
         .technical("meta_data", serde_json::json!({}));
     let fields = with_prices(args.venue.clone().add_to(fields), event, items, &args.item_prices)?;
     let part = Part::create::<Subevent>(
         event,
-        &format!("{}, {}", args.name.trim(), event.locale.time(start)),
+        Text::from(args.name.trim()) + ", " + event.locale.time(start),
         fields,
     )?;
     let is_shared =
         args.venue.presale_end.is_some() && (args.dates.len() > 1 || args.weeks > Some(1));
-    let part = part.when(is_shared, |part| {
-        part.note("Sales for all these dates end at one moment, not before each date.")
-    });
+    let part = part.when(is_shared, |part| part.note(say!(sales_end_together)));
     if args.quota_size.is_none() && args.quota_items.is_none() {
-        return Ok(part.note("Nothing can be bought for these dates until each has a quota."));
+        return Ok(part.note(say!(dates_need_quota)));
     }
     let name = args.quota_name.as_ref().unwrap_or(&args.name);
     let all = || items.iter().map(|item| item.id).collect();
@@ -113,11 +107,13 @@ fn one_date(
         Contents { items: Some(args.quota_items.clone().unwrap_or_else(all)), variations: None };
     let quota = new_quota(event, name, args.quota_size, contents, items).late(
         "subevent",
-        "Date",
-        "the new date",
+        say!(date),
+        say!(the_new_date),
     );
-    let mut step =
-        quota.create::<Quota>(&event.collection::<Quota>(), name)?.unreported().labelled("Quota");
+    let mut step = quota
+        .create::<Quota>(&event.collection::<Quota>(), name.trim())?
+        .unreported()
+        .labelled(&say!(quota));
     step.late_ids.push(LateId { slot: "subevent".to_owned(), source: IdSource::Step(0) });
     Ok(part.step(step))
 }

@@ -1,3 +1,4 @@
+use crate::domain::say;
 use crate::toolkit::prelude::*;
 
 /// List an event's tax rules. Products take their ids as `tax_rule`.
@@ -27,7 +28,7 @@ pub async fn create(cx: Context, args: CreateArgs) -> Result<Part> {
     let event = cx.event(&args.event).await?;
     let includes = args.price_includes_tax.or(Some(true));
     let fields = terms(cx.fields(&event), Some(args.name.clone()), Some(args.rate), includes);
-    Part::create::<TaxRule>(&event, &args.name, fields)
+    Part::create::<TaxRule>(&event, args.name.trim(), fields)
 }
 
 /// Change a tax rule for future sales. Orders already placed keep their tax.
@@ -50,7 +51,7 @@ pub async fn update(cx: Context, args: UpdateArgs) -> Result<Part> {
     let rule = event.find::<TaxRule>(args.tax_rule_id).await?;
     let fields = terms(cx.changes(&event, &rule), args.name, args.rate, args.price_includes_tax);
     Ok(Part::update(&event, &rule, fields)?
-        .fact("Products", show_list(products_under(&event, &rule).await?)))
+        .fact(say!(products), show_list(products_under(&event, &rule).await?)))
 }
 
 /// Delete a tax rule that no product or order uses.
@@ -77,7 +78,7 @@ pub async fn delete(cx: Context, args: DeleteArgs) -> Result<Part> {
         return Err(Problem::conflict("pretix keeps the default tax rule while there are others.")
             .next("Change it with update_tax_rule instead."));
     }
-    Ok(Part::delete(&event, &rule, &["name", "rate"]).fact("Tax", rule.describe()))
+    Ok(Part::delete(&event, &rule, &["name", "rate"]).fact(say!(tax), rule.describe()))
 }
 
 fn terms(
@@ -86,9 +87,9 @@ fn terms(
     rate: Option<Amount>,
     includes: Option<bool>,
 ) -> Fields {
-    fields.name("name", "Name", name).percent("rate", "Rate", rate).plain(
+    fields.name("name", say!(name), name).percent("rate", say!(rate), rate).plain(
         "price_includes_tax",
-        "Prices include it",
+        say!(prices_include_it),
         includes,
     )
 }

@@ -1,4 +1,5 @@
 use super::{Occasion, change_event, warn_if_moved};
+use crate::domain::say;
 use crate::toolkit::prelude::*;
 
 /// Change an event's name, times or venue. Buyers are not told.
@@ -39,14 +40,12 @@ pub async fn set_plugins(cx: Context, args: PluginArgs) -> Result<Part> {
         .iter()
         .any(|plugin| !plugin.starts_with("pretix.") && !event.plugins.contains(plugin));
     let fields =
-        cx.changes(&event, &event).plain("plugins", "Plugins", Some(plugins)).minor("plugins");
+        cx.changes(&event, &event).plain("plugins", say!(plugins), Some(plugins)).minor("plugins");
     Ok(change_event(&event, fields)?
-        .saying(format!("Change the plugins of {}.", event.title()))
-        .fact("Switched on", added)
-        .fact("Switched off", removed)
-        .when(is_unchecked, |part| {
-            part.note("pretix refuses this unless each third-party plugin is installed.")
-        }))
+        .saying(say!(change_plugins, event = event.title()))
+        .fact(say!(switched_on), added)
+        .fact(say!(switched_off), removed)
+        .when(is_unchecked, |part| part.note(say!(plugins_must_be_installed))))
 }
 
 /// The plugins that ship with pretix also answer to their short names.

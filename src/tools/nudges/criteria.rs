@@ -1,6 +1,7 @@
 //! From an agent's trigger and segment to an audience.
 
 use crate::clock::{self, Millis};
+use crate::domain::{Text, say};
 use crate::mirror::{Catalog, CatalogKind, Mirrored, Reading};
 use crate::nudges::Audience;
 use crate::plan::campaign::{Criteria, Segment, Trigger};
@@ -44,7 +45,7 @@ pub struct Selection {
     pub reading: Reading,
     pub criteria: Criteria,
     /// The segment in words.
-    pub filters: Vec<String>,
+    pub filters: Vec<Text>,
 }
 
 impl Target {
@@ -102,9 +103,7 @@ impl Selection {
 pub fn require_usable(cx: &Context, channel: Channel) -> Result<()> {
     let granted = &cx.agent.limits.channels;
     if !granted.is_empty() && !granted.contains(&channel) {
-        return Err(Problem::not_allowed(format!(
-            "Your token does not grant the channel {channel}."
-        )));
+        return Err(Problem::not_allowed(say!(channel_not_granted, channel)));
     }
     cx.services.nudges.require_channel(channel)
 }
@@ -154,7 +153,7 @@ async fn describe(
     segment: &Segment,
     event: &Event,
     sources: &[&Mirrored],
-) -> Result<Vec<String>> {
+) -> Result<Vec<Text>> {
     let mut filters = Vec::new();
     for (id, kind, name) in [
         (segment.item, CatalogKind::Item, "item"),
@@ -167,17 +166,16 @@ async fn describe(
                 "segment.{name}: the orders in question can have no {name} {id}."
             ))
         };
-        filters.push(format!("has “{}”", found.ok_or_else(missing)?));
+        filters.push(say!(segment_has, name = found.ok_or_else(missing)?));
     }
     let money = |amount| event.locale.money(amount);
-    let events = |count| count_of(count, "earlier event");
     let others = [
-        segment.language.as_ref().map(|language| format!("ordered in {language}")),
-        segment.min_spent.map(|least| format!("spent at least {}", money(least))),
-        segment.max_spent.map(|most| format!("spent at most {}", money(most))),
-        segment.min_earlier_events.map(|least| format!("paid for at least {}", events(least))),
-        segment.max_earlier_events.map(|most| format!("paid for at most {}", events(most))),
-        segment.past_event.as_ref().map(|slug| format!("paid for {slug}")),
+        segment.language.as_ref().map(|language| say!(segment_language, language)),
+        segment.min_spent.map(|least| say!(segment_spent_at_least, amount = money(least))),
+        segment.max_spent.map(|most| say!(segment_spent_at_most, amount = money(most))),
+        segment.min_earlier_events.map(|least| say!(paid_for_at_least, count = least)),
+        segment.max_earlier_events.map(|most| say!(paid_for_at_most, count = most)),
+        segment.past_event.as_ref().map(|slug| say!(segment_paid_for, slug)),
     ];
     filters.extend(others.into_iter().flatten());
     Ok(filters)
@@ -189,10 +187,14 @@ async fn find(
     sources: &[&Mirrored],
     kind: CatalogKind,
     id: Id,
-) -> Result<Option<String>> {
+) -> Result<Option<Text>> {
     for source in sources {
-        if let Some(entry) = Catalog::of(cx.store().db(), source).await?.get(kind, id) {
-            return Ok(Some(entry.name.clone()));
+        let catalog = Catalog::of(cx.store().db(), source).await?;
+        if let Some(entry) = catalog.get(kind, id) {
+            return Ok(Some(match kind {
+                CatalogKind::Subevent => catalog.date(id, &source.zone()),
+                _ => entry.name.clone().into(),
+            }));
         }
     }
     Ok(None)

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use crate::domain::{Text, say};
 use crate::mirror::Freshness;
 use crate::nudges::report::{Effect, Phase, Reasons, Tally};
 use crate::nudges::{self, Nudge};
@@ -40,7 +41,9 @@ async fn overview(cx: &Context, nudge: &Nudge) -> Result<(Overview, Reasons)> {
         channels: terms.criteria.channels.clone(),
         subject: terms.wordings.first().map(|wording| wording.subject.clone()),
         state,
-        held_up_by: paused.or(nudge.problem.clone()).filter(|_| state.is_active()),
+        held_up_by: paused
+            .or(nudge.problem.as_ref().map(Text::to_string))
+            .filter(|_| state.is_active()),
         is_own: nudge.agent_id == cx.agent.id,
         started_at: local(nudge.started_at.timestamp()),
         repeat_until: terms.repeat_until.map(local),
@@ -139,7 +142,10 @@ pub async fn stop(cx: Context, args: StopArgs) -> Result<Stopped> {
     }
     let preview = match before.state.is_active() {
         true => {
-            format!("Stop the nudge, and drop {}.", count_of(before.tally.queued, "unsent message"))
+            format!(
+                "Stop the nudge, and drop {}.",
+                say!(count_unsent_message, count = before.tally.queued)
+            )
         }
         false => "The nudge has ended already.".to_owned(),
     };

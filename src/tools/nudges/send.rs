@@ -3,6 +3,7 @@ use jiff::Timestamp;
 use super::criteria::{MOST_RECIPIENTS, Selection, Target};
 use super::{summary, words};
 use crate::clock::{self, DAY, Millis};
+use crate::domain::say;
 use crate::nudges::Audience;
 use crate::plan::campaign::{Campaign, Discount, Omission, Terms};
 use crate::shop::{Grant, Room};
@@ -133,8 +134,11 @@ fn headcount(cx: &Context, audience: &Audience) -> Result<u32> {
     };
     let gap =
         summary::consent_gap(cx).filter(|_| audience.left_out.contains_key(&Omission::NoConsent));
-    Err(Problem::conflict(cause)
-        .next(gap.unwrap_or("Widen it, or make it a standing rule with repeat_until.")))
+    Err(Problem::conflict(cause).next(
+        gap.map_or("Widen it, or make it a standing rule with repeat_until.".to_owned(), |gap| {
+            gap.to_string()
+        }),
+    ))
 }
 
 async fn with_discount(
@@ -150,12 +154,13 @@ async fn with_discount(
     if !budget.is_positive() {
         return Err(Problem::conflict("discount_incentive_pct: no product has a price to lower."));
     }
-    let terms = format!(
-        "{percent} % off one ticket, at most {} each; single-use, valid for {}",
-        event.locale.money(voucher.saving),
-        count_of(valid_days, "day")
+    let terms = say!(
+        nudge_voucher_terms,
+        percent,
+        most = event.locale.money(voucher.saving),
+        count = valid_days
     );
-    let part = part.fact("Voucher", terms).check(prices_check(&shop, None));
+    let part = part.fact(say!(voucher), terms).check(prices_check(&shop, None));
     let after = State { vouchers: vec![voucher], ..State::default() };
     Ok((part.leading_to(&after), Discount { percent, valid_days, budget }))
 }

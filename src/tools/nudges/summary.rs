@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::criteria::Selection;
 use crate::channels::sms;
 use crate::clock;
+use crate::domain::{Text, ToText, say};
 use crate::nudges::{Audience, SAMPLE_NAME, wording};
 use crate::plan::campaign::{Terms, Trigger};
 use crate::toolkit::prelude::*;
@@ -18,98 +19,88 @@ pub fn part(
     let Selection { event, criteria, filters, .. } = selection;
     let (cap, whom) = (terms.most_recipients, whom(terms));
     let summary = match terms.repeat_until {
-        None => format!("Nudge {} {whom}.", count_of(cap, "customer")),
-        Some(end) => format!(
-            "Until {}, nudge up to {} {whom}.",
-            event.locale.time(end),
-            count_of(cap, "customer")
-        ),
+        None => say!(nudge_now, count = cap, whom),
+        Some(end) => say!(nudge_until, end = event.locale.time(end), count = cap, whom),
     };
-    let channels = Vec::from_iter(criteria.channels.iter().map(|channel| channel.label()));
+    let channels = criteria
+        .channels
+        .iter()
+        .map(|channel| channel.label())
+        .reduce(|first, then| say!(channel_else, first, then));
     let basis = if criteria.trigger.is_service() {
-        "Service message: needs no consent"
+        say!(nudge_is_service)
     } else {
-        "Marketing: only with consent"
+        say!(nudge_is_marketing)
     };
     let held_out = cap * u32::from(terms.holdout_pct) / 100;
     let quiet = cx.services.nudges.settings.quiet_hours.describe();
     let quiet = quiet.filter(|_| criteria.channels != [Channel::Email]);
     let mut part = Part::new(event, summary)
         .check(Check::fields(&event.details, &["date_from", "date_to"]))
-        .fact("Trigger", criteria.trigger.title())
-        .when(!filters.is_empty(), |part| part.fact("Segment", filters.join("; ")))
-        .fact("Channels", channels.join(", else "))
-        .fact("Kind", basis)
+        .fact(say!(trigger), criteria.trigger.title())
+        .when(!filters.is_empty(), |part| part.fact(say!(segment), Text::join(filters, "; ")))
+        .fact(say!(channels), channels.unwrap_or_default())
+        .fact(say!(kind), basis)
         .when(terms.holdout_pct > 0, |part| {
-            part.fact("Held out", format!("{} % get nothing, chosen at random", terms.holdout_pct))
+            part.fact(say!(held_out), say!(share_held_out, percent = terms.holdout_pct))
         })
         .table(audience_table(terms, audience))
-        .irreversible("A message that has been sent cannot be called back.")
-        .when(!event.live, |part| {
-            part.note("The shop is not live, so buyers cannot open its links.")
-        })
-        .when(terms.repeat_until.is_some(), |part| {
-            part.note(
-                "A standing rule: it sends without asking again, until it ends, reaches its cap \
-                 or is stopped.",
-            )
-        });
-    part.effects
-        .notes
-        .extend(consent_gap(cx).filter(|_| !criteria.trigger.is_service()).map(str::to_owned));
+        .irreversible(say!(message_is_final))
+        .when(!event.live, |part| part.note(say!(links_need_live_shop)))
+        .when(terms.repeat_until.is_some(), |part| part.note(say!(standing_rule_explained)));
+    part.effects.notes.extend(consent_gap(cx).filter(|_| !criteria.trigger.is_service()));
     if !criteria.trigger.is_service()
         && event.presale_end.as_ref().is_some_and(|end| end.at < clock::now().timestamp())
     {
-        part = part.note("The presale has ended.");
+        part = part.note(say!(presale_has_ended));
     }
     let nudges = if terms.repeat_until.is_some() { cap } else { cap - held_out };
     part = part.leading_to(&State { nudges, ..State::default() });
     if let Some(quiet) = quiet {
-        part = part.fact("Quiet hours", format!("No SMS or push from {quiet}, event time"));
+        part = part.fact(say!(quiet_hours), say!(quiet_hours_explained, quiet));
     }
     with_words(cx, terms, part)
 }
 
-pub fn consent_gap(cx: &Context) -> Option<&'static str> {
-    let gap = "NUDGE_CONSENT_QUESTION is not set, so only those who opted in on their preferences \
-               page consent.";
+pub fn consent_gap(cx: &Context) -> Option<Text> {
+    let gap = say!(no_consent_question);
     (!cx.services.mirror.reads_consent()).then_some(gap)
 }
 
-fn whom(Terms { criteria, .. }: &Terms) -> String {
-    let span = criteria.within_hours.map(|hours| count_of(hours, "hour"));
-    let ahead = span.clone().unwrap_or_default();
-    let back = span.map(|span| format!(" in the last {span}")).unwrap_or_default();
-    match criteria.trigger {
-        Trigger::PaymentDue => format!("whose payment is due within {ahead}"),
-        Trigger::OrderExpired => format!("whose order expired{back}"),
-        Trigger::WaitingListOfferExpiring => {
-            format!("whose waiting-list offer lapses within {ahead}")
-        }
-        Trigger::EventUpcoming => format!("whose event starts within {ahead}"),
-        Trigger::NoShow => format!("who did not show up{back}"),
-        Trigger::LapsedBuyer => "of earlier events with no ticket for this one".to_owned(),
+fn whom(Terms { criteria, .. }: &Terms) -> Text {
+    let hours = say!(count_hour, count = criteria.within_hours.unwrap_or_default());
+    match (criteria.trigger, criteria.within_hours.is_some()) {
+        (Trigger::PaymentDue, _) => say!(whose_payment_is_due, hours),
+        (Trigger::OrderExpired, false) => say!(whose_order_expired),
+        (Trigger::OrderExpired, true) => say!(whose_order_expired_lately, hours),
+        (Trigger::WaitingListOfferExpiring, _) => say!(whose_offer_lapses, hours),
+        (Trigger::EventUpcoming, _) => say!(whose_event_starts, hours),
+        (Trigger::NoShow, false) => say!(who_did_not_show_up),
+        (Trigger::NoShow, true) => say!(who_did_not_show_up_lately, hours),
+        (Trigger::LapsedBuyer, _) => say!(of_earlier_events),
     }
 }
 
 fn audience_table(terms: &Terms, audience: &Audience) -> Table {
-    let row = |group: String, count: u32| vec![group.into(), count.to_string().into()];
-    let reached =
-        audience.channels().into_iter().map(|(channel, count)| row(format!("By {channel}"), count));
+    let row = |group: Text, count: u32| vec![group, count.to_text()];
+    let reached = audience
+        .channels()
+        .into_iter()
+        .map(|(channel, count)| row(say!(by_channel, channel), count));
     let omitted = audience
         .left_out
         .iter()
-        .map(|(why, count)| row(format!("Left out: {}", why.explain()), *count));
-    let title = if terms.repeat_until.is_some() { "Audience so far" } else { "Audience" };
-    Table::new(title, &["Group", "People"], reached.chain(omitted).collect())
+        .map(|(why, count)| row(say!(left_out_because, why = why.explain()), *count));
+    let title = if terms.repeat_until.is_some() { say!(audience_so_far) } else { say!(audience) };
+    Table::new(title, [say!(group), say!(people)], reached.chain(omitted).collect())
 }
 
 fn with_words(cx: &Context, terms: &Terms, mut part: Part) -> Result<Part> {
     let (mut foreign, mut segments) = (BTreeSet::new(), 0);
     for words in &terms.wordings {
-        for (label, text) in [("Subject", &words.subject), ("Message", &words.message)] {
+        for (label, text) in [(say!(subject), &words.subject), (say!(message), &words.message)] {
             foreign.extend(wording::foreign_links(text, &words.event_name, &terms.shop_url)?);
-            part = part.minor_fact(&format!("{label} ({})", words.language), text.as_str());
+            part = part.minor_fact(label.noting(&words.language), text.as_str());
         }
         let sample = cx.services.nudges.sample(terms, words, SAMPLE_NAME)?;
         segments = segments.max(sms::segments(&sample.sms()));
@@ -117,11 +108,9 @@ fn with_words(cx: &Context, terms: &Terms, mut part: Part) -> Result<Part> {
     if terms.criteria.channels.contains(&Channel::Sms) {
         let most = segments * part.effects.nudges as usize;
         part = part.fact(
-            "SMS",
-            format!("{} each; about {most} if all go by SMS", count_of(segments, "segment")),
+            say!(sms),
+            say!(sms_cost, segments = say!(count_segment, count = segments), most),
         );
     }
-    Ok(foreign
-        .iter()
-        .fold(part, |part, link| part.note(format!("A link leads away from the shop: {link}"))))
+    Ok(foreign.iter().fold(part, |part, link| part.note(say!(link_leads_away, link))))
 }

@@ -3,6 +3,7 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 
 use super::with_buyer;
+use crate::domain::{Text, ToText, say};
 use crate::toolkit::prelude::*;
 
 /// Correct the name, email or answers on one ticket. Answers that you leave out are kept. No mail is sent.
@@ -53,10 +54,10 @@ pub async fn edit(cx: Context, args: EditArgs) -> Result<Part> {
         .changes(&event, &ticket)
         .object(
             "attendee_name_parts",
-            "",
+            Text::default(),
             name_parts(&event, &ticket, args.attendee_name, args.attendee_name_parts)?,
         )
-        .personal("attendee_email", "Attendee's email", email);
+        .personal("attendee_email", say!(attendee_email), email);
     if !args.answers.is_empty() {
         fields =
             fields.objects("answers", merged_answers(&event, &questions, &old, &args.answers)?);
@@ -74,7 +75,7 @@ pub async fn edit(cx: Context, args: EditArgs) -> Result<Part> {
             )
             .collect();
     }
-    Ok(part.saying(format!("Change the attendee details of {}.", ticket.title())))
+    Ok(part.saying(say!(change_attendee, ticket = ticket.title())))
 }
 
 /// A whole name replaces all parts; single parts are merged.
@@ -87,14 +88,20 @@ fn name_parts<'a>(
     let mut fields = Fields::new(&event.locale);
     let before = Some(Text::from(&ticket.attendee_name))
         .filter(|_| !ticket.attendee_name.is_empty())
-        .or(Some("not set".into()));
+        .or(Some(say!(not_set)));
     match (whole, parts.is_empty()) {
         (None, true) => return Ok(fields),
         (Some(_), false) => {
             return Err(Problem::invalid("Give attendee_name or attendee_name_parts, not both."));
         }
         (Some(name), true) => {
-            return Ok(fields.replace("_legacy", "Attendee", name.reveal().trim(), before, &name));
+            return Ok(fields.replace(
+                "_legacy",
+                say!(attendee),
+                name.reveal().trim(),
+                before,
+                &name,
+            ));
         }
         (None, false) => {}
     }
@@ -107,18 +114,14 @@ fn name_parts<'a>(
         ))
         .next("Use those, or give the whole attendee_name."));
     }
-    let stored = |key: &str| Personal::from(current.get(key).map(Shown::plain));
+    let stored =
+        |key: &str| Personal::from(current.get(key).map(|part| Shown::plain(part).to_string()));
     for key in current.keys().filter(|key| !parts.contains_key(*key)) {
-        fields = fields.put(key, key, stored(key).reveal(), &stored(key)).minor(key);
+        fields = fields.put(key, key.into(), stored(key).reveal(), &stored(key)).minor(key);
     }
     for (key, value) in &parts {
-        fields = fields.replace(
-            key,
-            &format!("Attendee's {}", key.replace('_', " ")),
-            value.reveal(),
-            Some((&stored(key)).into()),
-            value,
-        );
+        fields =
+            fields.replace(key, name_part(key), value.reveal(), Some((&stored(key)).into()), value);
     }
     Ok(fields)
 }
@@ -141,7 +144,7 @@ fn merged_answers<'a>(
     questions: &[Found<Question>],
     old: &BTreeMap<Id, Entry>,
     given: &[NewAnswer],
-) -> Result<Vec<(String, Fields<'a>)>> {
+) -> Result<Vec<(Text, Fields<'a>)>> {
     let mut new = BTreeMap::new();
     for (index, answer) in given.iter().enumerate() {
         let key = answer.question.trim();
@@ -158,7 +161,7 @@ fn merged_answers<'a>(
     }
     let show = |entry: Option<&Entry>| match entry.filter(|(text, _)| !text.is_empty()) {
         Some((text, _)) => Text::from(&Personal::from(text.clone())),
-        None => "no answer".into(),
+        None => say!(no_answer),
     };
     let entries = questions.iter().filter_map(|question| {
         let (before, after) = (old.get(&question.id), new.get(&question.id));
@@ -167,19 +170,19 @@ fn merged_answers<'a>(
             .technical("question", question.id.0)
             .replace(
                 "answer",
-                &question.question,
+                question.name(),
                 text.as_str(),
                 Some(show(before)),
                 show(Some(entry)),
             )
             .when(after.is_none(), |fields| fields.minor("answer"))
-            .put("options", "options", options.clone(), &Personal::from(options.to_string()))
+            .put("options", "options".into(), options.clone(), &Personal::from(options.to_string()))
             .minor("options");
         Some((text.is_empty(), fields))
     });
     // An answer is removed by leaving it out; only its rows go along.
     Ok(entries
-        .map(|(is_removed, fields)| (String::new(), fields.when(is_removed, Fields::left_out)))
+        .map(|(is_removed, fields)| (Text::default(), fields.when(is_removed, Fields::left_out)))
         .collect())
 }
 
@@ -237,11 +240,27 @@ impl NewAnswer {
             |chosen: &Vec<_>| chosen.len() == 1 || question.kind == QuestionType::SeveralChoices;
         let chosen = chosen.filter(is_allowed).ok_or_else(|| {
             let offered = show_list(question.options.iter().map(|option| option.answer.clone()));
-            Problem::invalid(format!("{} ({}) offers: {offered}.", question.title(), question.kind))
+            Problem::invalid(format!(
+                "{} ({}) offers: {offered}.",
+                question.title(),
+                question.kind.to_text()
+            ))
         })?;
         Ok((
-            show_list(chosen.iter().map(|option| option.answer.clone())),
+            show_list(chosen.iter().map(|option| option.answer.clone())).to_string(),
             chosen.iter().map(|option| option.id.0).collect(),
         ))
+    }
+}
+
+fn name_part(key: &str) -> Text {
+    match key {
+        "given_name" => say!(attendee_given_name),
+        "middle_name" => say!(attendee_middle_name),
+        "family_name" => say!(attendee_family_name),
+        "full_name" => say!(attendee_full_name),
+        "title" => say!(attendee_title),
+        "salutation" => say!(attendee_salutation),
+        other => say!(attendee_name_part, part = other.replace('_', " ")),
     }
 }

@@ -1,4 +1,5 @@
 use super::{about_order, mail_flag, order_step};
+use crate::domain::say;
 use crate::toolkit::prelude::*;
 use crate::tools::shared::orders::yes;
 
@@ -33,18 +34,14 @@ pub fn cancel_whole(
     send_email: bool,
     comment: Option<Personal>,
 ) -> Result<Part> {
-    let keeping = match fee.is_positive() {
-        true => format!(", keeping a fee of {}", event.locale.money(fee)),
-        false => String::new(),
+    let (code, count) = (&order.code, order.positions.len());
+    let summary = match fee.is_positive() {
+        true => say!(cancel_order_keeping_fee, code, count, fee = event.locale.money(fee)),
+        false => say!(cancel_order_with_tickets, code, count),
     };
-    let tickets = count_of(order.positions.len(), "ticket");
-    Ok(about_order(
-        event,
-        order,
-        format!("Cancel order {} with its {tickets}{keeping}.", order.code),
-    )
-    .step(cancel_step(event, order, fee, send_email, comment)?)
-    .irreversible(FREED_SEATS))
+    Ok(about_order(event, order, summary)
+        .step(cancel_step(event, order, fee, send_email, comment)?)
+        .irreversible(say!(freed_seats)))
 }
 
 pub fn cancel_step(
@@ -55,9 +52,11 @@ pub fn cancel_step(
     comment: Option<Personal>,
 ) -> Result<Step> {
     let fields = mail_flag(event, send_email)
-        .exact_money("cancellation_fee", "Cancellation fee", fee.is_positive().then_some(fee))
-        .personal("comment", "Message to the buyer", comment.filter(|comment| !comment.is_empty()));
-    order_step(order, "Cancel", "mark_canceled", fields)
+        .exact_money("cancellation_fee", say!(cancellation_fee), fee.is_positive().then_some(fee))
+        .personal(
+            "comment",
+            say!(message_to_the_buyer),
+            comment.filter(|comment| !comment.is_empty()),
+        );
+    order_step(order, say!(cancel_order, code = order.code), "mark_canceled", fields)
 }
-
-pub const FREED_SEATS: &str = "Freed seats can be sold at once.";

@@ -1,9 +1,10 @@
 use std::collections::HashSet;
 
 use super::about_order;
-use super::cancel::{FREED_SEATS, cancel_whole};
+use super::cancel::cancel_whole;
 use super::refund::{Payout, Provider, can_send_back};
 use super::total::{Change, canceling};
+use crate::domain::say;
 use crate::pretix::{PAGE_SIZE, Path};
 use crate::shop::order::{Course, OrderRecord};
 use crate::toolkit::prelude::*;
@@ -78,19 +79,13 @@ pub async fn cancel_orders(cx: Context, args: CancelArgs) -> Result<Plan> {
     let mut notes = Vec::new();
     if let Some(date) = &date {
         canceller.whole_date(date).await?;
-        notes.extend(date.active.then(|| {
-            "The date is still on sale. Orders placed after this preview are not cancelled, but \
-             are reported afterwards."
-                .to_owned()
-        }));
+        notes.extend(date.active.then(|| say!(date_still_on_sale)));
     } else {
         let passed_over = canceller.named(&args.codes).await?;
-        notes.extend((passed_over > 0).then(|| {
-            format!(
-                "Left out, having no ticket left to cancel: {}. They get no refund here.",
-                count_of(passed_over, "order")
-            )
-        }));
+        notes.extend(
+            (passed_over > 0)
+                .then(|| say!(orders_left_out, orders = say!(count_order, count = passed_over))),
+        );
     }
     let Canceller { mut parts, tickets, only_refunded, .. } = canceller;
     let first = parts.first_mut().ok_or_else(|| {
@@ -99,17 +94,20 @@ pub async fn cancel_orders(cx: Context, args: CancelArgs) -> Result<Plan> {
     first.effects.notes.extend(notes);
     let held = event.collection::<Position>().with("order__status__in", "n,p");
     first.leaves_no_tickets_in = args.subevent.map(|date| held.with("subevent", date));
-    let of_date = date.map_or(String::new(), |date| format!(" for {}", date.name()));
-    let [canceled, refunded] =
-        [parts.len() - only_refunded, only_refunded].map(|count| count_of(count, "order"));
-    let summary = match (count_of(tickets, "ticket"), only_refunded) {
-        _ if tickets == 0 => {
-            format!("Refund {refunded}{of_date} that an earlier action cancelled.")
-        }
-        (tickets, 0) => format!("Cancel {tickets} in {canceled}{of_date}."),
-        (tickets, _) => format!(
-            "Cancel {tickets} in {canceled}{of_date}, and refund {refunded} that an earlier \
-             action cancelled."
+    let orders = |count: usize| {
+        let orders = say!(count_order, count);
+        date.as_ref()
+            .map_or(orders.clone(), |date| say!(orders_for_date, orders, date = date.name()))
+    };
+    let (canceled, count) = (orders(parts.len() - only_refunded), tickets);
+    let summary = match (tickets, only_refunded) {
+        (0, _) => say!(refund_cancelled_orders, orders = orders(only_refunded)),
+        (_, 0) => say!(cancel_tickets_in_orders, count, canceled),
+        _ => say!(
+            cancel_tickets_and_refund,
+            count,
+            canceled,
+            refunded = say!(count_order, count = only_refunded)
         ),
     };
     Ok(Plan::bulk(summary, parts))
@@ -200,10 +198,7 @@ impl Canceller<'_> {
             self.parts
                 .push(self.plan(order, &tickets).map_err(|problem| problem.at(order.title()))?);
         } else if is_unrefunded && (-order.due()).is_positive() {
-            let summary = format!(
-                "Refund order {}, which an earlier action cancelled but did not refund.",
-                order.code
-            );
+            let summary = say!(refund_cancelled_order, code = order.code);
             let part =
                 self.pay_back(about_order(self.event, order, summary), order, -order.due())?;
             self.only_refunded += 1;
@@ -220,17 +215,24 @@ impl Canceller<'_> {
             cancel_whole(event, order, Money::ZERO, send_email, None)?
         } else {
             let (some, all) = (tickets.len(), order.positions.len());
-            let summary = format!("Cancel {some} of the {all} tickets in order {}.", order.code);
+            let summary = say!(cancel_some_tickets, some, all, code = order.code);
             let (course, fields) =
                 (Course::of(shop, order), canceling(event, tickets, send_email, true));
-            let part = about_order(event, order, summary).irreversible(FREED_SEATS);
-            Change { shop, order, course, title: "Cancel tickets of", fields }.add_to(part)?
+            let part = about_order(event, order, summary).irreversible(say!(freed_seats));
+            Change {
+                shop,
+                order,
+                course,
+                title: say!(cancel_tickets_of_order, code = order.code),
+                fields,
+            }
+            .add_to(part)?
         };
         let part = match part.course(shop, order)?.highest_price() {
             Some(price) => self.pay_back(part, order, order.held() - price)?,
             None => {
                 part.when(self.refunds != Refunds::None && order.held().is_positive(), |part| {
-                    part.fact("Refund", "none, because the new total is not known")
+                    part.fact(say!(refund), say!(no_refund_without_total))
                         .caution(Caution::RefundUnknown)
                 })
             }
@@ -242,7 +244,7 @@ impl Canceller<'_> {
         if !owed.is_positive() || self.refunds == Refunds::None {
             return Ok(part);
         }
-        part = part.fact("Refund", self.event.locale.money(owed));
+        part = part.fact(say!(refund), self.event.locale.money(owed));
         // Whether a bank transfer can be sent back does not show, and a refusal would leave no refund at all.
         let sendable = |payment: &&Payment| {
             self.refunds == Refunds::Original
@@ -266,7 +268,7 @@ impl Canceller<'_> {
             return Ok(part);
         }
         let part = part.when(self.refunds == Refunds::Original, |part| {
-            part.note("Bank transfers and cash are not sent back through their provider here.")
+            part.note(say!(transfers_not_sent_back))
         });
         Payout { amount: owed, ..Payout::default() }.add_to(part, self.event, order)
     }

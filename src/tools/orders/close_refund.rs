@@ -1,5 +1,6 @@
 use super::ticket_fate::{self, TicketFate};
 use super::{about_order, gather};
+use crate::domain::{Text, say};
 use crate::shop::order::OrderRecord;
 use crate::toolkit::prelude::*;
 
@@ -51,30 +52,28 @@ fn plan(args: &CloseArgs, shop: &Shop, order: &OrderRecord) -> Result<Part> {
             "mark_canceled and mark_pending are for marking an external refund as done.",
         ));
     }
-    let which =
-        format!("the refund of {} on order {}", event.locale.money(refund.amount), order.code);
+    let (amount, code) = (event.locale.money(refund.amount), &order.code);
     let (title, endpoint, state) = match args.outcome {
-        RefundEnd::Done if is_booking => (format!("Book {which}"), "process", "done"),
-        RefundEnd::Done => (format!("Mark {which} as sent"), "done", "done"),
-        RefundEnd::Canceled => (format!("Cancel {which}"), "cancel", "canceled"),
+        RefundEnd::Done if is_booking => (say!(book_refund, amount, code), "process", "done"),
+        RefundEnd::Done => (say!(mark_refund_sent, amount, code), "done", "done"),
+        RefundEnd::Canceled => (say!(cancel_refund, amount, code), "cancel", "canceled"),
     };
-    let part = about_order(event, order, format!("{title}."))
-        .outcome("Refund", refund.state.as_str(), state)
-        .when(args.outcome == RefundEnd::Done, |part| {
-            part.note("This moves no money; it records that it was sent.")
-        })
-        .irreversible("A closed refund cannot be reopened.");
+    let part = about_order(event, order, title.clone() + ".")
+        .outcome(say!(refund), refund_state(&refund.state), refund_state(state))
+        .when(args.outcome == RefundEnd::Done, |part| part.note(say!(only_records_sending)))
+        .irreversible(say!(closed_refund_is_final));
     if !is_booking {
-        return Ok(part.step(step(&title, order, refund, endpoint, Fields::new(&event.locale))?));
+        return Ok(part.step(step(title, order, refund, endpoint, Fields::new(&event.locale))?));
     }
-    let part = book(part, &title, shop, order, refund, fate)?;
-    let ending = ticket_fate::describe(&part.course(shop, order)?);
-    Ok(part.saying(format!("{title}, which was made at the payment provider{ending}.")))
+    let part = book(part, title.clone(), shop, order, refund, fate)?;
+    let summary = say!(made_at_provider, title);
+    let summary = ticket_fate::describe(summary, &part.course(shop, order)?);
+    Ok(part.saying(summary))
 }
 
 fn book(
     part: Part,
-    title: &str,
+    title: Text,
     shop: &Shop,
     order: &OrderRecord,
     refund: &Refund,
@@ -101,18 +100,14 @@ fn book(
     let twin = Step::post(title, order.path.join("refunds"), twin)?
         .witnessed_by(Probe::object(&order.path, &["refunds.local_id"]))
         .reports(Verb::Updated, "refund", &REPORTED);
-    let original =
-        step("Close the notice from the provider", order, refund, "cancel", Fields::new(locale))?;
-    Ok(part.step(twin).step(original.unreported()).note(
-        "A finished refund takes the place of the provider's notice, because pretix would \
-         otherwise revive the order.",
-    ))
+    let original = step(say!(close_provider_notice), order, refund, "cancel", Fields::new(locale))?;
+    Ok(part.step(twin).step(original.unreported()).note(say!(refund_replaces_notice)))
 }
 
 const REPORTED: [&str; 4] = ["local_id", "state", "amount", "provider"];
 
 fn step(
-    title: &str,
+    title: Text,
     order: &Found<Order>,
     refund: &Refund,
     endpoint: &'static str,
@@ -121,4 +116,15 @@ fn step(
     Ok(Step::post(title, order.path.join("refunds").key(refund.local_id).join(endpoint), fields)?
         .witnessed_by(Probe::object(&order.path, &["refunds.state"]))
         .reports(Verb::Updated, "refund", &REPORTED))
+}
+
+fn refund_state(state: &str) -> Text {
+    match state {
+        "created" => say!(refund_created),
+        "transit" => say!(refund_in_transit),
+        "external" => say!(refund_external),
+        "done" => say!(refund_done),
+        "canceled" => say!(refund_canceled),
+        other => other.into(),
+    }
 }

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::{about_order, invoices};
+use crate::domain::say;
 use crate::shop::order::OrderRecord;
 use crate::toolkit::prelude::*;
 use crate::tools::shared::orders::{mail_link, yes};
@@ -72,12 +73,12 @@ pub async fn update(cx: Context, args: UpdateArgs) -> Result<Part> {
     let has_new_address = address.is_some();
     let mut fields = cx
         .changes(&event, &order.order)
-        .personal("email", "Email", email.clone())
-        .personal("phone", "Phone", phone)
-        .plain("locale", "Language", language)
-        .plain("valid_if_pending", "Valid while unpaid", args.valid_if_pending);
+        .personal("email", say!(email), email.clone())
+        .personal("phone", say!(phone), phone)
+        .plain("locale", say!(language), language)
+        .plain("valid_if_pending", say!(valid_while_unpaid), args.valid_if_pending);
     if let Some(address) = address {
-        fields = fields.object("invoice_address", "Invoice", address);
+        fields = fields.object("invoice_address", say!(invoice), address);
     }
     if is_only_same_email && fields.is_empty() {
         return Err(already_so(&order.title()));
@@ -88,10 +89,7 @@ pub async fn update(cx: Context, args: UpdateArgs) -> Result<Part> {
     if has_new_address && let Some(invoice) = order.current_invoice() {
         part = match invoices::can_be_reissued(invoice) {
             true => invoices::reissue_in(part, &event, &order, invoice)?,
-            false => part.note(
-                "The invoice keeps the old address, because pretix's API cannot reach an invoice \
-                 whose number has a slash or a dot. A person must reissue it in pretix.",
-            ),
+            false => part.note(say!(invoice_keeps_address)),
         };
     }
     if email.is_none() {
@@ -99,13 +97,13 @@ pub async fn update(cx: Context, args: UpdateArgs) -> Result<Part> {
     }
     if args.renew_link {
         let step = Step::post(
-            "Renew the order link and barcodes",
+            say!(renew_link),
             order.path.join("regenerate_secrets"),
             Fields::new(&event.locale),
         )?;
         part = part
             .step(step.witnessed_by(Probe::object(&order.path, &["secret"])))
-            .irreversible("The old order link and the old barcodes stop working.");
+            .irreversible(say!(old_link_stops));
     }
     if args.send_email { mail_link(part, &event, &order) } else { Ok(part) }
 }
@@ -121,7 +119,7 @@ async fn unless_same(
     if cx.dry_run && cx.pii_mode() == PiiMode::Redacted {
         return Ok(email);
     }
-    cx.search(event, "email", email.as_ref()).await?;
+    cx.search(event, say!(by_email), email.as_ref()).await?;
     Ok(email.filter(|email| !email.reveal().eq_ignore_ascii_case(order.email.reveal())))
 }
 
@@ -137,14 +135,14 @@ impl Address {
         let keeps_vat_id = self.vat_id.is_none() && current["vat_id_validated"] == true;
         let fields = Fields::new(&event.locale)
             .changing(current)
-            .personal("name", "Name", self.name)
-            .personal("company", "Company", self.company)
-            .personal("street", "Street", self.street)
-            .personal("zipcode", "Postcode", self.zipcode)
-            .personal("city", "City", self.city)
-            .plain("country", "Country", country)
-            .personal("vat_id", "VAT ID", self.vat_id)
-            .plain("is_business", "Business", is_business);
+            .personal("name", say!(name), self.name)
+            .personal("company", say!(company), self.company)
+            .personal("street", say!(street), self.street)
+            .personal("zipcode", say!(postcode), self.zipcode)
+            .personal("city", say!(city), self.city)
+            .plain("country", say!(country), country)
+            .personal("vat_id", say!(vat_id), self.vat_id)
+            .plain("is_business", say!(business), is_business);
         // pretix would otherwise forget that it has checked the VAT ID.
         let is_sent = !fields.is_empty();
         Ok(fields
@@ -171,15 +169,15 @@ pub async fn add_comment(cx: Context, args: CommentArgs) -> Result<Part> {
     }
     let fields = Fields::new(&event.locale).replace(
         "comment",
-        "New comment",
+        say!(new_comment),
         line.reveal(),
-        Some("none".into()),
+        Some(say!(none)),
         &line,
     );
-    let step = Step::append(format!("Change {}", order.title()), &order.path, fields)?
+    let step = Step::append(say!(change_object, title = order.title()), &order.path, fields)?
         .reports(Verb::Updated, Order::NOUN, &[])
         .telling("code", order.code.to_string());
-    Ok(about_order(&event, &order, format!("Add a comment to order {}.", order.code)).step(step))
+    Ok(about_order(&event, &order, say!(add_comment, code = order.code)).step(step))
 }
 
 /// Mail the buyer the link to their order and tickets again. Beyond three a day per order it needs approval.
@@ -196,7 +194,7 @@ pub async fn resend(cx: Context, args: ResendArgs) -> Result<Part> {
         return Err(Problem::conflict(format!("Order {} has no email address.", order.code))
             .next("Set one with update_order."));
     }
-    let part = about_order(&event, &order, format!("Mail the link to order {} again.", order.code));
+    let part = about_order(&event, &order, say!(mail_link_again, code = order.code));
     let part = mail_link(part.check(Check::fields(&order, &["email"])), &event, &order)?;
     Ok(part.map_steps(|step| {
         step.reports(Verb::Created, "mail", &[]).telling("order", order.code.to_string())

@@ -1,4 +1,5 @@
 use super::about_order;
+use crate::domain::say;
 use crate::shop::order::OrderRecord;
 use crate::toolkit::prelude::*;
 
@@ -52,23 +53,22 @@ pub async fn reissue(cx: Context, args: ReissueArgs) -> Result<Part> {
     let event = cx.event(&args.event).await?;
     let order = OrderRecord::gather(&event, &args.code).await?;
     if let Some(invoice) = order.current_invoice() {
-        let part =
-            about_order(&event, &order, format!("Reissue the invoice of order {}.", order.code));
+        let part = about_order(&event, &order, say!(reissue_invoice_of_order, code = order.code));
         let part = reissue_in(part, &event, &order, invoice)?;
         return Ok(part.map_steps(|step| {
             step.reports(Verb::Created, "invoice", &[]).telling("replaces", invoice.number.as_str())
         }));
     }
     let step = Step::post(
-        format!("Issue an invoice for order {}", order.code),
+        say!(issue_invoice, code = order.code),
         order.path.join("create_invoice"),
         Fields::new(&event.locale),
     )?
     .witnessed_by(Probe::count(&OrderRecord::invoice_listing(&event, &order.code)))
     .reports(Verb::Created, "invoice", &["number", "order", "date"]);
-    Ok(about_order(&event, &order, format!("{}.", step.title))
+    Ok(about_order(&event, &order, step.title.clone() + ".")
         .step(step)
-        .irreversible("An invoice can be cancelled, but not deleted."))
+        .irreversible(say!(invoice_is_final)))
 }
 
 /// pretix has no address for the others.
@@ -78,20 +78,19 @@ pub fn can_be_reissued(invoice: &Invoice) -> bool {
 
 pub fn reissue_in(part: Part, event: &Event, order: &Order, invoice: &Invoice) -> Result<Part> {
     if !can_be_reissued(invoice) {
-        return Err(crate::shop::unsupported(format_args!(
-            "pretix's API cannot reach an invoice whose number has a slash or a dot, so reissuing \
-             {}",
-            invoice.number
+        return Err(crate::shop::unsupported(say!(
+            unsupported_invoice_number,
+            number = invoice.number
         )));
     }
     let path = event.path.join("invoices").key(&invoice.number).join("reissue");
     let step = Step::post(
-        format!("Reissue invoice {}", invoice.number),
+        say!(reissue_invoice, number = invoice.number),
         path,
         Fields::new(&event.locale),
     )?;
     Ok(part
-        .fact("Invoice to cancel", invoice.number.as_str())
+        .fact(say!(invoice_to_cancel), invoice.number.as_str())
         .step(step.witnessed_by(Probe::count(&OrderRecord::invoice_listing(event, &order.code))))
-        .irreversible("A cancelled invoice stays in the books."))
+        .irreversible(say!(cancelled_invoice_stays)))
 }

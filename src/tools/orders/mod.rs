@@ -18,6 +18,7 @@ mod ticket_fate;
 mod total;
 mod wanted;
 
+use crate::domain::{Text, ToText, say};
 use crate::shop::order::{OrderRecord, Standing};
 use crate::toolkit::prelude::*;
 
@@ -64,34 +65,36 @@ async fn gather(cx: &Context, event: &EventSlug, code: &OrderCode) -> Result<(Sh
 }
 
 /// The start of a change to an order, which says whose it is.
-fn about_order(event: &Event, order: &Found<Order>, summary: impl Into<Text>) -> Part {
+fn about_order(event: &Event, order: &Found<Order>, summary: Text) -> Part {
     with_buyer(Part::on(event, order, summary), order)
 }
 
 fn with_buyer(part: Part, order: &Order) -> Part {
     let known = [order.buyer_name(), order.email.clone()];
     let buyer = Text::join(known.iter().filter(|value| !value.is_empty()).map(Text::from), ", ");
-    part.when(buyer != Text::default(), |part| part.fact("Buyer", buyer))
-        .when(order.testmode, |part| part.note("This is a test order."))
+    part.when(buyer != Text::default(), |part| part.fact(say!(buyer), buyer))
+        .when(order.testmode, |part| part.note(say!(is_test_order)))
 }
 
 /// A POST to one of the order's own endpoints, such as `mark_paid`.
 fn order_step(
     order: &Found<Order>,
-    title: &str,
+    title: Text,
     endpoint: &'static str,
     fields: Fields,
 ) -> Result<Step> {
-    Ok(Step::post(format!("{title} order {}", order.code), order.path.join(endpoint), fields)?
+    Ok(Step::post(title, order.path.join(endpoint), fields)?
         .witnessed_by(Probe::object(&order.path, Order::ACCOUNT))
         .reports(Verb::Updated, Order::NOUN, &["code", "status", "total"]))
 }
 
 fn mail_flag(event: &Event, send: bool) -> Fields<'_> {
-    Fields::new(&event.locale).plain("send_email", "Tell the buyer", Some(send)).minor("send_email")
+    Fields::new(&event.locale)
+        .plain("send_email", say!(tell_the_buyer), Some(send))
+        .minor("send_email")
 }
 
 fn wrong_state(order: &Order, needed: &str) -> Problem {
-    let state = Standing::of(order.status, order.require_approval);
+    let state = Standing::of(order.status, order.require_approval).to_text();
     Problem::conflict(format!("Order {} is {state}; {needed}.", order.code))
 }

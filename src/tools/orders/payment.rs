@@ -1,4 +1,5 @@
 use super::{about_order, mail_flag, order_step};
+use crate::domain::say;
 use crate::toolkit::prelude::*;
 use crate::tools::shared::orders::yes;
 
@@ -16,7 +17,12 @@ pub struct MarkPaidArgs {
 pub async fn mark_paid(cx: Context, args: MarkPaidArgs) -> Result<Part> {
     let event = cx.event(&args.event).await?;
     let order = event.order(&args.code).await?;
-    Ok(about_order(&event, &order, format!("Mark order {} as paid.", order.code))
-        .step(order_step(&order, "Mark as paid", "mark_paid", mail_flag(&event, args.send_email))?)
-        .irreversible("A confirmed payment stays in the books; only a refund offsets it."))
+    Ok(about_order(&event, &order, say!(mark_order_paid, code = order.code))
+        .step(order_step(
+            &order,
+            say!(mark_as_paid_order, code = order.code),
+            "mark_paid",
+            mail_flag(&event, args.send_email),
+        )?)
+        .irreversible(say!(payment_is_final)))
 }

@@ -1,5 +1,6 @@
 use std::collections::BTreeSet;
 
+use crate::domain::say;
 use crate::pretix::Path;
 use crate::toolkit::prelude::*;
 use crate::toolkit::search::Search;
@@ -31,8 +32,8 @@ pub struct SearchArgs {
 pub async fn search_orders(cx: Context, args: SearchArgs) -> Result<Rows<OrderSummary>> {
     let event = cx.event(&args.event).await?;
     let since = args.created_since.map(|when| when.start(&event.locale.zone)).transpose();
-    let email = cx.search(&event, "email", args.email.as_ref()).await?;
-    let search = cx.search(&event, "name or address", args.search.as_ref()).await?;
+    let email = cx.search(&event, say!(by_email), args.email.as_ref()).await?;
+    let search = cx.search(&event, say!(by_name_or_address), args.search.as_ref()).await?;
     let awaits = args.awaiting_approval;
     // Denied orders keep `require_approval`, so the status must be asked for too.
     let status = args.status.or((awaits == Some(true)).then_some(OrderStatus::Pending));

@@ -1,5 +1,6 @@
 use super::ticket_fate::{self, TicketFate};
 use super::{about_order, gather, order_step};
+use crate::domain::{Text, say};
 use crate::shop::order::OrderRecord;
 use crate::toolkit::prelude::*;
 
@@ -87,13 +88,11 @@ pub(super) fn plan(args: RefundArgs, shop: &Shop, order: &OrderRecord) -> Result
     }
     let not_overpaid = (amount + order.due().min(Money::ZERO)).at_least_zero();
     let payment = choose_payment(event, order, args.payment, provider, amount)?;
-    let (part, fate) = fate.prepare(about_order(event, order, ""), shop, order, not_overpaid)?;
+    let (part, fate) =
+        fate.prepare(about_order(event, order, Text::default()), shop, order, not_overpaid)?;
     let part = part.when(provider == Provider::Original, |part| match part.steps.is_empty() {
         true => part,
-        false => part.note(
-            "If the provider refuses, the change to the order stays; a manual refund of the same \
-             amount then completes it.",
-        ),
+        false => part.note(say!(change_stays_if_refused)),
     });
     let is_sent = args.state == Some(ManualState::Done);
     let payout = Payout { amount, provider, payment, is_sent, comment: args.comment, fate };
@@ -113,31 +112,35 @@ pub(super) fn plan(args: RefundArgs, shop: &Shop, order: &OrderRecord) -> Result
     // A refund through the provider makes an expired order pending, without a look at the quotas.
     if order.status == OrderStatus::Expired && ends_as(OrderStatus::Pending) {
         let fields = Fields::new(&event.locale);
-        part = part.step(order_step(order, "Keep expired", "mark_expired", fields)?.unreported());
+        part = part.step(
+            order_step(order, say!(keep_expired_order, code = order.code), "mark_expired", fields)?
+                .unreported(),
+        );
     }
-    let ending = ticket_fate::describe(&course);
-    Ok(part.saying(format!("Refund {} on order {}{ending}.", money(amount), order.code)))
+    let refund = say!(refund_on_order, amount = money(amount), code = order.code);
+    Ok(part.saying(ticket_fate::describe(refund, &course)))
 }
 
 impl Payout<'_> {
     pub fn add_to(self, part: Part, event: &Event, order: &Found<Order>) -> Result<Part> {
         let fields = Fields::new(&event.locale)
             .technical("amount", String::from(self.amount))
-            .personal("comment", "Comment", self.comment.filter(|comment| !comment.is_empty()))
+            .personal("comment", say!(comment), self.comment.filter(|comment| !comment.is_empty()))
             .technical("mark_canceled", self.fate == TicketFate::Cancel);
         let (part, path, fields) = match (self.provider, self.payment) {
             (Provider::Original, Some(payment)) => {
                 let part = part
                     .fact(
-                        "Sent back through",
-                        format!("{} (payment {})", payment.provider, payment.local_id),
+                        say!(sent_back_through),
+                        say!(
+                            provider_and_payment,
+                            provider = payment.provider,
+                            payment = payment.local_id
+                        ),
                     )
-                    .irreversible("pretix sends the money back, and it cannot be recalled.")
+                    .irreversible(say!(money_is_sent_back))
                     .when(payment.provider == "banktransfer", |part| {
-                        part.note(
-                            "A bank transfer is refunded only if the payer's IBAN is on file, and \
-                             goes out with the next refund export.",
-                        )
+                        part.note(say!(transfer_needs_iban))
                     });
                 (part, order.path.join("payments").key(payment.local_id).join("refund"), fields)
             }
@@ -149,16 +152,15 @@ impl Payout<'_> {
                     .technical("payment", self.payment.map(|payment| payment.local_id.0))
                     .technical("mark_pending", self.fate == TicketFate::Unpay);
                 let part = if self.is_sent {
-                    part.note("This only records money that a person has sent already.")
-                        .irreversible("A completed refund stays in the books.")
+                    part.note(say!(records_sent_money)).irreversible(say!(completed_refund_stays))
                 } else {
-                    part.note("This only records the refund: a person must send the money.")
+                    part.note(say!(person_must_send_money))
                 };
                 (part, order.path.join("refunds"), fields)
             }
         };
         let step = Step::post(
-            format!("Refund {} on order {}", event.locale.money(self.amount), order.code),
+            say!(refund_on_order, amount = event.locale.money(self.amount), code = order.code),
             path,
             fields,
         )?

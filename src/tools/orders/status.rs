@@ -1,6 +1,7 @@
 //! Moving an order between waiting, pending, expired and cancelled.
 
 use super::{about_order, mail_flag, order_step};
+use crate::domain::say;
 use crate::toolkit::prelude::*;
 use crate::tools::shared::orders::yes;
 
@@ -17,7 +18,12 @@ pub struct ApproveArgs {
 pub async fn approve(cx: Context, args: ApproveArgs) -> Result<Part> {
     let event = cx.event(&args.event).await?;
     let order = event.order(&args.code).await?;
-    let step = order_step(&order, "Approve", "approve", mail_flag(&event, args.send_email))?;
+    let step = order_step(
+        &order,
+        say!(approve_order, code = order.code),
+        "approve",
+        mail_flag(&event, args.send_email),
+    )?;
     Ok(one_step(&event, &order, step))
 }
 
@@ -39,14 +45,18 @@ pub async fn deny(cx: Context, args: DenyArgs) -> Result<Part> {
     let order = event.order(&args.code).await?;
     let fields = mail_flag(&event, args.send_email).personal(
         "comment",
-        "Message to the buyer",
+        say!(message_to_the_buyer),
         args.comment,
     );
-    Ok(one_step(&event, &order, order_step(&order, "Deny", "deny", fields)?))
+    Ok(one_step(
+        &event,
+        &order,
+        order_step(&order, say!(deny_order, code = order.code), "deny", fields)?,
+    ))
 }
 
 fn one_step(event: &Event, order: &Found<Order>, step: Step) -> Part {
-    about_order(event, order, format!("{}.", step.title)).step(step)
+    about_order(event, order, step.title.clone() + ".").step(step)
 }
 
 /// Bring a cancelled order back, if its seats are still free. It is paid only if its payments cover it.
@@ -59,8 +69,14 @@ pub struct ReactivateArgs {
 pub async fn reactivate(cx: Context, args: ReactivateArgs) -> Result<Part> {
     let event = cx.event(&args.event).await?;
     let order = event.order(&args.code).await?;
-    Ok(about_order(&event, &order, format!("Reactivate the cancelled order {}.", order.code))
-        .step(order_step(&order, "Reactivate", "reactivate", Fields::new(&event.locale))?))
+    Ok(about_order(&event, &order, say!(reactivate_cancelled_order, code = order.code)).step(
+        order_step(
+            &order,
+            say!(reactivate_order, code = order.code),
+            "reactivate",
+            Fields::new(&event.locale),
+        )?,
+    ))
 }
 
 /// Give a pending or expired order more time to pay. An expired one takes its seats again.
@@ -92,19 +108,19 @@ pub async fn extend(cx: Context, args: ExtendArgs) -> Result<Part> {
     let fields = Fields::new(locale)
         .replace(
             "expires",
-            "Pay by",
+            say!(pay_by),
             day,
-            Some(locale.time(order.expires.at).into()),
+            Some(locale.time(order.expires.at)),
             locale.time(end),
         )
         .technical("force", args.force);
-    let step = order_step(&order, "Extend", "extend", fields)?
+    let step = order_step(&order, say!(extend_order, code = order.code), "extend", fields)?
         .witnessed_by(Probe::object(&order.path, &["status", "expires"]))
         .also_reporting(&["expires"]);
     Ok(about_order(
         &event,
         &order,
-        format!("Give order {} until {} to pay.", order.code, locale.time(end)),
+        say!(give_time_to_pay, code = order.code, until = locale.time(end)),
     )
     .check(Check::fields(&order, &["expires"]))
     .step(step))

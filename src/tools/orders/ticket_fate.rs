@@ -1,7 +1,8 @@
 //! What becomes of an order's tickets when money goes back.
 
-use super::cancel::{FREED_SEATS, cancel_step};
+use super::cancel::cancel_step;
 use super::total::{Change, canceling};
+use crate::domain::{Text, say};
 use crate::shop::order::{Course, OrderRecord, OrderState, Standing, Ticket};
 use crate::shop::unsupported;
 use crate::toolkit::prelude::*;
@@ -39,14 +40,14 @@ impl TicketFate {
         let cancel = |part: Part, fee| -> Result<_> {
             Ok((
                 part.step(cancel_step(&shop.event, order, fee, false, None)?)
-                    .irreversible(FREED_SEATS),
+                    .irreversible(say!(freed_seats)),
                 Self::StayValid,
             ))
         };
         match self {
             // pretix refuses if a card has been spent, and must do so before any money has left.
             Self::Cancel if !cards.is_empty() => return cancel(part, Money::ZERO),
-            Self::Cancel => return Ok((part.irreversible(FREED_SEATS), self)),
+            Self::Cancel => return Ok((part.irreversible(say!(freed_seats)), self)),
             _ => {}
         }
         let returned = cards_covered(order, cards, short)?;
@@ -54,7 +55,7 @@ impl TicketFate {
         if self == Self::Unpay || order.status != OrderStatus::Paid || !short.is_positive() {
             return match returned.is_empty() {
                 true => Ok((part, self)),
-                false => Err(unsupported("Refunding a gift card without cancelling it")),
+                false => Err(unsupported(say!(unsupported_card_refund))),
             };
         }
         let target = order.total - short;
@@ -63,9 +64,15 @@ impl TicketFate {
         }
         // An underpaid order would turn pending, and the door would refuse its tickets.
         let fields = canceling(&shop.event, &returned, false, true);
-        let step = Change { shop, order, course, title: "Lower the total of", fields }
-            .lowering_to(target)?;
-        Ok((part.step(step).irreversible("The lower total stays on the order."), self))
+        let step = Change {
+            shop,
+            order,
+            course,
+            title: say!(lower_the_total_of_order, code = order.code),
+            fields,
+        }
+        .lowering_to(target)?;
+        Ok((part.step(step).irreversible(say!(lower_total_stays)), self))
     }
 }
 
@@ -86,24 +93,22 @@ fn cards_covered<'a>(
         }
     }
     if sum < beyond {
-        return Err(unsupported("Refunding only a part of a gift card's value"));
+        return Err(unsupported(say!(unsupported_part_of_card)));
     }
     Ok(order.tickets_with_addons(|ticket| chosen.contains(&Some(ticket.id))))
 }
 
 /// The end of a summary, such as "; its tickets stay valid".
-pub fn describe(course: &Course) -> &'static str {
+pub fn describe(refund: Text, course: &Course) -> Text {
     let Some((before, after)) = course.before.as_ref().zip(course.outcomes.first()) else {
-        return "";
+        return refund + ".";
     };
     match after.standing() {
-        _ if before.live_tickets().is_empty() => "",
-        _ if after.live_tickets().is_empty() => " and cancel it",
-        _ if after.tickets.len() < before.tickets.len() => {
-            " and cancel the gift card that this covers"
-        }
-        Standing::Pending if before.standing() == Standing::Paid => " and make it unpaid again",
-        Standing::Paid => "; its tickets stay valid",
-        _ => "",
+        _ if before.live_tickets().is_empty() => refund + ".",
+        _ if after.live_tickets().is_empty() => say!(refund_and_cancel, refund),
+        _ if after.tickets.len() < before.tickets.len() => say!(refund_and_cancel_card, refund),
+        Standing::Pending if before.standing() == Standing::Paid => say!(refund_and_unpay, refund),
+        Standing::Paid => say!(refund_keeping_tickets, refund),
+        _ => refund + ".",
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{mail_flag, order_step};
+use crate::domain::{Language, Text, say};
 use crate::shop::order::{Course, OrderRecord};
 use crate::shop::unsupported;
 use crate::toolkit::prelude::*;
@@ -12,7 +13,7 @@ pub struct Change<'a> {
     pub shop: &'a Shop,
     pub order: &'a OrderRecord,
     pub course: Course,
-    pub title: &'static str,
+    pub title: Text,
     pub fields: Fields<'a>,
 }
 
@@ -28,9 +29,9 @@ impl Change<'_> {
         }
         let credit = self.order.fees.iter().find(|fee| fee.value < Money::ZERO);
         let rule = credit.and_then(|credit| credit.tax_rule);
-        Ok(part.step(self.reaching(Money::ZERO, |by| vec![(by, rule)])?).note(
-            "An earlier credit exceeds the price of what remains, so the total becomes zero.",
-        ))
+        Ok(part
+            .step(self.reaching(Money::ZERO, |by| vec![(by, rule)])?)
+            .note(say!(credit_exceeds_rest)))
     }
 
     /// Adds a negative fee for each tax rule, in proportion, so that the tax goes down with the total.
@@ -84,36 +85,31 @@ impl Change<'_> {
         let fees = fees.iter().filter(|(value, _)| *value != Money::ZERO);
         let fees = fees.map(|(value, rule)| self.adjustment(*value, *rule));
         let fields = self.fields.clone().objects("create_fees", fees);
-        let step = order_step(self.order, self.title, "change", fields)?;
+        let step = order_step(self.order, self.title.clone(), "change", fields)?;
         let total = self.course.with(self.shop, &step.request)?.highest_price();
         Ok((step, total))
     }
 
-    fn adjustment(&self, value: Money, tax_rule: Option<Id>) -> (String, Fields<'_>) {
-        let is_german =
-            self.order.locale.as_deref().is_some_and(|language| language.starts_with("de"));
-        let description = match (value.is_positive(), is_german) {
-            (false, false) => "Refund",
-            (false, true) => "Erstattung",
-            (true, false) => "Correction of a refund",
-            (true, true) => "Korrektur einer Erstattung",
+    fn adjustment(&self, value: Money, tax_rule: Option<Id>) -> (Text, Fields<'_>) {
+        let language = self.order.locale.as_deref().and_then(Language::of).unwrap_or_default();
+        let description = match value.is_positive() {
+            true => say!(correction_of_a_refund),
+            false => say!(refund),
         };
-        ("Adjustment".to_owned(), fee(&self.shop.event, value, description, tax_rule))
+        let description = description.for_person(language);
+        (say!(adjustment), fee(&self.shop.event, value, description, tax_rule))
     }
 }
 
 fn unknown_total() -> Problem {
-    unsupported(
-        "pretix would work out this order's payment fee or tax rounding again, from figures that \
-         it does not reveal. So bringing its total to an exact amount",
-    )
+    unsupported(say!(unsupported_exact_total))
 }
 
 /// pretix fails with a 500 without a description.
 pub fn fee<'a>(
     event: &'a Event,
     value: Money,
-    description: &str,
+    description: String,
     tax_rule: Option<Id>,
 ) -> Fields<'a> {
     Fields::new(&event.locale)

@@ -1,5 +1,6 @@
 //! Tickets as a caller asks for them, and as pretix takes them.
 
+use crate::domain::say;
 use crate::toolkit::prelude::*;
 
 /// Sends product, variation and date, and shows them as one row.
@@ -10,9 +11,9 @@ pub fn put_seat<'a>(
     before: Option<Seat>,
 ) -> Fields<'a> {
     let (item, variation, date) = seat;
-    let before = before.map(|seat| shop.names.seat(seat).into());
+    let before = before.map(|seat| shop.names.seat(seat));
     fields
-        .replace("item", "Product", item.0, before, shop.names.seat(seat))
+        .replace("item", say!(product), item.0, before, shop.names.seat(seat))
         .technical("variation", variation.map(|id| id.0))
         .technical("subevent", date.map(|id| id.0))
 }

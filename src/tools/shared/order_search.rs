@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::order_views::{self, TicketView};
+use crate::domain::say;
 use crate::pretix::Path;
 use crate::toolkit::prelude::*;
 use crate::toolkit::search::Search;
@@ -32,7 +33,7 @@ pub async fn tickets(
     listing: &Path,
     query: Option<&Personal>,
 ) -> Result<Rows<TicketView>> {
-    let rows: Rows<Position> = match cx.search(event, "name or address", query).await? {
+    let rows: Rows<Position> = match cx.search(event, say!(by_name_or_address), query).await? {
         None => cx.page(event, listing).await?,
         Some(search) => {
             let orders = event.collection::<Order>().with("search", search.text());

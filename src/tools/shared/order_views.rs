@@ -168,7 +168,7 @@ pub fn ticket(cx: &Context, names: &Names, position: Position) -> TicketView {
         variation: position.variation,
         variation_name: names.variation_name(position.variation),
         subevent: position.subevent,
-        subevent_name: names.date_name(position.subevent),
+        subevent_name: names.date_name(position.subevent).map(|name| name.to_string()),
         addon_to: position.addon_to,
         price: position.price,
         tax_rate: position.tax_rate,

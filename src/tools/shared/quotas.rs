@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use crate::domain::{Text, ToText, say};
 use crate::toolkit::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
@@ -39,8 +40,8 @@ impl Contents {
             products.iter().flat_map(|product| &product.variations).collect();
         let has_none = chosen.is_empty() && kept.is_empty();
         fields
-            .references("items", "Products", Some(items), products)
-            .references("variations", "Variations", Some(chosen), &variations)
+            .references("items", say!(products), Some(items), products)
+            .references("variations", say!(variations), Some(chosen), &variations)
             .when(has_none, |fields| fields.minor("variations"))
     }
 }
@@ -53,15 +54,15 @@ pub fn new_quota<'a>(
     products: &[Found<Item>],
 ) -> Fields<'a> {
     contents.items.get_or_insert_default();
-    let fields = Fields::new(&event.locale).label("name", "Name", Some(name.to_owned())).put(
+    let fields = Fields::new(&event.locale).label("name", say!(name), Some(name.to_owned())).put(
         "size",
-        "Size",
+        say!(size),
         size,
         show_size(&size.into()),
     );
     contents.add_to(fields, products)
 }
 
-pub fn show_size(size: &Value) -> String {
-    size.as_u64().map_or("unlimited".to_owned(), |size| size.to_string())
+pub fn show_size(size: &Value) -> Text {
+    size.as_u64().map_or(say!(unlimited), |size| size.to_text())
 }

@@ -3,6 +3,7 @@
 use jiff::{SignedDuration, Timestamp};
 
 use crate::clock;
+use crate::domain::{Text, say};
 use crate::pretix::Path;
 use crate::toolkit::prelude::*;
 
@@ -15,11 +16,11 @@ pub fn stop(event: &Event, voucher: &Found<Voucher>, now: Timestamp) -> Result<P
     // The end lies a little back, in case pretix's clock is behind.
     let end = now.saturating_sub(SignedDuration::from_mins(5)).map_err(Problem::internal)?;
     let fields = Fields::new(&event.locale).changing(&voucher.raw);
-    let fields = fields.end("valid_until", "Valid until", Some(When(format!("{end:.0}"))));
+    let fields = fields.end("valid_until", say!(valid_until), Some(When(format!("{end:.0}"))));
     let part = Part::update(event, voucher, fields)?;
     // Whoever may stop vouchers unasked may not therefore start them again.
     let part = Part { undone_by: Some("update_voucher".to_owned()), ..part };
-    Ok(part.saying(format!("Stop {} from being redeemed.", voucher.title())))
+    Ok(part.saying(say!(stop_voucher, voucher = voucher.title())))
 }
 
 /// The vouchers that are limited to a product or quota which is about to be deleted.
@@ -59,22 +60,25 @@ impl BoundVouchers {
             let terms = &voucher.terms;
             let discount =
                 terms.price_mode.describe(terms.value.unwrap_or_default(), &event.locale);
-            rows.push(vec![voucher.name().into(), Text::from(&voucher.code), discount.into()]);
+            rows.push(vec![voucher.name(), Text::from(&voucher.code), discount]);
         }
         let none_usable =
-            Check::count("its usable vouchers", &self.listing.with("active", true), 0);
+            Check::count(say!(its_usable_vouchers), &self.listing.with("active", true), 0);
         let part = last
             .into_iter()
             .fold(deletion, |part, step| part.later_step(step, none_usable.clone()));
         let part =
-            part.check(Check::rows("its vouchers", &self.listing, &self.all, &["valid_until"]));
+            part.check(Check::rows(say!(its_vouchers), &self.listing, &self.all, &["valid_until"]));
         if open.is_empty() {
             return Ok(part);
         }
-        let why = "Its vouchers are disabled first, because pretix would make them valid for \
-                   every product.";
+        let why = say!(vouchers_disabled_first);
         Ok(part
-            .table(Table::new("Vouchers to disable", &["Voucher", "Code", "Discount"], rows))
+            .table(Table::new(
+                say!(vouchers_to_disable),
+                [say!(voucher), say!(code), say!(discount)],
+                rows,
+            ))
             .note(why))
     }
 }

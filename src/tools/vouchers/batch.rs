@@ -2,6 +2,7 @@ use std::collections::BTreeSet;
 
 use super::create::{Terms, checked_code, random_code, require_free};
 use super::target::Target;
+use crate::domain::say;
 use crate::toolkit::prelude::*;
 
 /// Create up to 1,000 vouchers on the same terms, all or none, and return their codes. Give them a tag.
@@ -39,12 +40,12 @@ pub async fn create(cx: Context, args: BatchArgs) -> Result<Plan> {
         require_free(&cx, &event, &codes).await?;
     }
     let collection = event.collection::<Voucher>();
-    let title = format!("Create {}", count_of(codes.len(), "voucher"));
+    let title = say!(create_vouchers, vouchers = say!(count_voucher, count = codes.len()));
     let step = Step::post_each(title, collection.join("batch_create"), fields, "code", &codes)?
         .witnessed_by(Probe::count(&collection.filter("code", codes.first())))
         .reports(Verb::Created, Voucher::NOUN, &["id", "code"])
         .marking(MarkKind::VoucherCode, codes.iter().cloned());
-    let part = part.when(!args.codes.is_empty(), |part| part.fact("Codes", show_list(codes)));
+    let part = part.when(!args.codes.is_empty(), |part| part.fact(say!(codes), show_list(codes)));
     Ok(Plan::from(part.step(step)).listing_results())
 }
 

@@ -1,6 +1,7 @@
 use super::create::read_value;
 use super::target::Target;
 use crate::clock;
+use crate::domain::say;
 use crate::toolkit::prelude::*;
 use crate::tools::shared::vouchers::{has_lapsed, stop};
 
@@ -50,7 +51,7 @@ fn plan_update(
     if uses < terms.redeemed {
         return Err(Problem::invalid(format!(
             "max_usages: it has been used {} already.",
-            count_of(terms.redeemed, "time")
+            say!(count_time, count = terms.redeemed)
         )));
     }
     let mut fields = Fields::new(&event.locale).with(extras).changing(&voucher.raw);
@@ -59,19 +60,19 @@ fn plan_update(
         fields = fields
             .replace(
                 "price_mode",
-                "Discount",
+                say!(discount),
                 mode.to_string(),
-                Some(before.into()),
+                Some(before),
                 mode.describe(value, &event.locale),
             )
-            .plain("value", "value", Some(String::from(value)))
+            .plain("value", "value".into(), Some(String::from(value)))
             .minor("value");
     }
     let fields = fields
-        .plain("max_usages", "Uses", args.max_usages)
-        .end("valid_until", "Valid until", args.valid_until)
-        .words("tag", "Tag", args.tag)
-        .personal("comment", "Comment", args.comment);
+        .plain("max_usages", say!(uses), args.max_usages)
+        .end("valid_until", say!(valid_until), args.valid_until)
+        .words("tag", say!(tag), args.tag)
+        .personal("comment", say!(comment), args.comment);
     Ok(about(Part::update(event, voucher, fields)?, voucher, target))
 }
 
@@ -100,7 +101,7 @@ async fn disable_one(event: &Event, id: Id) -> Result<Part> {
     let voucher = event.find::<Voucher>(id).await?;
     let target = Target::of(event, &voucher.terms).await?;
     if has_lapsed(&voucher, target.shop.now) {
-        return Err(Problem::conflict(format!("The {} has lapsed already.", voucher.title()))
+        return Err(Problem::conflict(say!(voucher_lapsed_already, voucher = voucher.title()))
             .next("No further call is needed."));
     }
     Ok(about(stop(event, &voucher, target.shop.now)?, &voucher, &target))
@@ -110,16 +111,13 @@ async fn disable_tagged(event: &Event, tag: &str) -> Result<Plan> {
     let usable = event.collection::<Voucher>().with("tag", tag).with("active", true);
     let vouchers = event.all_in::<Voucher>(&usable).await?;
     if vouchers.is_empty() {
-        return Err(Problem::conflict(format!("No usable voucher has the tag {}.", excerpt(tag)))
+        return Err(Problem::conflict(say!(no_voucher_has_tag, tag = excerpt(tag)))
             .next("See the tags with list_vouchers."));
     }
     let now = clock::now().timestamp();
-    let parts = vouchers.iter().map(|one| Ok(stop(event, one, now)?.fact("Code", &one.code)));
-    let count = count_of(vouchers.len(), "voucher");
-    Ok(Plan::bulk(
-        format!("Stop {count} tagged “{tag}” from being redeemed."),
-        parts.collect::<Result<_>>()?,
-    ))
+    let parts = vouchers.iter().map(|one| Ok(stop(event, one, now)?.fact(say!(code), &one.code)));
+    let vouchers = say!(count_voucher, count = vouchers.len());
+    Ok(Plan::bulk(say!(stop_tagged_vouchers, vouchers, tag), parts.collect::<Result<_>>()?))
 }
 
 /// Delete a voucher that was never used. For a used one use disable_voucher.
@@ -146,7 +144,14 @@ pub async fn delete(cx: Context, args: DeleteArgs) -> Result<Part> {
 fn about(part: Part, voucher: &Voucher, target: &Target) -> Part {
     let (event, terms) = (&target.shop.event, &voucher.terms);
     let discount = terms.price_mode.describe(terms.value.unwrap_or_default(), &event.locale);
-    part.fact("Code", &voucher.code)
-        .fact("So far", format!("{discount}, for {}", target.describe()))
-        .fact("Used", format!("{} of {}", terms.redeemed, count_of(terms.max_usages, "time")))
+    part.fact(say!(code), &voucher.code)
+        .fact(say!(so_far), say!(discount_for, discount, products = target.describe()))
+        .fact(
+            say!(used),
+            say!(
+                used_of_most,
+                used = terms.redeemed,
+                most = say!(count_time, count = terms.max_usages)
+            ),
+        )
 }

@@ -1,4 +1,5 @@
 use super::target::Target;
+use crate::domain::{Text, say};
 use crate::shop::Scope;
 use crate::toolkit::prelude::*;
 
@@ -58,9 +59,9 @@ pub async fn create(cx: Context, args: CreateArgs) -> Result<Part> {
     let target = Target::gather(&event, args.terms.scope()).await?;
     let (part, fields) = args.terms.prepare(&target, 1)?;
     let step = Step::post(
-        "Create a voucher",
+        say!(create_a_voucher),
         collection.clone(),
-        fields.plain("code", "Code", Some(code.clone())),
+        fields.plain("code", say!(code), Some(code.clone())),
     )?
     .witnessed_by(Probe::count(&same_code))
     .reports(
@@ -75,7 +76,7 @@ pub async fn create(cx: Context, args: CreateArgs) -> Result<Part> {
     require_free(&cx, &event, std::slice::from_ref(&code)).await?;
     Ok(part
         .targeting(collection.join("code").key(&code))
-        .check(Check::count("the use of this code", &same_code, 0))
+        .check(Check::count(say!(use_of_this_code), &same_code, 0))
         .step(step))
 }
 
@@ -87,7 +88,7 @@ pub async fn require_free(cx: &Context, event: &Event, codes: &[String]) -> Resu
         return Ok(());
     }
     for code in codes {
-        cx.search(event, "voucher code", Some(&code.clone().into())).await?;
+        cx.search(event, say!(by_voucher_code), Some(&code.clone().into())).await?;
         if cx.reader().count(&event.collection::<Voucher>().with("code", code)).await? > 0 {
             let cause = Text::from("A voucher with the code ")
                 + &Personal::from(code.clone())
@@ -158,28 +159,26 @@ impl Terms {
         let discount = mode.describe(value, &event.locale);
         let variations = target.item().map_or(Vec::new(), |item| item.variations.iter().collect());
         let fields = Fields::new(&event.locale)
-            .put("price_mode", "Discount", mode.to_string(), discount.as_str())
+            .put("price_mode", say!(discount), mode.to_string(), &discount)
             .technical("value", String::from(value))
-            .reference("item", "Product", target.item().map(|item| item.id), &shop.names.items)
-            .reference("variation", "Variation", self.variation, &variations)
-            .reference("quota", "Quota", self.quota, target.quota.as_slice())
-            .reference("subevent", "Date", self.subevent, &shop.dates)
-            .plain("max_usages", "Uses per code", Some(uses))
-            .end("valid_until", "Valid until", self.valid_until)
+            .reference("item", say!(product), target.item().map(|item| item.id), &shop.names.items)
+            .reference("variation", say!(variation), self.variation, &variations)
+            .reference("quota", say!(quota), self.quota, target.quota.as_slice())
+            .reference("subevent", say!(date), self.subevent, &shop.dates)
+            .plain("max_usages", say!(uses_per_code), Some(uses))
+            .end("valid_until", say!(valid_until), self.valid_until)
             .in_future("valid_until")
-            .plain("block_quota", "Holds seats", Some(self.block_quota))
+            .plain("block_quota", say!(holds_seats), Some(self.block_quota))
             .when(!self.block_quota, |fields| fields.minor("block_quota"))
             .technical("allow_ignore_quota", false)
             .technical("show_hidden_items", shows_hidden)
-            .plain("tag", "Tag", self.tag)
-            .personal("comment", "Comment", self.comment);
-        let each = if count == 1 { "" } else { " each" };
-        let summary = format!(
-            "Create {} for {}: {discount}, {}{each}.",
-            count_of(count, "voucher"),
-            target.describe(),
-            count_of(uses, "use")
-        );
+            .plain("tag", say!(tag), self.tag)
+            .personal("comment", say!(comment), self.comment);
+        let (products, uses) = (target.describe(), say!(count_use, count = uses));
+        let summary = match count {
+            1 => say!(create_one_voucher, products, discount, uses),
+            _ => say!(create_several_vouchers, count, products, discount, uses),
+        };
         let mut part = Part::new(event, summary);
         part.control_page = Some(event.control_page("vouchers/"));
         Ok((part, fields))

@@ -1,4 +1,5 @@
 use crate::actions::marks;
+use crate::domain::say;
 use crate::toolkit::prelude::*;
 use crate::toolkit::search::Search;
 
@@ -36,7 +37,7 @@ pub async fn list(cx: Context, args: ListArgs) -> Result<Rows<VoucherView>> {
     let event = cx.event(&args.event).await?;
     event.find_optional::<Item>(args.item).await?;
     event.find_optional::<Subevent>(args.subevent).await?;
-    let code = cx.search(&event, "voucher code", args.code.as_ref()).await?;
+    let code = cx.search(&event, say!(by_voucher_code), args.code.as_ref()).await?;
     let listing = event
         .collection::<Voucher>()
         .filter("code", code.as_ref().map(Search::text).map(str::to_uppercase))
@@ -53,7 +54,7 @@ pub async fn list(cx: Context, args: ListArgs) -> Result<Rows<VoucherView>> {
         comment: cx.show(&comment),
         item_name: names.item_name(terms.item),
         variation_name: names.variation_name(terms.variation),
-        subevent_name: names.date_name(terms.subevent),
+        subevent_name: names.date_name(terms.subevent).map(|name| name.to_string()),
         terms,
     }))
 }

@@ -1,5 +1,6 @@
 //! What a voucher is for.
 
+use crate::domain::{Text, say};
 use crate::shop::Scope;
 use crate::toolkit::prelude::*;
 use crate::tools::shared::dates::date_of;
@@ -33,11 +34,13 @@ impl Target {
         self.shop.names.item(self.scope.item?)
     }
 
-    pub fn describe(&self) -> String {
+    pub fn describe(&self) -> Text {
         match (self.scope.item, &self.quota) {
-            (Some(item), _) => format!("“{}”", self.shop.names.product(item, self.scope.variation)),
-            (None, Some(quota)) => format!("products in {}", quota.title()),
-            (None, None) => "any product".to_owned(),
+            (Some(item), _) => {
+                say!(quoted, words = self.shop.names.product(item, self.scope.variation))
+            }
+            (None, Some(quota)) => say!(products_in_quota, quota = quota.title()),
+            (None, None) => say!(any_product),
         }
     }
 }

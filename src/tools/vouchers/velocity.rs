@@ -1,6 +1,7 @@
 use std::time::Duration;
 
 use crate::clock::{self, Millis};
+use crate::domain::say;
 use crate::mirror::{Freshness, Reading};
 use crate::toolkit::prelude::*;
 use crate::tools::shared::reports::About;
@@ -111,23 +112,22 @@ async fn identify(cx: &Context, reading: &Reading, args: &CheckArgs) -> Result<I
         return Ok(id);
     }
     let event = cx.event(&args.event).await?;
-    let voucher =
-        match (cx.search(&event, "voucher code", args.code.as_ref()).await?, args.voucher_id) {
-            (Some(code), id) => {
-                let listing =
-                    event.collection::<Voucher>().with("code", code.text().to_uppercase());
-                let found = event.all_in::<Voucher>(&listing).await?.pop();
-                let found = found.ok_or_else(|| event.lacks::<Voucher>("with that code"))?;
-                if id.is_some_and(|id| id != found.terms.id) {
-                    return Err(Problem::invalid(
-                        "`code` and `voucher_id` name different vouchers.",
-                    ));
-                }
-                found
+    let voucher = match (
+        cx.search(&event, say!(by_voucher_code), args.code.as_ref()).await?,
+        args.voucher_id,
+    ) {
+        (Some(code), id) => {
+            let listing = event.collection::<Voucher>().with("code", code.text().to_uppercase());
+            let found = event.all_in::<Voucher>(&listing).await?.pop();
+            let found = found.ok_or_else(|| event.lacks::<Voucher>("with that code"))?;
+            if id.is_some_and(|id| id != found.terms.id) {
+                return Err(Problem::invalid("`code` and `voucher_id` name different vouchers."));
             }
-            (None, Some(id)) => event.find::<Voucher>(id).await?,
-            (None, None) => return Err(Problem::invalid("code: is empty.")),
-        };
+            found
+        }
+        (None, Some(id)) => event.find::<Voucher>(id).await?,
+        (None, None) => return Err(Problem::invalid("code: is empty.")),
+    };
     cx.services.mirror.learn_voucher(&reading.event, &voucher.raw).await?;
     Ok(voucher.terms.id)
 }
@@ -151,7 +151,7 @@ fn covers(
 async fn finding(cx: &Context, reading: &Reading, at: Millis, one: Assessment) -> Result<Finding> {
     let alert = alerts::latest(cx.store().db(), &reading.event.slug, &one.subject).await?;
     let is_known = covers(reading, at) || reading.freshness.complete && one.verdict.is_anomaly;
-    let reason = if is_known { one.reason() } else { UNKNOWN.to_owned() };
+    let reason = if is_known { one.reason().to_string() } else { UNKNOWN.to_owned() };
     let Assessment { subject, verdict, stakes, .. } = one;
     let short = |number: f64| (number * 100.0).round() / 100.0;
     let windows = verdict.windows.map(|window| Window {

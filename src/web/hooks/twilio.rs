@@ -7,7 +7,7 @@ use axum::http::header::CONTENT_TYPE;
 use axum::response::IntoResponse;
 
 use crate::channels::{Fault, sms};
-use crate::domain::{Personal, Problem};
+use crate::domain::{Personal, Problem, say};
 use crate::nudges::hear_of_sms;
 use crate::web::Site;
 
@@ -52,7 +52,9 @@ pub async fn status(
             let code = callback.get("ErrorCode").parse().unwrap_or(0);
             // Twilio has tried its best, so this message is not sent by SMS again.
             let fault = Some(sms::fault_of(code)).filter(|fault| *fault != Fault::Outage);
-            Err(fault.unwrap_or(Fault::Refused).because(format!("Twilio reported {code}")))
+            Err(fault
+                .unwrap_or(Fault::Refused)
+                .because(say!(twilio_reported, code = code.to_string())))
         }
         _ => return Ok(StatusCode::NO_CONTENT),
     };

@@ -12,7 +12,7 @@ use crate::auth::agents;
 use crate::auth::oauth::clients::Client;
 use crate::auth::oauth::grants::{self, Request};
 use crate::auth::oauth::is_own_resource;
-use crate::domain::{Capability, Code, Problem, Result, Toolset};
+use crate::domain::{Capability, Code, Problem, Result, Text, Toolset, say};
 use crate::web::Site;
 use crate::web::agents::NewAgent;
 use crate::web::page::{Page, render};
@@ -44,7 +44,7 @@ struct ConsentPage<'a> {
     site: &'a Site,
     client_name: &'a str,
     /// Who gets the token: the one thing here that the client cannot just claim.
-    destination: String,
+    destination: Text,
     csrf: String,
     form: NewAgent,
     error: Option<Problem>,
@@ -95,7 +95,7 @@ impl<'a> Application<'a> {
         let client = Client::find(site.store().db(), &asked.client_id).await?;
         let back = client
             .redirect_to(&asked.redirect_uri)
-            .ok_or_else(|| Problem::invalid("The redirect address is not one of this client's."))?;
+            .ok_or_else(|| Problem::invalid(say!(wrong_redirect_address)))?;
         Ok(Self { site, asked, client, back })
     }
 
@@ -140,9 +140,9 @@ impl<'a> Application<'a> {
 
     fn page(&self, session: &Session<Admin>, form: NewAgent, error: Option<Problem>) -> Response {
         let destination = match self.back.scheme() {
-            "https" => self.back.host_str().unwrap_or_default().to_owned(),
-            "http" => "a program on this computer".to_owned(),
-            app => format!("the app that opens {app}:// links"),
+            "https" => self.back.host_str().unwrap_or_default().into(),
+            "http" => say!(program_on_this_computer),
+            app => say!(app_for_links, app),
         };
         let status = if error.is_some() { StatusCode::BAD_REQUEST } else { StatusCode::OK };
         let client_name = self.client.name.as_deref().unwrap_or_default();

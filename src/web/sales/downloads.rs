@@ -5,6 +5,7 @@ use std::time::Duration;
 use axum::extract::{Path, State};
 use axum::http::StatusCode;
 
+use crate::domain::say;
 use crate::reports::balances;
 use crate::reports::breakdown::{Breakdown, GroupBy};
 use crate::web::Site;
@@ -27,7 +28,7 @@ pub async fn serve(
     let reading = super::read(&site, &session, &slug, PATIENCE).await?;
     // A file has no place for a warning.
     let Some(as_of) = reading.as_of.filter(|_| reading.freshness.complete) else {
-        let message = "The first sync is not done, so the file would be incomplete.".to_owned();
+        let message = say!(file_would_be_incomplete);
         return Err(Failure { status: StatusCode::CONFLICT, message });
     };
     let (db, event) = (site.store().db(), &reading.event);

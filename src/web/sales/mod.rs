@@ -18,7 +18,7 @@ use super::page::{Failure, Page, render};
 use super::session::{Approver, Needs, NoFields, Posted, Session};
 use super::{Site, wording};
 use crate::auth::operators::Role;
-use crate::domain::{EventSlug, Problem};
+use crate::domain::{EventSlug, Problem, Text, ToText, say};
 use crate::mirror::{Catalog, Imbalance, Mirrored, Reading};
 use crate::reports::balances::{self, Balance, Totals};
 use crate::reports::breakdown::{Breakdown, GroupBy};
@@ -74,12 +74,26 @@ impl Dashboard<'_> {
         self.site.config.pretix.control_url(&format!("{}/orders/{code}/", self.reading.event.slug))
     }
 
-    fn situation(balance: &Balance) -> &'static str {
+    fn download(table: &str) -> Text {
+        let Ok(group) = table.parse() else { return table.into() };
+        match group {
+            GroupBy::Day => say!(by_day),
+            GroupBy::Week => say!(by_week),
+            GroupBy::Product => say!(by_product),
+            GroupBy::Date => say!(by_date),
+            GroupBy::TaxRate => say!(by_tax_rate),
+            GroupBy::SalesChannel => say!(by_sales_channel),
+            GroupBy::PaymentProvider => say!(by_payment_provider),
+            GroupBy::VoucherTag => say!(by_voucher_tag),
+        }
+    }
+
+    fn situation(balance: &Balance) -> Text {
         match balance.kind {
-            Imbalance::Overpaid => "Overpaid",
-            Imbalance::Underpaid => "Underpaid",
-            Imbalance::OpenRefund => "Refund open",
-            Imbalance::PaidButUnconfirmed => "Paid, not confirmed",
+            Imbalance::Overpaid => say!(overpaid),
+            Imbalance::Underpaid => say!(underpaid),
+            Imbalance::OpenRefund => say!(refund_open),
+            Imbalance::PaidButUnconfirmed => say!(paid_not_confirmed),
         }
     }
 }
@@ -127,8 +141,7 @@ async fn open<R: Needs>(
     slug: &str,
 ) -> Result<Mirrored, Failure> {
     session.role_on_event(slug)?;
-    let slug: EventSlug =
-        slug.parse().map_err(|_| Problem::not_found("There is no such event."))?;
+    let slug: EventSlug = slug.parse().map_err(|_| Problem::not_found(say!(no_such_event)))?;
     Ok(site.services.mirror.open_event(&slug).await?)
 }
 

@@ -1,7 +1,7 @@
 //! The settings that agents may read and write. Whatever decides where money or mail goes is
 //! left out, and so are the texts in which a shop states its bank account.
 
-use crate::domain::{Problem, Result, excerpt, nearest};
+use crate::domain::{Problem, Result, excerpt, nearest, say};
 
 #[derive(Clone, Copy)]
 pub enum Kind {
@@ -188,18 +188,11 @@ pub fn find(key: &str) -> Result<(&'static str, Kind)> {
         let meant = nearest(&wanted, all().map(|(known, _)| known)).unwrap_or_default();
         let is_typo = wanted.len() < 80 && strsim::levenshtein(&wanted, meant) <= 2;
         if !is_typo && routing.iter().any(|word| wanted.contains(word)) {
-            return Problem::not_allowed(format!(
-                "The setting {} is closed to agents: no approval can change where money or mail \
-                 goes.",
-                excerpt(key)
-            ))
-            .next("Ask the organiser to change it in pretix.");
+            return Problem::not_allowed(say!(setting_is_closed, key = excerpt(key)))
+                .next("Ask the organiser to change it in pretix.");
         }
 
-        Problem::not_allowed(format!(
-            "{} is not a setting open to agents; the nearest is {meant}.",
-            excerpt(key)
-        ))
-        .next("get_event_settings lists the open ones.")
+        Problem::not_allowed(say!(setting_is_not_open, key = excerpt(key), meant))
+            .next("get_event_settings lists the open ones.")
     })
 }

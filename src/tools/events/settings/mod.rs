@@ -2,9 +2,11 @@
 
 mod allowlist;
 
+use futures_util::future::try_join_all;
 use serde_json::{Map, Value, json};
 
 use self::allowlist::{Kind, LANGUAGES, REQUIRES};
+use crate::domain::{Language, Text, say};
 use crate::pretix::{Locale, Translations};
 use crate::toolkit::input;
 use crate::toolkit::prelude::*;
@@ -74,7 +76,7 @@ pub async fn update(cx: Context, args: UpdateArgs) -> Result<Part> {
     let locale = locale_after(&event, &values)?;
     let mut fields = Fields::new(&locale).with(&extras).changing(&event.settings);
     for (key, kind, value) in values {
-        fields = set(fields, &locale, (key, &labels.get(key), kind), value)
+        fields = set(fields, &locale, (key, labels.get(key), kind), value)
             .map_err(|problem| problem.at(key))?;
     }
     let is_on = |key: &str| *fields.resulting(key) == true;
@@ -82,7 +84,7 @@ pub async fn update(cx: Context, args: UpdateArgs) -> Result<Part> {
     {
         return Err(Problem::invalid(format!("{key}: can be on only while {needed} is.")));
     }
-    let title = format!("the settings of {}", event.title());
+    let title = say!(settings_of, event = event.title());
     let (step, check) = fields.update("settings", &title, &path)?;
     let keys: Vec<String> = check.expected.keys().cloned().collect();
     let mut part =
@@ -91,9 +93,7 @@ pub async fn update(cx: Context, args: UpdateArgs) -> Result<Part> {
     // No read tells whether the token has these.
     for (start, permission) in [("payment_", "payment"), ("invoice_", "invoicing")] {
         if keys.iter().any(|key| key.starts_with(start)) {
-            part = part.note(format!(
-                "pretix refuses this unless the API token has event.settings.{permission}:write."
-            ));
+            part = part.note(say!(setting_needs_permission, permission));
         }
     }
     Ok(part.step(step.marking(MarkKind::Setting, keys)))
@@ -115,7 +115,7 @@ fn sort_out(
             (_, Value::Null) => {}
             (Kind::Text, Value::Object(map)) => {
                 texts.extend(map.iter().map(|(language, text)| {
-                    (language.clone(), key.to_owned(), Shown::plain(text))
+                    (language.clone(), key.to_owned(), Shown::plain(text).to_string())
                 }));
             }
             _ => values.push((key, kind, Some(value))),
@@ -160,7 +160,8 @@ fn locale_after(event: &Event, values: &[Wanted]) -> Result<Locale> {
                 locale.languages = languages.collect::<Result<_>>()?;
             }
             ("locale", Some(value)) => {
-                locale.language = known_language(&Shown::plain(value)).map_err(|p| p.at(key))?
+                locale.language =
+                    known_language(&Shown::plain(value).to_string()).map_err(|p| p.at(key))?
             }
             _ => {}
         }
@@ -177,7 +178,7 @@ fn locale_after(event: &Event, values: &[Wanted]) -> Result<Locale> {
 fn set<'a>(
     fields: Fields<'a>,
     locale: &Locale,
-    (key, label, kind): (&str, &str, Kind),
+    (key, label, kind): (&str, Text, Kind),
     value: Option<Value>,
 ) -> Result<Fields<'a>> {
     let Some(value) = value else {
@@ -271,25 +272,25 @@ fn colour(given: &str) -> Result<String> {
 }
 
 /// What pretix's back office calls each setting.
-pub(super) struct Labels(Value);
+pub(super) struct Labels(Vec<Value>);
 
 impl Labels {
     pub async fn of(event: &Event) -> Result<Self> {
-        Ok(Self(
-            event
-                .reader
-                .get(&event.path.join("settings").with("explain", true))
-                .await?
-                .unwrap_or_default(),
-        ))
+        let path = event.path.join("settings").with("explain", true);
+        let each = Language::all().map(|language| event.reader.get_in(&path, language));
+        Ok(Self(try_join_all(each).await?.into_iter().map(Option::unwrap_or_default).collect()))
     }
 
-    pub fn get(&self, key: &str) -> String {
-        let label = self.0[key]["label"].as_str().unwrap_or(key).trim_end_matches('.');
+    pub fn get(&self, key: &str) -> Text {
+        let label = Text::translated(|language| {
+            let label = self.0.get(language as usize).and_then(|all| all[key]["label"].as_str());
+            label.unwrap_or(key).trim_end_matches('.').to_owned()
+        });
         // pretix tells these apart by the section that they stand in.
-        let section = [("_unpaid", " (unpaid orders)"), ("_paid", " (paid orders)")].into_iter();
-        let section =
-            section.filter(|(word, _)| key.contains(word)).map(|(_, section)| section).next();
-        format!("{label}{}", section.unwrap_or_default())
+        match key {
+            _ if key.contains("_unpaid") => label.noting(say!(unpaid_orders)),
+            _ if key.contains("_paid") => label.noting(say!(paid_orders)),
+            _ => label,
+        }
     }
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 
 use super::{Addition, Alteration};
+use crate::domain::{Text, say};
 use crate::shop::Buyer;
 use crate::shop::order::{OrderRecord, Validity};
 use crate::toolkit::prelude::*;
@@ -196,7 +197,7 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
-    pub fn patches(&self) -> Result<Vec<(String, Fields<'a>)>> {
+    pub fn patches(&self) -> Result<Vec<(Text, Fields<'a>)>> {
         let edited = self
             .order
             .positions
@@ -206,7 +207,7 @@ impl<'a> Draft<'a> {
         changed.map(|(ticket, (seat, price))| self.patch(ticket, seat, price)).collect()
     }
 
-    fn patch(&self, ticket: &Position, seat: Seat, price: Money) -> Result<(String, Fields<'a>)> {
+    fn patch(&self, ticket: &Position, seat: Seat, price: Money) -> Result<(Text, Fields<'a>)> {
         let (shop, locale) = (self.shop, &self.shop.event.locale);
         let mut body = Fields::new(locale);
         if seat != ticket.seat() {
@@ -229,23 +230,33 @@ impl<'a> Draft<'a> {
             }
         }
         if price != ticket.price {
-            let before = Some(locale.money(ticket.price).into());
-            body = body.replace("price", "Price", String::from(price), before, locale.money(price));
+            let before = Some(locale.money(ticket.price));
+            body = body.replace(
+                "price",
+                say!(price),
+                String::from(price),
+                before,
+                locale.money(price),
+            );
         }
-        let entry = Fields::new(locale).technical("position", ticket.id.0).object("body", "", body);
-        Ok((format!("Ticket {}", ticket.positionid), entry))
+        let entry = Fields::new(locale).technical("position", ticket.id.0).object(
+            "body",
+            Text::default(),
+            body,
+        );
+        Ok((say!(ticket_number, number = ticket.positionid), entry))
     }
 
     /// pretix gives an added ticket no validity of its own.
-    pub fn creations(&self, tickets: &[NewTicket]) -> Result<Vec<(String, Fields<'a>)>> {
+    pub fn creations(&self, tickets: &[NewTicket]) -> Result<Vec<(Text, Fields<'a>)>> {
         let (shop, locale) = (self.shop, &self.shop.event.locale);
         let entry = |ticket: &NewTicket| {
             let validity =
                 Validity::of_product(shop.item(ticket.seat.0)?).from(shop.now, &locale.zone)?;
             let fields = put_seat(shop, Fields::new(locale), ticket.seat, None)
-                .exact_money("price", "Price", Some(ticket.price))
-                .plain("addon_to", "Add-on to ticket", ticket.addon_to);
-            Ok(("New ticket".to_owned(), with_validity(fields, validity)))
+                .exact_money("price", say!(price), Some(ticket.price))
+                .plain("addon_to", say!(addon_to_ticket), ticket.addon_to);
+            Ok((say!(new_ticket), with_validity(fields, validity)))
         };
         // Of several alike, a person reads one; the preview's "Tickets" row counts them.
         let once = |(place, ticket): (usize, &NewTicket)| {

@@ -4,6 +4,7 @@ use self::draft::Draft;
 use super::total::{Change, canceling};
 use super::wanted::WantedTicket;
 use super::{about_order, wrong_state};
+use crate::domain::say;
 use crate::shop::order::OrderRecord;
 use crate::toolkit::prelude::*;
 use crate::tools::shared::orders::yes;
@@ -68,14 +69,19 @@ pub(super) fn plan(args: &ChangeArgs, shop: &Shop, order: &OrderRecord) -> Resul
     }
     let mut draft = Draft::new(shop, order);
     draft.cancel(&args.cancel)?;
-    let counts =
-        [("change", args.change.len()), ("add", args.add.len()), ("cancel", draft.canceled.len())];
-    let doings = counts.iter().filter(|(_, count)| *count > 0);
-    let doings: Vec<String> =
-        doings.map(|(verb, count)| format!("{verb} {}", count_of(*count, "ticket"))).collect();
-    if doings.is_empty() {
+    let counts = [args.change.len(), args.add.len(), draft.canceled.len()];
+    let [changed, added, canceled] = counts;
+    let doings = [
+        say!(change_tickets, count = changed),
+        say!(add_tickets, count = added),
+        say!(cancel_tickets, count = canceled),
+    ];
+    let doings = doings.into_iter().zip(counts).filter(|(_, count)| *count > 0);
+    let Some(doings) =
+        doings.map(|(doing, _)| doing).reduce(|first, second| say!(both, first, second))
+    else {
         return Err(Problem::invalid("Nothing to change: give change, add or cancel."));
-    }
+    };
     draft.alter_all(&args.change).map_err(|problem| problem.at("change"))?;
     args.add
         .iter()
@@ -90,14 +96,13 @@ pub(super) fn plan(args: &ChangeArgs, shop: &Shop, order: &OrderRecord) -> Resul
         .objects("create_positions", draft.creations(&draft.added)?);
     let second = canceling(event, &[], args.send_email, is_invoiced_later)
         .objects("create_positions", draft.creations(&draft.added_later)?);
-    let mut part =
-        about_order(event, order, format!("In order {}, {}.", order.code, doings.join(" and ")))
-            .when(!draft.canceled.is_empty(), |part| {
-                part.irreversible("A cancelled ticket cannot be restored.")
-            });
-    for (title, fields) in [("Change", first)]
+    let mut part = about_order(event, order, say!(in_order_do, code = order.code, doings))
+        .when(!draft.canceled.is_empty(), |part| {
+            part.irreversible(say!(cancelled_ticket_is_final))
+        });
+    for (title, fields) in [(say!(change_order, code = order.code), first)]
         .into_iter()
-        .chain((!is_last).then_some(("Add bundled items to", second)))
+        .chain((!is_last).then_some((say!(add_bundled_items_to_order, code = order.code), second)))
     {
         part = Change { shop, order, course: part.course(shop, order)?, title, fields }
             .add_to(part)?;
@@ -106,7 +111,7 @@ pub(super) fn plan(args: &ChangeArgs, shop: &Shop, order: &OrderRecord) -> Resul
         part.course(shop, order)?.highest_price().is_none_or(|price| price > order.held());
     if args.keep_valid && is_unpaid && !order.valid_if_pending {
         let fields = Fields::new(&event.locale).changing(&order.raw);
-        let fields = fields.plain("valid_if_pending", "Valid while unpaid", Some(true));
+        let fields = fields.plain("valid_if_pending", say!(valid_while_unpaid), Some(true));
         part.steps
             .insert(0, fields.update(Order::NOUN, &order.title(), &order.path)?.0.unreported());
     }

@@ -116,7 +116,7 @@ fn date(event: &Event, shop: &Shop, text: &str) -> Result<Option<Id>> {
     only(
         "date",
         fitting.map(|date| date.id).collect(),
-        shop.dates.iter().map(|date| date.date_from.wall_clock()),
+        shop.dates.iter().map(|date| date.date_from.wall_clock().to_string()),
     )
     .map(Some)
 }

@@ -10,6 +10,7 @@ use serde_json::Value;
 use super::mail_flag;
 use super::total::fee;
 use super::wanted::{WantedTicket, put_seat};
+use crate::domain::{Language, Text, say};
 use crate::shop::Buyer;
 use crate::toolkit::input;
 use crate::toolkit::prelude::*;
@@ -147,31 +148,31 @@ pub async fn create(cx: Context, args: CreateArgs) -> Result<Plan> {
     for (index, order) in args.orders.into_iter().enumerate() {
         parts.push(
             issuer
-                .part(order, &format!("order {}", index + 1))
+                .part(order, say!(create_order_number, number = index + 1))
                 .map_err(|problem| problem.at(format_args!("orders[{index}]")))?,
         );
     }
     for row in sheet.iter().flat_map(|sheet| &sheet.rows) {
         let place = format!("row {}", row.line);
-        let part =
-            guests::order(&event, &shop, item, row).and_then(|order| issuer.part(order, &place));
+        let part = guests::order(&event, &shop, item, row)
+            .and_then(|order| issuer.part(order, say!(create_order_of_row, line = row.line)));
         parts.push(part.map_err(|problem| problem.at(place).at("guest_list"))?);
     }
     if let Some((first, sheet)) =
         parts.first_mut().zip(sheet.filter(|sheet| !sheet.ignored.is_empty()))
     {
-        first
-            .effects
-            .notes
-            .push(format!("These columns are not used: {}.", sheet.ignored.join(", ")));
+        first.effects.notes.push(say!(columns_not_used, columns = sheet.ignored.join(", ")));
     }
-    let kind = match issuer.payment_kind {
-        PaymentKind::Complimentary => "free ticket",
-        PaymentKind::Paid => "paid ticket",
-        PaymentKind::Pending => "unpaid ticket",
+    let count = issuer.tickets;
+    let tickets = match issuer.payment_kind {
+        PaymentKind::Complimentary => say!(count_free_ticket, count),
+        PaymentKind::Paid => say!(count_paid_ticket, count),
+        PaymentKind::Pending => say!(count_unpaid_ticket, count),
     };
-    let orders = count_of(parts.len(), if event.testmode { "test order" } else { "order" });
-    Ok(Plan::bulk(format!("Issue {} in {orders}.", count_of(issuer.tickets, kind)), parts))
+    let count = parts.len();
+    let orders =
+        if event.testmode { say!(count_test_order, count) } else { say!(count_order, count) };
+    Ok(Plan::bulk(say!(issue_tickets, tickets, orders), parts))
 }
 
 /// The product that is meant when none is named, if there is no choice.
@@ -191,17 +192,17 @@ fn only_ticket(shop: &Shop) -> Option<Id> {
 /// One order's tickets, added up.
 #[derive(Default)]
 struct Basket<'a> {
-    positions: Vec<(String, Fields<'a>)>,
-    products: Vec<String>,
-    dates: BTreeSet<String>,
+    positions: Vec<(Text, Fields<'a>)>,
+    products: Vec<Text>,
+    dates: BTreeSet<Text>,
     /// They offset the price of complimentary gift cards.
-    credits: Vec<(String, Fields<'a>)>,
+    credits: Vec<(Text, Fields<'a>)>,
     total: Money,
     needs_approval: bool,
 }
 
 impl<'a> Issuer<'a> {
-    fn part(&mut self, order: NewOrder, place: &str) -> Result<Part> {
+    fn part(&mut self, order: NewOrder, title: Text) -> Result<Part> {
         let event = self.event;
         let given = |value: Option<Personal>| value.filter(|value| !value.is_empty());
         let email = given(order.email)
@@ -234,17 +235,18 @@ impl<'a> Issuer<'a> {
         let is_paid = self.payment_kind != PaymentKind::Pending;
         let provider =
             is_paid.then_some(if basket.total.is_positive() { "manual" } else { "free" });
-        let address = Fields::new(&event.locale)
-            .personal("name", "Name", name.clone())
-            .when(company.is_some(), |fields| {
-                fields.personal("company", "Company", company).technical("is_business", true)
-            });
+        let address = Fields::new(&event.locale).personal("name", say!(name), name.clone()).when(
+            company.is_some(),
+            |fields| {
+                fields.personal("company", say!(company), company).technical("is_business", true)
+            },
+        );
         let send_email = self.send_email && email.is_some();
         let fields = mail_flag(event, send_email)
-            .object("invoice_address", "", address)
-            .personal("email", "Email", email.clone())
-            .personal("phone", "Phone", phone)
-            .personal("comment", "Comment", given(order.comment))
+            .object("invoice_address", Text::default(), address)
+            .personal("email", say!(email), email.clone())
+            .personal("phone", say!(phone), phone)
+            .personal("comment", say!(comment), given(order.comment))
             .objects("positions", basket.positions)
             .objects("fees", basket.credits)
             .technical("locale", language.unwrap_or(event.locale.language.clone()))
@@ -258,28 +260,23 @@ impl<'a> Issuer<'a> {
             .technical("testmode", event.testmode)
             .technical("require_approval", basket.needs_approval && !is_paid);
         let collection = event.collection::<Order>();
-        let step = Step::post(format!("Create {place}"), collection.clone(), fields)?
+        let step = Step::post(title, collection.clone(), fields)?
             .witnessed_by(Probe::count(
                 &collection.filter("email", email.as_ref().map(Personal::reveal)),
             ))
             .reports(Verb::Created, Order::NOUN, &["code", "status", "total", "testmode"]);
-        let buyer =
-            name.as_ref().or(email.as_ref()).map_or("a guest without a name".into(), Text::from);
+        let buyer = name.as_ref().or(email.as_ref()).map_or(say!(nameless_guest), Text::from);
         let part = Part::new(
             event,
-            Text::from(format!("{} for ", show_tally(&tally(basket.products)))) + buyer + ".",
+            say!(tickets_for_buyer, tickets = show_tally(&tally(basket.products)), buyer),
         )
         .check(Check::fields(event, &["testmode"]))
         .step(step)
         .when(!basket.dates.is_empty(), |part| {
-            part.fact("Date", Vec::from_iter(basket.dates).join("; "))
+            part.fact(say!(date), Text::join(basket.dates, "; "))
         })
-        .when(basket.needs_approval && is_paid, |part| {
-            part.note("This skips the approval that the product asks for in the shop.")
-        })
-        .when(!event.testmode, |part| {
-            part.irreversible("A real order can be cancelled, but not deleted.")
-        });
+        .when(basket.needs_approval && is_paid, |part| part.note(say!(skips_product_approval)))
+        .when(!event.testmode, |part| part.irreversible(say!(real_order_is_final)));
         Part { control_page: Some(event.control_page("orders/")), ..part }
             .following(self.shop, None)
     }
@@ -360,20 +357,18 @@ impl<'a> Issuer<'a> {
             (self.event, self.shop.item(seat.0)?, basket.positions.len() + 1);
         let is_free = self.payment_kind == PaymentKind::Complimentary;
         let fields = put_seat(self.shop, Fields::new(&event.locale), seat, None)
-            .exact_money("price", "Price", Some(price))
+            .exact_money("price", say!(price), Some(price))
             .when(is_free && !price.is_positive(), |fields| fields.minor("price"))
-            .personal("attendee_name", "Attendee", attendee.name.clone())
+            .personal("attendee_name", say!(attendee), attendee.name.clone())
             .when(!attendee.is_named, |fields| fields.minor("attendee_name"))
             .technical("positionid", number)
             .technical("addon_to", addon_to)
             .minor("item");
-        basket.positions.push((format!("Ticket {number}"), fields));
+        basket.positions.push((say!(ticket_number, number), fields));
         if is_free && price.is_positive() {
-            let description =
-                if event.locale.language.starts_with("de") { "Geschenk" } else { "Gift" };
-            basket
-                .credits
-                .push(("Credit".to_owned(), fee(event, -price, description, item.tax_rule)));
+            let language = Language::of(&event.locale.language).unwrap_or_default();
+            let description = say!(gift).for_person(language);
+            basket.credits.push((say!(credit), fee(event, -price, description, item.tax_rule)));
         } else {
             basket.total += price;
         }
