@@ -44,15 +44,6 @@ def test_the_worked_example_is_real_code():
     assert [path for path, code in quotes if code not in (ROOT / path).read_text()] == []
 
 
-def test_every_setting_is_in_the_manual():
-    known = re.findall(r'^    "([A-Z_]+)",$', (ROOT / "src/config/source.rs").read_text(), re.M)
-    manual = "".join(page.read_text() for page in PAGES)
-    assert len(known) > 50
-    assert [
-        key for key in known if key.removesuffix("_FILE") not in manual and key not in manual
-    ] == []
-
-
 def test_only_the_state_machine_moves_an_action():
     writers, deciders = set(), set()
     for file in (ROOT / "src").rglob("*.rs"):

@@ -13,6 +13,7 @@ from .shop import Shop
 
 SETTINGS = {
     "MIRROR_SYNC_SECONDS": "0",
+    "PII_MODE": "full",
     "SMTP_URL": "smtp://127.0.0.1:1",
     "MAIL_FROM": "gala@example.org",
     "PUBLIC_URL": "http://localhost",

@@ -204,6 +204,7 @@ this_server = dieser Server
 tool_switched_off = { $tool } ist auf diesem Server abgeschaltet.
 your_token = das Token des Agenten
 event_not_allowed = Die Veranstaltung { $slug } ist nicht zugelassen.
+organizer_not_allowed = Diese Änderung betrifft den ganzen Veranstalter, zugelassen sind aber nur einige seiner Veranstaltungen.
 
 ## toolkit/call
 

@@ -213,6 +213,7 @@ this_server = this server
 tool_switched_off = { $tool } is switched off on this server.
 your_token = your token
 event_not_allowed = Event { $slug } is not on the allowlist.
+organizer_not_allowed = This change belongs to the whole organizer, and only some of its events are allowed.
 
 ## toolkit/call
 

@@ -139,10 +139,10 @@ impl Headline {
 impl From<&Plan> for Headline {
     fn from(plan: &Plan) -> Self {
         let totals = plan.totals();
-        let events: Vec<&str> = plan.events().iter().map(|event| event.name.as_str()).collect();
+        let names: Vec<&str> = plan.scopes().iter().map(|scope| scope.name()).collect();
         Self {
             summary: plan.summary.clone(),
-            event_name: events.join(", "),
+            event_name: names.join(", "),
             money: totals.money_lines(),
             is_as_applied: false,
             mails: totals.mails(),

@@ -74,7 +74,7 @@ impl Progress {
                 PartState::Done => &report.part.effects,
                 _ => report.applied.last()?.effects_so_far.as_deref()?,
             };
-            Some((effects, &report.part.event))
+            Some((effects, &report.part.scope))
         }))
     }
 

@@ -32,7 +32,7 @@ pub(super) async fn served_otherwise(
         results.flat_map(|result| &result.report).filter_map(|new| new["code"].as_str()).collect();
     let creating = plan.parts.iter().filter(|part| part.new_order().is_some());
     let mut served = HashSet::new();
-    for slug in creating.map(|part| &part.event.slug).collect::<HashSet<_>>() {
+    for slug in creating.filter_map(|part| part.scope.slug()).collect::<HashSet<_>>() {
         let listing = Path::event(slug).join("orders");
         let since = listing.with("created_since", action.created_at.timestamp());
         let fields = ["code", "status", "email", "invoice_address"];

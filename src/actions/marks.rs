@@ -6,18 +6,18 @@ use sqlx::SqliteConnection;
 
 use crate::db::Db;
 use crate::domain::{EventSlug, Result};
-use crate::plan::{Mark, MarkKind};
+use crate::plan::{Mark, MarkKind, Scope};
 
 pub(super) async fn record(
     db: &mut SqliteConnection,
-    event: &EventSlug,
+    scope: &Scope,
     agent_id: &str,
     marks: &[Mark],
 ) -> Result<()> {
     for mark in marks {
         let insert = sqlx::query!(
             "INSERT OR IGNORE INTO marks (event, kind, key, agent_id) VALUES (?, ?, ?, ?)",
-            event.as_str(),
+            scope.key(),
             mark.kind,
             mark.key,
             agent_id

@@ -69,7 +69,7 @@ impl StepResult {
                 }
                 shown.extend(report.known.clone());
                 let mut shown = Value::Object(shown);
-                part.event.locale().localise(&mut shown);
+                part.scope.locale().localise(&mut shown);
                 shown
             })
         });

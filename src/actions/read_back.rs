@@ -8,7 +8,7 @@ use super::verify::Readings;
 use crate::domain::{OrderCode, Result, Text, say};
 use crate::plan::{ExpectedOrder, Part, Plan, Source, Step};
 use crate::pretix::models::Order;
-use crate::pretix::{Found, Method, Path, Reader};
+use crate::pretix::{Found, Method, Reader};
 
 /// How pretix departs from the preview. `witness` is the digest from before the step.
 pub(super) async fn differences(
@@ -45,7 +45,7 @@ pub(super) async fn of_order(
     code: &OrderCode,
     readings: &mut Readings,
 ) -> Result<Vec<Text>> {
-    let (event, locale) = (Path::event(&part.event.slug), part.event.locale());
+    let (event, locale) = (part.scope.path(), part.scope.locale());
     let path = event.join("orders").key(code);
     let raw = readings.of(&Source::Object(path.clone()), reader).await?.clone();
     if raw.is_null() {
@@ -66,7 +66,7 @@ pub(super) async fn leftovers(reader: &Reader, plan: &Plan) -> Result<Vec<Text>>
     let mut found = Vec::new();
     for part in &plan.parts {
         let Some(listing) = &part.leaves_no_tickets_in else { continue };
-        let orders = Path::event(&part.event.slug).join("orders");
+        let orders = part.scope.path().join("orders");
         let targets: BTreeSet<&String> =
             plan.parts.iter().filter_map(|part| part.target.as_ref()).collect();
         let tickets = reader.all(listing).await?;

@@ -36,7 +36,7 @@ impl Store {
             let unrefunded =
                 progress.parts(&plan, false).filter(|PartReport { part, state, .. }| {
                     *state == PartState::HalfDone
-                        && part.event.slug == *event
+                        && part.scope.slug() == Some(event)
                         && part.origin.as_ref().is_some_and(|origin| origin.tool == "cancel_orders")
                 });
             codes.extend(unrefunded.filter_map(|report| report.part.order()));
@@ -113,7 +113,8 @@ impl Actions {
         {
             self.policy.admits(report.part)?;
             if let Some(guest) = report.part.new_order().and_then(Guest::of)
-                && served.contains(&(report.part.event.slug.clone(), guest))
+                && let Some(slug) = report.part.scope.slug()
+                && served.contains(&(slug.clone(), guest))
             {
                 changed.extend(report.missing.first());
                 continue;
@@ -172,7 +173,7 @@ fn rest_of(report: &PartReport, progress: &Progress) -> Result<Part> {
         Ok(rest)
     };
     let steps = missing.iter().map(renumbered).collect::<Result<Vec<Step>>>()?;
-    let mut effects = Effects::unknown(&part.event.currency);
+    let mut effects = Effects::unknown(part.scope.currency());
     if done == 0 {
         (effects.irreversible, effects.notes) =
             (part.effects.irreversible.clone(), part.effects.notes.clone());

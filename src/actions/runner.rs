@@ -14,6 +14,7 @@ use crate::clock;
 use crate::config::PretixConfig;
 use crate::db::ExclusiveJob;
 use crate::domain::{EventSlug, Result};
+use crate::plan::Scope;
 use crate::pretix::Writer;
 
 const PAUSE_AFTER_ERROR: Duration = Duration::from_secs(3);
@@ -24,7 +25,7 @@ pub struct Runner {
     pub(super) is_hosted: bool,
     pub(super) job: ExclusiveJob,
     pub(super) claims: Claims,
-    turns: Mutex<HashMap<EventSlug, Arc<tokio::sync::Mutex<()>>>>,
+    turns: Mutex<HashMap<Option<EventSlug>, Arc<tokio::sync::Mutex<()>>>>,
 }
 
 impl Runner {
@@ -97,10 +98,10 @@ impl Runner {
     }
 
     /// Turns come in order.
-    pub(super) async fn turn(&self, event: &EventSlug) -> tokio::sync::OwnedMutexGuard<()> {
+    pub(super) async fn turn(&self, scope: &Scope) -> tokio::sync::OwnedMutexGuard<()> {
         let turn = {
             let mut turns = self.turns.lock().unwrap_or_else(PoisonError::into_inner);
-            Arc::clone(turns.entry(event.clone()).or_default())
+            Arc::clone(turns.entry(scope.slug().cloned()).or_default())
         };
         turn.lock_owned().await
     }

@@ -75,7 +75,7 @@ impl Store {
             }
             Some(&(place, part, step)) => {
                 if finding == Finding::Applied {
-                    marks::record(tx.db(), &part.event.slug, &action.agent_id, &step.marks).await?;
+                    marks::record(tx.db(), &part.scope, &action.agent_id, &step.marks).await?;
                 }
                 progress.settle(tx.db(), &action.id, place, finding.problem()).await?;
                 let what =

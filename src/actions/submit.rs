@@ -94,10 +94,13 @@ impl Actions {
 
     async fn propose(&self, agent: &Agent, plan: Plan) -> Result<Proposal> {
         plan.size().require_within_limits()?;
+        for scope in plan.scopes() {
+            self.policy.require_scope(scope, &agent.limits)?;
+        }
         let case = self.policy.case(&plan, &agent.name)?;
         let spared = plan.parts.iter().filter(|part| case.spares_drafts(part));
         let mut drafts = HashSet::new();
-        for slug in spared.map(|part| &part.event.slug).collect::<HashSet<_>>() {
+        for slug in spared.filter_map(|part| part.scope.slug()).collect::<HashSet<_>>() {
             if !self.reader.is_real(slug).await? {
                 drafts.insert(slug.clone());
             }
@@ -175,9 +178,9 @@ impl Actions {
         );
         insert.execute(tx.db()).await?;
         if let Some(part) = plan.parts.first() {
-            action.event = part.event.slug.to_string();
+            action.event = part.scope.key().to_owned();
         }
-        action.events = Json(plan.events().iter().map(|event| event.slug.to_string()).collect());
+        action.events = Json(plan.scopes().iter().map(|scope| scope.key().to_owned()).collect());
         action.plan_digest = digest;
         action.headline = Json(Headline::from(&plan));
         (action.why_ask, action.approvals_needed, action.rules) =

@@ -43,7 +43,7 @@ impl Actions {
                 is_undo: true,
                 call: part.call,
                 control_page: part.control_page.clone(),
-                ..Part::new(part.event.clone(), say!(undo_prefix) + " " + part.summary.clone())
+                ..Part::new(part.scope.clone(), say!(undo_prefix) + " " + part.summary.clone())
             };
             for (number, step) in (0..).zip(&part.steps) {
                 let result =

@@ -80,14 +80,18 @@ impl Verifier<'_> {
         readings: &mut Readings,
     ) -> Result<()> {
         let case = self.case.as_ref().map_err(Problem::clone)?;
-        self.require_same(&part.event).await?;
+        if let Some(event) = part.scope.event() {
+            self.require_same(event).await?;
+        }
         self.as_previewed(part, number, readings).await?;
         let reason = if self.action.needed_approval() {
             (case.approvals() > self.action.approvals_needed).then(|| say!(policy_asks_two))
         } else {
             // An earlier step may have ended the draft, as publishing does.
-            let is_draft = case.spares_drafts(part)
-                && (number > 0 || !self.reader.is_real(&part.event.slug).await?);
+            let is_draft = match part.scope.slug().filter(|_| case.spares_drafts(part)) {
+                Some(slug) => number > 0 || !self.reader.is_real(slug).await?,
+                None => false,
+            };
             case.reason_for(part, is_draft)
         };
         reason.map_or(Ok(()), |reason| {

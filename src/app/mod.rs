@@ -50,7 +50,7 @@ impl App {
     pub async fn look_at(config: Config) -> anyhow::Result<Self> {
         let actions = Actions {
             policy: tools::policy(&config.access)?.into(),
-            store: Store::new(open_audit(&config.storage).await?, config.approval_ttl),
+            store: Store::new(open_audit(&config.storage).await?, config.general.approvals.ttl),
             shop: Binding::from(&config.pretix),
             reader: Reader::new(&config.pretix)?,
         };
@@ -64,7 +64,7 @@ impl App {
             actions: Arc::new(actions),
             thresholds: config.thresholds,
             unrecorded_searches: Default::default(),
-            pii_mode: config.pii_mode,
+            pii_mode: config.general.pii_mode,
             public_url: config.http.public_url.clone(),
         };
         Ok(Self { config: Arc::new(config), services: Arc::new(services) })
@@ -143,7 +143,7 @@ impl App {
     async fn purge_daily(&self) {
         loop {
             // Database errors are logged where they arise, and the next day tries again.
-            let before = clock::now().minus(self.config.retention);
+            let before = clock::now().minus(self.config.general.retention);
             let _ = self.services.nudges.purge(before).await;
             let _ = self.store().purge(before).await;
             tokio::time::sleep(clock::DAY).await;

@@ -26,7 +26,7 @@ impl Tokens {
 
     pub async fn authenticate(&self, bearer: &str) -> Result<Option<Agent>> {
         let (hash, now) = (token::digest(bearer), clock::now());
-        let ready_made = self.config.bearer_token.as_ref();
+        let ready_made = self.config.general.bearer_token.as_ref();
         if ready_made.is_some_and(|known| token::same_secret(known.expose_secret(), bearer)) {
             let id = format!("token-{}", hash.get(..16).unwrap_or_default());
             return Ok(Some(Agent {

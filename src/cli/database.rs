@@ -7,19 +7,19 @@ use anyhow::{Result, bail};
 use crate::actions::{Binding, Store};
 use crate::app::open_audit;
 use crate::audit::Audit;
-use crate::config::{Source, StorageConfig, approval_ttl};
+use crate::config::{ApprovalConfig, Source, StorageConfig};
 use crate::db;
 
 /// For adding the first accounts, which may come before the first start.
 pub async fn new_or_existing(source: &Source) -> Result<Audit> {
-    let storage = StorageConfig::read(source);
+    let storage = source.read::<StorageConfig>()?;
     let audit = open_audit(&storage).await?;
     warn_if_never_served(&storage.state_db);
     Ok(audit)
 }
 
 pub async fn existing(source: &Source) -> Result<Store> {
-    let storage = StorageConfig::read(source);
+    let storage = source.read::<StorageConfig>()?;
     let store = open(source, &storage).await?;
     warn_if_never_served(&storage.state_db);
     Ok(store)
@@ -34,7 +34,7 @@ pub async fn for_changing(source: &Source) -> Result<Store> {
 
 /// For a command that would be worse than useless on any other than the server's own.
 pub async fn served(source: &Source) -> Result<Store> {
-    let storage = StorageConfig::read(source);
+    let storage = source.read::<StorageConfig>()?;
     let store = open(source, &storage).await?;
     let is_bound = Binding::stored(&mut *store.db().acquire().await?).await?.is_some();
     if !is_bound && !db::has_run_lock(&storage.state_db) && !store.has_actions().await? {
@@ -58,7 +58,7 @@ pub fn warn_if_never_served(state_db: &Path) {
 
 async fn open(source: &Source, storage: &StorageConfig) -> Result<Store> {
     storage.existing_db()?;
-    Ok(Store::new(open_audit(storage).await?, approval_ttl(source)?))
+    Ok(Store::new(open_audit(storage).await?, source.read::<ApprovalConfig>()?.ttl))
 }
 
 fn whole(path: &Path) -> String {

@@ -108,7 +108,7 @@ pub async fn stop(source: &Source, id: &str) -> Result<()> {
 
 pub async fn rebind(source: &Source) -> Result<()> {
     source.refuse_misspelt()?;
-    let shop = Binding::from(&PretixConfig::read(source)?);
+    let shop = Binding::from(&source.read::<PretixConfig>()?);
     say(match database::for_changing(source).await?.rebind(&shop, Actor::Shell).await? {
         Some(open) => format!(
             "the database now belongs to {shop}; this ended {} and all nudges",

@@ -83,7 +83,7 @@ async fn open(source: &Source, scratch: &std::path::Path, report: &Report) -> Re
 
 async fn check_site(report: &mut Report, app: &App) -> Result<()> {
     let (config, db) = (&app.config, app.store().db());
-    if config.bearer_token.is_none() && agents::list(db).await?.is_empty() {
+    if config.general.bearer_token.is_none() && agents::list(db).await?.is_empty() {
         report.warn(
             "No agent has access yet.",
             "Connect one by OAuth, run `pretix-mcp agent add NAME`, or set MCP_BEARER_TOKEN.",

@@ -115,7 +115,7 @@ async fn run(cli: Cli) -> Result<()> {
     let source = Source::load(cli.config.as_deref())?;
     if let Command::Serve { transport } = cli.command {
         let config = Config::read(&source)?;
-        logging::start(config.log_level, config.log_format);
+        logging::start(config.general.log_level, config.general.log_format);
         return App::open(config).await?.serve(transport).await;
     }
     logging::start(LevelFilter::ERROR, Some(LogFormat::Text));
@@ -139,7 +139,7 @@ async fn run(cli: Cli) -> Result<()> {
         Command::Agent(command) => accounts::agent(&source, command).await,
         Command::Audit(command) => audit::run(&source, command).await,
         Command::Backup { file } => {
-            let storage = StorageConfig::read(&source);
+            let storage = source.read::<StorageConfig>()?;
             database::warn_if_never_served(storage.existing_db()?);
             db::backup(&storage.state_db, &file).await?;
             say(format!("wrote {}", file.display()))

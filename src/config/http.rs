@@ -1,15 +1,18 @@
 //! Where the server listens, and under which names it answers.
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::num::NonZeroU16;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail};
 use axum::http::HeaderMap;
+use clap::Args;
 use ipnet::IpNet;
 use secrecy::SecretString;
 use url::Url;
 
-use super::{Source, web_address};
+use super::Source;
+use super::values::{parsed, seconds, token, web_address};
 use crate::domain::excerpt;
 
 const LOOPBACK_NAMES: [&str; 3] = ["localhost", "127.0.0.1", "[::1]"];
@@ -27,16 +30,44 @@ pub struct HttpConfig {
     origins: Vec<String>,
 }
 
+#[derive(Args)]
+struct Bind {
+    #[arg(long = "MCP_HOST", default_value = "localhost", value_parser = ip_address)]
+    host: IpAddr,
+    #[arg(long = "MCP_PORT", default_value = "8765", value_parser = parsed::<NonZeroU16>)]
+    port: NonZeroU16,
+}
+
+#[derive(Args)]
+pub(super) struct Settings {
+    #[command(flatten)]
+    bind: Bind,
+    #[arg(long = "PUBLIC_URL", value_parser = origin_only)]
+    public_url: Option<Url>,
+    #[arg(long = "MCP_ALLOWED_HOSTS", value_parser = host_address)]
+    hosts: Vec<Url>,
+    #[arg(long = "MCP_ALLOWED_ORIGINS", value_parser = origin_only)]
+    origins: Vec<Url>,
+    #[arg(long = "TRUSTED_PROXIES", value_parser = network)]
+    trusted_proxies: Vec<IpNet>,
+    #[arg(long = "CLIENT_TIMEOUT_SECONDS", default_value = "30", value_parser = seconds(1..=3600))]
+    client_timeout: Duration,
+    #[arg(long = "METRICS_TOKEN", hide = true, value_parser = token)]
+    metrics_token: Option<SecretString>,
+}
+
+impl Bind {
+    fn address(&self) -> SocketAddr {
+        SocketAddr::new(self.host, self.port.into())
+    }
+}
+
 impl HttpConfig {
     pub fn read(source: &Source) -> Result<Self> {
-        let bind = Self::bind_address(source)?;
-        let named_hosts: Vec<Url> = source
-            .list::<String>("MCP_ALLOWED_HOSTS")?
-            .iter()
-            .map(|host| host_address(host).context("MCP_ALLOWED_HOSTS"))
-            .collect::<Result<_>>()?;
-        let public = match (source.text("PUBLIC_URL"), named_hosts.first()) {
-            (Some(text), _) => origin_only(text).context("PUBLIC_URL")?,
+        let given: Settings = source.read()?;
+        let bind = given.bind.address();
+        let public = match (given.public_url, given.hosts.first()) {
+            (Some(url), _) => url,
             (None, _) if bind.ip().is_loopback() => Url::parse(&format!("http://{bind}"))?,
             (None, Some(first)) => first.clone(),
             (None, None) => bail!(
@@ -44,24 +75,16 @@ impl HttpConfig {
                  set it to the address that agents and operators use"
             ),
         };
-        let mut origins = vec![public.origin().ascii_serialization()];
-        for origin in source.list::<String>("MCP_ALLOWED_ORIGINS")? {
-            let origin = origin_only(&origin).context("MCP_ALLOWED_ORIGINS")?;
-            origins.push(origin.origin().ascii_serialization());
-        }
-        let hosts = named_hosts.iter().chain([&public]).filter_map(Url::host_str);
+        let hosts = given.hosts.iter().chain([&public]).filter_map(Url::host_str);
+        let origin = |url: &Url| url.origin().ascii_serialization();
         Ok(Self {
             bind,
-            public_url: public.origin().ascii_serialization(),
-            trusted_proxies: proxies(source)?,
-            client_timeout: Duration::from_secs(source.within(
-                "CLIENT_TIMEOUT_SECONDS",
-                1..=3600,
-                30,
-            )?),
-            metrics_token: source.token("METRICS_TOKEN")?,
+            public_url: origin(&public),
+            trusted_proxies: given.trusted_proxies,
+            client_timeout: given.client_timeout,
+            metrics_token: given.metrics_token,
             hosts: hosts.chain(LOOPBACK_NAMES).map(str::to_owned).collect(),
-            origins,
+            origins: given.origins.iter().chain([&public]).map(origin).collect(),
         })
     }
 
@@ -79,14 +102,7 @@ impl HttpConfig {
     }
 
     pub fn bind_address(source: &Source) -> Result<SocketAddr> {
-        let ip = match source.text("MCP_HOST") {
-            None | Some("localhost") => Ipv4Addr::LOCALHOST.into(),
-            Some(host) => host.trim_matches(['[', ']']).parse().map_err(|_| {
-                anyhow!("MCP_HOST: {} is not an IP address such as 0.0.0.0", excerpt(host))
-            })?,
-        };
-        let port: Option<std::num::NonZeroU16> = source.parsed("MCP_PORT")?;
-        Ok(SocketAddr::new(ip, port.map_or(8765, Into::into)))
+        Ok(source.read::<Bind>()?.address())
     }
 
     /// The MCP endpoint, which is also the OAuth resource.
@@ -130,13 +146,17 @@ fn host_address(host: &str) -> Result<Url> {
     }
 }
 
-fn proxies(source: &Source) -> Result<Vec<IpNet>> {
-    let network = |text: &String| {
-        text.parse().or_else(|_| text.parse::<IpAddr>().map(IpNet::from)).map_err(|_| {
-            anyhow!("TRUSTED_PROXIES: {} is not an IP address or network", excerpt(text))
-        })
-    };
-    source.list::<String>("TRUSTED_PROXIES")?.iter().map(network).collect()
+fn ip_address(text: &str) -> Result<IpAddr> {
+    if text == "localhost" {
+        return Ok(Ipv4Addr::LOCALHOST.into());
+    }
+    let address = text.trim_matches(['[', ']']).parse();
+    address.map_err(|_| anyhow!("{} is not an IP address such as 0.0.0.0", excerpt(text)))
+}
+
+fn network(text: &str) -> Result<IpNet> {
+    let network = text.parse().or_else(|_| text.parse::<IpAddr>().map(IpNet::from));
+    network.map_err(|_| anyhow!("{} is not an IP address or network", excerpt(text)))
 }
 
 #[cfg(test)]

@@ -2,35 +2,29 @@
 
 use std::time::Duration;
 
-use anyhow::Result;
+use clap::Args;
 use secrecy::SecretString;
 
-use super::Source;
+use super::values::seconds;
 
 const MONTH: u64 = 30 * 86_400;
 
-#[derive(Clone)]
+#[derive(Clone, Args)]
 pub struct MirrorConfig {
-    /// `None`: only events that are asked about are mirrored, and only then caught up.
-    pub poll_every: Option<Duration>,
+    #[arg(long = "MIRROR_SYNC_SECONDS", default_value = "60", value_parser = seconds(0..=MONTH))]
+    sync_every: Duration,
+    #[arg(long = "MIRROR_SWEEP_SECONDS", default_value = "21600", value_parser = seconds(1..=MONTH))]
     pub sweep_every: Duration,
+    #[arg(long = "PRETIX_WEBHOOK_PASSWORD", hide = true)]
     pub webhook_password: Option<SecretString>,
     /// The identifier of the yes/no question that carries consent to nudges.
+    #[arg(long = "NUDGE_CONSENT_QUESTION")]
     pub consent_question: Option<String>,
 }
 
 impl MirrorConfig {
-    pub fn read(source: &Source) -> Result<Self> {
-        let poll = source.within("MIRROR_SYNC_SECONDS", 0..=MONTH, 60)?;
-        Ok(Self {
-            poll_every: (poll > 0).then_some(Duration::from_secs(poll)),
-            sweep_every: Duration::from_secs(source.within(
-                "MIRROR_SWEEP_SECONDS",
-                1..=MONTH,
-                6 * 3600,
-            )?),
-            webhook_password: source.secret("PRETIX_WEBHOOK_PASSWORD")?,
-            consent_question: source.text("NUDGE_CONSENT_QUESTION").map(str::to_owned),
-        })
+    /// `None`: only events that are asked about are mirrored, and only then caught up.
+    pub fn poll_every(&self) -> Option<Duration> {
+        (!self.sync_every.is_zero()).then_some(self.sync_every)
     }
 }

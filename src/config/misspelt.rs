@@ -36,10 +36,12 @@ const SAFEGUARDS: [&str; 7] = [
 const LONG_NAME: usize = 14;
 
 /// The setting that `given` was probably meant to be.
-pub fn meant_by<'a>(given: &str, known: &[&'a str]) -> Option<&'a str> {
+pub fn meant_by<'a>(given: &str, known: &'a [String]) -> Option<&'a str> {
     let name = given.to_ascii_uppercase().replace(['-', '.', ' '], "_");
     let section = name.strip_prefix("PRETIX_").map(first_word);
-    if known.contains(&given) || section.is_some_and(|section| PRETIX_SECTIONS.contains(&section)) {
+    if known.iter().any(|setting| setting == given)
+        || section.is_some_and(|section| PRETIX_SECTIONS.contains(&section))
+    {
         return None;
     }
     let distance = |setting: &str| strsim::damerau_levenshtein(&name, setting);
@@ -49,7 +51,7 @@ pub fn meant_by<'a>(given: &str, known: &[&'a str]) -> Option<&'a str> {
         _ if is_ours(&name) && is_ours(setting) => distance(setting) <= 1,
         _ => is_slip(&name, setting) && sorted(first_word(&name)) == sorted(first_word(setting)),
     };
-    known.iter().copied().filter(is_near).min_by_key(|setting| distance(setting))
+    known.iter().map(String::as_str).filter(is_near).min_by_key(|setting| distance(setting))
 }
 
 /// Whatever its prefix, its underscores and its word for an allowlist.
@@ -97,7 +99,7 @@ fn sorted(word: &str) -> Vec<u8> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::config::source::KNOWN;
+    use crate::config::KNOWN;
 
     #[test]
     fn a_near_miss_is_traced_to_its_setting() {
@@ -125,7 +127,7 @@ mod tests {
             ("MCP_ALLOWED_TOOLS", "MCP_TOOL_ALLOWLIST"),
             ("POLICY_FILES", "POLICY_FILE"),
         ] {
-            assert_eq!(meant_by(given, KNOWN), Some(meant), "{given}");
+            assert_eq!(meant_by(given, &KNOWN), Some(meant), "{given}");
         }
     }
 
@@ -136,8 +138,8 @@ mod tests {
                       ALLOWED_HOSTS PUBLIC_IP MCP_TIMEOUT PRETIX_PORT PRETIX_MCP_PORT \
                       PRETIX_MCP_SERVICE_HOST PRETIX_MAIL_FROM PRETIX_PRETIX_URL \
                       PRETIX_DATABASE_HOST PRETIX_CONFIG_FILE POSTGRES_PASSWORD";
-        for name in others.split_whitespace().chain(KNOWN.iter().copied()) {
-            assert_eq!(meant_by(name, KNOWN), None, "{name}");
+        for name in others.split_whitespace().chain(KNOWN.iter().map(String::as_str)) {
+            assert_eq!(meant_by(name, &KNOWN), None, "{name}");
         }
     }
 }

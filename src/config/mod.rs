@@ -1,6 +1,7 @@
 //! Settings. Every error starts with the name of the setting at fault.
 
 mod channels;
+mod files;
 mod http;
 mod mirror;
 mod misspelt;
@@ -8,26 +9,54 @@ mod notify;
 mod nudges;
 mod sign_in;
 mod source;
+mod values;
 mod velocity;
 
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail};
+use axum::http::uri::Authority;
+use clap::Args;
 use secrecy::{ExposeSecret, SecretString};
 use tracing::level_filters::LevelFilter;
-use url::Url;
 
 pub use self::channels::{MailConfig, PushConfig, SmsConfig};
+pub use self::files::read_text;
 pub use self::http::HttpConfig;
 pub use self::mirror::MirrorConfig;
 pub use self::notify::NotifyConfig;
 pub use self::nudges::NudgeConfig;
 pub use self::sign_in::{OauthApp, OidcConfig, SignInConfig};
-pub use self::source::{Source, read_text};
+pub use self::source::Source;
+use self::source::names_in;
+use self::values::{checked_as, choice, parsed, seconds, token, web_address, within};
 pub use self::velocity::Thresholds;
 use crate::clock;
-use crate::domain::{Capability, EventSlug, Language, Limits, PiiMode, excerpt};
+use crate::domain::{Capability, EventSlug, Language, Limits, PiiMode, Toolset, excerpt};
+
+/// The name of every setting.
+static KNOWN: LazyLock<Vec<String>> = LazyLock::new(|| {
+    let mut all = [
+        names_in::<General>(),
+        names_in::<PretixConfig>(),
+        names_in::<AccessSettings>(),
+        names_in::<StorageConfig>(),
+        names_in::<MirrorConfig>(),
+        names_in::<Thresholds>(),
+        names_in::<channels::MailSettings>(),
+        names_in::<channels::SmsSettings>(),
+        names_in::<channels::PushSettings>(),
+        names_in::<http::Settings>(),
+        names_in::<notify::Settings>(),
+        names_in::<nudges::Settings>(),
+        names_in::<sign_in::Settings>(),
+    ]
+    .concat();
+    all.sort();
+    all
+});
 
 pub struct Config {
     pub pretix: PretixConfig,
@@ -38,18 +67,40 @@ pub struct Config {
     pub mirror: MirrorConfig,
     pub thresholds: Thresholds,
     pub notify: Vec<NotifyConfig>,
-    pub notify_language: Language,
     pub nudges: NudgeConfig,
-    /// How long personal data outlives its action or nudge.
-    pub retention: Duration,
+    pub general: General,
+}
+
+#[derive(Args)]
+pub struct General {
+    #[arg(long = "MCP_BEARER_TOKEN", hide = true, value_parser = token)]
     pub bearer_token: Option<SecretString>,
+    #[arg(long = "PII_MODE", default_value = "redacted", value_parser = choice::<PiiMode>)]
     pub pii_mode: PiiMode,
-    pub approval_ttl: Duration,
+    #[command(flatten)]
+    pub approvals: ApprovalConfig,
     /// Zero is no limit.
+    #[arg(long = "RATE_LIMIT_PER_MINUTE", default_value = "1200", value_parser = parsed::<u32>)]
     pub calls_per_minute: u32,
+    /// How long personal data outlives its action or nudge.
+    #[arg(long = "RETENTION_DAYS", default_value = "90", value_parser = retention)]
+    pub retention: Duration,
+    #[arg(long = "NOTIFY_LANGUAGE", default_value = "en", value_parser = choice::<Language>)]
+    pub notify_language: Language,
+    #[arg(long = "LOG_LEVEL", default_value = "info", value_parser = log_level)]
     pub log_level: LevelFilter,
     /// `None`: text on a terminal, and JSON elsewhere.
+    #[arg(long = "LOG_FORMAT", value_parser = choice::<LogFormat>)]
     pub log_format: Option<LogFormat>,
+    /// It is accepted, and has no effect.
+    #[arg(long = "SALES_SCAN_CAP")]
+    _scan_cap: Option<String>,
+}
+
+#[derive(Args)]
+pub struct ApprovalConfig {
+    #[arg(long = "APPROVAL_TTL_SECONDS", default_value = "3600", value_parser = seconds(1..=30 * 86_400))]
+    pub ttl: Duration,
 }
 
 #[derive(Clone, Copy, PartialEq, strum::EnumString, strum::VariantNames)]
@@ -59,11 +110,19 @@ pub enum LogFormat {
     Text,
 }
 
+#[derive(Args)]
 pub struct PretixConfig {
     /// Without a final slash.
+    #[arg(long = "PRETIX_BASE_URL", value_parser = base_url)]
+    #[arg(help = "It is the address of pretix, such as https://pretix.eu")]
     pub base_url: String,
-    pub token: SecretString,
+    /// It is the organizer's short name in URLs.
+    #[arg(long = "PRETIX_ORGANIZER", value_parser = checked_as::<EventSlug>)]
     pub organizer: String,
+    /// Create one for a team in pretix.
+    #[arg(long = "PRETIX_API_TOKEN", hide = true)]
+    pub token: SecretString,
+    #[arg(long = "PRETIX_HOST_HEADER", value_parser = checked_as::<Authority>)]
     pub host_header: Option<String>,
 }
 
@@ -77,17 +136,35 @@ pub struct AccessConfig {
     pub policy_file: Option<PathBuf>,
 }
 
+#[derive(Args)]
+struct AccessSettings {
+    #[arg(long = "MCP_CAPABILITIES", default_value = "read", value_parser = choice::<Capability>)]
+    capabilities: Vec<Capability>,
+    #[arg(long = "PRETIX_EVENT_ALLOWLIST", value_parser = parsed::<EventSlug>)]
+    events: Vec<EventSlug>,
+    #[arg(long = "MCP_TOOLSETS", value_parser = choice::<Toolset>)]
+    toolsets: Vec<Toolset>,
+    #[arg(long = "MCP_TOOL_ALLOWLIST")]
+    tools: Vec<String>,
+    #[arg(long = "MCP_AUTO_APPROVE")]
+    auto_approve: Vec<String>,
+    #[arg(long = "POLICY_FILE")]
+    policy_file: Option<PathBuf>,
+}
+
+#[derive(Args)]
 pub struct StorageConfig {
+    #[arg(long = "STATE_DB", default_value = "pretix-mcp.sqlite3")]
     pub state_db: PathBuf,
+    #[arg(long = "AUDIT_LOG")]
     pub audit_log: Option<PathBuf>,
 }
 
 impl Config {
     pub fn read(source: &Source) -> Result<Self> {
         source.refuse_misspelt()?;
-        let bearer_token = source.token("MCP_BEARER_TOKEN")?;
-        let pretix = PretixConfig::read(source)?;
-        if bearer_token.as_ref().map(ExposeSecret::expose_secret)
+        let (general, pretix): (General, PretixConfig) = (source.read()?, source.read()?);
+        if general.bearer_token.as_ref().map(ExposeSecret::expose_secret)
             == Some(pretix.token.expose_secret())
         {
             bail!(
@@ -98,48 +175,18 @@ impl Config {
             pretix,
             http: HttpConfig::read(source)?,
             access: AccessConfig::read(source)?,
-            storage: StorageConfig::read(source),
+            storage: source.read()?,
             sign_in: SignInConfig::read(source)?,
-            mirror: MirrorConfig::read(source)?,
-            thresholds: Thresholds::read(source)?,
+            mirror: source.read()?,
+            thresholds: source.read()?,
             notify: NotifyConfig::read_all(source)?,
-            notify_language: source.choice("NOTIFY_LANGUAGE")?.unwrap_or_default(),
             nudges: NudgeConfig::read(source)?,
-            retention: clock::DAY * source.within("RETENTION_DAYS", 14..=36_500, 90)?,
-            bearer_token,
-            pii_mode: source.choice("PII_MODE")?.unwrap_or(PiiMode::Redacted),
-            approval_ttl: approval_ttl(source)?,
-            calls_per_minute: source.parsed("RATE_LIMIT_PER_MINUTE")?.unwrap_or(1200),
-            log_level: log_level(source)?,
-            log_format: source.choice("LOG_FORMAT")?,
+            general,
         })
     }
 }
 
 impl PretixConfig {
-    pub fn read(source: &Source) -> Result<Self> {
-        let url = source
-            .text("PRETIX_BASE_URL")
-            .context("PRETIX_BASE_URL: is required, such as https://pretix.eu")?;
-        let url = web_address(url).context("PRETIX_BASE_URL")?;
-        let path = format!("{}/", url.path());
-        let ends = ["/api/v1/", "/control/"].into_iter().filter_map(|tail| path.find(tail));
-        let prefix = path.get(..ends.min().unwrap_or(path.len())).unwrap_or_default();
-        let organizer: EventSlug = source
-            .parsed("PRETIX_ORGANIZER")?
-            .context("PRETIX_ORGANIZER: is required; it is the organizer's short name in URLs")?;
-        let host_header: Option<axum::http::uri::Authority> =
-            source.parsed("PRETIX_HOST_HEADER")?;
-        Ok(Self {
-            base_url: url.origin().ascii_serialization() + prefix.trim_end_matches('/'),
-            token: source
-                .secret("PRETIX_API_TOKEN")?
-                .context("PRETIX_API_TOKEN: is required; create one for a team in pretix")?,
-            organizer: organizer.to_string(),
-            host_header: host_header.map(|host| host.to_string()),
-        })
-    }
-
     /// pretix Hosted allows 360 requests a minute.
     pub fn is_hosted(&self) -> bool {
         self.base_url == "https://pretix.eu"
@@ -162,32 +209,14 @@ impl PretixConfig {
 
 impl AccessConfig {
     pub fn read(source: &Source) -> Result<Self> {
-        let mut capabilities = source.choices("MCP_CAPABILITIES")?;
-        if capabilities.is_empty() {
-            capabilities.push(Capability::Read);
-        }
-        Ok(Self {
-            ceiling: Limits {
-                capabilities,
-                events: source.list("PRETIX_EVENT_ALLOWLIST")?,
-                toolsets: source.choices("MCP_TOOLSETS")?,
-                channels: Vec::new(),
-            },
-            policy_file: source.text("POLICY_FILE").map(Into::into),
-            tools: source.list("MCP_TOOL_ALLOWLIST")?,
-            auto_approve: source.list("MCP_AUTO_APPROVE")?,
-        })
+        let AccessSettings { capabilities, events, toolsets, tools, auto_approve, policy_file } =
+            source.read()?;
+        let ceiling = Limits { capabilities, events, toolsets, channels: Vec::new() };
+        Ok(Self { ceiling, tools, auto_approve, policy_file })
     }
 }
 
 impl StorageConfig {
-    pub fn read(source: &Source) -> Self {
-        Self {
-            state_db: source.text("STATE_DB").unwrap_or("pretix-mcp.sqlite3").into(),
-            audit_log: source.text("AUDIT_LOG").map(Into::into),
-        }
-    }
-
     /// In the wrong folder, a new empty database would claim that nothing has happened.
     pub fn existing_db(&self) -> Result<&Path> {
         if !self.state_db.exists() {
@@ -200,27 +229,26 @@ impl StorageConfig {
     }
 }
 
-pub fn approval_ttl(source: &Source) -> Result<Duration> {
-    Ok(Duration::from_secs(source.within("APPROVAL_TTL_SECONDS", 1..=30 * 86_400, 3600)?))
+/// People paste the address of the API or of a page in the back office.
+fn base_url(text: &str) -> Result<String> {
+    let url = web_address(text)?;
+    let path = format!("{}/", url.path());
+    let ends = ["/api/v1/", "/control/"].into_iter().filter_map(|tail| path.find(tail));
+    let prefix = path.get(..ends.min().unwrap_or(path.len())).unwrap_or_default();
+    Ok(url.origin().ascii_serialization() + prefix.trim_end_matches('/'))
 }
 
-/// Errors do not quote the text: a URL can hold a password.
-fn web_address(text: &str) -> Result<Url> {
-    let url = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-    let url = url.context("must be an address that starts with https:// or http://")?;
-    if !url.username().is_empty() || url.password().is_some() {
-        bail!("must not hold a user name or password");
-    }
-    Ok(url)
+fn retention(days: &str) -> Result<Duration> {
+    Ok(clock::DAY * within(14..=36_500)(days)?)
 }
 
-fn log_level(source: &Source) -> Result<LevelFilter> {
-    match source.text("LOG_LEVEL").unwrap_or("info").to_lowercase().as_str() {
+fn log_level(text: &str) -> Result<LevelFilter> {
+    match text.to_lowercase().as_str() {
         "warning" => Ok(LevelFilter::WARN),
         "critical" | "fatal" => Ok(LevelFilter::ERROR),
-        other => other.parse().map_err(|_| {
-            anyhow!("LOG_LEVEL: {} is not one of debug, info, warning, error", excerpt(other))
-        }),
+        other => other
+            .parse()
+            .map_err(|_| anyhow!("{} is not one of debug, info, warning, error", excerpt(other))),
     }
 }
 
@@ -254,6 +282,35 @@ mod tests {
         assert!(
             config.http.accepts_host("mcp.example") && !config.http.accepts_host("evil.example")
         );
+    }
+
+    #[test]
+    fn a_value_arrives_as_it_was_typed() {
+        for value in ["=x", "--help", "-1", "a,b"] {
+            let config = read(&[("PRETIX_API_TOKEN", value), ("STATE_DB", value)]).unwrap();
+            assert_eq!(config.pretix.token.expose_secret(), value);
+            assert_eq!(config.storage.state_db, Path::new(value));
+        }
+        let access = read(&[("MCP_CAPABILITIES", "read, write")]).unwrap().access;
+        assert_eq!(access.ceiling.capabilities, [Capability::Read, Capability::Write]);
+    }
+
+    #[test]
+    fn no_error_quotes_a_secret() {
+        for key in ["MCP_BEARER_TOKEN", "SMTP_URL", "NOTIFY_NTFY_URL", "PRETIX_BASE_URL"] {
+            let error = format!("{:#}", read(&[(key, "hunter2")]).err().unwrap());
+            assert!(error.starts_with(key) && !error.contains("hunter2"), "{error}");
+        }
+    }
+
+    #[test]
+    fn every_setting_is_in_the_manual() {
+        let pages = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/docs")).unwrap();
+        let manual =
+            String::from_iter(pages.flat_map(|page| std::fs::read_to_string(page?.path())));
+        let is_missing = |key: &&String| !manual.contains(key.trim_end_matches("_FILE"));
+        assert_eq!(Vec::from_iter(KNOWN.iter().filter(is_missing)), [] as [&String; 0]);
+        assert!(KNOWN.len() >= 76);
     }
 
     #[test]

@@ -1,10 +1,12 @@
 //! Where waiting actions are announced.
 
 use anyhow::{Context, Result};
+use clap::Args;
 use lettre::message::Mailbox;
 use secrecy::SecretString;
 use url::Url;
 
+use super::values::{parsed, secret_address};
 use super::{MailConfig, Source};
 
 pub enum NotifyConfig {
@@ -13,21 +15,31 @@ pub enum NotifyConfig {
     Webhook { url: Url, secret: Option<SecretString> },
 }
 
+#[derive(Args)]
+pub(super) struct Settings {
+    #[arg(long = "NOTIFY_EMAIL", value_parser = parsed::<Mailbox>)]
+    to: Vec<Mailbox>,
+    #[arg(long = "NOTIFY_NTFY_URL", hide = true, value_parser = secret_address(&["https", "http"]))]
+    ntfy: Option<Url>,
+    #[arg(long = "NOTIFY_NTFY_TOKEN", hide = true)]
+    token: Option<SecretString>,
+    #[arg(long = "NOTIFY_WEBHOOK_URL", hide = true, value_parser = secret_address(&["https", "http"]))]
+    webhook: Option<Url>,
+    #[arg(long = "NOTIFY_WEBHOOK_SECRET", hide = true)]
+    secret: Option<SecretString>,
+}
+
 impl NotifyConfig {
     pub fn read_all(source: &Source) -> Result<Vec<Self>> {
         let mut channels = Vec::new();
-        let to = source.list("NOTIFY_EMAIL")?;
+        let Settings { to, ntfy, token, webhook, secret } = source.read()?;
         if !to.is_empty() {
             let mail =
                 MailConfig::read(source)?.context("SMTP_URL: is required with NOTIFY_EMAIL")?;
             channels.push(Self::Email { mail, to });
         }
-        if let Some(url) = source.secret_url("NOTIFY_NTFY_URL", &["https", "http"])? {
-            channels.push(Self::Ntfy { url, token: source.secret("NOTIFY_NTFY_TOKEN")? });
-        }
-        if let Some(url) = source.secret_url("NOTIFY_WEBHOOK_URL", &["https", "http"])? {
-            channels.push(Self::Webhook { url, secret: source.secret("NOTIFY_WEBHOOK_SECRET")? });
-        }
+        channels.extend(ntfy.map(|url| Self::Ntfy { url, token }));
+        channels.extend(webhook.map(|url| Self::Webhook { url, secret }));
         Ok(channels)
     }
 }

@@ -4,10 +4,12 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use anyhow::Result;
+use clap::Args;
 use jiff::civil::Time;
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, ToSpan};
 
+use super::values::{parsed, within};
 use super::{MailConfig, PushConfig, SmsConfig, Source};
 use crate::domain::{Text, say};
 
@@ -23,19 +25,29 @@ pub struct NudgeConfig {
     pub gap: Duration,
 }
 
+#[derive(Args)]
+pub(super) struct Settings {
+    #[arg(long = "NUDGE_MAX_PER_DAY", default_value = "2", value_parser = within(1..=100_u32))]
+    most_a_day: u32,
+    #[arg(long = "NUDGE_MAX_PER_WEEK", default_value = "4", value_parser = within(1..=100_u32))]
+    most_a_week: u32,
+    #[arg(long = "NUDGE_QUIET_HOURS", default_value = "21-8", value_parser = parsed::<QuietHours>)]
+    quiet_hours: QuietHours,
+    #[arg(long = "NUDGE_SENDS_PER_MINUTE", default_value = "120", value_parser = within(1..=60_000_u32))]
+    sends_a_minute: u32,
+}
+
 impl NudgeConfig {
     pub fn read(source: &Source) -> Result<Self> {
-        let night =
-            QuietHours { from: Time::constant(21, 0, 0, 0), to: Time::constant(8, 0, 0, 0) };
+        let Settings { most_a_day, most_a_week, quiet_hours, sends_a_minute } = source.read()?;
         Ok(Self {
             mail: MailConfig::read(source)?,
             sms: SmsConfig::read(source)?,
             push: PushConfig::read(source)?,
-            most_a_day: source.within("NUDGE_MAX_PER_DAY", 1..=100, 2)?,
-            most_a_week: source.within("NUDGE_MAX_PER_WEEK", 1..=100, 4)?,
-            quiet_hours: source.parsed("NUDGE_QUIET_HOURS")?.unwrap_or(night),
-            gap: Duration::from_secs(60)
-                / source.within("NUDGE_SENDS_PER_MINUTE", 1..=60_000, 120)?,
+            most_a_day,
+            most_a_week,
+            quiet_hours,
+            gap: Duration::from_secs(60) / sends_a_minute,
         })
     }
 }

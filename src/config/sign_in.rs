@@ -1,9 +1,11 @@
 //! Signing operators in through pretix or an OpenID Connect provider.
 
 use anyhow::{Context, Result, bail};
+use clap::Args;
 use secrecy::SecretString;
 
-use super::{Source, web_address};
+use super::Source;
+use super::values::web_address;
 
 pub struct SignInConfig {
     pub pretix: Option<OauthApp>,
@@ -24,56 +26,73 @@ pub struct OidcConfig {
     pub viewers: Vec<String>,
 }
 
+#[derive(Args)]
+pub(super) struct Settings {
+    #[arg(long = "PRETIX_OAUTH_CLIENT_ID")]
+    pretix_id: Option<String>,
+    #[arg(long = "PRETIX_OAUTH_CLIENT_SECRET", hide = true)]
+    pretix_secret: Option<SecretString>,
+    #[command(flatten)]
+    oidc: OidcSettings,
+}
+
+#[derive(Args)]
+struct OidcSettings {
+    #[arg(long = "OIDC_ISSUER")]
+    issuer: Option<String>,
+    #[arg(long = "OIDC_CLIENT_ID")]
+    id: Option<String>,
+    #[arg(long = "OIDC_CLIENT_SECRET", hide = true)]
+    secret: Option<SecretString>,
+    #[arg(long = "OIDC_ADMINS")]
+    admins: Vec<String>,
+    #[arg(long = "OIDC_APPROVERS")]
+    approvers: Vec<String>,
+    #[arg(long = "OIDC_VIEWERS")]
+    viewers: Vec<String>,
+}
+
 impl SignInConfig {
     pub fn read(source: &Source) -> Result<Self> {
+        let Settings { pretix_id, pretix_secret, oidc } = source.read()?;
         Ok(Self {
-            pretix: OauthApp::read(source, "PRETIX_OAUTH")?,
-            oidc: OidcConfig::read(source)?,
+            pretix: OauthApp::new("PRETIX_OAUTH", pretix_id, pretix_secret)?,
+            oidc: OidcConfig::new(oidc)?,
         })
     }
 }
 
 impl OauthApp {
-    fn read(source: &Source, prefix: &str) -> Result<Option<Self>> {
-        let (id_key, secret_key) =
-            (format!("{prefix}_CLIENT_ID"), format!("{prefix}_CLIENT_SECRET"));
-        match (source.text(&id_key), source.secret(&secret_key)?) {
-            (Some(id), Some(secret)) => Ok(Some(Self { client_id: id.to_owned(), secret })),
-            (Some(_), None) => bail!("{secret_key}: is required with {id_key}"),
-            (None, Some(_)) => bail!("{id_key}: is required with {secret_key}"),
+    fn new(prefix: &str, id: Option<String>, secret: Option<SecretString>) -> Result<Option<Self>> {
+        match (id, secret) {
+            (Some(client_id), Some(secret)) => Ok(Some(Self { client_id, secret })),
+            (Some(_), None) => bail!("{prefix}_CLIENT_SECRET: is required with {prefix}_CLIENT_ID"),
+            (None, Some(_)) => bail!("{prefix}_CLIENT_ID: is required with {prefix}_CLIENT_SECRET"),
             (None, None) => Ok(None),
         }
     }
 }
 
 impl OidcConfig {
-    fn read(source: &Source) -> Result<Option<Self>> {
-        let Some(app) = OauthApp::read(source, "OIDC")? else {
-            return source
-                .text("OIDC_ISSUER")
+    fn new(given: OidcSettings) -> Result<Option<Self>> {
+        let OidcSettings { issuer, id, secret, admins, approvers, viewers } = given;
+        let Some(app) = OauthApp::new("OIDC", id, secret)? else {
+            return issuer
                 .map_or(Ok(None), |_| bail!("OIDC_CLIENT_ID: is required with OIDC_ISSUER"));
         };
-        let issuer =
-            source.text("OIDC_ISSUER").context("OIDC_ISSUER: is required with OIDC_CLIENT_ID")?;
-        web_address(issuer).context("OIDC_ISSUER")?;
-        let members = |key: &str| {
-            let all: Vec<String> = source.list(key)?;
-            if all.iter().any(|member| !member.starts_with("group:") && !member.contains('@')) {
-                bail!("{key}: takes email addresses and group:NAME");
+        let issuer = issuer.context("OIDC_ISSUER: is required with OIDC_CLIENT_ID")?;
+        web_address(&issuer).context("OIDC_ISSUER")?;
+        for (role, members) in
+            [("ADMINS", &admins), ("APPROVERS", &approvers), ("VIEWERS", &viewers)]
+        {
+            if members.iter().any(|member| !member.starts_with("group:") && !member.contains('@')) {
+                bail!("OIDC_{role}: takes email addresses and group:NAME");
             }
-            Ok(all)
-        };
-        let (admins, approvers, viewers) =
-            (members("OIDC_ADMINS")?, members("OIDC_APPROVERS")?, members("OIDC_VIEWERS")?);
+        }
         if admins.is_empty() && approvers.is_empty() && viewers.is_empty() {
             bail!("OIDC_APPROVERS: it, OIDC_ADMINS or OIDC_VIEWERS must say who may sign in");
         }
-        Ok(Some(Self {
-            issuer: issuer.trim_end_matches('/').to_owned(),
-            app,
-            admins,
-            approvers,
-            viewers,
-        }))
+        let issuer = issuer.trim_end_matches('/').to_owned();
+        Ok(Some(Self { issuer, app, admins, approvers, viewers }))
     }
 }

@@ -1,100 +1,18 @@
 //! Where settings come from: the environment, then `.env`, then `--config`.
+//!
+//! A group of settings derives clap's [`Args`]. `long` is the setting's name, and `hide` marks a
+//! secret, which may also be in a file. A required setting's doc comment is part of its error.
 
-use std::collections::HashMap;
-use std::fmt::Display;
-use std::ops::RangeInclusive;
+use std::error::Error;
 use std::path::Path;
-use std::str::FromStr;
 
 use anyhow::{Context, Result, anyhow, bail};
-use secrecy::{ExposeSecret, SecretString};
-use serde_json::Value;
-use strum::VariantNames;
-use url::Url;
+use clap::error::ContextKind;
+use clap::{Arg, ArgAction, Args, Command};
 
+use super::KNOWN;
+use super::files::{Layer, dotenv, json, read_text};
 use super::misspelt::meant_by;
-use crate::domain::{excerpt, nearest};
-
-type Layer = HashMap<String, String>;
-
-pub(super) const KNOWN: &[&str] = &[
-    "APPROVAL_TTL_SECONDS",
-    "AUDIT_LOG",
-    "CLIENT_TIMEOUT_SECONDS",
-    "LOG_FORMAT",
-    "LOG_LEVEL",
-    "MAIL_FROM",
-    "MCP_ALLOWED_HOSTS",
-    "MCP_ALLOWED_ORIGINS",
-    "MCP_AUTO_APPROVE",
-    "MCP_BEARER_TOKEN",
-    "MCP_BEARER_TOKEN_FILE",
-    "MCP_CAPABILITIES",
-    "MCP_HOST",
-    "MCP_PORT",
-    "MCP_TOOLSETS",
-    "MCP_TOOL_ALLOWLIST",
-    "METRICS_TOKEN",
-    "METRICS_TOKEN_FILE",
-    "MIRROR_SWEEP_SECONDS",
-    "MIRROR_SYNC_SECONDS",
-    "NOTIFY_EMAIL",
-    "NOTIFY_LANGUAGE",
-    "NOTIFY_NTFY_TOKEN",
-    "NOTIFY_NTFY_TOKEN_FILE",
-    "NOTIFY_NTFY_URL",
-    "NOTIFY_NTFY_URL_FILE",
-    "NOTIFY_WEBHOOK_SECRET",
-    "NOTIFY_WEBHOOK_SECRET_FILE",
-    "NOTIFY_WEBHOOK_URL",
-    "NOTIFY_WEBHOOK_URL_FILE",
-    "NUDGE_CONSENT_QUESTION",
-    "NUDGE_MAX_PER_DAY",
-    "NUDGE_MAX_PER_WEEK",
-    "NUDGE_QUIET_HOURS",
-    "NUDGE_SENDS_PER_MINUTE",
-    "OIDC_ADMINS",
-    "OIDC_APPROVERS",
-    "OIDC_CLIENT_ID",
-    "OIDC_CLIENT_SECRET",
-    "OIDC_CLIENT_SECRET_FILE",
-    "OIDC_ISSUER",
-    "OIDC_VIEWERS",
-    "PII_MODE",
-    "POLICY_FILE",
-    "PRETIX_API_TOKEN",
-    "PRETIX_API_TOKEN_FILE",
-    "PRETIX_BASE_URL",
-    "PRETIX_EVENT_ALLOWLIST",
-    "PRETIX_HOST_HEADER",
-    "PRETIX_OAUTH_CLIENT_ID",
-    "PRETIX_OAUTH_CLIENT_SECRET",
-    "PRETIX_OAUTH_CLIENT_SECRET_FILE",
-    "PRETIX_ORGANIZER",
-    "PRETIX_WEBHOOK_PASSWORD",
-    "PRETIX_WEBHOOK_PASSWORD_FILE",
-    "PUBLIC_URL",
-    "PUSH_EXTRA_ORIGINS",
-    "RATE_LIMIT_PER_MINUTE",
-    "RETENTION_DAYS",
-    "SALES_SCAN_CAP",
-    "SMTP_URL",
-    "SMTP_URL_FILE",
-    "STATE_DB",
-    "TRUSTED_PROXIES",
-    "TWILIO_ACCOUNT_SID",
-    "TWILIO_AUTH_TOKEN",
-    "TWILIO_AUTH_TOKEN_FILE",
-    "TWILIO_BASE_URL",
-    "TWILIO_FROM",
-    "VAPID_SUBJECT",
-    "VELOCITY_HIGH_RATIO",
-    "VELOCITY_MEDIUM_RATIO",
-    "VELOCITY_MIN_BUYERS",
-    "VELOCITY_MIN_FACTOR",
-    "VELOCITY_P_VALUE",
-    "VELOCITY_REPEAT_ORDERS",
-];
 
 pub struct Source {
     /// The first layer that has a value wins.
@@ -106,10 +24,10 @@ pub struct Source {
 impl Source {
     pub fn load(config_file: Option<&Path>) -> Result<Self> {
         let mut environment = Layer::new();
-        for key in KNOWN {
+        for key in KNOWN.iter() {
             if let Some(value) = std::env::var_os(key) {
                 let value = value.into_string().map_err(|_| anyhow!("{key}: is not UTF-8"))?;
-                environment.insert((*key).to_owned(), value);
+                environment.insert(key.clone(), value);
             }
         }
         let mut strangers: Vec<String> =
@@ -123,7 +41,7 @@ impl Source {
             layers.push(layer.with_context(|| format!("--config {}", path.display()))?);
         }
         strangers.extend(layers.iter().flat_map(Layer::keys).cloned());
-        strangers.retain(|name| !KNOWN.contains(&name.as_str()));
+        strangers.retain(|name| !KNOWN.contains(name));
         strangers.sort();
         Ok(Self { layers, strangers })
     }
@@ -133,7 +51,7 @@ impl Source {
         let misspelt = self.strangers.iter().filter_map(|name| {
             Some(format!(
                 "{name}: is not a setting; rename it to {}, or remove it",
-                meant_by(name, KNOWN)?
+                meant_by(name, &KNOWN)?
             ))
         });
         match Vec::from_iter(misspelt).join(". ") {
@@ -148,40 +66,41 @@ impl Source {
         Self { layers: vec![layer], strangers: Vec::new() }
     }
 
-    pub fn text(&self, key: &str) -> Option<&str> {
-        self.layers.iter().find_map(|layer| value_in(layer, key))
-    }
-
-    pub fn parsed<T: FromStr<Err: Display>>(&self, key: &str) -> Result<Option<T>> {
-        self.text(key).map(|text| parse(key, text)).transpose()
-    }
-
-    /// A number with bounds and a default.
-    pub fn within<T>(&self, key: &str, range: RangeInclusive<T>, default: T) -> Result<T>
-    where
-        T: FromStr<Err: Display> + PartialOrd + Display,
-    {
-        let value = self.parsed(key)?.unwrap_or(default);
-        if !range.contains(&value) {
-            bail!("{key}: must be between {} and {}", range.start(), range.end());
+    pub fn read<Group: Args>(&self) -> Result<Group> {
+        let (command, mut given) = (command::<Group>(), Vec::new());
+        for setting in command.get_arguments() {
+            let (key, values) = (key_of(setting), self.values(setting)?);
+            if values.is_empty() && setting.is_required_set() {
+                bail!("{key}: is required. {}.", setting.get_help().cloned().unwrap_or_default());
+            }
+            given.extend(values.iter().map(|value| format!("--{key}={value}")));
         }
-        Ok(value)
+        let matches = command.try_get_matches_from(given).map_err(|error| {
+            // clap names it as in a usage line: `--KEY <VALUE>`.
+            let usage =
+                error.get(ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
+            let key = usage.trim_start_matches('-').split(' ').next().unwrap_or_default();
+            anyhow!(
+                "{key}: {}",
+                error.source().map_or_else(|| error.kind().to_string(), ToString::to_string)
+            )
+        })?;
+        Ok(Group::from_arg_matches(&matches)?)
     }
 
-    pub fn choice<T: FromStr + VariantNames>(&self, key: &str) -> Result<Option<T>> {
-        self.text(key).map(|text| choose(key, text)).transpose()
-    }
-
-    pub fn list<T: FromStr<Err: Display>>(&self, key: &str) -> Result<Vec<T>> {
-        self.words(key).map(|word| parse(key, word)).collect()
-    }
-
-    pub fn choices<T: FromStr + VariantNames>(&self, key: &str) -> Result<Vec<T>> {
-        self.words(key).map(|word| choose(key, word)).collect()
+    fn values(&self, setting: &Arg) -> Result<Vec<String>> {
+        let key = key_of(setting);
+        if setting.is_hide_set() {
+            return Ok(Vec::from_iter(self.secret(key)?));
+        }
+        let is_list = matches!(setting.get_action(), ArgAction::Append);
+        let text = self.layers.iter().find_map(|layer| value_in(layer, key)).unwrap_or_default();
+        let entries = text.split(|c: char| is_list && (c == ',' || c.is_whitespace()));
+        Ok(entries.filter(|entry| !entry.is_empty()).map(str::to_owned).collect())
     }
 
     /// The value of `key`, or the content of the file that `key_FILE` names.
-    pub fn secret(&self, key: &str) -> Result<Option<SecretString>> {
+    fn secret(&self, key: &str) -> Result<Option<String>> {
         let file_key = format!("{key}_FILE");
         for layer in &self.layers {
             let secret = match (value_in(layer, key), value_in(layer, &file_key)) {
@@ -196,130 +115,29 @@ impl Source {
             if secret.is_empty() || !secret.bytes().all(|b| b.is_ascii_graphic()) {
                 bail!("{key}: must be one word of printable ASCII");
             }
-            return Ok(Some(secret.into()));
+            return Ok(Some(secret));
         }
         Ok(None)
     }
+}
 
-    /// A secret that callers present, so it must be beyond guessing.
-    pub fn token(&self, key: &str) -> Result<Option<SecretString>> {
-        let token = self.secret(key)?;
-        if token.as_ref().is_some_and(|token| token.expose_secret().len() < 24) {
-            bail!("{key}: must have 24 characters or more");
-        }
-        Ok(token)
-    }
+/// The names under which a group's settings can be given.
+pub fn names_in<Group: Args>() -> Vec<String> {
+    let names = |setting: &Arg| {
+        let key = key_of(setting);
+        [Some(key.to_owned()), setting.is_hide_set().then(|| format!("{key}_FILE"))]
+    };
+    command::<Group>().get_arguments().flat_map(names).flatten().collect()
+}
 
-    /// An address that is, or holds, a credential.
-    pub fn secret_url(&self, key: &str, schemes: &[&str]) -> Result<Option<Url>> {
-        let Some(text) = self.secret(key)? else { return Ok(None) };
-        match Url::parse(text.expose_secret()) {
-            Ok(url) if schemes.contains(&url.scheme()) && url.has_host() => Ok(Some(url)),
-            _ => bail!("{key}: must be an address that starts with {}://", schemes.join(":// or ")),
-        }
-    }
+fn command<Group: Args>() -> Command {
+    Group::augment_args(Command::new("settings").no_binary_name(true))
+}
 
-    fn words(&self, key: &str) -> impl Iterator<Item = &str> {
-        let is_separator = |c: char| c == ',' || c.is_whitespace();
-        self.text(key).unwrap_or_default().split(is_separator).filter(|word| !word.is_empty())
-    }
+fn key_of(setting: &Arg) -> &str {
+    setting.get_long().unwrap_or_default()
 }
 
 fn value_in<'a>(layer: &'a Layer, key: &str) -> Option<&'a str> {
     layer.get(key).map(|value| value.trim()).filter(|value| !value.is_empty())
-}
-
-fn parse<T: FromStr<Err: Display>>(key: &str, text: &str) -> Result<T> {
-    text.parse().map_err(|error| anyhow!("{key}: {} is not valid: {error}", excerpt(text)))
-}
-
-fn choose<T: FromStr + VariantNames>(key: &str, text: &str) -> Result<T> {
-    let choices = T::VARIANTS.join(", ");
-    text.parse().map_err(|_| anyhow!("{key}: {} is not one of {choices}", excerpt(text)))
-}
-
-/// Reads a file as any editor may have saved it.
-pub fn read_text(path: &Path) -> Result<String> {
-    let bytes = std::fs::read(path)?;
-    // A byte order mark overrides the encoding.
-    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
-    if is_malformed {
-        bail!("is not UTF-8 text");
-    }
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
-}
-
-/// `KEY=value` lines as Docker reads them too: a value may hold spaces, and `$` means itself.
-fn dotenv(text: &str) -> Result<Layer> {
-    let mut layer = Layer::new();
-    for (number, line) in (1..).zip(text.lines().map(str::trim)) {
-        if line.is_empty() || line.starts_with('#') {
-            continue;
-        }
-        // The line itself may hold a secret, so errors give only its number.
-        let (key, value) = line
-            .trim_start_matches("export ")
-            .split_once('=')
-            .with_context(|| format!("line {number} is not KEY=value"))?;
-        let value = match value.trim().split_at_checked(1) {
-            Some((quote @ ("\"" | "'"), rest)) => {
-                rest.split_once(quote)
-                    .with_context(|| format!("line {number} has an open quote"))?
-                    .0
-            }
-            _ => value.split(" #").next().unwrap_or(value),
-        };
-        layer.insert(key.trim().to_ascii_uppercase(), value.to_owned());
-    }
-    Ok(layer)
-}
-
-fn json(text: &str) -> Result<Layer> {
-    let Value::Object(settings) = serde_json::from_str(text)? else {
-        bail!("must hold one JSON object");
-    };
-    let word = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-    let mut layer = Layer::new();
-    for (key, value) in settings {
-        let key = key.to_ascii_uppercase();
-        if !KNOWN.contains(&key.as_str()) {
-            let lower: Vec<String> = KNOWN.iter().map(|known| known.to_lowercase()).collect();
-            let meant = nearest(&key, lower.iter().map(String::as_str)).unwrap_or_default();
-            bail!("{} is not a setting; the nearest is {}", excerpt(&key), meant.to_uppercase());
-        }
-        let value = match &value {
-            Value::Null => continue,
-            Value::Object(_) => bail!("{key}: must be text, a number or a list"),
-            Value::Array(items) => items.iter().map(word).collect::<Vec<_>>().join(","),
-            single => word(single),
-        };
-        layer.insert(key, value);
-    }
-    Ok(layer)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn dotenv_values_may_be_quoted_commented_or_spaced() {
-        let layer = dotenv("# note\nexport A = 'x # y'\nb=read, write # why\nC=p$ss#1\nD= # none");
-        let source = Source { layers: vec![layer.unwrap()], strangers: Vec::new() };
-        assert_eq!(source.text("A"), Some("x # y"));
-        assert_eq!(source.words("B").collect::<Vec<_>>(), ["read", "write"]);
-        assert_eq!(source.text("C"), Some("p$ss#1"));
-        assert_eq!(source.text("D"), None);
-    }
-
-    #[test]
-    fn a_broken_dotenv_line_is_named_but_not_quoted() {
-        assert_eq!(dotenv("A=1\nsecret").unwrap_err().to_string(), "line 2 is not KEY=value");
-    }
-
-    #[test]
-    fn a_misspelt_json_key_is_refused() {
-        let error = json(r#"{"pretix_event_alowlist": ["a"]}"#).unwrap_err().to_string();
-        assert!(error.ends_with("the nearest is PRETIX_EVENT_ALLOWLIST"), "{error}");
-    }
 }

@@ -1,19 +1,31 @@
 //! When redemptions count as a spike.
 
-use anyhow::Result;
+use clap::Args;
 
-use super::Source;
+use super::values::within;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Args)]
 pub struct Thresholds {
     /// The chance of a false alarm that one look may take, over all windows.
+    #[arg(long = "VELOCITY_P_VALUE", value_parser = within(0.000_000_001..=0.5))]
+    #[arg(default_value_t = Self::default().p_value)]
     pub p_value: f64,
+    #[arg(long = "VELOCITY_MIN_BUYERS", value_parser = within(2..=100_000_u32))]
+    #[arg(default_value_t = Self::default().min_buyers)]
     pub min_buyers: u32,
     /// Times the expectation.
+    #[arg(long = "VELOCITY_MIN_FACTOR", value_parser = within(1.0..=1000.0))]
+    #[arg(default_value_t = Self::default().min_factor)]
     pub min_factor: f64,
     /// By one buyer within a day.
+    #[arg(long = "VELOCITY_REPEAT_ORDERS", value_parser = within(2..=100_000_u32))]
+    #[arg(default_value_t = Self::default().repeat_orders)]
     pub repeat_orders: u32,
+    #[arg(long = "VELOCITY_MEDIUM_RATIO", value_parser = within(1.0..=1000.0))]
+    #[arg(default_value_t = Self::default().medium_ratio)]
     pub medium_ratio: f64,
+    #[arg(long = "VELOCITY_HIGH_RATIO", value_parser = within(1.0..=1000.0))]
+    #[arg(default_value_t = Self::default().high_ratio)]
     pub high_ratio: f64,
 }
 
@@ -31,26 +43,6 @@ impl Default for Thresholds {
 }
 
 impl Thresholds {
-    pub fn read(source: &Source) -> Result<Self> {
-        let usual = Self::default();
-        Ok(Self {
-            p_value: source.within("VELOCITY_P_VALUE", 0.000_000_001..=0.5, usual.p_value)?,
-            min_buyers: source.within("VELOCITY_MIN_BUYERS", 2..=100_000, usual.min_buyers)?,
-            min_factor: source.within("VELOCITY_MIN_FACTOR", 1.0..=1000.0, usual.min_factor)?,
-            repeat_orders: source.within(
-                "VELOCITY_REPEAT_ORDERS",
-                2..=100_000,
-                usual.repeat_orders,
-            )?,
-            medium_ratio: source.within(
-                "VELOCITY_MEDIUM_RATIO",
-                1.0..=1000.0,
-                usual.medium_ratio,
-            )?,
-            high_ratio: source.within("VELOCITY_HIGH_RATIO", 1.0..=1000.0, usual.high_ratio)?,
-        })
-    }
-
     pub fn describe(&self) -> String {
         let Self { p_value, min_buyers, min_factor, repeat_orders, medium_ratio, high_ratio } =
             self;

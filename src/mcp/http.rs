@@ -47,7 +47,7 @@ pub fn router(config: &Arc<Config>, services: &Arc<Services>) -> Router {
     let endpoint = Endpoint {
         config: Arc::clone(config),
         tokens: Tokens::new(services.actions.store.db(), config),
-        limiter: NonZeroU32::new(config.calls_per_minute)
+        limiter: NonZeroU32::new(config.general.calls_per_minute)
             .map(|calls| RateLimiter::keyed(Quota::per_minute(calls))),
         bad_tokens: PerAddress::of_bad_tokens(),
         transport: StreamableHttpService::new(move || Ok(handler.clone()), Arc::default(), options),

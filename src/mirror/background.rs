@@ -31,7 +31,7 @@ impl Mirror {
     }
 
     async fn discover_forever(&self) {
-        let Some(every) = self.settings.poll_every else { return };
+        let Some(every) = self.settings.poll_every() else { return };
         loop {
             let is_done = logged("listing events", self.discover().await);
             sleep(if is_done { every * DISCOVER_EVERY } else { AFTER_FAILURE }).await;
@@ -83,7 +83,7 @@ impl Mirror {
             None => event.synced_at.map_or(Duration::MAX, |at| clock::now().since(at)),
         };
         let is_old =
-            self.settings.poll_every.is_some_and(|every| age > every * self.slowness(event));
+            self.settings.poll_every().is_some_and(|every| age > every * self.slowness(event));
         let is_resting = news.problem.is_some() && age < AFTER_FAILURE;
         (is_hinted || is_old) && !is_resting && tracker.turn.try_lock().is_ok()
     }

@@ -49,7 +49,7 @@ async fn serve(channel: &NotifyConfig, store: &Store, config: &Config) {
 
 async fn round(channel: &NotifyConfig, store: &Store, config: &Config) -> anyhow::Result<bool> {
     let name = channel::name(channel);
-    let (public_url, language) = (&config.http.public_url, config.notify_language);
+    let (public_url, language) = (&config.http.public_url, config.general.notify_language);
     let spikes = alerts::open(store.db(), Some(name)).await?;
     if !spikes.is_empty() {
         let notice = Notice::of_alerts(&spikes, public_url, language);

@@ -51,7 +51,7 @@ impl Courier {
             mailer: config.nudges.mail.as_ref().map(|mail| Mailer::new(mail).into()),
             twilio: config.nudges.sms.as_ref().map(Twilio::new).transpose()?,
             policy: Arc::clone(policy),
-            look_every: config.mirror.poll_every.unwrap_or(Duration::from_secs(60)),
+            look_every: config.mirror.poll_every().unwrap_or(Duration::from_secs(60)),
             job: ExclusiveJob::new(&config.storage.state_db, "nudge", stop)?,
         })
     }

@@ -228,7 +228,7 @@ pub struct Totals<'a> {
 }
 
 impl<'a> Totals<'a> {
-    pub fn of(all: impl Iterator<Item = (&'a Effects, &'a super::EventRef)>) -> Self {
+    pub fn of(all: impl Iterator<Item = (&'a Effects, &'a super::Scope)>) -> Self {
         let add_new = |known: &mut Vec<Text>, line: &Text| {
             if !known.iter().any(|old| old == line) {
                 known.push(line.clone());
@@ -236,7 +236,7 @@ impl<'a> Totals<'a> {
         };
         let mut totals = Self::default();
         let (mut certain, mut possible) = (BTreeMap::new(), BTreeMap::new());
-        for (effects, event) in all {
+        for (effects, scope) in all {
             for (flow, currency, amount) in &effects.money {
                 let sum = totals.money.entry((*flow, currency)).or_insert(Sum::ZERO);
                 *sum = *sum + *amount;
@@ -254,7 +254,7 @@ impl<'a> Totals<'a> {
                     match message {
                         Message::Count(what, count) => *counts.entry(*what).or_insert(0) += count,
                         Message::Caution(caution) => {
-                            add_new(&mut totals.notes, &caution.sentence(&event.locale()));
+                            add_new(&mut totals.notes, &caution.sentence(&scope.locale()));
                         }
                         _ => {}
                     }

@@ -14,6 +14,7 @@ mod message;
 mod part;
 mod preview;
 mod read_back;
+mod scope;
 mod size;
 mod splice;
 mod step;
@@ -30,8 +31,9 @@ pub use self::fields::{Extras, Fields, already_so};
 pub use self::forecast::{foresee, prices_check};
 use self::landmarks::Landmarks;
 pub use self::message::{Caution, Counted, Message, show_tally, tally};
-pub use self::part::{EventRef, Part, Row, Table, describe_change};
+pub use self::part::{Part, Row, Table, describe_change};
 pub use self::read_back::ExpectedOrder;
+pub use self::scope::{EventRef, Scope};
 pub use self::size::{MOST_PARTS, Size};
 pub use self::step::{IdSource, LateId, Mark, MarkKind, Step, Verb};
 pub use self::values::{Shown, first_few, name_in, show_list};
@@ -119,8 +121,23 @@ impl Plan {
         self
     }
 
+    /// Each event that it touches, and the organizer if it does, once.
+    pub fn scopes(&self) -> Vec<&Scope> {
+        let mut scopes: Vec<&Scope> = Vec::new();
+        for part in &self.parts {
+            if scopes.iter().all(|known| known.slug() != part.scope.slug()) {
+                scopes.push(&part.scope);
+            }
+        }
+        scopes
+    }
+
+    pub fn events(&self) -> Vec<&EventRef> {
+        self.scopes().into_iter().filter_map(Scope::event).collect()
+    }
+
     pub fn totals(&self) -> Totals<'_> {
-        Totals::of(self.parts.iter().map(|part| (&part.effects, &part.event)))
+        Totals::of(self.parts.iter().map(|part| (&part.effects, &part.scope)))
     }
 
     /// Whether both were made from the same state of pretix.

@@ -4,16 +4,17 @@ use serde::{Deserialize, Serialize};
 
 use super::effects::Effects;
 use super::forecast::OrderForecast;
-use super::{Caution, Check, Fields, Message, Probe, Step, Verb, first_few};
-use crate::domain::{Currency, EventSlug, OrderCode, Origin, PiiMode, Result, Text, say};
+use super::{Caution, Check, Fields, Message, Probe, Scope, Step, Verb, first_few};
+use crate::domain::{OrderCode, Origin, PiiMode, Result, Text, say};
 use crate::pretix::models::Resource;
-use crate::pretix::{Event, Found, Locale, Path};
+use crate::pretix::{Event, Found, Path};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Part {
     /// `None` is unclassified, and always waits.
     pub origin: Option<Origin>,
-    pub event: EventRef,
+    #[serde(rename = "event")]
+    pub scope: Scope,
     /// One plain sentence.
     pub summary: Text,
     /// What it changes, as a path: two parts overlap if one's starts with the other's.
@@ -43,15 +44,6 @@ pub struct Part {
     pub forecast: Option<Box<OrderForecast>>,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
-pub struct EventRef {
-    pub slug: EventSlug,
-    pub name: String,
-    pub currency: Currency,
-    pub timezone: String,
-    pub language: String,
-}
-
 /// A line of the before-and-after table.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Row {
@@ -77,42 +69,15 @@ impl Table {
     }
 }
 
-impl EventRef {
-    pub fn new(slug: &EventSlug, name: &str, locale: &Locale) -> Self {
-        Self {
-            slug: slug.clone(),
-            name: name.to_owned(),
-            currency: locale.currency.clone(),
-            timezone: locale.zone.iana_name().unwrap_or("UTC").to_owned(),
-            language: locale.language.clone(),
-        }
-    }
-
-    pub fn locale(&self) -> Locale {
-        Locale {
-            zone: jiff::tz::TimeZone::get(&self.timezone).unwrap_or(jiff::tz::TimeZone::UTC),
-            currency: self.currency.clone(),
-            language: self.language.clone(),
-            languages: Vec::new(),
-        }
-    }
-}
-
-impl From<&Event> for EventRef {
-    fn from(event: &Event) -> Self {
-        Self::new(&event.slug, &event.name, &event.locale)
-    }
-}
-
 impl Part {
-    pub fn new(event: impl Into<EventRef>, summary: Text) -> Self {
-        let event = event.into();
+    pub fn new(scope: impl Into<Scope>, summary: Text) -> Self {
+        let scope = scope.into();
         Self {
             origin: None,
-            control_page: Some(format!("{}/", event.slug)),
+            control_page: scope.slug().map(|slug| format!("{slug}/")),
             // Until `foresee` has worked them out.
-            effects: Effects::unknown(&event.currency),
-            event,
+            effects: Effects::unknown(scope.currency()),
+            scope,
             summary,
             target: None,
             facts: Vec::new(),
@@ -243,7 +208,7 @@ impl Part {
     /// The order that it changes, if it changes one.
     pub fn order(&self) -> Option<OrderCode> {
         match self.target.as_deref()?.split('/').collect::<Vec<_>>()[..] {
-            [_, _, "orders", code, ..] => code.to_owned().try_into().ok(),
+            ["events", _, "orders", code, ..] => code.to_owned().try_into().ok(),
             _ => None,
         }
     }
@@ -260,7 +225,7 @@ impl Part {
 
     /// What a person reads of it: first what happens, then the fields that are set.
     pub fn main_rows(&self) -> Vec<Row> {
-        let locale = self.event.locale();
+        let locale = self.scope.locale();
         let certain = self.effects.messages.iter().filter_map(|message| message.row(&locale));
         let possible = self.effects.possible.iter().filter_map(|message| message.row(&locale));
         let possible = possible.map(|row| Row { label: say!(possibly, label = row.label), ..row });
@@ -275,7 +240,7 @@ impl Part {
     fn disturbs(&self, other: &Self) -> bool {
         let covers = |target: &String| match &other.target {
             Some(theirs) => theirs.starts_with(target),
-            None => *target == Path::event(&other.event.slug).to_string(),
+            None => *target == other.scope.path().to_string(),
         };
         self.target.as_ref().is_some_and(covers)
             || self

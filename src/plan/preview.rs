@@ -31,7 +31,10 @@ impl Plan {
         let totals = self.totals();
         let mut head = vec![self.summary.clone()];
         head.extend(self.title.iter().map(|title| format!("The agent's title: {title}").into()));
-        head.extend(self.events().iter().map(|e| format!("Event: {} ({})", e.name, e.slug).into()));
+        head.extend(self.scopes().iter().map(|scope| match scope.slug() {
+            Some(slug) => format!("Event: {} ({slug})", scope.name()).into(),
+            None => format!("Organizer: {}", scope.name()).into(),
+        }));
         head.extend(totals.effect_lines());
         head.extend(totals.irreversible.iter().map(|what| Text::from("Cannot be undone: ") + what));
         head.extend(totals.notes.iter().map(|note| Text::from("Note: ") + note));
@@ -50,17 +53,6 @@ impl Plan {
             heading.into_iter().chain(rows)
         });
         head.into_iter().chain(parts).chain(details)
-    }
-
-    /// Each event that it touches, once.
-    pub fn events(&self) -> Vec<&super::EventRef> {
-        let mut events: Vec<&super::EventRef> = Vec::new();
-        for part in &self.parts {
-            if events.iter().all(|known| known.slug != part.event.slug) {
-                events.push(&part.event);
-            }
-        }
-        events
     }
 }
 

@@ -7,7 +7,7 @@ use super::file::{Budget, Ruling, names_agent};
 use super::matching::{Kind, Matches, matches};
 use super::usage::Meter;
 use crate::domain::{Class, Currency, EventSlug, Money, Origin, Problem, Result, Text, say};
-use crate::plan::{Flow, Part, Plan, Sum};
+use crate::plan::{Flow, Part, Plan, Scope, Sum};
 
 const MAILS_A_DAY: u32 = 50;
 const RESENDS_A_DAY: i64 = 3;
@@ -56,7 +56,7 @@ impl Policy {
 
 impl Case<'_> {
     pub fn decide(&self, circumstances: &Circumstances) -> Decision {
-        let is_draft = |part: &Part| circumstances.drafts.contains(&part.event.slug);
+        let is_draft = |part: &Part| is_among(&part.scope, &circumstances.drafts);
         let for_parts =
             self.plan.parts.iter().filter_map(|part| self.reason_for(part, is_draft(part)));
         let for_meters =
@@ -100,7 +100,7 @@ impl Case<'_> {
                 return None;
             }
         }
-        let (event, gifts) = (&part.event.name, &part.effects.gives_away);
+        let (event, gifts) = (part.scope.name(), &part.effects.gives_away);
         // Only a discount has a price that a budget can cover.
         let is_on_budget = gifts.len() == 1
             && !part.effects.money.is_empty()
@@ -125,14 +125,14 @@ impl Case<'_> {
     /// What running the plan unasked would use. Publishing answers for a draft's give-aways.
     pub fn demand(&self, drafts: &HashSet<EventSlug>) -> BTreeMap<Meter, i64> {
         let mut demand = BTreeMap::<Meter, i64>::new();
-        for Part { effects, event, .. } in &self.plan.parts {
+        for Part { effects, scope, .. } in &self.plan.parts {
             let mails = i64::try_from(effects.mails()).ok().filter(|mails| *mails > 0);
             let mails = mails.map(|mails| (Meter::Mail, mails));
             let resend = effects.resends.clone().map(|order| (Meter::Resend(order), 1));
             let money = effects.money.iter().flat_map(|(flow, currency, amount)| {
                 let amount = Sum::most(*amount).map_or(UNPRICED, Money::hundredths);
                 let may_be = |other| [other, Flow::Unknown].contains(flow);
-                let gives_away = may_be(Flow::GiveAway) && !drafts.contains(&event.slug);
+                let gives_away = may_be(Flow::GiveAway) && !is_among(scope, drafts);
                 let refunds = may_be(Flow::Refund).then(|| Meter::Refunds(currency.clone()));
                 let gifts = gives_away.then(|| Meter::GiveAways(currency.clone()));
                 refunds.into_iter().chain(gifts).map(move |meter| (meter, amount))
@@ -183,4 +183,8 @@ impl Case<'_> {
             .filter(|budget| names_agent(&budget.agents, self.agent))
             .find_map(figure)
     }
+}
+
+fn is_among(scope: &Scope, events: &HashSet<EventSlug>) -> bool {
+    scope.slug().is_some_and(|slug| events.contains(slug))
 }

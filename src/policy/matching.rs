@@ -15,7 +15,8 @@ pub(super) struct Kind {
     call: u32,
     tool: String,
     is_undo: bool,
-    event: EventSlug,
+    /// `None` is the organizer, to which no rule applies that names events.
+    event: Option<EventSlug>,
     effects: BTreeSet<Effect>,
 }
 
@@ -25,7 +26,7 @@ impl Kind {
             call: part.call,
             tool: part.origin.as_ref().map(|origin| origin.tool.clone()).unwrap_or_default(),
             is_undo: part.is_undo,
-            event: part.event.slug.clone(),
+            event: part.scope.slug().cloned(),
             effects: part.effects.kinds(),
         }
     }
@@ -177,7 +178,7 @@ impl Rule {
         let is_named = |effect: &Effect| self.effects.contains(effect);
         (self.tools.is_empty() || self.tools.contains(&kind.tool))
             && (self.events.is_empty()
-                || self.events.iter().any(|named| named.matches(&kind.event)))
+                || kind.event.iter().any(|own| self.events.iter().any(|named| named.matches(own))))
             && match self.then {
                 _ if self.effects.is_empty() => true,
                 Ruling::Run => kind.effects.iter().all(is_named),

@@ -11,7 +11,7 @@ pub use self::file::{PolicyFile, Rule, Ruling};
 pub use self::judge::{Case, Circumstances, Decision};
 use crate::config::AccessConfig;
 use crate::domain::{EventSlug, Limits, Origin, Problem, Result, Toolset, say};
-use crate::plan::Part;
+use crate::plan::{Part, Scope};
 
 pub struct Policy {
     pub access: AccessConfig,
@@ -55,12 +55,22 @@ impl Policy {
             })
     }
 
+    /// What all events share is open only to those who may act on every one of them.
+    pub fn require_scope(&self, scope: &Scope, agent: &Limits) -> Result<()> {
+        let is_confined = !self.access.ceiling.events.is_empty() || !agent.events.is_empty();
+        match scope.slug() {
+            Some(slug) if !self.allows_event(slug, agent) => {
+                Err(Problem::not_allowed(say!(event_not_allowed, slug)))
+            }
+            None if is_confined => Err(Problem::not_allowed(say!(organizer_not_allowed))),
+            _ => Ok(()),
+        }
+    }
+
     /// Whether the server's own limits let anyone make this change.
     pub fn admits(&self, part: &Part) -> Result<()> {
-        let (slug, anyone) = (&part.event.slug, Limits::default());
-        if !self.allows_event(slug, &anyone) {
-            return Err(Problem::not_allowed(say!(event_not_allowed, slug)));
-        }
+        let anyone = Limits::default();
+        self.require_scope(&part.scope, &anyone)?;
         part.origin.as_ref().map_or(Ok(()), |origin| self.permits(origin, &anyone))
     }
 }

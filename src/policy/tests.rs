@@ -40,13 +40,14 @@ fn refund(amount: &str, currency: &str) -> Part {
 }
 
 fn moving(mut part: Part, flow: Flow, sum: Sum) -> Part {
-    part.effects.money.push((flow, part.event.currency.clone(), sum));
+    part.effects.money.push((flow, part.scope.currency().clone(), sum));
     part
 }
 
 fn by(tool: &str, event: &str, mut part: Part) -> Part {
     part.origin.iter_mut().for_each(|origin| origin.tool = tool.to_owned());
-    part.event.slug = event.parse().unwrap();
+    let slug = event.parse().unwrap();
+    part.scope = EventRef { slug, ..part.scope.event().unwrap().clone() }.into();
     part
 }
 
@@ -119,7 +120,7 @@ fn an_unpriced_amount_is_above_every_bound() {
     let fresh = Circumstances::default();
     let unpriced = moving(refund("1", "EUR"), Flow::OwedByBuyer, Sum::Unpriced);
     let unforeseen =
-        Part { effects: Part::new(unpriced.event.clone(), "".into()).effects, ..unpriced.clone() };
+        Part { effects: Part::new(unpriced.scope.clone(), "".into()).effects, ..unpriced.clone() };
     assert_eq!([unpriced, unforeseen].map(|part| people(EXAMPLE, vec![part], &fresh)), [2, 2]);
 }
 
@@ -201,7 +202,7 @@ fn strictness(rules: &str, parts: Vec<Part>) -> u8 {
 
 impl std::fmt::Debug for Part {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{:?} on {}: {:?}", self.origin, self.event.slug, self.effects.money)
+        write!(f, "{:?} on {}: {:?}", self.origin, self.scope.key(), self.effects.money)
     }
 }
 
@@ -233,7 +234,7 @@ proptest! {
         let bound = Money::from_hundredths(shares.iter().map(|(.., cents)| cents).sum::<i64>() - 1);
         let rules = format!("{earlier}\n[[rule]]\neffects = ['{effect}']\nabove = {bound}\nthen = '{then}'\n{later}");
         let parts = (0..).zip(shares).map(|(call, (part, tool, cents))| {
-            let event = part.event.slug.to_string();
+            let event = part.scope.key().to_owned();
             Part { call, ..moving(by(tool, &event, part), flow, Sum::Known(Money::from_hundredths(cents))) }
         });
         prop_assert!(strictness(&rules, parts.collect()) >= least);
@@ -256,7 +257,7 @@ proptest! {
         let amount = sums.unwrap().into_iter().max().unwrap_or_default();
         let first = file.rules.iter().find(|rule| {
             rule.tools.iter().all(|tool| *tool == origin.tool)
-                && rule.events.iter().all(|event| *event == part.event.slug)
+                && rule.events.iter().all(|event| Some(event) == part.scope.slug())
                 && rule.above.is_none_or(|bound| amount > bound)
                 && rule.up_to.is_none_or(|bound| amount <= bound)
         });

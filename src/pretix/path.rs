@@ -11,6 +11,10 @@ use crate::domain::EventSlug;
 pub struct Path(String);
 
 impl Path {
+    pub fn organizer() -> Self {
+        Self(String::new())
+    }
+
     pub fn events() -> Self {
         Self("events/".to_owned())
     }
@@ -51,9 +55,9 @@ impl Path {
         Self(self.0.replace(placeholder, &id.to_string()))
     }
 
-    /// Its pieces below an event, such as `["items", "7"]`; `None` for the list of events.
+    /// Its pieces below an event, such as `["items", "7"]`; `None` if it is below none.
     pub fn below_event(&self) -> Option<Vec<&str>> {
-        let mut pieces = self.without_query().split_terminator('/').skip(1);
+        let mut pieces = self.without_query().strip_prefix("events/")?.split_terminator('/');
         pieces.next().map(|_slug| pieces.collect())
     }
 

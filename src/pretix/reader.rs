@@ -88,7 +88,6 @@ impl Reader {
         Ok(reply.and_then(|reply| reply.json).inspect(|json| self.remember(path, || json.clone())))
     }
 
-    /// Pages count from 1. Past the end, a page is empty and its count is 0.
     /// With pretix's own labels in that language.
     pub async fn get_in(&self, path: &Path, language: Language) -> Result<Option<Value>> {
         let request =
@@ -96,6 +95,7 @@ impl Reader {
         Ok(self.fetch(request).await?.and_then(|reply| reply.json))
     }
 
+    /// Pages count from 1. Past the end, a page is empty and its count is 0.
     pub async fn page(&self, path: &Path, number: usize) -> Result<Page> {
         // pretix's own `next` links echo whichever Host it was asked under.
         let path = path.with("page", number);

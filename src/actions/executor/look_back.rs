@@ -107,9 +107,11 @@ impl Execution<'_> {
     }
 
     pub(super) async fn can_read_others(&self) -> bool {
-        let Some(part) = self.plan.parts.first() else { return true };
-        let orders = Path::event(&part.event.slug).join("orders").with("include", "code");
-        let read = self.runner.actions.reader.count(&orders).await;
+        let listing = match self.plan.events().first() {
+            Some(event) => Path::event(&event.slug).join("orders").with("include", "code"),
+            None => Path::events(),
+        };
+        let read = self.runner.actions.reader.count(&listing).await;
         !read.is_err_and(|problem| may_recover(&problem))
     }
 }

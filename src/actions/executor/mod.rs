@@ -179,8 +179,7 @@ impl Execution<'_> {
             let _ = tokio::time::timeout(POLL, released).await;
             self.look_at_gate().await?;
         }
-        self.turn =
-            tokio::time::timeout(LONGEST_TURN, self.runner.turn(&part.event.slug)).await.ok();
+        self.turn = tokio::time::timeout(LONGEST_TURN, self.runner.turn(&part.scope)).await.ok();
         let (started, mut readings) = (Instant::now(), Readings::default());
         for (number, step) in (0..).zip(&part.steps) {
             let is_done = self

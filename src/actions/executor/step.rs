@@ -276,14 +276,15 @@ impl Execution<'_> {
             Outcome::Unknown(problem) => (StepState::Unknown, Some(problem.at(&step.title))),
         };
         (record.state, record.problem) = (state, problem.map(Json));
-        let (store, slug) = (&self.runner.actions.store, &part.event.slug);
-        let mut tx = store.audit.begin().await?;
+        let mut tx = self.runner.actions.store.audit.begin().await?;
         record.save(tx.db(), &self.action.id).await?;
         if state == StepState::Done {
-            marks::record(tx.db(), slug, &self.action.agent_id, &step.marks).await?;
+            marks::record(tx.db(), &part.scope, &self.action.agent_id, &step.marks).await?;
         }
         // Many writes, refunds among them, leave no trace that a catch-up would find.
-        hints::add(tx.db(), slug, &Hint::of_write(step.request.path.without_query())).await?;
+        if let Some(slug) = part.scope.slug() {
+            hints::add(tx.db(), slug, &Hint::of_write(step.request.path.without_query())).await?;
+        }
         let moving_again = sqlx::query!(
             "UPDATE actions SET halted_at = NULL, problem = NULL
              WHERE id = ? AND halted_at IS NOT NULL",

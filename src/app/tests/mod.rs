@@ -1,6 +1,7 @@
 //! The whole server against a recording of a real pretix, with the clock set to its time.
 
 mod german;
+mod organizer;
 mod planners;
 mod replay;
 mod reports;
@@ -40,7 +41,6 @@ impl Example {
             ("PRETIX_API_TOKEN", "recorded"),
             ("PRETIX_ORGANIZER", "hafen"),
             ("MCP_CAPABILITIES", "read,write,write:high-risk"),
-            ("PII_MODE", "full"),
             ("STATE_DB", &database),
             ("POLICY_FILE", &policy),
         ];

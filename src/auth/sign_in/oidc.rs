@@ -1,57 +1,109 @@
-//! Any OpenID Connect provider. Claims come straight from its userinfo endpoint.
+//! Any OpenID Connect provider. The ID token says who it is, and the userinfo endpoint the rest.
 
-use super::{Endpoints, Identity, failed, http, json};
+use openidconnect::core::{
+    CoreAuthenticationFlow, CoreClient, CoreGenderClaim, CoreJsonWebKeySet, CoreProviderMetadata,
+};
+use openidconnect::{
+    AdditionalClaims, AuthorizationCode, EndpointMaybeSet, EndpointNotSet, EndpointSet,
+    OAuth2TokenResponse, Scope, TokenResponse, UserInfoClaims,
+};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use url::Url;
+
+use super::Identity;
+use super::attempt::{Attempt, credentials};
+use super::http::{self, failed};
 use crate::auth::Role;
-use crate::config::{Config, OidcConfig};
+use crate::config::OidcConfig;
 use crate::domain::{Problem, Result, say};
 
-pub(super) async fn discover(oidc: &OidcConfig) -> Result<Endpoints<'_>> {
-    let http = http().build().map_err(failed)?;
-    let metadata =
-        json(http.get(format!("{}/.well-known/openid-configuration", oidc.issuer))).await?;
-    let text = |key: &str| {
-        metadata[key]
-            .as_str()
-            .map(str::to_owned)
-            .ok_or_else(|| failed(format_args!("it names no {key}")))
-    };
-    if text("issuer")?.trim_end_matches('/') != oidc.issuer {
-        return Err(failed("its issuer is not OIDC_ISSUER"));
-    }
+/// A client whose endpoints come from the provider's metadata.
+type Client = CoreClient<
+    EndpointSet,
+    EndpointNotSet,
+    EndpointNotSet,
+    EndpointNotSet,
+    EndpointMaybeSet,
+    EndpointMaybeSet,
+>;
+
+#[derive(Debug, Serialize, Deserialize)]
+struct Groups {
+    #[serde(default)]
+    groups: Value,
+}
+
+impl AdditionalClaims for Groups {}
+
+pub(super) async fn begin(oidc: &OidcConfig, attempt: &Attempt<'_>) -> Result<Url> {
+    let metadata = discover(oidc, &http::client(None)?).await?;
     // Some providers refuse a scope that they do not know.
-    let has_groups = metadata["scopes_supported"]
-        .as_array()
-        .is_some_and(|scopes| scopes.contains(&"groups".into()));
-    Ok(Endpoints {
-        app: &oidc.app,
-        authorize: text("authorization_endpoint")?,
-        token: text("token_endpoint")?,
-        userinfo: text("userinfo_endpoint")?,
-        scopes: ["openid", "email", "profile"]
-            .into_iter()
-            .chain(has_groups.then_some("groups"))
-            .collect(),
-        http,
-    })
+    let groups = metadata
+        .scopes_supported()
+        .into_iter()
+        .flatten()
+        .find(|scope| scope.as_str() == "groups")
+        .cloned();
+    let (state, nonce) = (attempt.state(), attempt.nonce());
+    let (url, ..) = client(oidc, metadata, attempt)
+        .authorize_url(CoreAuthenticationFlow::AuthorizationCode, || state, || nonce)
+        .add_scopes(["email", "profile"].map(|scope| Scope::new(scope.to_owned())))
+        .add_scopes(groups)
+        .set_pkce_challenge(attempt.challenge())
+        .url();
+    Ok(url)
 }
 
 pub(super) async fn identify(
-    config: &Config,
-    endpoints: &Endpoints<'_>,
-    access_token: &str,
+    oidc: &OidcConfig,
+    attempt: &Attempt<'_>,
+    code: AuthorizationCode,
 ) -> Result<Identity> {
-    let claims = endpoints.user(access_token).await?;
-    let (oidc, subject) = config
-        .sign_in
-        .oidc
-        .as_ref()
-        .zip(claims["sub"].as_str())
-        .ok_or_else(|| failed("it names no sub"))?;
-    let email = claims["email"].as_str().filter(|_| claims["email_verified"] == true);
+    let http = http::client(None)?;
+    let metadata = discover(oidc, &http).await?;
+    let send = move |request| http::send(http.clone(), request);
+    let keys = CoreJsonWebKeySet::fetch_async(metadata.jwks_uri(), &send).await.map_err(failed)?;
+    let client = client(oidc, metadata.set_jwks(keys), attempt);
+    let exchange =
+        client.exchange_code(code).map_err(failed)?.set_pkce_verifier(attempt.verifier());
+    let tokens = exchange.request_async(&send).await.map_err(failed)?;
+    let id_token = tokens.id_token().ok_or_else(|| failed("it sent no ID token"))?;
+    // Some providers name a whole project as a further audience.
+    let verifier = client.id_token_verifier().set_other_audience_verifier_fn(|_| true);
+    let subject = id_token.claims(&verifier, &attempt.nonce()).map_err(failed)?.subject().clone();
+    let request = client.user_info(tokens.access_token().clone(), Some(subject)).map_err(failed)?;
+    identity(oidc, &request.request_async(&send).await.map_err(failed)?)
+}
+
+/// The library's own discovery would refuse an `OIDC_ISSUER` that differs by a final slash.
+async fn discover(oidc: &OidcConfig, http: &reqwest::Client) -> Result<CoreProviderMetadata> {
+    let address = format!("{}/.well-known/openid-configuration", oidc.issuer);
+    let metadata: CoreProviderMetadata = http::json(http.get(address)).await?;
+    if metadata.issuer().trim_end_matches('/') != oidc.issuer {
+        return Err(failed("its issuer is not OIDC_ISSUER"));
+    }
+    Ok(metadata)
+}
+
+fn client(oidc: &OidcConfig, metadata: CoreProviderMetadata, attempt: &Attempt) -> Client {
+    let (id, secret) = credentials(&oidc.app);
+    CoreClient::from_provider_metadata(metadata, id, Some(secret))
+        .set_redirect_uri(attempt.callback.clone())
+}
+
+fn identity(
+    oidc: &OidcConfig,
+    claims: &UserInfoClaims<Groups, CoreGenderClaim>,
+) -> Result<Identity> {
+    let subject = claims.subject().as_str();
+    let email = claims
+        .email()
+        .filter(|_| claims.email_verified() == Some(true))
+        .map(|email| email.as_str());
+    let groups = claims.additional_claims().groups.as_array();
     let is_member = |member: &String| match member.strip_prefix("group:") {
-        Some(group) => {
-            claims["groups"].as_array().is_some_and(|groups| groups.contains(&group.into()))
-        }
+        Some(group) => groups.is_some_and(|groups| groups.contains(&group.into())),
         None => email.is_some_and(|email| email.eq_ignore_ascii_case(member)),
     };
     let roles = [

@@ -3,39 +3,59 @@
 use std::collections::BTreeMap;
 
 use futures_util::{StreamExt, TryStreamExt, stream};
-use reqwest::header::{CONTENT_TYPE, HOST, HeaderMap};
+use oauth2::basic::BasicClient;
+use oauth2::{AuthUrl, AuthorizationCode, Scope, TokenResponse, TokenUrl};
+use reqwest::header::CONTENT_TYPE;
 use secrecy::ExposeSecret;
+use serde_json::Value;
+use url::Url;
 
-use super::{Endpoints, Identity, failed, http};
+use super::Identity;
+use super::attempt::{Attempt, credentials};
+use super::http::{self, failed};
 use crate::auth::Role;
-use crate::config::{Config, OauthApp};
+use crate::config::{OauthApp, PretixConfig};
 use crate::domain::{Code, EventSlug, Problem, Result, say};
 use crate::pretix::{Path, Reader};
 
-pub(super) fn endpoints<'a>(config: &Config, app: &'a OauthApp) -> Result<Endpoints<'a>> {
-    let (pretix, mut headers) = (&config.pretix, HeaderMap::new());
-    if let Some(host) = &pretix.host_header {
-        headers.insert(HOST, host.parse().map_err(failed)?);
-    }
-    Ok(Endpoints {
-        app,
-        authorize: format!("{}/api/v1/oauth/authorize", pretix.browser_url()),
-        token: format!("{}/api/v1/oauth/token", pretix.base_url),
-        userinfo: format!("{}/api/v1/me", pretix.base_url),
+pub(super) fn begin(pretix: &PretixConfig, app: &OauthApp, attempt: &Attempt) -> Result<Url> {
+    let address = AuthUrl::new(format!("{}/api/v1/oauth/authorize", pretix.browser_url()));
+    let (url, _) = client(app, attempt)
+        .set_auth_uri(address.map_err(failed)?)
+        .authorize_url(|| attempt.state())
         // Without `write`, pretix does not show whether the person may change orders.
-        scopes: vec!["read", "write"],
-        http: http().default_headers(headers).build().map_err(failed)?,
-    })
+        .add_scopes(["read", "write"].map(|scope| Scope::new(scope.to_owned())))
+        .set_pkce_challenge(attempt.challenge())
+        .url();
+    Ok(url)
+}
+
+fn client(app: &OauthApp, attempt: &Attempt) -> BasicClient {
+    let (id, secret) = credentials(app);
+    BasicClient::new(id).set_client_secret(secret).set_redirect_uri(attempt.callback.clone())
 }
 
 pub(super) async fn identify(
-    config: &Config,
-    endpoints: &Endpoints<'_>,
-    access_token: &str,
+    pretix: &PretixConfig,
+    app: &OauthApp,
+    attempt: &Attempt<'_>,
+    code: AuthorizationCode,
 ) -> Result<Identity> {
-    let reader = Reader::as_user(&config.pretix, access_token).map_err(failed)?;
-    let (user, events) = tokio::join!(endpoints.user(access_token), roles(reader));
-    revoke(config, endpoints, access_token).await;
+    let (http, api) =
+        (http::client(pretix.host_header.as_deref())?, format!("{}/api/v1", pretix.base_url));
+    let client = client(app, attempt)
+        .set_token_uri(TokenUrl::new(format!("{api}/oauth/token")).map_err(failed)?);
+    let exchange = client.exchange_code(code).set_pkce_verifier(attempt.verifier());
+    let sender = http.clone();
+    let tokens = exchange
+        .request_async(&move |request| http::send(sender.clone(), request))
+        .await
+        .map_err(failed)?;
+    let access_token = tokens.access_token().secret();
+    let reader = Reader::as_user(pretix, access_token).map_err(failed)?;
+    let user = http::json::<Value>(http.get(format!("{api}/me")).bearer_auth(access_token));
+    let (user, events) = tokio::join!(user, roles(reader));
+    revoke(http.post(format!("{api}/oauth/revoke_token")), app, access_token).await;
     let (user, events) = (user?, events?);
     let email =
         user["email"].as_str().ok_or_else(|| failed("it names no email address"))?.to_lowercase();
@@ -80,14 +100,11 @@ fn unless_forbidden<T>(result: Result<T>) -> Result<Option<T>> {
 }
 
 /// The token has all the person's powers, and is needed no longer.
-async fn revoke(config: &Config, endpoints: &Endpoints<'_>, access_token: &str) {
+async fn revoke(request: reqwest::RequestBuilder, app: &OauthApp, access_token: &str) {
     let form = url::form_urlencoded::Serializer::new(String::new())
         .append_pair("token", access_token)
         .finish();
-    let request =
-        endpoints.http.post(format!("{}/api/v1/oauth/revoke_token", config.pretix.base_url));
-    let request =
-        request.basic_auth(&endpoints.app.client_id, Some(endpoints.app.secret.expose_secret()));
+    let request = request.basic_auth(&app.client_id, Some(app.secret.expose_secret()));
     let answer =
         request.header(CONTENT_TYPE, "application/x-www-form-urlencoded").body(form).send().await;
     if let Err(error) = answer.and_then(reqwest::Response::error_for_status) {

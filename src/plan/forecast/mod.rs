@@ -54,10 +54,14 @@ pub async fn foresee(reader: &Reader, mut plan: Plan) -> Result<Plan> {
     if plan.campaign.is_some() {
         return Ok(plan);
     }
+    // The model knows only what belongs to an event, so these stay unpriced.
+    for part in plan.parts.iter_mut().filter(|part| part.scope.event().is_none()) {
+        part.effects.messages.push(Message::Caution(Caution::UnknownRequest));
+    }
     let mut checks = Vec::new();
     for slug in slugs {
         let mut parts = Vec::new();
-        for part in plan.parts.iter_mut().filter(|part| part.event.slug == slug) {
+        for part in plan.parts.iter_mut().filter(|part| part.scope.slug() == Some(&slug)) {
             match Subject::of(part) {
                 Subject::Nothing => part.effects.money.clear(),
                 Subject::Unknown => {
@@ -230,7 +234,7 @@ impl Part {
             |effect: &Effect| !effect.flows().is_empty() || *effect == Effect::IssueTickets;
         let matters = self.effects.kinds().iter().any(is_on_money_or_tickets);
         if matters && !unknown.is_empty() {
-            self.effects.include(Effects::unknown(&self.event.currency));
+            self.effects.include(Effects::unknown(self.scope.currency()));
             let cautions =
                 unknown.into_iter().map(|field| Message::Caution(Caution::Unsupported { field }));
             self.effects.messages.extend(cautions);
@@ -240,7 +244,7 @@ impl Part {
     /// For a nudge, which sends no request of its own.
     pub fn leading_to(mut self, after: &State) -> Self {
         self.effects.money.clear();
-        self.effects.include(diff(&State::default(), after, &self.event.currency));
+        self.effects.include(diff(&State::default(), after, self.scope.currency()));
         self
     }
 }

@@ -94,7 +94,7 @@ async fn finish(cx: &Context, id: &str) -> Result<Plan> {
     let (actions, action) = (&cx.services.actions, cx.store().get_own(&cx.agent.id, id).await?);
     let plan = actions.remainder(&action).await?;
     for part in &plan.parts {
-        cx.allowed_event(&part.event.slug)?;
+        part.scope.slug().map(|slug| cx.allowed_event(slug)).transpose()?;
         part.origin
             .iter()
             .try_for_each(|origin| actions.policy.permits(origin, &cx.agent.limits))?;
