@@ -10,7 +10,7 @@ use crate::auth::{Role, operators};
 use crate::{outbound, web};
 
 /// Names that settings and calls use as they are.
-const NAMES: &str = "olga stdio email read write UTC";
+const NAMES: &str = "olga stdio email read write UTC en";
 
 struct Browser {
     url: String,
@@ -40,7 +40,9 @@ impl Browser {
     async fn strange_words(&self, path: &str, language: &str) -> BTreeSet<String> {
         let page = self.page(path, language).await;
         assert!(page.contains("<main"), "{path}");
-        words(&readable(&page)).filter(|word| !self.known.contains(word)).collect()
+        // A random id may consist of letters alone.
+        let is_id = |word: &str| page.contains(&format!("/actions/{word}")) || path.ends_with(word);
+        words(&readable(&page)).filter(|word| !self.known.contains(word) && !is_id(word)).collect()
     }
 }
 

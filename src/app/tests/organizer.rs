@@ -35,7 +35,7 @@ async fn it_waits_unpriced_and_only_for_operators_of_all_events() {
     let store = example.app.store();
     let action = store.get(&propose(&example, Agent::stdio()).await.unwrap()).await.unwrap();
     let preview = store.plan(&action).await.unwrap().preview(PiiMode::Full);
-    assert!(preview.contains("Organizer: Hafen\nMoney: An unknown amount"), "{preview}");
+    assert!(preview.contains("Organizer: Hafen\nMoney: an unknown amount"), "{preview}");
     assert_eq!(action.state, State::Pending);
     assert_eq!(*action.events, ["*"]);
     assert!("*".parse::<crate::domain::EventSlug>().is_err());

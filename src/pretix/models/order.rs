@@ -185,6 +185,8 @@ pub struct InvoiceAddress {
 #[serde(default)]
 struct Transmission {
     transmission_email_address: Personal,
+    #[serde(rename = "transmission_peppol_participant_id")]
+    peppol_id: Personal,
 }
 
 impl InvoiceAddress {
@@ -199,7 +201,10 @@ fn own_recipient(way: Option<&str>, details: Option<&Transmission>) -> Option<Pe
         None | Some("email") => {
             Some(details?.transmission_email_address.clone()).filter(|to| !to.is_empty())
         }
-        Some(network) => Some(format!("the buyer's {network} address").into()),
+        Some(network) => {
+            let id = details.map_or("", |details| details.peppol_id.reveal());
+            Some(format!("{} {id}", network.to_uppercase()).trim().to_owned().into())
+        }
     }
 }
 
