@@ -263,7 +263,7 @@ pub fn tally(names: impl IntoIterator<Item = Text>) -> Vec<(Text, u64)> {
 
 /// "2 × Regular ticket, 1 × Workshop".
 pub fn show_tally(products: &[(Text, u64)]) -> Text {
-    show_list(products.iter().map(|(name, count)| format!("{count} × {name}")))
+    show_list(products.iter().map(|(name, count)| Text::from(count) + " × " + name))
 }
 
 fn show_validity(validity: &Validity, locale: &Locale) -> Text {
