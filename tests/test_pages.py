@@ -91,6 +91,25 @@ def test_times_are_shown_in_the_zone_of_the_event(app, live, refund, page):
     expect(row.get_by_role("cell")).to_have_text(["not set", "Tue 1 Jul 2031, 18:00 CEST"])
 
 
+def test_a_german_browser_approves_in_german_what_the_agent_reads_in_english(
+    app, live, refund, browser
+):
+    proposal = app.call("refund_order", **refund)
+    with browser.new_context(viewport=PHONE, locale="de-DE") as context:
+        page = context.new_page()
+        page.goto(proposal["approval_url"])
+        page.get_by_label("Name").fill(OPERATOR)
+        page.get_by_label("Passwort").fill(PASSWORD)
+        press(page, "Anmelden")
+        expect(page.get_by_role("heading", level=1)).to_contain_text("20,00 EUR")
+        for name in ("Ablehnen", "Freigeben", "Freigeben und ausführen"):
+            expect(page.get_by_role("button", name=name, exact=True)).to_be_in_viewport(ratio=1)
+        press(page, "Freigeben")
+        expect(page.get_by_role("button", name="Freigabe zurücknehmen")).to_be_visible()
+    assert "Refund 20.00 EUR" in app.execute(proposal["pending_action_id"])["preview"]
+    assert [made["amount"] for made in live.order(refund["code"])["refunds"]] == ["20.00"]
+
+
 def test_the_inbox_updates_by_itself(app, refund, page):
     sign_in(page, app.url)
     expect(page.get_by_text("Nothing is waiting for you")).to_be_visible()

@@ -1,4 +1,4 @@
-"""Photographs every page of a running demo, at phone and desktop width, light and dark."""
+"""Photographs every page of a running demo, on a phone and a desktop, light and dark."""
 
 import argparse
 from pathlib import Path
@@ -17,10 +17,10 @@ def photograph(page: Page, url: str, password: str, prefix: Path) -> None:
 
     page.goto(url)
     save("login")
-    page.get_by_label("Name").fill("demo")
-    page.get_by_label("Password").fill(password)
-    page.get_by_role("button", name="Sign in").click()
-    page.get_by_role("heading", name="Inbox").wait_for()
+    page.locator("[name=username]").fill("demo")
+    page.locator("[name=password]").fill(password)
+    page.keyboard.press("Enter")
+    page.locator(".entry").first.wait_for()
     save("inbox")
     links = [entry.get_attribute("href") for entry in page.locator(".entry").all()]
     for number, link in enumerate(links, start=1):
@@ -40,12 +40,15 @@ def main() -> None:
     parser.add_argument("password", help="as dev/demo printed it")
     parser.add_argument("--url", default="http://127.0.0.1:8765")
     parser.add_argument("--into", type=Path, default=Path(".dev/screenshots"))
+    parser.add_argument("--language", default="en")
     options = parser.parse_args()
     with sync_playwright() as playwright:
         browser = launch(playwright)
         for device, viewport in (("phone", PHONE), ("desktop", DESKTOP)):
             for scheme in SCHEMES:
-                page = browser.new_page(viewport=viewport, color_scheme=scheme)
+                page = browser.new_page(
+                    viewport=viewport, color_scheme=scheme, locale=options.language
+                )
                 photograph(page, options.url, options.password, options.into / f"{device}-{scheme}")
                 page.close()
 
