@@ -17,6 +17,8 @@ from support.awkward import account, refunds
 
 # Of the agent in each file.
 TOKEN = "pmcp_format_fixture_0123456789abcdef"
+# Format 1 has plain sentences in these columns, which a migration turns into JSON strings.
+QUOTED = {("alerts", "reason"), ("deliveries", "reason"), ("nudges", "problem")}
 
 
 @pytest.mark.parametrize(
@@ -34,7 +36,8 @@ def test_it_opens_whole(unstarted, stored):
         }
     app.run("audit", "verify")
     for table, (columns, rows) in before.items():
-        assert rows <= set(app.sql(f"SELECT {', '.join(columns)} FROM {table}")), table
+        values = [f"{name} ->> '$'" if (table, name) in QUOTED else name for name in columns]
+        assert rows <= set(app.sql(f"SELECT {', '.join(values)} FROM {table}")), table
 
     app.restart(
         RETENTION_DAYS="36500",

@@ -30,9 +30,12 @@ async fn a_purged_action_loses_its_people_and_keeps_its_languages() {
     }
     let name = crate::domain::Personal::from("Ada".to_owned());
     let summary = crate::domain::say!(tickets_for_buyer, tickets = "1 × Loge", buyer = name);
-    let plant =
-        "UPDATE actions SET headline = json_set(headline, '$.summary', json(?)) WHERE id = ?";
-    sqlx::query(plant).bind(summary).bind(&ids[0]).execute(store.db()).await.unwrap();
+    let plant = sqlx::query!(
+        "UPDATE actions SET headline = json_set(headline, '$.summary', json(?)) WHERE id = ?",
+        summary,
+        ids[0]
+    );
+    plant.execute(store.db()).await.unwrap();
     store.purge(clock::now().plus(HOUR)).await.unwrap();
     let mut summaries = Vec::new();
     for id in &ids {
