@@ -8,7 +8,7 @@ from rig.process import wait_for
 from rig.proxy import Gate, answer_with, drop_answer
 from rig.shop import Event
 from support.app import sign_in
-from support.bulk import add_paid_orders
+from support.bulk import MANY, add_paid_orders
 
 
 def price(event, item, amount):
@@ -18,31 +18,33 @@ def price(event, item, amount):
     }
 
 
-def test_500_orders_are_cancelled_in_the_background_across_a_crash(app, organizer, shop, page):
+def test_many_orders_are_cancelled_in_the_background_across_a_crash(app, organizer, shop, page):
     series = Event(shop, "series", has_subevents=True)
     date = series.add_date()
-    codes = add_paid_orders(organizer, series, 500, date)
+    codes = add_paid_orders(organizer, series, MANY, date)
     app.add_operator()
     proposal = app.call(
         "cancel_orders", event="series", subevent=date, refund="manual", send_email=False
     )
-    action = proposal["pending_action_id"]
-    assert "24500.00 EUR refund" in proposal["preview"] and len(proposal["preview"]) < 21_000
-    changed, refused = codes[300], codes[400]
+    action, total = proposal["pending_action_id"], f"{49 * MANY}.00 EUR refund"
+    assert total in proposal["preview"] and len(proposal["preview"]) < 21_000
+    interrupted, throttled, changed, refused = codes[MANY // 5 :: MANY // 5]
     series.post(
         f"orders/{changed}/refunds/", state="done", source="admin", amount=1, provider="manual"
     )
     app.proxy.inject("POST", f"{refused}/mark_canceled/", answer_with(400, b'{"detail": "No."}'))
-    app.proxy.inject("POST", f"{codes[200]}/mark_canceled/", answer_with(429, Retry_After="1"))
-    gate = app.proxy.inject("POST", f"{codes[120]}/refunds/", Gate(before=drop_answer))
+    app.proxy.inject("POST", f"{throttled}/mark_canceled/", answer_with(429, Retry_After="1"))
+    gate = app.proxy.inject("POST", f"{interrupted}/refunds/", Gate(before=drop_answer))
 
     sign_in(page, proposal["approval_url"])
-    expect(page.get_by_role("heading", level=1)).to_contain_text("Cancel 500 tickets in 500 orders")
-    expect(page.get_by_text("24500.00 EUR refund")).to_be_in_viewport()
+    expect(page.get_by_role("heading", level=1)).to_contain_text(
+        f"Cancel {MANY} tickets in {MANY} orders"
+    )
+    expect(page.get_by_text(total)).to_be_in_viewport()
     page.get_by_role("button", name="Approve and run now").click()
-    wait_for("the 121st order", gate.reached.is_set, seconds=300)
-    expect(page.get_by_text("120 of 500 done")).to_be_visible()
-    assert app.action(action)["progress"]["done"] == 120
+    wait_for("the order to crash on", gate.reached.is_set, seconds=300)
+    expect(page.get_by_text(f"{MANY // 5} of {MANY} done")).to_be_visible()
+    assert app.action(action)["progress"]["done"] == MANY // 5
     app.kill()
     gate.open()
     app.start()
@@ -53,7 +55,13 @@ def test_500_orders_are_cancelled_in_the_background_across_a_crash(app, organize
     )
     ended = app.ended(action)
     assert ended["state"] == "partial"
-    assert ended["progress"] == {"total": 500, "done": 498, "skipped": 1, "failed": 1, "unknown": 0}
+    assert ended["progress"] == {
+        "total": MANY,
+        "done": MANY - 2,
+        "skipped": 1,
+        "failed": 1,
+        "unknown": 0,
+    }
     assert [(step["step"], step["state"]) for step in ended["steps"]] == [
         (f"Cancel order {changed}", "skipped"),
         (f"Cancel order {refused}", "failed"),
@@ -64,7 +72,7 @@ def test_500_orders_are_cancelled_in_the_background_across_a_crash(app, organize
     held = Counter(
         (o["status"], *(r["amount"] for r in o["refunds"])) for o in series.all("orders/")
     )
-    assert held == {("c", "49.00"): 498, ("p", "1.00"): 1, ("p",): 1}
+    assert held == {("c", "49.00"): MANY - 2, ("p", "1.00"): 1, ("p",): 1}
 
 
 def test_5000_orders_fit_in_one_action_and_more_are_refused_at_once(app, organizer, shop):
@@ -79,6 +87,7 @@ def test_5000_orders_fit_in_one_action_and_more_are_refused_at_once(app, organiz
     assert result["status"] in ("planning", "awaiting_approval")
     planned = app.ended(result["pending_action_id"])
     assert (planned["state"], planned["progress"]["total"]) == ("pending", 5000)
+    assert len(planned["preview"]) < 21_000
 
 
 def test_bundled_changes_show_their_totals_and_take_one_approval(app, live):

@@ -4,20 +4,23 @@ import os
 import shutil
 import subprocess
 import tarfile
+from pathlib import Path
 
 import pytest
 
 from rig.process import ROOT
 from support.app import sign_in
 
-# A fixed place, so that each run replaces the last one's build.
+# A fixed place, so that cargo compiles only what has changed since the last run.
 SOURCES = ROOT / ".dev" / "install"
 
 
 def run(*command, cwd=ROOT):
     # Shares the compiled dependencies, and leaves the binary under test alone.
-    shared = {"CARGO_BUILD_BUILD_DIR": str(ROOT / "target"), "CARGO_INCREMENTAL": "0"}
-    env = os.environ | shared | {"CARGO_TARGET_DIR": str(SOURCES / "target")}
+    shared = {"CARGO_BUILD_BUILD_DIR": str(ROOT / "target")}
+    # The same files then give the same commit.
+    dates = dict.fromkeys(("GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"), "2026-01-01T00:00:00Z")
+    env = os.environ | shared | dates | {"CARGO_TARGET_DIR": str(SOURCES / "target")}
     result = subprocess.run(command, cwd=cwd, env=env, capture_output=True, text=True)
     assert result.returncode == 0, result.stderr
 
@@ -28,11 +31,18 @@ def packaged(folder):
     with tarfile.open(crate) as archive:
         archive.extractall(folder, filter="data")
     crate.unlink()
-    return ["--path", next(folder.iterdir())]
+    # The archive gives all files the same old time, by which cargo would miss every change.
+    [package] = folder.iterdir()
+    for path in package.rglob("*"):
+        original = ROOT / path.relative_to(package)
+        if original.exists():
+            shutil.copystat(original, path)
+    return ["--path", package]
 
 
 def in_git(folder):
-    shutil.copytree(ROOT, folder, ignore=shutil.ignore_patterns(".git", ".dev", "target"))
+    unused = {".git", ".dev", "target", "dev", "docs", "tests"}
+    shutil.copytree(ROOT, folder, ignore=lambda parent, _: unused if Path(parent) == ROOT else ())
     author = ("-c", "user.name=test", "-c", "user.email=test@example.org")
     for command in (("init",), ("add", "."), (*author, "commit", "--no-gpg-sign", "-m", "All")):
         run("git", *command, cwd=folder)

@@ -39,7 +39,9 @@ def test_every_link_in_the_manual_leads_somewhere():
 
 def test_the_worked_example_is_real_code():
     example = (ROOT / "docs" / "architecture.md").read_text().partition("## Adding a tool")[2]
-    quotes = re.findall(r"`((?:src|messages|tests|dev)/[\w/.]+)`[^`]*```\w+\n(.+?)```", example, re.S)
+    quotes = re.findall(
+        r"`((?:src|messages|tests|dev)/[\w/.]+)`[^`]*```\w+\n(.+?)```", example, re.S
+    )
     assert len(quotes) == 6
     assert [path for path, code in quotes if code not in (ROOT / path).read_text()] == []
 

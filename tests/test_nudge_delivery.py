@@ -11,6 +11,7 @@ from rig.process import wait_for
 from rig.proxy import answer_with, drop_answer
 from rig.shop import HTTP
 from support.app import sign_in
+from support.bulk import MANY
 from support.nudging import report
 
 NEXT_WEEK = ago(days=-7).isoformat()
@@ -59,22 +60,22 @@ def test_two_approved_nudges_reach_one_order_once(nudging):
     assert n.reached() == ["ada"]
 
 
-def test_kill_9_among_500_sends_loses_nobody_silently_and_repeats_nobody(nudging, organizer, live):
+def test_kill_9_among_many_sends_loses_nobody_silently_and_repeats_nobody(nudging, organizer, live):
     n = nudging
-    add_unpaid(organizer, live, 500)
+    add_unpaid(organizer, live, MANY)
     # The worst moment: the mail has arrived, and the server has not heard so.
-    n.postbox.on_receipt = lambda: len(n.postbox.received) == 150 and n.app.process.kill()
+    n.postbox.on_receipt = lambda: len(n.postbox.received) == MANY // 4 and n.app.process.kill()
     nudge = n.start()
     n.app.process.wait(120)
     n.app.start()
-    wait_for("more mails", lambda: len(n.postbox.received) > 300, 120)
+    wait_for("more mails", lambda: len(n.postbox.received) > MANY // 2, 120)
     n.app.kill()
     n.app.start()
     result, arrived = n.finished(nudge, 180), Counter(n.postbox.recipients())
     assert set(arrived.values()) == {1}
-    assert result["sent"] + result["unknown"] == 500
+    assert result["sent"] + result["unknown"] == MANY
     assert 1 <= result["unknown"] <= 2
-    assert result["sent"] + 1 <= len(arrived) <= 500
+    assert result["sent"] + 1 <= len(arrived) <= MANY
     assert result["failed_reasons"] == {"the server stopped while sending": result["unknown"]}
 
 

@@ -55,7 +55,12 @@ class Shop:
         self.box_quota = next(q["id"] for q in gala.all("quotas/") if q["name"] == "Loge")
         choices = [{"answer": german(dish), "identifier": dish} for dish in ("Fisch", "Salat")]
         self.question = add(
-            "questions", question=german("Essen"), identifier="essen", type="C", items=[gala.ticket], options=choices
+            "questions",
+            question=german("Essen"),
+            identifier="essen",
+            type="C",
+            items=[gala.ticket],
+            options=choices,
         )
         self.discount = add(
             "discounts",
@@ -69,7 +74,9 @@ class Shop:
         )
         # Only a product that is sold out has a waiting list.
         gala.patch(f"quotas/{self.box_quota}/", size=0)
-        self.waiting = add("waitinglistentries", email="ida@example.org", item=self.box, locale="de")
+        self.waiting = add(
+            "waitinglistentries", email="ida@example.org", item=self.box, locale="de"
+        )
         gala.patch(f"quotas/{self.box_quota}/", size=10)
 
     def _product(self, name: str, price: str, **fields: Any) -> int:
