@@ -104,6 +104,8 @@ def test_a_german_browser_approves_in_german_what_the_agent_reads_in_english(
         expect(page.get_by_role("heading", level=1)).to_contain_text("20,00 EUR")
         for name in ("Ablehnen", "Freigeben", "Freigeben und ausführen"):
             expect(page.get_by_role("button", name=name, exact=True)).to_be_in_viewport(ratio=1)
+        menu = page.locator(".top nav > *").all()
+        assert len({round(entry.bounding_box()["y"] / 20) for entry in menu}) == 1
         press(page, "Freigeben")
         expect(page.get_by_role("button", name="Freigabe zurücknehmen")).to_be_visible()
     assert "Refund 20.00 EUR" in app.execute(proposal["pending_action_id"])["preview"]

@@ -223,3 +223,13 @@ def test_a_cancellation_fee_does_not_hide_the_tickets_from_policy(app, live):
     use_policy(app, "[[rule]]\neffects = ['cancel_tickets']\nabove = 50\nthen = 'refuse'")
     call = {"event": "live", "code": live.add_order(tickets=2), "cancellation_fee": 98}
     assert verdict(app, "cancel_order", **call) == "refuse"
+
+
+def test_cancelled_tickets_add_up_over_orders_with_and_without_an_earlier_refund(app, live):
+    codes = [live.add_order(tickets=2) for _ in range(2)]
+    app.with_approval("refund_order", event="live", code=codes[0], amount=40)
+    call = {"event": "live", "codes": codes}
+    money = said(app.call("cancel_orders", **call, dry_run=True), "Money")
+    assert {"156.00 EUR in cancelled sales", "196.00 EUR in cancelled tickets"} <= set(money)
+    use_policy(app, "[[rule]]\neffects = ['cancel_tickets']\nabove = 190\nthen = 'refuse'")
+    assert verdict(app, "cancel_orders", **call) == "refuse"

@@ -49,7 +49,9 @@ def test_an_operator_undoes_from_the_page(app, live, page):
     action = app.with_approval("update_product", **change_price(live))["pending_action_id"]
     sign_in(page, f"{app.url}/actions/{action}")
     page.get_by_role("button", name="Undo this change").click()
-    expect(page.get_by_role("heading", level=1)).to_contain_text("Undo: Change")
+    expect(page.get_by_role("heading", level=1)).to_contain_text(
+        "Reverse this earlier change: Change"
+    )
     assert live.get(f"items/{live.ticket}/")["default_price"] == "5.00"
     page.get_by_role("button", name="Approve and run now").click()
     expect(page.get_by_text("It was applied in pretix as shown.")).to_be_visible()

@@ -78,14 +78,12 @@ class Effects:
             prices(old, refused), prices(new, refused), slack=self._slack(new, len(refused))
         )
         fall = old.charged - new.charged
+        slack = self._slack(new, len(canceled)) if new.live else ZERO
+        money["in cancelled tickets"].add(prices(old, canceled), slack=slack)
         if new.live:
-            money["in cancelled sales"].add(
-                prices(old, canceled), slack=self._slack(new, len(canceled))
-            )
+            money["in cancelled sales"].add(prices(old, canceled), slack=slack)
         elif canceled or new.status != old.status:
             money["in cancelled sales"].add(fall)
-            if prices(old, canceled) > fall:
-                money["in cancelled tickets"].add(prices(old, canceled))
         else:
             # Only a fee was left, and no ticket is cancelled now.
             money["in cancelled sales"].add(0, fall)

@@ -14,6 +14,9 @@ Difference = tuple[str, str]
 def compare_money(preview: Preview, effects: Effects) -> Iterator[Difference]:
     for flow in sorted((preview.money.keys() | effects.money.keys()) - {UNKNOWN_FLOW}):
         unsaid = Sum(None if UNKNOWN_FLOW in preview.money else ZERO, True)
+        if flow == "in cancelled tickets":
+            # It goes unsaid unless it is more than the cancelled sales.
+            unsaid = Sum(preview.money.get("in cancelled sales", unsaid).amount, False)
         said, real = preview.money.get(flow, unsaid), effects.money[flow]
         if said.amount is None:
             continue

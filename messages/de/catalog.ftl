@@ -21,7 +21,7 @@ description = Beschreibung
 holds_addons = Enthält Zusatzprodukte
 its_products = zugehörige Produkte
 left_without_category = Produkte, die ohne Kategorie bleiben
-addons_become_products = Ihre Zusatzprodukte lassen sich danach einzeln kaufen.
+addons_become_products = Die Zusatzprodukte dieser Kategorie lassen sich danach einzeln kaufen.
 
 ## tools/catalog/discounts
 
@@ -52,18 +52,18 @@ product_takes_waiting_list = Seine Warteliste wird mit gelöscht, und es verschw
 ## tools/catalog/questions
 
 kind_of_answer = Art der Antwort
-required_question = Pflichtangabe
+required_question = Antwort erforderlich
 help_text = Hilfetext
 asked_at_the_door = Beim Check-in abgefragt
-choice = Antwortmöglichkeit
+choice = Antwortoption
 hidden_question = Versteckt
 answers_must_fit_kind = pretix lehnt eine neue Art der Antwort ab, zu der vorhandene Antworten nicht passen.
-change_question_and_choices = { $question } und ihre Antwortmöglichkeiten ändern.
-choice_named = Antwortmöglichkeit „{ $name }“
+change_question_and_choices = { $question } und ihre Antwortoptionen ändern.
+choice_named = Antwortoption „{ $name }“
 add_choice = { $title } hinzufügen
-delete_choice = Antwortmöglichkeit „{ $name }“ löschen
+delete_choice = Antwortoption „{ $name }“ löschen
 deleted = gelöscht
-answers_lose_choice = Antworten verlieren eine gelöschte Antwortmöglichkeit, wenn sie gewählt war.
+answers_lose_choice = Antworten verlieren eine gelöschte Antwortoption, wenn sie gewählt war.
 answers_are_deleted = Jede Antwort darauf wird mit gelöscht.
 
 ## tools/catalog/quotas

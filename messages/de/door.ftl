@@ -21,7 +21,7 @@ blocked_by_plugin = Eine Erweiterung von pretix hat { $title } gesperrt, und nur
 unblock_ticket = { $ticket } entsperren
 blocked_by = Gesperrt durch
 nothing = nichts
-new_barcode = { $ticket } einen neuen Ticket-Code geben
+new_barcode = Neuen Ticket-Code für { $ticket } generieren
 old_barcode_stops = Der alte Ticket-Code gilt nicht mehr.
 ticket_stays_blocked = Das Ticket bleibt gesperrt, bis es entsperrt wird.
 

@@ -15,7 +15,7 @@ location = Ort
 copy_event = „{ $source }“ in einen neuen Entwurf „{ $name }“ kopieren.
 copy_lacks_names = Die Vorlage hat ihren Namen in weiteren Sprachen; mit `translations` bekommt ihn auch die Kopie.
 last_payment_day_copied = Der letzte Zahlungstag wird unverändert kopiert; eine Person muss ihn in pretix ändern.
-times_in_its_rules = Zeiten in ihren Regeln
+times_in_its_rules = Zeiten in den Regeln der Liste
 source_check_in_lists = Check-in-Listen der Vorlage
 settings = Einstellungen
 source_products = Produkte der Vorlage
@@ -96,7 +96,7 @@ required = Pflichtangabe
 optional = freiwillig
 questions_to_buyers = Fragen beim Kauf
 answer = Antwort
-choices = Antwortmöglichkeiten
+choices = Antwortoptionen
 all = alle
 check_in_lists = Check-in-Listen
 list = Liste
@@ -123,7 +123,7 @@ no_payment_plugin = Keine Erweiterung für Zahlungen ist aktiv. pretix lehnt ab,
 the_test_orders = Testbestellungen
 delete_test_order = Testbestellung { $code } löschen
 test_orders_to_delete = Zu löschende Testbestellungen
-total = Gesamtsumme
+total = Gesamtbetrag
 deletes_test_orders = Löscht { $orders }, deren Tickets am Einlass gelten würden.
 
 ## tools/events/remove
@@ -132,7 +132,7 @@ take_shop_offline = Den Shop von „{ $name }“ offline nehmen.
 order_pages_go_offline = Solange der Shop offline ist, kann niemand die Seite seiner Bestellung öffnen.
 delete_event = { $event } mit allem Inhalt löschen.
 the_real_orders = echte Bestellungen
-event_contents_are_lost = Ihre Produkte, Kontingente, Gutscheine und Einstellungen lassen sich nicht wiederherstellen.
+event_contents_are_lost = Die Produkte, Kontingente, Gutscheine und Einstellungen der Veranstaltung lassen sich nicht wiederherstellen.
 
 ## tools/events/series
 

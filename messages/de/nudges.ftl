@@ -134,8 +134,12 @@ whose_offer_lapses = deren Angebot von der Warteliste innerhalb von { $hours } v
 whose_event_starts = deren Veranstaltung innerhalb von { $hours } beginnt
 who_did_not_show_up = deren Ticket ungenutzt blieb
 who_did_not_show_up_lately = deren Ticket vor höchstens { $hours } ungenutzt blieb
-of_earlier_events = mit Tickets für frühere Veranstaltungen, aber nicht für diese
-by_channel = Per { $channel }
+of_earlier_events = deren Tickets nur für frühere Veranstaltungen galten
+by_channel = Per { $channel ->
+    [email] E-Mail
+    [sms] SMS
+   *[push] Push
+}
 audience_so_far = Bisherige Zielgruppe
 audience = Zielgruppe
 people = Personen

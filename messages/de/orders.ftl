@@ -7,7 +7,7 @@ change_attendee = Teilnehmerdaten von { $ticket } ändern.
 attendee = Teilnehmer*in
 no_answer = keine Antwort
 attendee_given_name = Vorname
-attendee_middle_name = Zweiter Vorname
+attendee_middle_name = Mittlerer Name
 attendee_family_name = Nachname
 attendee_full_name = Vollständiger Name
 attendee_title = Titel
@@ -26,7 +26,7 @@ cancel_order_with_tickets = { $count ->
 }
 freed_seats = Frei gewordene Plätze können sofort verkauft werden.
 cancellation_fee = Stornogebühr
-message_to_the_buyer = Nachricht zur Bestellung
+message_to_the_buyer = Nachricht an Besteller*in
 cancel_order = Bestellung { $code } stornieren
 
 ## tools/orders/cancel_many
@@ -34,7 +34,7 @@ cancel_order = Bestellung { $code } stornieren
 date_still_on_sale = Der Termin ist noch im Verkauf. Bestellungen nach dieser Vorschau werden nicht storniert, aber danach gemeldet.
 orders_left_out = Ausgelassen, weil kein Ticket mehr zu stornieren ist: { $orders }. Dafür wird hier nichts erstattet.
 orders_for_date = { $orders } für { $date }
-refund_cancelled_orders = { $orders } erstatten, nachdem eine frühere Aktion storniert hat.
+refund_cancelled_orders = { $orders } erstatten, die eine frühere Aktion storniert hat.
 cancel_tickets_in_orders = { $count ->
     [one] { $count } Ticket in { $canceled } stornieren.
    *[other] { $count } Tickets in { $canceled } stornieren.
@@ -47,7 +47,7 @@ refund_cancelled_order = Bestellung { $code } erstatten, die eine frühere Aktio
 cancel_some_tickets = { $some } der { $all } Tickets in Bestellung { $code } stornieren.
 cancel_tickets_of_order = Tickets der Bestellung { $code } stornieren
 refund = Erstattung
-no_refund_without_total = keine, weil die neue Gesamtsumme nicht bekannt ist
+no_refund_without_total = keine, weil der neue Gesamtbetrag nicht bekannt ist
 transfers_not_sent_back = Banküberweisungen und Bargeld werden hier nicht über die Zahlungsmethode zurückgesendet.
 
 ## tools/orders/change/draft
@@ -79,17 +79,17 @@ valid_while_unpaid = Gültig, solange unbezahlt
 ## tools/orders/close_refund
 
 book_refund = Erstattung von { $amount } für Bestellung { $code } verbuchen
-mark_refund_sent = Erstattung von { $amount } für Bestellung { $code } als gesendet markieren
+mark_refund_sent = Erstattung von { $amount } für Bestellung { $code } als erledigt markieren
 cancel_refund = Erstattung von { $amount } für Bestellung { $code } abbrechen
-only_records_sending = Das bewegt kein Geld; es hält fest, dass es gesendet wurde.
+only_records_sending = Dabei fließt kein Geld; die Erstattung wird nur als ausgezahlt verbucht.
 closed_refund_is_final = Eine abgeschlossene Erstattung lässt sich nicht wieder öffnen.
 made_at_provider = { $title } (sie wurde beim Zahlungsdienstleister ausgelöst)
 close_provider_notice = Meldung des Zahlungsdienstleisters schließen
 refund_replaces_notice = Eine abgeschlossene Erstattung ersetzt die Meldung des Zahlungsdienstleisters, weil pretix die Bestellung sonst wiederbeleben würde.
 refund_created = erstellt
-refund_in_transit = unterwegs
-refund_external = extern ausgelöst
-refund_done = abgeschlossen
+refund_in_transit = auf dem Weg
+refund_external = extern gestartet
+refund_done = erledigt
 refund_canceled = abgebrochen
 
 ## tools/orders/contact
@@ -169,10 +169,10 @@ keep_expired_order = Bestellung { $code } abgelaufen lassen
 sent_back_through = Zurückgesendet über
 provider_and_payment = { $provider } (Zahlung { $payment })
 money_is_sent_back = pretix sendet das Geld zurück, und es lässt sich nicht zurückholen.
-transfer_needs_iban = Eine Banküberweisung wird nur erstattet, wenn die IBAN hinterlegt ist, und geht mit dem nächsten Export der Erstattungen hinaus.
-records_sent_money = Das hält nur Geld fest, das eine Person schon gesendet hat.
+transfer_needs_iban = Eine Banküberweisung wird nur erstattet, wenn die IBAN der zahlenden Person hinterlegt ist, und geht mit dem nächsten Export der Erstattungen hinaus.
+records_sent_money = Das verbucht nur Geld, das jemand schon ausgezahlt hat.
 completed_refund_stays = Eine abgeschlossene Erstattung bleibt in den Büchern.
-person_must_send_money = Das hält die Erstattung nur fest: Eine Person muss das Geld senden.
+person_must_send_money = Die Erstattung wird nur verbucht: Das Geld muss jemand selbst auszahlen.
 
 ## tools/orders/status
 
@@ -187,20 +187,20 @@ give_time_to_pay = Die Zahlungsfrist der Bestellung { $code } auf { $until } set
 ## tools/orders/ticket_fate
 
 unsupported_card_refund = Das Erstatten eines Wertgutscheins, ohne ihn zu stornieren,
-lower_the_total_of_order = Gesamtsumme der Bestellung { $code } senken
-lower_total_stays = Die niedrigere Gesamtsumme bleibt in der Bestellung.
+lower_the_total_of_order = Gesamtbetrag der Bestellung { $code } senken
+lower_total_stays = Der niedrigere Gesamtbetrag bleibt in der Bestellung.
 unsupported_part_of_card = Das Erstatten nur eines Teils eines Wertgutscheins
 refund_and_cancel = { $refund } und die Bestellung stornieren.
-refund_and_cancel_card = { $refund } und den damit bezahlten Wertgutschein stornieren.
+refund_and_cancel_card = { $refund } und den damit erstatteten Wertgutschein stornieren.
 refund_and_unpay = { $refund } und die Bestellung wieder als unbezahlt markieren.
 refund_keeping_tickets = { $refund }; die Tickets bleiben gültig.
 
 ## tools/orders/total
 
-credit_exceeds_rest = Eine frühere Gutschrift übersteigt den Preis des Rests, daher wird die Gesamtsumme null.
+credit_exceeds_rest = Eine frühere Gutschrift übersteigt den Preis des Rests, daher wird der Gesamtbetrag null.
 correction_of_a_refund = Korrektur einer Erstattung
 adjustment = Anpassung
-unsupported_exact_total = pretix würde die Zahlungsgebühr oder Steuerrundung dieser Bestellung neu berechnen, mit Zahlen, die es nicht preisgibt. Die Gesamtsumme auf einen genauen Betrag zu bringen,
+unsupported_exact_total = pretix würde die Zahlungsgebühr oder Steuerrundung dieser Bestellung neu berechnen, mit Zahlen, die es nicht preisgibt. Den Gesamtbetrag auf einen genauen Betrag zu bringen,
 
 ## tools/shared/orders
 

@@ -190,7 +190,7 @@ meaning_stopping = Die Aktion sendet nichts mehr und endet, sobald bekannt ist, 
 meaning_paused = Änderungen sind pausiert. Die Aktion läuft weiter, wenn die Administration sie fortsetzt.
 meaning_halted = Die Aktion ist angehalten und läuft von selbst weiter, wenn die Ursache unten innerhalb von sechs Stunden behoben wird. Die Administration kann Verbindung und Token mit „pretix-mcp doctor“ prüfen.
 meaning_planning = Der Server liest pretix noch, um diese Änderung zu planen.
-meaning_approved = Die Aktion läuft, wenn der Agent sie ausführt. Bis dahin können Sie die Freigabe zurücknehmen.
+meaning_approved = Die Aktion startet erst, wenn der Agent sie ausführt. Bis dahin können Sie die Freigabe zurücknehmen.
 meaning_executing = Die Aktion wird gerade in pretix ausgeführt.
 meaning_executed = Die Aktion wurde in pretix wie angezeigt ausgeführt.
 nothing_was_changed = Es wurde nichts geändert.
@@ -300,8 +300,8 @@ orders_and_waiting_list_entries = Bestellungen und Wartelisteneinträge
 what_the_agent_asked_for = Was der Agent verlangt hat
 action = Aktion
 plan_digest = Prüfsumme des Plans
-timeline = Verlauf
-by_whom = von { $who }
+timeline = Ablauf
+by_whom = · { $who }
 show_in_the_audit_log = Im Protokoll anzeigen
 undo_this_change = Diese Änderung rückgängig machen
 more_in_inbox = { $count } weitere im Eingang
@@ -311,7 +311,7 @@ more_in_inbox = { $count } weitere im Eingang
 what_happened = Was geschehen ist
 as_it_ended = Das ist der Stand am Ende der Aktion. Spätere Änderungen stehen hier nicht.
 rest_is_proposed = Der Rest wurde als neue Aktion vorgeschlagen.
-finish_the_rest = Rest abschließen
+finish_the_rest = Rest nachholen
 finish_explained = Das erzeugt einen neuen Vorschlag mit eigener Vorschau.
 missing = Es fehlt:
 others_marked_below = Die übrigen { $count } sind unten in der Liste der Änderungen markiert.
@@ -360,7 +360,7 @@ unpaid = unbezahlt
 your_decision = Ihre Entscheidung
 watch_it_again = Wieder beobachten
 how_long_to_mute = Dauer der Stummschaltung
-mute_it_is_planned = Stumm: Das ist so geplant
+mute_it_is_planned = Stummschalten: ist so geplant
 disable_all_with_this_tag = Alle mit diesem Tag sperren …
 disable_the_voucher = Gutschein sperren …
 
@@ -411,7 +411,7 @@ without_test_orders = ohne Testbestellungen
 paid = Bezahlt
 pending = Ausstehend
 paid_and_pending = bezahlt und ausstehend
-money_kept = Einbehalten
+money_kept = Einnahmen nach Erstattungen
 refunded = erstattet
 may_be_missing_since = Ohne Webhook können Erstattungen und Teilzahlungen fehlen, die nach diesem Zeitpunkt in pretix erfasst wurden:
 read_all_orders_again = Alle Bestellungen neu lesen
@@ -465,7 +465,7 @@ audit = Protokoll
 policy = Richtlinie
 sign_out = Abmelden
 server_unreachable = Der Server ist nicht erreichbar, daher ist diese Seite vielleicht veraltet.
-paused_by = Alle Änderungen an pretix sind pausiert, von { $who }.
+paused_by = Alle Änderungen an pretix sind pausiert ({ $who }).
 resume = Fortsetzen
 
 ## templates/history.html
@@ -509,7 +509,7 @@ sign_in_with_your_organisation = Über Ihre Organisation anmelden
 ## templates/messages.html
 
 the_message = Die Nachricht
-with_a_made_up_recipient = an eine erfundene Person
+with_a_made_up_recipient = Beispiel mit erfundenen Daten
 from_sender = von { $sender }
 
 ## templates/nudge.html
@@ -521,7 +521,11 @@ people_until = bis zu { $count } Personen bis { $end }
 stopped_by = gestoppt von { $who }
 held_up_and_tried_again = Aufgehalten, wird erneut versucht:
 sent = Gesendet
-sent_by_channel = { $count } per { $channel }
+sent_by_channel = { $count } per { $channel ->
+    [email] E-Mail
+    [sms] SMS
+   *[push] Push
+}
 to_go = Ausstehend
 and_unknown = und { $count } unbekannt
 and_held_out = und { $count } in der Kontrollgruppe
@@ -571,7 +575,7 @@ without_a_rule = Ohne Regel
 these_run_at_once = Diese laufen sofort:
 default_high_risk = Erstattungen, Stornierungen, Löschungen und Veröffentlichungen warten auf Freigabe.
 default_guarded = Die meisten anderen Änderungen laufen in einem Entwurf sofort und warten in einer echten Veranstaltung.
-default_refused = Änderungen daran, wohin Geld oder E-Mails gehen, werden bei jeder Regel verweigert.
+default_refused = Änderungen daran, wohin Geld oder E-Mails gehen, werden immer verweigert, unabhängig von den Regeln.
 budgets = Budgets
 budgets_explained = pro Agent, ohne Rückfrage, in 24 Stunden
 any_agent = Jeder Agent

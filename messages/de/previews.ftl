@@ -26,12 +26,12 @@ omitted_outside_segment = Gehört nicht zum Segment
 
 drift_gone = { $what } gelöscht
 drift_changed = { $what } geändert
-drift_changed_fields = { $what } geändert ({ $fields })
+drift_changed_fields = { $what } geändert (API-Felder: { $fields })
 
 ## plan/diff
 
 gives_discount = einen Rabatt, bei heutigen Preisen bis zu { $amount }
-gives_held_seats = { $seats } aus dem Verkauf reserviert
+gives_held_seats = eine Reservierung für { $seats }
 count_seat = { $count ->
     [one] { $count } Platz
    *[other] { $count } Plätze
@@ -42,7 +42,7 @@ gives_beyond_quotas = Tickets über die Kontingente hinaus
 ## plan/effects
 
 flow_refund = Erstattung
-flow_give_away = Nachlass höchstens
+flow_give_away = werden höchstens verschenkt
 flow_marked_paid = als bezahlt gebucht
 flow_canceled = an storniertem Umsatz
 flow_canceled_tickets = an stornierten Tickets
@@ -97,7 +97,7 @@ products_lost_since_preview = Die Veranstaltung { $slug } hat seit der Vorschau 
 ## plan/message
 
 status = Status
-order_total = Gesamtsumme
+order_total = Gesamtbetrag
 not_known = nicht bekannt
 paid_and_not_refunded = Bezahlt und nicht erstattet
 product_is_valid = { $product } gilt
@@ -197,16 +197,16 @@ result_discounts_changed = { $count ->
     [one] Das ändert bei { $count } automatischem Rabatt, was man bezahlt.
    *[other] Das ändert bei { $count } automatischen Rabatten, was man bezahlt.
 }
-caution_rounded = pretix rundet die Steuer, was die Gesamtsumme um { $amount } verschiebt.
+caution_rounded = pretix rundet die Steuer, was den Gesamtbetrag um { $amount } verschiebt.
 caution_unsupported = Dieser Shop nutzt `{ $field }` von pretix, und es ist nicht bekannt, wie sich das auf diese Änderung auswirkt.
 caution_overbooks = Das überbucht das Kontingent „{ $quota }“.
 caution_quota_closed = Das Kontingent „{ $quota }“ ist geschlossen, daher lässt sich nichts daraus kaufen.
 caution_door_times_passed = Die Check-in-Liste „{ $list }“ hat Regeln, deren Zeiten alle vor der Veranstaltung liegen. Der Einlass weist daher vielleicht alle ab.
-caution_fixed_times_stay = Feste Zeiten verschieben sich nicht mit dem Beginn, daher weist der Einlass vielleicht Tickets ab. Bitte prüfen Sie: { $what }.
+caution_fixed_times_stay = Feste Zeiten verschieben sich nicht mit dem Beginn, daher weist der Einlass vielleicht Tickets ab. Bitte prüfen Sie die Zeiten bei: { $what }.
 caution_refund_forgotten = Der Zahlungsdienstleister hat dieses Geld schon zurückgesendet. pretix zählt es wieder als bezahlt, sodass es doppelt erstattet werden könnte.
-caution_refund_unknown = Eine Bestellung, deren neue Gesamtsumme nicht bekannt ist, wird hier nicht erstattet. Sehen Sie sie danach an, und erstatten Sie gesondert.
+caution_refund_unknown = Eine Bestellung, deren neuer Gesamtbetrag nicht bekannt ist, wird hier nicht erstattet. Sehen Sie sie danach an, und erstatten Sie gesondert.
 caution_not_refunded = Was noch zurückzuzahlen ist, muss gesondert erstattet werden.
-caution_total_unknown = pretix berechnet die Zahlungsgebühr oder die Steuerrundung neu, mit Zahlen, die es nicht preisgibt. Daher ist weder die neue Gesamtsumme bekannt noch, ob die Bestellung danach als bezahlt gilt.
+caution_total_unknown = pretix berechnet die Zahlungsgebühr oder die Steuerrundung neu, mit Zahlen, die es nicht preisgibt. Daher ist weder der neue Gesamtbetrag bekannt noch, ob die Bestellung danach als bezahlt gilt.
 caution_unknown_request = Es ist nicht bekannt, was diese Anfrage in pretix bewirkt.
 caution_skips_membership = Das übergeht die Mitgliedschaft, die das Produkt im Shop verlangt, und pretix wird spätere Änderungen an der Bestellung ablehnen.
 caution_no_membership = Die Bestellung gehört zu keinem Kundenkonto und gewährt daher keine Mitgliedschaft.
@@ -215,7 +215,7 @@ caution_automatic_check_in = Die Erweiterung für automatischen Check-in ist akt
 caution_door_has_rules = Die Check-in-Liste hat eigene Regeln, nach denen pretix das Ticket noch abweisen kann.
 caution_no_ticket_download = Der Ticket-Download ist aus, daher bekommt niemand ein Ticket zum Vorzeigen am Einlass.
 caution_no_check_in_list = Es gibt keine Check-in-Liste, daher lassen sich am Einlass keine Tickets scannen.
-caution_no_invoice_sender = Rechnungen werden ausgestellt, haben aber keinen Namen oder keine Adresse des Absenders. Eine Person muss beides in pretix eintragen.
+caution_no_invoice_sender = Rechnungen werden ausgestellt, aber Name oder Adresse des Absenders fehlt. Jemand muss das in pretix eintragen.
 caution_program_times = Die Programmzeiten der Produkte werden nicht kopiert. Eine Person muss sie in pretix eintragen.
 without_a_time_limit = ohne zeitliche Grenze
 count_month = { $count ->
@@ -273,9 +273,9 @@ switched_off_for_date = „{ $product }“ ist für diesen Termin abgeschaltet.
 
 ## shop/order/facts
 
-order_departs = In der Bestellung { $code } ist { $what } { $is }, nicht { $foreseen }.
+order_departs = In der Bestellung { $code } weicht { $what } ab: { $is } statt { $foreseen }.
 the_status = der Status
-the_total = die Gesamtsumme
+the_total = der Gesamtbetrag
 number_of_open_payments = die Zahl der offenen Zahlungen
 number_of_invoices = die Zahl der Rechnungen und Stornobelege
 amount_held = der bezahlte und nicht erstattete Betrag
@@ -311,7 +311,7 @@ no_late_payments = diese Veranstaltung nimmt keine verspäteten Zahlungen an
 awaits_no_approval = sie wartet nicht auf Freigabe
 order_cancelled_already = Die Bestellung { $code } ist schon storniert.
 order_holds_only_fee = Die Bestellung { $code } enthält nur eine Gebühr, und pretix storniert keine Bestellung ohne Tickets.
-fee_above_total = cancellation_fee: ist höher als die Gesamtsumme der Bestellung, { $total }.
+fee_above_total = cancellation_fee: ist höher als der Gesamtbetrag der Bestellung, { $total }.
 reactivating_needs_cancelled = nur eine stornierte Bestellung lässt sich reaktivieren
 has_no_customer = sie enthält ein Produkt, das eine Mitgliedschaft braucht, hat aber kein Kundenkonto
 deadline_needs_open_order = nur eine ausstehende oder abgelaufene Bestellung hat eine Zahlungsfrist

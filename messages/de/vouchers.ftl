@@ -25,7 +25,7 @@ count_voucher = { $count ->
 
 count_time = { $count ->
     [one] { $count } Mal
-   *[other] { $count } Malen
+   *[other] { $count } Mal
 }
 uses = Einlösungen
 tag = Tag

@@ -182,7 +182,7 @@ action_has_moved_on = Action { $id } is no longer { $from }.
 
 cannot_be_undone_because = Action { $id } cannot be undone: { $cause }.
 is_not_executed = it is { $state }, not executed
-undo_prefix = Undo:
+undo_prefix = Reverse this earlier change:
 stored_values_unknown = it is not on record what pretix stored
 since_it_ran = since it ran, { $drift }
 target_of_step = the target of “{ $step }”

@@ -15,7 +15,7 @@ pub enum Flow {
     GiveAway,
     MarkedPaid,
     Canceled,
-    /// Their price, where a fee or an earlier credit makes it more than [`Self::Canceled`].
+    /// Their price, which a fee or an earlier credit can make more than [`Self::Canceled`].
     CanceledTickets,
     OwedToBuyer,
     OwedByBuyer,
@@ -269,7 +269,16 @@ impl<'a> Totals<'a> {
 
     /// Each sum with what it stands for, such as `("20.00 EUR", "refund")`.
     pub fn money(&self) -> Vec<(Text, Text)> {
-        self.money.iter().map(|((flow, unit), sum)| (sum.show(unit), flow.label())).collect()
+        let shown = self.money.iter().filter(|((flow, unit), sum)| match flow {
+            Flow::CanceledTickets => self.exceeds_canceled_sales(**sum, unit),
+            _ => true,
+        });
+        shown.map(|((flow, unit), sum)| (sum.show(unit), flow.label())).collect()
+    }
+
+    fn exceeds_canceled_sales(&self, tickets: Sum, currency: &'a Currency) -> bool {
+        let sales = self.money.get(&(Flow::Canceled, currency)).unwrap_or(&Sum::ZERO);
+        tickets.most().zip(sales.most()).is_none_or(|(tickets, sales)| tickets > sales)
     }
 
     pub fn money_lines(&self) -> Vec<Text> {

@@ -136,6 +136,7 @@ impl Tool {
         Self { destructive: true, ..self }
     }
 
+    /// Tells clients that the same call, made twice, changes nothing more.
     pub fn idempotent(self) -> Self {
         Self { idempotent: true, ..self }
     }

@@ -43,6 +43,11 @@ impl Failure {
         Self { status: StatusCode::FORBIDDEN, message }
     }
 
+    /// Buyers have no inbox to go back to.
+    fn is_for_a_buyer(&self) -> bool {
+        self.message == say!(link_is_incomplete)
+    }
+
     fn title(&self) -> Text {
         match self.status {
             StatusCode::NOT_FOUND => say!(not_found),

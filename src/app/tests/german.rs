@@ -10,7 +10,7 @@ use crate::auth::{Role, operators};
 use crate::{outbound, web};
 
 /// Names that settings and calls use as they are.
-const NAMES: &str = "olga stdio email read write UTC en";
+const NAMES: &str = "olga stdio read write UTC en";
 
 struct Browser {
     url: String,

@@ -85,9 +85,7 @@ impl Diff<'_> {
             let worth = prices(tickets.gone.iter().copied());
             let lost = if ends_all { before.price() - after.price() } else { worth };
             self.money(Flow::Canceled, lost);
-            if worth > lost {
-                self.money(Flow::CanceledTickets, worth);
-            }
+            self.money(Flow::CanceledTickets, worth);
         }
         if after.is_total_unknown {
             self.caution(Caution::TotalUnknown);
