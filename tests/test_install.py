@@ -49,11 +49,16 @@ def in_git(folder):
     return ["--git", folder.as_uri()]
 
 
+# Cargo gives all copies of the crate one place, and so rebuilds each, unless their profiles differ.
+CODEGEN_UNITS = {packaged: 64, in_git: 65}
+
+
 @pytest.mark.parametrize("source", [packaged, in_git])
 def test_an_installed_binary_does_the_main_job(unstarted, live, page, source):
     app, folder = unstarted, SOURCES / source.__name__
     shutil.rmtree(folder, ignore_errors=True)
-    run("cargo", "install", "--locked", "--debug", "--root", app.folder, *source(folder))
+    profile = f"--config=profile.dev.package.pretix-mcp.codegen-units={CODEGEN_UNITS[source]}"
+    run("cargo", "install", "--locked", "--debug", profile, "--root", app.folder, *source(folder))
     shutil.rmtree(folder)
     app.start(app.folder / "bin" / "pretix-mcp")
     code = live.add_order()
