@@ -49,17 +49,18 @@ impl Store {
 
     /// Those that a person must approve, settle or look at.
     pub async fn count_waiting(&self, scope: Scope<'_>) -> Result<i64> {
+        // For a plain UNION, SQLite would read every action in the order of its id.
         let count = sqlx::query_scalar!(
-            "SELECT count(*)
-             FROM (SELECT id, events FROM actions
+            "SELECT count(*) FROM actions
+             WHERE rowid IN (SELECT rowid FROM actions
                  WHERE state IN ('pending', 'unknown')
                  AND (state = 'unknown' OR may_have_run OR expires_at > ?1)
-                 UNION SELECT id, events FROM actions WHERE has_unseen_differences
-                 UNION SELECT id, events FROM actions
+                 UNION ALL SELECT rowid FROM actions WHERE has_unseen_differences
+                 UNION ALL SELECT rowid FROM actions
                  WHERE state = 'executing' AND halted_at IS NOT NULL)
-             WHERE ?2 IS NULL
-               OR NOT EXISTS (SELECT value FROM json_each(events) EXCEPT SELECT value
-                 FROM json_each(?2))",
+               AND (?2 IS NULL
+                 OR NOT EXISTS (SELECT value FROM json_each(events) EXCEPT SELECT value
+                   FROM json_each(?2)))",
             clock::now(),
             scope.map(Json),
         );
