@@ -75,6 +75,17 @@ def test_a_plan_is_stale_once_its_slug_names_another_event(app, shop, live):
     assert "replaced by another" in refusal and app.proxy.writes == []
 
 
+def test_the_products_that_a_plan_has_read_serve_to_know_its_event(app, shop, live):
+    action = app.approved(
+        "create_voucher", event="live", item=live.ticket, price_mode="set", value=0
+    )
+    assert sum("/items/?" in path for path in app.proxy.paths) == 1
+    live.send("DELETE", "")
+    Event(shop, "live")
+    refusal = app.refused("stale", "execute_pending_action", pending_action_id=action)
+    assert "replaced by another" in refusal and app.proxy.writes == []
+
+
 def test_a_renamed_event_is_still_the_same(app, live):
     action = app.approved("create_category", event="live", name="Bar")
     live.patch("", name={"en": "Harbour Days"})

@@ -28,18 +28,18 @@ impl Landmarks {
 
     async fn with_event(reader: &Reader, slug: &EventSlug) -> Result<Option<(Self, Value)>> {
         let path = Path::event(slug);
-        let oldest = path.join("items").with("ordering", "id").with("page_size", PRODUCTS);
-        let (event, products) = match tokio::try_join!(reader.get(&path), reader.page(&oldest, 1)) {
-            Ok((Some(event), products)) => (event, products.results),
-            Err(problem) if problem.code != Code::NotAllowed || problem.is_about_token() => {
-                return Err(problem);
-            }
-            _ => return Ok(None),
-        };
+        let (event, products) =
+            match tokio::try_join!(reader.get(&path), oldest_products(reader, &path)) {
+                Ok((Some(event), products)) => (event, products),
+                Err(problem) if problem.code != Code::NotAllowed || problem.is_about_token() => {
+                    return Err(problem);
+                }
+                _ => return Ok(None),
+            };
         let landmarks = Self {
             slug: slug.clone(),
             is_series: event["has_subevents"] == true,
-            products: products.iter().filter_map(|product| product["id"].as_u64()).collect(),
+            products,
             outline: field_digest(&event, "name") + &field_digest(&event, "date_from"),
         };
         Ok(Some((landmarks, event)))
@@ -56,6 +56,20 @@ impl Landmarks {
     pub(super) fn agree(own: &[Self], others: &[Self]) -> bool {
         own.iter().zip(others).all(|(own, other)| own.are_seen_in(other))
     }
+}
+
+async fn oldest_products(reader: &Reader, event: &Path) -> Result<Vec<u64>> {
+    let all = event.join("items");
+    let products = match reader.recall_list(&all) {
+        Some(known) => known,
+        None => {
+            reader.page(&all.with("ordering", "id").with("page_size", PRODUCTS), 1).await?.results
+        }
+    };
+    let mut ids: Vec<u64> = products.iter().filter_map(|product| product["id"].as_u64()).collect();
+    ids.sort_unstable();
+    ids.truncate(PRODUCTS);
+    Ok(ids)
 }
 
 impl super::Plan {

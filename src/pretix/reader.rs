@@ -68,6 +68,14 @@ impl Reader {
         self.memory()?.get(path).cloned()
     }
 
+    /// The whole list, if this call has read it already.
+    pub fn recall_list(&self, path: &Path) -> Option<Vec<Value>> {
+        match self.recall(path)? {
+            Value::Array(rows) => Some(rows),
+            _ => None,
+        }
+    }
+
     fn remember(&self, path: &Path, answer: impl FnOnce() -> Value) {
         if let Some(mut memory) = self.memory().filter(|memory| memory.len() < MOST_REMEMBERED) {
             memory.insert(path.clone(), answer());
@@ -112,7 +120,7 @@ impl Reader {
     }
 
     pub async fn all(&self, path: &Path) -> Result<Vec<Value>> {
-        if let Some(Value::Array(known)) = self.recall(path) {
+        if let Some(known) = self.recall_list(path) {
             return Ok(known);
         }
         let page = self.first(path, MOST_ROWS).await?;

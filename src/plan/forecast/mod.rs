@@ -48,12 +48,17 @@ const PRODUCT_RULES: [&str; 12] = [
 /// Gives every part its effects. Refuses what pretix would refuse, as far as reads can tell.
 pub async fn foresee(reader: &Reader, mut plan: Plan) -> Result<Plan> {
     let slugs: Vec<EventSlug> = plan.events().iter().map(|event| event.slug.clone()).collect();
+    if plan.campaign.is_none() {
+        foresee_parts(reader, &mut plan, &slugs).await?;
+    }
+    // Last, since the products have mostly been read by now.
     for slug in &slugs {
         plan.landmarks.extend(Landmarks::gather(reader, slug).await?);
     }
-    if plan.campaign.is_some() {
-        return Ok(plan);
-    }
+    Ok(plan)
+}
+
+async fn foresee_parts(reader: &Reader, plan: &mut Plan, slugs: &[EventSlug]) -> Result<()> {
     // The model knows only what belongs to an event, so these stay unpriced.
     for part in plan.parts.iter_mut().filter(|part| part.scope.event().is_none()) {
         part.effects.messages.push(Message::Caution(Caution::UnknownRequest));
@@ -61,7 +66,7 @@ pub async fn foresee(reader: &Reader, mut plan: Plan) -> Result<Plan> {
     let mut checks = Vec::new();
     for slug in slugs {
         let mut parts = Vec::new();
-        for part in plan.parts.iter_mut().filter(|part| part.scope.slug() == Some(&slug)) {
+        for part in plan.parts.iter_mut().filter(|part| part.scope.slug() == Some(slug)) {
             match Subject::of(part) {
                 Subject::Nothing => part.effects.money.clear(),
                 Subject::Unknown => {
@@ -72,7 +77,7 @@ pub async fn foresee(reader: &Reader, mut plan: Plan) -> Result<Plan> {
         }
         if !parts.is_empty() {
             let missing = || Problem::not_found(say!(no_event_named, slug));
-            let event = Event::load(reader, &slug).await?.ok_or_else(missing)?;
+            let event = Event::load(reader, slug).await?.ok_or_else(missing)?;
             event.require_settings()?;
             checks.extend(foresee_event(&event, parts).await?);
         }
@@ -83,7 +88,7 @@ pub async fn foresee(reader: &Reader, mut plan: Plan) -> Result<Plan> {
             .next("Propose them one after the other."));
     }
     plan.checks = checks;
-    Ok(plan)
+    Ok(())
 }
 
 /// A part, with what has been read for it.
