@@ -19,6 +19,15 @@ from support.nudging import Nudging
 expect.set_options(timeout=20_000)
 
 
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    """Spreads the long tests over the first two thirds, so that none waits beside idle cores."""
+    long = [item for item in items if item.get_closest_marker("long")]
+    items[:] = [item for item in items if item not in long]
+    for number, item in enumerate(long):
+        items.insert(number * len(items) * 2 // (3 * len(long)), item)
+
+
 @pytest.fixture(scope="session")
 def mailbox():
     mailbox = Mailbox()

@@ -221,6 +221,7 @@ def test_auto_approval_runs_a_named_tool_at_once_and_no_other(app, live, refund)
     assert len(live.order(refund["code"])["refunds"]) == 1
 
 
+@pytest.mark.long
 def test_slow_planning_answers_planning_and_goes_on(app, refund):
     def slowly(exchange):
         time.sleep(21)

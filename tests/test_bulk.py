@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+import pytest
 from playwright.sync_api import expect
 
 from rig.process import wait_for
@@ -18,6 +19,7 @@ def price(event, item, amount):
     }
 
 
+@pytest.mark.long
 def test_many_orders_are_cancelled_in_the_background_across_a_crash(app, organizer, shop, page):
     series = Event(shop, "series", has_subevents=True)
     date = series.add_date()
@@ -75,6 +77,7 @@ def test_many_orders_are_cancelled_in_the_background_across_a_crash(app, organiz
     assert held == {("c", "49.00"): MANY - 2, ("p", "1.00"): 1, ("p",): 1}
 
 
+@pytest.mark.long
 def test_5000_orders_fit_in_one_action_and_more_are_refused_at_once(app, organizer, shop):
     series = Event(shop, "series", has_subevents=True)
     date = series.add_date()
@@ -85,7 +88,9 @@ def test_5000_orders_fit_in_one_action_and_more_are_refused_at_once(app, organiz
     series.post(f"orders/{codes[0]}/mark_canceled/", send_email=False)
     result = app.call("cancel_orders", event="series", subevent=date, refund=True)
     assert result["status"] in ("planning", "awaiting_approval")
-    planned = app.ended(result["pending_action_id"])
+    # Waiting on an action that is planned already would wait for its approval.
+    read = app.ended if result["status"] == "planning" else app.action
+    planned = read(result["pending_action_id"])
     assert (planned["state"], planned["progress"]["total"]) == ("pending", 5000)
     assert len(planned["preview"]) < 21_000
 

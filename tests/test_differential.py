@@ -2,9 +2,12 @@
 
 import itertools
 
+import pytest
+
 from comparing.tally import Tally
 
 
+@pytest.mark.long
 def test_every_preview_says_what_pretix_then_does(tmp_path, pretix, mailbox, organizer, shop):
     # It imports pretix's models, which the fixture has only now set up.
     from comparing.run import compare_shops

@@ -11,7 +11,7 @@ from rig.client import Client
 from rig.pretix_server import PretixServer
 from rig.process import ROOT, free_port
 from rig.server import DATABASE
-from rig.shop import Event, new_client, organizer_api
+from rig.shop import EventApi, new_client, organizer_api
 from support.app import OPERATOR, PASSWORD
 from support.awkward import account, refunds
 
@@ -62,11 +62,14 @@ def test_it_opens_whole(unstarted, stored):
 
 # The pending and the approved refund of format 1, with their orders, whose tickets are 46 and 47.
 OPEN_REFUNDS = {"78anauefwbsx": "ZVU7Z", "bp2rlvfz3txt": "P7MDR"}
-NEW_ORGANIZER = """import django; django.setup()
+NEW_SHOP = """import django, sys; django.setup()
 from rig.organizer import Organizer
-print(Organizer("harbour", "Harbour Events").owner_token)"""
+from rig.shop import Event, organizer_api
+token = Organizer("harbour", "Harbour Events").owner_token
+print(token, Event(organizer_api(sys.argv[1], "harbour", token), "live").ticket)"""
 
 
+@pytest.mark.long
 def test_the_open_actions_of_format_1_run(unstarted, tmp_path, mailbox):
     """Their plans name ids, so the shop is built again in a pretix of its own."""
     app = unstarted
@@ -76,13 +79,13 @@ def test_the_open_actions_of_format_1_run(unstarted, tmp_path, mailbox):
     pretix = PretixServer(tmp_path / "pretix", free_port(), mailbox.port)
     pretix.start()
     try:
-        token = pretix.python("-c", NEW_ORGANIZER)
-        live = Event(organizer_api(pretix.url, "harbour", token), "live")
+        token, ticket = pretix.python("-c", NEW_SHOP, pretix.url).split()
+        live = EventApi(organizer_api(pretix.url, "harbour", token), "live")
         with closing(sqlite3.connect(pretix.folder / "db.sqlite3")) as shop, shop:
             shop.execute("DELETE FROM sqlite_sequence WHERE name = 'pretixbase_orderposition'")
             shop.execute("INSERT INTO sqlite_sequence VALUES ('pretixbase_orderposition', 45)")
         for code in OPEN_REFUNDS.values():
-            live.add_order(code=code, positions=[{"item": live.ticket, "price": "52.00"}])
+            live.add_order_of([{"item": int(ticket), "price": "52.00"}], code=code)
         app.restart(
             PRETIX_BASE_URL=pretix.url,
             PRETIX_ORGANIZER="harbour",

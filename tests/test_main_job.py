@@ -109,6 +109,7 @@ def test_over_stdio_the_pages_are_still_served(unstarted, live):
     assert len(live.order(code)["refunds"]) == 1
 
 
+@pytest.mark.long
 def test_the_first_screen_of_the_readme_leads_to_an_approved_action(tmp_path, page):
     first_screen = "\n".join((ROOT / "README.md").read_text().splitlines()[:32])
     assert "\ndev/demo" in first_screen

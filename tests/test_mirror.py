@@ -6,6 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from decimal import Decimal
 
+import pytest
+
 from rig.history import Sale, add_sales, ago
 from rig.process import wait_for
 from rig.proxy import Gate, answer_with, drop_request, pass_through
@@ -43,6 +45,7 @@ def order_reads(app):
     return [path for path in app.proxy.paths if "/orders/" in path]
 
 
+@pytest.mark.long
 def test_edits_refunds_deletions_ties_and_a_kill_during_syncs(app, organizer, live):
     rng, tie = random.Random(5), ago(days=2)
     placed = [ago(days=3, seconds=n) for n in range(90)] + [tie] * 170 + [ago(days=1)] * 55
@@ -183,6 +186,7 @@ def test_with_pretix_down_the_mirror_answers_and_says_so(app, live):
     app.refused("pretix_unavailable", "sales_summary", event="unseen")
 
 
+@pytest.mark.long
 def test_an_unfinished_first_sync_answers_with_its_progress(app, organizer, live):
     add_sales(organizer, live, old_sales(120))
     app.proxy.inject("GET", "modified_since", pass_through)

@@ -79,6 +79,7 @@ def await_halt(app, action, words):
     wait_for("the halt", lambda: words in app.action(action).get("problem", ""))
 
 
+@pytest.mark.long
 def test_so_does_one_that_cannot_be_read_while_it_is_in_doubt(app, cancellation):
     code = cancellation.codes[1]
 
@@ -92,6 +93,7 @@ def test_so_does_one_that_cannot_be_read_while_it_is_in_doubt(app, cancellation)
     assert cancellation.in_pretix() == "cr c cr cr cr"
 
 
+@pytest.mark.long
 def test_an_outage_before_the_read_back_halts_an_action(app, cancellation, page):
     def go_away(exchange):
         app.proxy.inject("GET", "/", answer_with(503), times=ALWAYS)

@@ -66,6 +66,7 @@ def test_each_channel_gets_a_summary_without_personal_data_and_a_link(
     assert app.action(proposal["pending_action_id"])["state"] == "pending"
 
 
+@pytest.mark.long
 def test_notices_are_grouped_retried_across_a_restart_and_not_repeated(app, live, receiver):
     code = live.add_order()
 

@@ -8,6 +8,7 @@ from rig.stage import stage
 from soaking.run import soak
 
 
+@pytest.mark.long
 def test_faults_and_crashes_leave_pretix_and_the_server_in_agreement(
     tmp_path, pretix, mailbox, organizer, shop
 ):

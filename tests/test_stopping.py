@@ -55,6 +55,7 @@ def test_revoking_the_agent_stops_its_action(app, organizer, live):
     assert cancellation.in_pretix() == "cr cr c p p"
 
 
+@pytest.mark.long
 def test_stop_works_while_changes_are_paused_and_while_no_server_runs(app, cancellation):
     gate = cancellation.run_until_third()
     app.run("pause")

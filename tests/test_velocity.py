@@ -130,6 +130,7 @@ def watch(app, **settings):
     app.restart(MIRROR_SYNC_SECONDS="1", **settings)
 
 
+@pytest.mark.long
 def test_the_watch_raises_one_alert_and_a_person_stops_the_code(
     app, pretix, organizer, live, leaked, page, mailbox, address
 ):

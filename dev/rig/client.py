@@ -8,6 +8,9 @@ import jsonschema
 
 from .shop import HTTP, Json
 
+# Shared by all clients, because the list of tools is large.
+OUTPUT_SCHEMAS: dict[str, Json] = {}
+
 
 class ToolError(Exception):
     @property
@@ -40,5 +43,7 @@ class Client:
             raise ToolError(text)
         structured: Json = result["structuredContent"]
         assert json.loads(text) == structured
-        jsonschema.Draft202012Validator(self.tools[tool]["outputSchema"]).validate(structured)
+        if tool not in OUTPUT_SCHEMAS:
+            OUTPUT_SCHEMAS.update({name: one["outputSchema"] for name, one in self.tools.items()})
+        jsonschema.Draft202012Validator(OUTPUT_SCHEMAS[tool]).validate(structured)
         return structured

@@ -1,5 +1,6 @@
 """A real pretix under gunicorn, with its data in one folder."""
 
+import gc
 import logging
 import os
 import shutil
@@ -12,7 +13,8 @@ from .process import ROOT, stop, wait_until_listening
 
 
 class PretixServer:
-    def __init__(self, folder: Path, port: int, mail_port: int) -> None:
+    def __init__(self, folder: Path, port: int, mail_port: int, workers: int = 1) -> None:
+        self.workers = workers
         self.folder = folder
         self.port = port
         self.url = f"http://127.0.0.1:{port}"
@@ -32,7 +34,8 @@ class PretixServer:
         self.folder.mkdir(parents=True, exist_ok=True)
         self._create_database()
         log = self.folder / "gunicorn.log"
-        command = ["gunicorn", "rig.pretix_wsgi", "-w2", "--threads=2", "--preload"]
+        concurrency = [f"--workers={self.workers}", f"--threads={4 // self.workers}"]
+        command = ["gunicorn", "rig.pretix_wsgi", *concurrency, "--preload"]
         with log.open("wb") as output:
             self.process = subprocess.Popen(
                 [sys.executable, "-m", *command, f"--bind=127.0.0.1:{self.port}"],
@@ -55,6 +58,8 @@ class PretixServer:
         django.setup()
         # pretix's logging set-up would print every request and mail of this process.
         logging.disable(logging.INFO)
+        # What pretix has loaded stays, so the garbage collector need not walk it again and again.
+        gc.freeze()
 
     def python(self, *arguments: str) -> str:
         """Runs Python with this pretix's settings, and returns what it prints."""

@@ -24,11 +24,13 @@ def is_listening(port: int) -> bool:
 
 def wait_for(what: str, probe: Callable[[], T | None], seconds: float = 60) -> T:
     """Returns the first true value of `probe`."""
-    deadline = time.monotonic() + seconds
+    start = time.monotonic()
     while not (found := probe()):
-        if time.monotonic() > deadline:
+        waited = time.monotonic() - start
+        if waited > seconds:
             raise TimeoutError(f"waited {seconds} s for {what}")
-        time.sleep(0.03)
+        # Asking takes time from what is waited for, so a long wait asks less often.
+        time.sleep(min(0.02 + waited / 10, 0.5))
     return found
 
 

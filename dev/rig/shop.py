@@ -1,6 +1,7 @@
 """pretix's REST API, used directly: to build shops, and to check what pretix really holds."""
 
 from datetime import UTC, datetime, timedelta
+from decimal import Decimal
 from typing import Any
 
 import httpx2
@@ -57,12 +58,33 @@ class Api:
         return rows
 
 
-class Event(Api):
-    """An event with 19 % VAT, one ticket at 49.00 and a quota for it."""
+class EventApi(Api):
+    """An event that exists already."""
 
-    def __init__(self, organizer: Api, slug: str, *, live: bool = True, **fields: Any) -> None:
+    def __init__(self, organizer: Api, slug: str) -> None:
         super().__init__(f"{organizer.url}events/{slug}/", organizer.token)
         self.slug = slug
+
+    def add_order_of(self, positions: list[Json], *, paid: bool = True, **fields: Any) -> str:
+        defaults = {
+            "email": "ada@example.org",
+            "locale": "en",
+            "status": "p" if paid else "n",
+            "payment_provider": "banktransfer",
+            "positions": positions,
+        }
+        return str(self.send("POST", "orders/", defaults | fields, include="code")["code"])
+
+    def order(self, code: str) -> Json:
+        order: Json = self.get(f"orders/{code}/")
+        return order
+
+
+class Event(EventApi):
+    """A new event with 19 % VAT, one ticket at 49.00 and a quota for it. Needs `attach()` first."""
+
+    def __init__(self, organizer: Api, slug: str, *, live: bool = True, **fields: Any) -> None:
+        super().__init__(organizer, slug)
         start = datetime.now(UTC).replace(hour=8, minute=0, second=0, microsecond=0)
         defaults = {
             "name": {"en": "Harbour Conference"},
@@ -73,12 +95,34 @@ class Event(Api):
             "plugins": [BANK_TRANSFER],
         }
         self.is_series = organizer.post("events/", slug=slug, **defaults | fields)["has_subevents"]
-        self.vat: int = self.post("taxrules/", name={"en": "VAT"}, rate="19.00")["id"]
-        self.ticket = self.add_product("Regular ticket", "49.00", quota=False)
-        if not self.is_series:
-            self.quota: int = self.add_quota("Seats", [self.ticket])
-            if live:
-                self.patch("", live=True)
+        self._stock(organizer.url.split("/")[-2], live)
+
+    def _stock(self, organizer_slug: str, live: bool) -> None:
+        """Nearly every test needs this, and the API takes far longer than the ORM."""
+        from django_scopes import scopes_disabled
+        from i18nfield.strings import LazyI18nString
+        from pretix.base import models
+
+        with scopes_disabled():
+            event = models.Event.objects.get(organizer__slug=organizer_slug, slug=self.slug)
+            vat = event.tax_rules.create(
+                name=LazyI18nString({"en": "VAT"}), rate=Decimal(19), default=True
+            )
+            ticket = event.items.create(
+                name=LazyI18nString({"en": "Regular ticket"}),
+                default_price=Decimal(49),
+                tax_rule=vat,
+                admission=True,
+                personalized=True,
+            )
+            self.vat: int = vat.pk
+            self.ticket: int = ticket.pk
+            if not self.is_series:
+                quota = event.quotas.create(name="Seats", size=1000)
+                quota.items.add(ticket)
+                self.quota: int = quota.pk
+                event.live = live
+                event.save(update_fields=["live"])
 
     def add_product(self, name: str, price: str, *, quota: bool = True, **fields: Any) -> int:
         defaults = {"name": {"en": name}, "tax_rule": self.vat, "admission": True}
@@ -97,19 +141,9 @@ class Event(Api):
         self.add_quota("Seats", [self.ticket], subevent=date)
         return date
 
-    def add_order(self, *, paid: bool = True, tickets: int = 1, **fields: Any) -> str:
-        defaults = {
-            "email": "ada@example.org",
-            "locale": "en",
-            "status": "p" if paid else "n",
-            "payment_provider": "banktransfer",
-            "positions": [{"item": self.ticket, "attendee_name": "Ada Example"}] * tickets,
-        }
-        return str(self.post("orders/", **defaults | fields)["code"])
-
-    def order(self, code: str) -> Json:
-        order: Json = self.get(f"orders/{code}/")
-        return order
+    def add_order(self, *, tickets: int = 1, **fields: Any) -> str:
+        usual = [{"item": self.ticket, "attendee_name": "Ada Example"}] * tickets
+        return self.add_order_of(fields.pop("positions", usual), **fields)
 
 
 def organizer_api(pretix_url: str, slug: str, token: str) -> Api:

@@ -32,7 +32,7 @@ class Stage:
 
     @cached_property
     def pretix(self) -> PretixServer:
-        pretix = PretixServer(self.folder / "pretix", free_port(), self.mailbox.port)
+        pretix = PretixServer(self.folder / "pretix", free_port(), self.mailbox.port, workers=2)
         pretix.start()
         self.cleanup.callback(pretix.stop)
         pretix.attach()
