@@ -3,7 +3,7 @@
 import json
 import threading
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from http.client import HTTPConnection
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -11,6 +11,8 @@ from typing import Any
 
 HOP_BY_HOP = {"connection", "content-length", "transfer-encoding", "date", "server"}
 FAIL_AFTER_COMMIT = "X-Fail-After-Commit"
+
+Answer = tuple[int, dict[str, str], bytes]
 
 
 @dataclass
@@ -39,13 +41,8 @@ class Exchange(BaseHTTPRequestHandler):
 
     do_GET = do_POST = do_PUT = do_PATCH = do_DELETE = do_OPTIONS = serve
 
-    def forward(self) -> tuple[int, dict[str, str], bytes]:
-        connection = HTTPConnection("127.0.0.1", self.server.upstream_port, timeout=120)
-        connection.request(self.command, self.path, self.body, dict(self.headers))
-        answer = connection.getresponse()
-        body = answer.read()
-        connection.close()
-        return answer.status, dict(answer.getheaders()), body
+    def forward(self) -> Answer:
+        return self.server.ask(self.command, self.path, dict(self.headers), self.body)
 
     def reply(self, status: int, headers: dict[str, str], body: bytes) -> None:
         self.send_response(status)
@@ -146,6 +143,12 @@ class FaultProxy(ThreadingHTTPServer):
         self.faults: list[Fault] = []
         self.url = f"http://127.0.0.1:{self.server_port}"
         threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
+
+    def ask(self, method: str, path: str, headers: dict[str, str], body: bytes) -> Answer:
+        with closing(HTTPConnection("127.0.0.1", self.upstream_port, timeout=120)) as connection:
+            connection.request(method, path, body, headers)
+            answer = connection.getresponse()
+            return answer.status, dict(answer.getheaders()), answer.read()
 
     def inject(self, method: str, path_part: str, act: Act, times: int = 1) -> Act:
         self.faults.append(Fault(method, path_part, act, times))

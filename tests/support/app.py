@@ -11,13 +11,15 @@ from rig.client import Client, ToolError
 from rig.process import free_port
 from rig.proxy import FaultProxy
 from rig.server import DATABASE, Server, settings_for
+from support.repeats import RepeatingProxy
+from support.size import FULL_SIZE
 
 OPERATOR, PASSWORD = "olga", "a long enough password"
 
 
 class App(Server):
     def __init__(self, folder, pretix, organizer, **settings):
-        self.proxy = FaultProxy(pretix.port)
+        self.proxy = FaultProxy(pretix.port) if FULL_SIZE else RepeatingProxy(pretix)
         defaults = settings_for(self.proxy.url, organizer) | {
             "MCP_BEARER_TOKEN": secrets.token_hex(16),
             "AUDIT_LOG": "audit.jsonl",

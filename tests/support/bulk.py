@@ -1,10 +1,9 @@
-import os
-
 from rig.history import Sale, add_sales
 from rig.proxy import Gate, pass_through
+from support.size import FULL_SIZE
 
 # How many orders the tests of a crash in mid-run take. Both sizes span several pages of pretix.
-MANY = 500 if os.environ.get("FULL_SIZE") else 60
+MANY = 500 if FULL_SIZE else 60
 
 
 def add_paid_orders(organizer, event, count, subevent=None):
