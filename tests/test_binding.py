@@ -86,6 +86,13 @@ def test_the_products_that_a_plan_has_read_serve_to_know_its_event(app, shop, li
     assert "replaced by another" in refusal and app.proxy.writes == []
 
 
+def test_the_order_in_which_products_are_shown_does_not_matter(app, live):
+    for number in range(10):
+        live.add_product(f"Drink {number}", "3.00", quota=False, position=-1 - number)
+    app.with_approval("create_voucher", event="live", item=live.ticket, price_mode="set", value=0)
+    assert live.get("vouchers/")["count"] == 1
+
+
 def test_a_renamed_event_is_still_the_same(app, live):
     action = app.approved("create_category", event="live", name="Bar")
     live.patch("", name={"en": "Harbour Days"})

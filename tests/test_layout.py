@@ -89,3 +89,12 @@ def test_the_compiler_checks_every_query_that_it_can():
     }
     by_position = r"INTO \w+\s+(VALUES|SELECT)"
     assert [name for name, text in sources.items() if re.search(by_position, text)] == []
+
+
+def test_a_template_takes_all_its_words_from_the_messages():
+    names = {"pretix", "mcp", "default", "MCP_BEARER_TOKEN"}
+    for file in (ROOT / "templates").iterdir():
+        markup = re.sub(r"\{#.*?#\}|\{%.*?%\}|\{\{.*?\}\}", "", file.read_text(), flags=re.S)
+        labels = re.findall(r'(?:title|alt|placeholder|label|announce)="([^"]*)"', markup)
+        text = " ".join([re.sub(r"<[^>]*>|&\w+;", " ", markup), *labels])
+        assert set(re.findall(r"[A-Za-z_]{2,}", text)) <= names, file.name

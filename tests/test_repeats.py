@@ -27,3 +27,8 @@ def test_an_answer_is_repeated_only_to_the_same_asker_and_until_any_write(
         assert owner.order(code)["comment"] == "through the API"
         change_orders(organizer, [code], comment="through the ORM")
         assert owner.order(code)["comment"] == "through the ORM"
+        asked.clear()
+        for _ in range(2):
+            owner.get(with_availability_for="web")
+            owner.get("orders/")
+        assert len(asked) == 4, "what depends on the clock is asked each time"

@@ -121,8 +121,10 @@ class Event(EventApi):
                 quota = event.quotas.create(name="Seats", size=1000)
                 quota.items.add(ticket)
                 self.quota: int = quota.pk
-                event.live = live
-                event.save(update_fields=["live"])
+                if live:
+                    event.clean_live()
+                    event.live = True
+                    event.save(update_fields=["live"])
 
     def add_product(self, name: str, price: str, *, quota: bool = True, **fields: Any) -> int:
         defaults = {"name": {"en": name}, "tax_rule": self.vat, "admission": True}

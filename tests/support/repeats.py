@@ -9,7 +9,8 @@ from rig.proxy import FaultProxy
 # These follow from the database alone. Lists of orders and availability also depend on the clock.
 TIMELESS = re.compile(
     r"/api/v1/organizers/[^/]+/events/[^/]+/"
-    r"(settings/|orders/[A-Z0-9]+/|(items|categories|taxrules|invoices)/(\d+/)?)?(\?.*)?"
+    r"(settings/|orders/[A-Z0-9]+/|(items|categories|taxrules|invoices)/(\d+/)?)?"
+    r"([?&](page|page_size|ordering|order)=\w+)*"
 )
 
 
