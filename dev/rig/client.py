@@ -24,16 +24,18 @@ class Client:
         self.token = token
         self.headers = {"Authorization": f"Bearer {token}", "MCP-Protocol-Version": "2025-11-25"}
 
-    def request(self, method: str, **params: Any) -> Any:
+    def request(self, method: str, below: str = "", **params: Any) -> Any:
         message = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
-        answer = HTTP.post(self.url, json=message, headers=self.headers).raise_for_status().json()
+        reply = HTTP.post(self.url + below, json=message, headers=self.headers)
+        answer = reply.raise_for_status().json()
         if "error" in answer:
             raise ToolError(f"protocol: {answer['error']}")
         return answer["result"]
 
     @cached_property
     def tools(self) -> dict[str, Json]:
-        return {tool["name"]: tool for tool in self.request("tools/list")["tools"]}
+        """All that it may call."""
+        return {tool["name"]: tool for tool in self.request("tools/list", "/all")["tools"]}
 
     def call(self, tool: str, /, **arguments: Any) -> Json:
         result = self.request("tools/call", name=tool, arguments=arguments)

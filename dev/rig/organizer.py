@@ -4,7 +4,7 @@ from typing import Any
 
 BANK_TRANSFER = "pretix.plugins.banktransfer"
 
-# The least that every tool needs.
+# The least that the standard tools need.
 EVENT_PERMISSIONS = [
     "event.settings.general:write",
     "event.settings.tax:write",
@@ -19,6 +19,17 @@ EVENT_PERMISSIONS = [
 
 # Only for the payment_term_* and invoice_* settings.
 SETTINGS_PERMISSIONS = ["event.settings.payment:write", "event.settings.invoicing:write"]
+
+# Only for gift cards, memberships, scanners and seating plans.
+ORGANIZER_PERMISSIONS = [
+    "organizer.giftcards:read",
+    "organizer.giftcards:write",
+    "organizer.customers:read",
+    "organizer.customers:write",
+    "organizer.devices:read",
+    "organizer.devices:write",
+    "organizer.seatingplans:write",
+]
 
 
 class Organizer:
@@ -39,14 +50,17 @@ class Organizer:
                 all_organizer_permissions=True,
             )
             self.owner_token: str = self.owners.tokens.create(name="owner").token
-        self.service_token = self.new_token(EVENT_PERMISSIONS)
+        self.service_token = self.new_token(EVENT_PERMISSIONS + ORGANIZER_PERMISSIONS)
 
     def new_token(self, permissions: list[str]) -> str:
+        def those_of(kind: str) -> dict[str, bool]:
+            return {name: True for name in permissions if name.startswith(kind)}
+
         team = self.model.teams.create(
             name="pretix-mcp",
             all_events=True,
-            limit_event_permissions=dict.fromkeys(permissions, True),
-            limit_organizer_permissions={"organizer.events:create": True},
+            limit_event_permissions=those_of("event."),
+            limit_organizer_permissions=those_of("organizer.") | {"organizer.events:create": True},
         )
         return str(team.tokens.create(name="pretix-mcp").token)
 

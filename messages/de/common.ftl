@@ -110,6 +110,7 @@ not_its_api = das ist nicht die API
 limiting_for_seconds = pretix drosselt unsere Anfragen noch { $seconds } Sekunden lang
 pretix_refused_query = pretix hat die Abfrage abgelehnt: { $complaint }
 token_lacks_permission = pretix erlaubt das dem API-Token des Servers nicht; `pretix-mcp doctor` nennt den Grund.
+token_lacks_named_permission = Dem API-Token des Servers fehlt { $permission }. Die Administration kann das seinem Team in pretix unter Veranstalter > Teams erlauben.
 pretix_not_readable = pretix ließ sich nicht lesen: { $cause }.
 pretix_refused = pretix hat abgelehnt: { $complaint }
 pretix_is_limiting = pretix drosselt unsere Anfragen

@@ -110,6 +110,7 @@ not_its_api = this is not its API
 limiting_for_seconds = it is limiting our requests for another { $seconds } seconds
 pretix_refused_query = pretix refused the query: { $complaint }
 token_lacks_permission = pretix does not permit this to the server's API token; `pretix-mcp doctor` tells why.
+token_lacks_named_permission = The server's API token lacks { $permission }. An administrator can grant that to its team in pretix, under Organizer > Teams.
 pretix_not_readable = pretix could not be read: { $cause }.
 pretix_refused = pretix refused: { $complaint }
 pretix_is_limiting = it is limiting our requests

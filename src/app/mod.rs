@@ -11,6 +11,7 @@ use crate::actions::{Actions, Binding, Runner, Store};
 use crate::audit::{Actor, Audit};
 use crate::auth::operators;
 use crate::config::{Config, StorageConfig};
+use crate::domain::ToolList;
 use crate::mirror::Mirror;
 use crate::nudges::{Courier, Nudges};
 use crate::pretix::Reader;
@@ -79,7 +80,7 @@ impl App {
         Runner::new(actions, &self.config.pretix, &self.config.storage.state_db, stop)
     }
 
-    pub async fn serve(self, transport: Transport) -> anyhow::Result<()> {
+    pub async fn serve(self, transport: Transport, list: ToolList) -> anyhow::Result<()> {
         let stop = CancellationToken::new();
         let bind = self.config.http.bind;
         let listener = match TcpListener::bind(bind).await {
@@ -113,7 +114,7 @@ impl App {
         let ended = tokio::select! {
             signal = shutdown_signal() => signal.map_err(Into::into),
             () = self.work_in_background(), if http.is_some() => Ok(()),
-            ended = mcp::serve_stdio(&self.services), if transport == Transport::Stdio => ended,
+            ended = mcp::serve_stdio(&self.services, list), if transport == Transport::Stdio => ended,
         };
         tracing::info!("stopping after the steps in flight");
         stop.cancel();

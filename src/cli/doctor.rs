@@ -8,7 +8,7 @@ use crate::auth::{agents, operators};
 use crate::channels::Mailer;
 use crate::config::{Config, Source};
 use crate::domain::{Capability, Code, EventSlug, Limits, say, token};
-use crate::pretix::{Event, Path, Reader};
+use crate::pretix::{Event, Path, Reader, permission};
 
 const TESTED_PRETIX: &str = "2026.8";
 
@@ -203,7 +203,10 @@ async fn check_pretix(report: &mut Report, app: &App) -> Result<()> {
         .iter()
         .find(|slug| app.services.actions.policy.allows_event(slug, &Limits::default()))
     {
-        Some(slug) => check_permissions(report, reader, slug, can_write(config)).await,
+        Some(slug) => {
+            check_permissions(report, reader, slug, can_write(config)).await?;
+            check_optional_permissions(report, reader, can_write(config)).await
+        }
         None => report.warn(
             "There is no event to check the token's permissions on.",
             "Give its team access to an event.",
@@ -265,6 +268,27 @@ async fn check_permissions(
         &format!("The token lacks {}.", missing.join(", ")),
         "Grant these to its team under Organizer > Teams.",
     )
+}
+
+async fn check_optional_permissions(
+    report: &Report,
+    reader: &Reader,
+    with_writes: bool,
+) -> Result<()> {
+    for permission in permission::OPTIONAL {
+        let mut lacking = permission.lacking(reader).await?;
+        lacking.retain(|name| with_writes || *name != permission.write);
+        if !lacking.is_empty() {
+            report.warn(
+                &format!("The token lacks {}.", lacking.join(", ")),
+                &format!(
+                    "Only the tools for {} need that. To use them, grant it under Organizer > Teams.",
+                    permission.serves
+                ),
+            )?;
+        }
+    }
+    Ok(())
 }
 
 fn can_write(config: &Config) -> bool {

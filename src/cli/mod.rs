@@ -20,7 +20,7 @@ use tracing::level_filters::LevelFilter;
 use crate::app::{App, Transport};
 use crate::config::{Config, LogFormat, Source, StorageConfig};
 use crate::db;
-use crate::domain::visible;
+use crate::domain::{ToolList, visible};
 
 #[derive(Parser)]
 #[command(
@@ -43,6 +43,9 @@ enum Command {
         /// With stdio, the pages are still served
         #[arg(long, value_enum, default_value = "http")]
         transport: Transport,
+        /// The tools that are listed over stdio; over HTTP, the endpoint decides
+        #[arg(long, value_enum, default_value = "standard")]
+        tools: ToolList,
     },
     /// Show the actions that wait
     Pending,
@@ -113,10 +116,10 @@ pub fn main() -> ExitCode {
 
 async fn run(cli: Cli) -> Result<()> {
     let source = Source::load(cli.config.as_deref())?;
-    if let Command::Serve { transport } = cli.command {
+    if let Command::Serve { transport, tools } = cli.command {
         let config = Config::read(&source)?;
         logging::start(config.general.log_level, config.general.log_format);
-        return App::open(config).await?.serve(transport).await;
+        return App::open(config).await?.serve(transport, tools).await;
     }
     logging::start(LevelFilter::ERROR, Some(LogFormat::Text));
     match cli.command {

@@ -105,7 +105,7 @@ impl HttpConfig {
         Ok(source.read::<Bind>()?.address())
     }
 
-    /// The MCP endpoint, which is also the OAuth resource.
+    /// The standard MCP endpoint, which is also the resource of every OAuth grant.
     pub fn mcp_url(&self) -> String {
         format!("{}/mcp", self.public_url)
     }

@@ -66,6 +66,41 @@ pub enum Toolset {
     Door,
     Reports,
     Nudges,
+    Messages,
+    Exports,
+    Payments,
+    Seating,
+    Customers,
+    Setup,
+}
+
+impl Toolset {
+    /// These hold 100 tools, and some clients take no more.
+    pub fn is_standard(self) -> bool {
+        use Toolset::{Customers, Exports, Messages, Payments, Seating, Setup};
+        !matches!(self, Messages | Exports | Payments | Seating | Customers | Setup)
+    }
+}
+
+/// Which of the tools that an agent may call are listed to it.
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum ToolList {
+    /// The standard toolsets, or exactly the toolsets and tools that are named
+    Standard,
+    /// Every tool that the agent may call
+    All,
+}
+
+impl ToolList {
+    pub const EACH: [Self; 2] = [Self::Standard, Self::All];
+
+    /// Its MCP endpoint.
+    pub fn path(self) -> &'static str {
+        match self {
+            Self::Standard => "/mcp",
+            Self::All => "/mcp/all",
+        }
+    }
 }
 
 /// A way to reach a buyer.

@@ -12,7 +12,7 @@ mod time;
 pub mod token;
 mod words;
 
-pub use access::{Capability, Channel, Class, Limits, Origin, Toolset};
+pub use access::{Capability, Channel, Class, Limits, Origin, ToolList, Toolset};
 pub use country::country_code;
 pub use error::{Code, Problem, Result};
 pub use ids::{EventSlug, Id, OrderCode};

@@ -17,7 +17,7 @@ use tracing::{Instrument, Span};
 
 use super::guides;
 use crate::auth::Agent;
-use crate::domain::Class;
+use crate::domain::{Class, ToolList};
 use crate::toolkit::Services;
 use crate::tools;
 
@@ -27,6 +27,7 @@ const LIST_TTL_MS: u64 = 60_000;
 #[derive(Clone)]
 pub struct Caller {
     pub agent: Agent,
+    pub list: ToolList,
     /// The request's. rmcp answers in a task of its own, which would lose it.
     pub span: Span,
 }
@@ -41,8 +42,7 @@ pub struct Handler {
 }
 
 impl Handler {
-    pub fn new(services: &Arc<Services>, only_agent: Option<Agent>) -> Self {
-        let only_caller = only_agent.map(|agent| Caller { agent, span: Span::none() });
+    pub fn new(services: &Arc<Services>, only_caller: Option<Caller>) -> Self {
         let definitions = tools::all().iter().map(|tool| (tool.name, definition(tool, services)));
         Self {
             services: Arc::clone(services),
@@ -90,9 +90,9 @@ impl ServerHandler for Handler {
         _: Option<PaginatedRequestParams>,
         context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let limits = self.caller(&context)?.agent.limits;
-        let exposed = tools::exposed(&self.services.actions.policy, &limits);
-        let listed = exposed.filter_map(|tool| self.definitions.get(tool.name).cloned()).collect();
+        let Caller { agent, list, .. } = self.caller(&context)?;
+        let listed = tools::listed(list, &self.services.actions.policy, &agent.limits);
+        let listed = listed.filter_map(|tool| self.definitions.get(tool.name).cloned()).collect();
         Ok(ListToolsResult::with_all_items(listed)
             .with_ttl_ms(LIST_TTL_MS)
             .with_cache_scope(CacheScope::Private))
@@ -144,7 +144,7 @@ impl ServerHandler for Handler {
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let arguments = Value::Object(request.arguments.unwrap_or_default());
-        let Caller { agent, span } = self.caller(&context)?;
+        let Caller { agent, span, .. } = self.caller(&context)?;
         let called = tools::call(Arc::clone(&self.services), agent, &request.name, arguments)
             .instrument(span);
         Ok(CallToolResponse::Complete(match called.await {

@@ -1,4 +1,4 @@
-//! `/mcp`: Origin, bearer token and rate limit, in front of rmcp's stateless transport.
+//! The MCP endpoints: Origin, bearer token and rate limit, in front of rmcp's stateless transport.
 
 use std::net::SocketAddr;
 use std::num::NonZeroU32;
@@ -10,7 +10,7 @@ use axum::http::header::{ACCEPT, ORIGIN, RETRY_AFTER, WWW_AUTHENTICATE};
 use axum::http::{HeaderValue, Method, StatusCode};
 use axum::response::{IntoResponse, Response};
 use axum::routing::any;
-use axum::{Json, Router};
+use axum::{Extension, Json, Router};
 use governor::clock::Clock;
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
@@ -23,7 +23,7 @@ use super::handler::{Caller, Handler};
 use super::limits;
 use crate::auth::{PerAddress, Tokens, bearer};
 use crate::config::Config;
-use crate::domain::Text;
+use crate::domain::{Text, ToolList};
 use crate::toolkit::Services;
 
 const BAD_TOKEN: &str = "This token is unknown, expired or revoked.";
@@ -58,16 +58,17 @@ pub fn router(config: &Arc<Config>, services: &Arc<Services>) -> Router {
         .allow_methods([Method::POST, Method::GET, Method::DELETE])
         .allow_headers(AllowHeaders::mirror_request())
         .expose_headers([WWW_AUTHENTICATE, RETRY_AFTER]);
-    Router::new()
-        .route("/mcp", any(serve))
-        .route("/mcp/", any(serve))
-        .route_layer(cors)
-        .with_state(Arc::new(endpoint))
+    let routes = ToolList::EACH.into_iter().fold(Router::new(), |routes, list| {
+        let serve = any(serve).layer(Extension(list));
+        routes.route(list.path(), serve.clone()).route(&format!("{}/", list.path()), serve)
+    });
+    routes.route_layer(cors).with_state(Arc::new(endpoint))
 }
 
 async fn serve(
     State(endpoint): State<Arc<Endpoint>>,
     ConnectInfo(peer): ConnectInfo<SocketAddr>,
+    Extension(list): Extension<ToolList>,
     mut request: Request,
 ) -> Response {
     let Endpoint { config, tokens, limiter, bad_tokens, transport } = &*endpoint;
@@ -75,7 +76,12 @@ async fn serve(
         return refusal(StatusCode::FORBIDDEN, "This Origin is not in MCP_ALLOWED_ORIGINS.");
     }
     let Some(bearer) = bearer(request.headers()) else {
-        return unauthorised(config, "", "Send an agent's token as `Authorization: Bearer …`.");
+        return unauthorised(
+            config,
+            list,
+            "",
+            "Send an agent's token as `Authorization: Bearer …`.",
+        );
     };
     let agent = match tokens.authenticate(bearer).await {
         Ok(Some(agent)) => agent,
@@ -83,7 +89,7 @@ async fn serve(
         Ok(None) => {
             return match bad_tokens.count(config.http.client_address(peer.ip(), request.headers()))
             {
-                Ok(()) => unauthorised(config, ", error=\"invalid_token\"", BAD_TOKEN),
+                Ok(()) => unauthorised(config, list, ", error=\"invalid_token\"", BAD_TOKEN),
                 Err(wait) => too_many("bad tokens from this address", wait),
             };
         }
@@ -97,7 +103,7 @@ async fn serve(
             until.wait_time_from(limiter.clock().now()),
         );
     }
-    request.extensions_mut().insert(Caller { agent, span: Span::current() });
+    request.extensions_mut().insert(Caller { agent, list, span: Span::current() });
     // rmcp insists on both types; real clients name one, or none. The answer is always JSON.
     request
         .headers_mut()
@@ -118,8 +124,9 @@ fn too_many(what: &str, wait: Duration) -> Response {
     ([(RETRY_AFTER, wait.as_secs() + 1)], refusal).into_response()
 }
 
-fn unauthorised(config: &Config, error: &str, message: &str) -> Response {
-    let metadata = format!("{}/.well-known/oauth-protected-resource/mcp", config.http.public_url);
+fn unauthorised(config: &Config, list: ToolList, error: &str, message: &str) -> Response {
+    let metadata =
+        format!("{}/.well-known/oauth-protected-resource{}", config.http.public_url, list.path());
     let challenge = format!("Bearer resource_metadata=\"{metadata}\"{error}");
     ([(WWW_AUTHENTICATE, challenge)], refusal(StatusCode::UNAUTHORIZED, message)).into_response()
 }
@@ -128,5 +135,5 @@ fn unauthorised(config: &Config, error: &str, message: &str) -> Response {
 fn refusal(status: StatusCode, message: &str) -> Response {
     let error =
         json!({"jsonrpc": "2.0", "id": null, "error": {"code": -32000, "message": message}});
-    (status, axum::Extension(Text::from(message)), Json(error)).into_response()
+    (status, Extension(Text::from(message)), Json(error)).into_response()
 }

@@ -55,16 +55,18 @@ impl Policy {
             })
     }
 
-    /// What all events share is open only to those who may act on every one of them.
     pub fn require_scope(&self, scope: &Scope, agent: &Limits) -> Result<()> {
-        let is_confined = !self.access.ceiling.events.is_empty() || !agent.events.is_empty();
         match scope.slug() {
-            Some(slug) if !self.allows_event(slug, agent) => {
-                Err(Problem::not_allowed(say!(event_not_allowed, slug)))
-            }
-            None if is_confined => Err(Problem::not_allowed(say!(organizer_not_allowed))),
-            _ => Ok(()),
+            Some(slug) if self.allows_event(slug, agent) => Ok(()),
+            Some(slug) => Err(Problem::not_allowed(say!(event_not_allowed, slug))),
+            None => self.require_all_events(agent),
         }
+    }
+
+    /// What all events share is open only to those who may act on every one of them.
+    pub fn require_all_events(&self, agent: &Limits) -> Result<()> {
+        let is_open = self.access.ceiling.events.is_empty() && agent.events.is_empty();
+        is_open.then_some(()).ok_or_else(|| Problem::not_allowed(say!(organizer_not_allowed)))
     }
 
     /// Whether the server's own limits let anyone make this change.

@@ -9,6 +9,7 @@ use secrecy::ExposeSecret;
 use serde_json::Value;
 
 use super::Path;
+use super::permission::Permission;
 use super::throttle::Throttle;
 use crate::config::PretixConfig;
 use crate::domain::{Text, say};
@@ -30,6 +31,8 @@ pub struct Reply {
     pub retry_after: Option<Duration>,
     /// pretix's clock, which it tells with a list of orders.
     pub generated: Option<Timestamp>,
+    /// What it takes to be let in at this address, if not every tool needs that.
+    pub guard: Option<&'static Permission>,
 }
 
 impl Http {
@@ -100,12 +103,14 @@ async fn receive(request: RequestBuilder) -> reqwest::Result<Reply> {
     let header = |name| response.headers().get(name)?.to_str().ok();
     let retry_after = header("retry-after").and_then(|seconds| seconds.parse().ok());
     let generated = header("x-page-generated").and_then(|time| time.parse().ok());
+    let guard = Permission::guarding(response.url().path());
     let body = response.bytes().await?;
     Ok(Reply {
         status,
         json: serde_json::from_slice(&body).ok(),
         retry_after: retry_after.map(Duration::from_secs),
         generated,
+        guard,
     })
 }
 

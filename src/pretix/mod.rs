@@ -7,6 +7,7 @@ mod locale;
 pub mod models;
 mod names;
 mod path;
+pub mod permission;
 mod reader;
 mod throttle;
 mod writer;

@@ -12,6 +12,7 @@ use serde_json::Value;
 use super::Path;
 use super::complaint::complaint;
 use super::http::{Http, Reply, root_cause};
+use super::permission::refusal;
 use crate::config::PretixConfig;
 use crate::domain::{Code, EventSlug, Language, Problem, Result, Text, say};
 
@@ -196,7 +197,9 @@ impl Reader {
                     (200, Some(_)) => return Ok(Some(reply)),
                     (404, Some(_)) => return Ok(None),
                     (401, Some(_)) => return Err(Problem::bad_token()),
-                    (403, Some(_)) => return Err(Problem::not_allowed(no_permission())),
+                    (403, Some(_)) => {
+                        return Err(refusal(reply.guard.and_then(|it| it.read).map(Text::from)));
+                    }
                     (400, Some(body)) => {
                         let cause = say!(pretix_refused_query, complaint = complaint(body));
                         return Err(Problem::new(Code::PretixRefused, cause));
@@ -211,10 +214,6 @@ impl Reader {
             }
         }
     }
-}
-
-pub(super) fn no_permission() -> Text {
-    say!(token_lacks_permission)
 }
 
 fn unavailable(cause: Text) -> Problem {

@@ -11,7 +11,8 @@ use serde_json::Value;
 use super::Path;
 use super::complaint::complaint;
 use super::http::{Http, Reply, root_cause};
-use super::reader::{Reader, no_permission};
+use super::permission::refusal;
+use super::reader::Reader;
 use crate::domain::{Code, Problem, Text, say, token};
 
 const TIMEOUT: Duration = Duration::from_secs(120);
@@ -178,7 +179,7 @@ fn interpret(reply: Reply) -> Answer {
         (409, Some(_)) | (429, _) => Answer::NotTaken { cause, retry_after: reply.retry_after },
         (401, Some(_)) => Answer::Refused(Problem::bad_token()),
         (403, Some(body)) if body["detail"].to_string().contains("permission") => {
-            Answer::Refused(Problem::not_allowed(no_permission()))
+            Answer::Refused(refusal(reply.guard.map(|guard| guard.write.into())))
         }
         (400..=499, Some(body)) => {
             let cause = say!(pretix_refused, complaint = complaint(&body));

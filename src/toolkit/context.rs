@@ -9,11 +9,13 @@ use super::unrecorded::UnrecordedSearches;
 use crate::actions::{Actions, Store};
 use crate::auth::Agent;
 use crate::config::Thresholds;
-use crate::domain::{Code, EventSlug, Personal, PiiMode, Problem, Result, Text, nearest, say};
+use crate::domain::{
+    Code, Currency, EventSlug, Personal, PiiMode, Problem, Result, Text, nearest, say,
+};
 use crate::mirror::{Mirror, Reading};
 use crate::nudges::Nudges;
-use crate::plan::{Extras, Fields};
-use crate::pretix::{Event, Found, Reader};
+use crate::plan::{Extras, Fields, Scope};
+use crate::pretix::{Event, Found, Path, Reader};
 
 pub struct Services {
     pub actions: Arc<Actions>,
@@ -109,6 +111,19 @@ impl Context {
     pub async fn event_slugs(&self) -> Result<Vec<EventSlug>> {
         let slugs = self.reader().event_slugs().await?.into_iter();
         Ok(slugs.filter(|slug| self.allows_event(slug)).collect())
+    }
+
+    /// The organizer, for a change to what its events share. Amounts are in `currency`.
+    pub async fn organizer(&self, currency: Currency) -> Result<Scope> {
+        self.require_all_events()?;
+        let details = self.reader().get(&Path::organizer()).await?.unwrap_or_default();
+        let organizer = details["name"].as_str().unwrap_or_default().to_owned();
+        Ok(Scope::Organizer { organizer, currency })
+    }
+
+    /// What all events share is closed to an agent that is confined to some.
+    pub fn require_all_events(&self) -> Result<()> {
+        self.services.actions.policy.require_all_events(&self.agent.limits)
     }
 
     /// A personal value as this agent may see it.

@@ -2,11 +2,17 @@
 
 mod approvals;
 mod catalog;
+mod customers;
 mod door;
 mod events;
+mod exports;
+mod messages;
 mod nudges;
 mod orders;
+mod payments;
 mod reports;
+mod seating;
+mod setup;
 mod vouchers;
 
 mod shared;
@@ -19,7 +25,7 @@ use serde_json::Value;
 pub use self::approvals::{FollowUp, follow_up};
 use crate::auth::Agent;
 use crate::config::AccessConfig;
-use crate::domain::{Class, Limits, Problem, Result, Toolset, excerpt, nearest};
+use crate::domain::{Class, Limits, Problem, Result, ToolList, Toolset, excerpt, nearest};
 use crate::policy::{Policy, PolicyFile};
 use crate::toolkit::{self, Services, Tool};
 
@@ -33,6 +39,12 @@ static REGISTRY: LazyLock<Vec<Tool>> = LazyLock::new(|| {
         (Toolset::Door, door::tools()),
         (Toolset::Reports, reports::tools()),
         (Toolset::Nudges, nudges::tools()),
+        (Toolset::Messages, messages::tools()),
+        (Toolset::Exports, exports::tools()),
+        (Toolset::Payments, payments::tools()),
+        (Toolset::Seating, seating::tools()),
+        (Toolset::Customers, customers::tools()),
+        (Toolset::Setup, setup::tools()),
     ];
     let mut all = Vec::new();
     for (toolset, tools) in toolsets {
@@ -49,6 +61,20 @@ pub fn all() -> &'static [Tool] {
 
 pub fn exposed(policy: &Policy, agent: &Limits) -> impl Iterator<Item = &'static Tool> {
     all().iter().filter(|tool| policy.permits(&tool.origin, agent).is_ok())
+}
+
+/// An agent can call the others that it is exposed to by their names.
+pub fn listed(
+    list: ToolList,
+    policy: &Policy,
+    agent: &Limits,
+) -> impl Iterator<Item = &'static Tool> {
+    let access = &policy.access;
+    let is_chosen = !(access.ceiling.toolsets.is_empty()
+        && access.tools.is_empty()
+        && agent.toolsets.is_empty());
+    exposed(policy, agent)
+        .filter(move |tool| list == ToolList::All || is_chosen || tool.origin.toolset.is_standard())
 }
 
 pub async fn call(

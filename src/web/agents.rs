@@ -57,9 +57,14 @@ impl NewAgent {
         let slugs = self.slugs.split([',', ' ']).filter(|slug| !slug.is_empty());
         let events =
             slugs.map(|slug| slug.parse().map_err(|_| Problem::invalid(say!(bad_event_slugs))));
+        let mut toolsets: Vec<Toolset> = self.ticked(say!(tick_a_toolset))?;
+        // Naming all of them would list more tools on `/mcp` than some clients take.
+        if Toolset::VARIANTS.iter().all(|name| *name == "approvals" || self.has(name)) {
+            toolsets.clear();
+        }
         Ok(Limits {
             capabilities: self.ticked(say!(tick_a_capability))?,
-            toolsets: self.ticked(say!(tick_a_toolset))?,
+            toolsets,
             events: events.collect::<Result<_>>()?,
             channels: if self.has("nudges") {
                 self.ticked(say!(tick_a_channel))?

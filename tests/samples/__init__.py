@@ -4,9 +4,9 @@ A sample yields the tool's arguments (`event` defaults to the live one), is sent
 then checks it against pretix itself.
 """
 
+from importlib import import_module
 from inspect import getmembers, isgeneratorfunction
+from pkgutil import iter_modules
 
-from . import approvals, catalog, door, events, nudges, orders, reports, vouchers
-
-MODULES = (approvals, catalog, door, events, nudges, orders, reports, vouchers)
+MODULES = [import_module(f"{__name__}.{module.name}") for module in iter_modules(__path__)]
 SAMPLES = dict(member for module in MODULES for member in getmembers(module, isgeneratorfunction))

@@ -4,7 +4,10 @@ pub mod clients;
 mod document;
 pub mod grants;
 
-/// Whether a client's `resource` means this endpoint.
-pub fn is_own_resource(given: &str, endpoint: &str) -> bool {
-    given.trim_end_matches('/').eq_ignore_ascii_case(endpoint)
+use crate::domain::ToolList;
+
+/// Whether a client's `resource` means one of this server's endpoints. A grant opens them all.
+pub fn is_own_resource(given: &str, public_url: &str) -> bool {
+    let mut endpoints = ToolList::EACH.iter().map(|list| public_url.to_owned() + list.path());
+    endpoints.any(|endpoint| given.trim_end_matches('/').eq_ignore_ascii_case(&endpoint))
 }

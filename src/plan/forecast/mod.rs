@@ -4,6 +4,7 @@
 //! the model does not know leaves its part unpriced.
 
 mod catalog;
+mod mail;
 mod order;
 mod subject;
 
@@ -51,6 +52,7 @@ pub async fn foresee(reader: &Reader, mut plan: Plan) -> Result<Plan> {
     if plan.campaign.is_none() {
         foresee_parts(reader, &mut plan, &slugs).await?;
     }
+    mail::foresee(reader, &mut plan).await?;
     // Last, since the products have mostly been read by now.
     for slug in &slugs {
         plan.landmarks.extend(Landmarks::gather(reader, slug).await?);

@@ -50,7 +50,9 @@ impl Subject {
                 ["items" | "subevents" | "taxrules" | "categories"] | ["items", _, "variations"],
             ) => Self::Nothing,
             (Post, ["quotas"]) if !step.late_ids.is_empty() => Self::Nothing,
-            (_, ["questions", ..]) => Self::Nothing,
+            (_, ["questions", ..]) | (Post, ["exporters", _, "run"]) => Self::Nothing,
+            // `mail` answers for these.
+            (_, ["sendmail_rules", ..]) => Self::Nothing,
             (_, ["checkinlists"] | ["checkinlists", _]) => {
                 unless_harmless("checkin_list", Self::Catalog)
             }

@@ -239,6 +239,8 @@ pub struct Position {
 #[derive(Clone, Deserialize)]
 pub struct NumberedSeat {
     pub id: Id,
+    pub seat_guid: String,
+    pub name: String,
 }
 
 impl Position {

@@ -4,7 +4,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Refund, VoucherTerms};
+use super::{Payment, Refund, VoucherTerms};
 use crate::domain::{Id, Money, OrderCode, Time};
 use crate::pretix::Path;
 
@@ -42,13 +42,14 @@ struct ScanOutline {
 /// The view for answers from this path; `None` for the catalog, which holds nothing personal.
 fn view_for(path: &Path) -> Option<fn(&Value) -> Value> {
     Some(match path.below_event().unwrap_or_default()[..] {
+        ["orders", _, "payments"] => through::<Payment>,
         ["orders", _, "refunds" | "payments", ..] => through::<Refund>,
         ["orders", _, "create_invoice"] | ["invoices", ..] => through::<InvoiceOutline>,
         ["orders", ..] => through::<OrderOutline>,
         ["orderpositions", ..] => through::<TicketOutline>,
         ["checkinlists", _, "positions", ..] => through::<ScanOutline>,
         ["vouchers", ..] => through::<VoucherTerms>,
-        ["waitinglistentries", ..] => |_| Value::Null,
+        ["waitinglistentries" | "exporters", ..] => |_| Value::Null,
         _ => return None,
     })
 }

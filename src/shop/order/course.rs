@@ -90,6 +90,7 @@ impl Course {
                     ["deny"] => order.deny(&flags()?)?,
                     ["reactivate"] => order.reactivate(shop)?,
                     ["extend"] => order.extend(shop, &flags()?)?,
+                    ["payments"] => order.record_payment(shop, body)?,
                     ["refunds"] => order.record_refund(shop, &flags()?)?,
                     ["payments", _, "refund"] => order.send_refund(shop, &flags()?)?,
                     ["refunds", key, "done"] => order.close_refund(id(key), "done"),
@@ -108,6 +109,9 @@ impl Course {
                     _ => return Ok(false),
                 },
                 (Method::Post, ["invoices", _, "reissue"]) => order.reissue_invoice(shop),
+                (Method::Post, ["invoices", _, "transmit" | "retransmit"]) => {
+                    order.send_invoice(shop)?
+                }
                 (
                     Method::Post,
                     [

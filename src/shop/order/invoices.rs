@@ -112,6 +112,10 @@ impl OrderState {
         Ok(())
     }
 
+    pub(super) fn send_invoice(&mut self, _: &Shop) -> Result<()> {
+        Err(Problem::internal("not modelled"))
+    }
+
     pub(super) fn reissue_invoice(&mut self, shop: &Shop) {
         self.cancel_invoice();
         if self.gets_invoices(shop) {

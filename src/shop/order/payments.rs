@@ -29,6 +29,10 @@ impl OrderState {
         Ok(())
     }
 
+    pub(super) fn record_payment(&mut self, _: &Shop, _: &serde_json::Value) -> Result<()> {
+        Err(Problem::internal("not modelled"))
+    }
+
     /// In each of these cases pretix would refuse, and still leave a confirmed payment behind.
     fn require_payable(&self, shop: &Shop) -> Result<()> {
         if self.needs_approval

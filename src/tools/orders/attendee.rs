@@ -2,9 +2,9 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::with_buyer;
 use crate::domain::{Text, ToText, say};
 use crate::toolkit::prelude::*;
+use crate::tools::shared::orders::with_buyer;
 
 /// Correct the name, email or answers on one ticket. Answers that you leave out are kept. No mail is sent.
 #[derive(Deserialize, JsonSchema)]

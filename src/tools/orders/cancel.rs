@@ -1,7 +1,6 @@
-use super::{about_order, mail_flag, order_step};
 use crate::domain::say;
 use crate::toolkit::prelude::*;
-use crate::tools::shared::orders::yes;
+use crate::tools::shared::orders::{about_order, mail_flag, order_step, yes};
 
 /// Cancel a whole order: its tickets stop working and its seats are freed. Refunds nothing; use
 /// refund_order for that. For single tickets use change_order.

@@ -1,6 +1,5 @@
 use std::collections::HashSet;
 
-use super::about_order;
 use super::cancel::cancel_whole;
 use super::refund::{Payout, Provider, can_send_back};
 use super::total::{Change, canceling};
@@ -8,7 +7,7 @@ use crate::domain::say;
 use crate::pretix::{PAGE_SIZE, Path};
 use crate::shop::order::{Course, OrderRecord};
 use crate::toolkit::prelude::*;
-use crate::tools::shared::orders::yes;
+use crate::tools::shared::orders::{about_order, yes};
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]

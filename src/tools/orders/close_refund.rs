@@ -1,8 +1,8 @@
 use super::ticket_fate::{self, TicketFate};
-use super::{about_order, gather};
 use crate::domain::{Text, say};
 use crate::shop::order::OrderRecord;
 use crate::toolkit::prelude::*;
+use crate::tools::shared::orders::{about_order, gather};
 
 #[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]

@@ -2,11 +2,11 @@
 
 use serde_json::Value;
 
-use super::{about_order, invoices};
+use super::invoices;
 use crate::domain::say;
 use crate::shop::order::OrderRecord;
 use crate::toolkit::prelude::*;
-use crate::tools::shared::orders::{mail_link, yes};
+use crate::tools::shared::orders::{about_order, mail_link, with_buyer, yes};
 
 /// Correct an order's contact details or invoice address. A new email also renews the order link and
 /// the barcodes and mails the new link; a new invoice address reissues the invoice.
@@ -204,5 +204,5 @@ pub async fn resend(cx: Context, args: ResendArgs) -> Result<Part> {
 fn change_order(event: &Event, order: &Found<Order>, fields: Fields) -> Result<Part> {
     let part = Part::update(event, order, fields)?
         .map_steps(|step| step.telling("code", order.code.to_string()));
-    Ok(super::with_buyer(part, order))
+    Ok(with_buyer(part, order))
 }

@@ -1,7 +1,7 @@
-use super::about_order;
 use crate::domain::say;
 use crate::shop::order::OrderRecord;
 use crate::toolkit::prelude::*;
+use crate::tools::shared::orders::about_order;
 
 /// List invoices and their cancellations, of one order or of the whole event.
 #[derive(Deserialize, JsonSchema)]

@@ -18,8 +18,6 @@ mod ticket_fate;
 mod total;
 mod wanted;
 
-use crate::domain::{Text, ToText, say};
-use crate::shop::order::{OrderRecord, Standing};
 use crate::toolkit::prelude::*;
 
 pub fn tools() -> Vec<Tool> {
@@ -55,46 +53,4 @@ pub fn tools() -> Vec<Tool> {
         Tool::write("cancel_order", HighRisk, cancel::cancel_order).idempotent().open_world(),
         Tool::write("refund_order", HighRisk, refund::refund_order).open_world(),
     ]
-}
-
-/// One order, and the part of the catalog that it needs.
-async fn gather(cx: &Context, event: &EventSlug, code: &OrderCode) -> Result<(Shop, OrderRecord)> {
-    let event = cx.event(event).await?;
-    let order = OrderRecord::gather(&event, code).await?;
-    Ok((Shop::gather(&event, order.dates()).await?, order))
-}
-
-/// The start of a change to an order, which says whose it is.
-fn about_order(event: &Event, order: &Found<Order>, summary: Text) -> Part {
-    with_buyer(Part::on(event, order, summary), order)
-}
-
-fn with_buyer(part: Part, order: &Order) -> Part {
-    let known = [order.buyer_name(), order.email.clone()];
-    let buyer = Text::join(known.iter().filter(|value| !value.is_empty()).map(Text::from), ", ");
-    part.when(buyer != Text::default(), |part| part.fact(say!(buyer), buyer))
-        .when(order.testmode, |part| part.note(say!(is_test_order)))
-}
-
-/// A POST to one of the order's own endpoints, such as `mark_paid`.
-fn order_step(
-    order: &Found<Order>,
-    title: Text,
-    endpoint: &'static str,
-    fields: Fields,
-) -> Result<Step> {
-    Ok(Step::post(title, order.path.join(endpoint), fields)?
-        .witnessed_by(Probe::object(&order.path, Order::ACCOUNT))
-        .reports(Verb::Updated, Order::NOUN, &["code", "status", "total"]))
-}
-
-fn mail_flag(event: &Event, send: bool) -> Fields<'_> {
-    Fields::new(&event.locale)
-        .plain("send_email", say!(tell_the_buyer), Some(send))
-        .minor("send_email")
-}
-
-fn wrong_state(order: &Order, needed: &str) -> Problem {
-    let state = Standing::of(order.status, order.require_approval).to_text();
-    Problem::conflict(format!("Order {} is {state}; {needed}.", order.code))
 }

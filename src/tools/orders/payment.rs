@@ -1,7 +1,6 @@
-use super::{about_order, mail_flag, order_step};
 use crate::domain::say;
 use crate::toolkit::prelude::*;
-use crate::tools::shared::orders::yes;
+use crate::tools::shared::orders::{about_order, mail_flag, order_step, yes};
 
 /// Record that a pending or expired order was paid outside pretix, such as in cash. Its tickets
 /// become valid. No money moves.

@@ -1,8 +1,8 @@
 use super::ticket_fate::{self, TicketFate};
-use super::{about_order, gather, order_step};
 use crate::domain::{Text, say};
 use crate::shop::order::OrderRecord;
 use crate::toolkit::prelude::*;
+use crate::tools::shared::orders::{about_order, gather, order_step};
 
 /// These have nobody to send money back through.
 const NO_WAY_BACK: [&str; 4] = ["manual", "free", "boxoffice", "offsetting"];

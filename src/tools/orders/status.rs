@@ -1,9 +1,8 @@
 //! Moving an order between waiting, pending, expired and cancelled.
 
-use super::{about_order, mail_flag, order_step};
 use crate::domain::say;
 use crate::toolkit::prelude::*;
-use crate::tools::shared::orders::yes;
+use crate::tools::shared::orders::{about_order, mail_flag, order_step, yes};
 
 /// Accept an order that awaits approval, so that the buyer can pay; a free one becomes valid.
 #[derive(Deserialize, JsonSchema)]

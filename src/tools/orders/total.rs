@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::{mail_flag, order_step};
 use crate::domain::{Language, Text, say};
 use crate::shop::order::{Course, OrderRecord};
 use crate::shop::unsupported;
 use crate::toolkit::prelude::*;
+use crate::tools::shared::orders::{mail_flag, order_step};
 
 /// One request to an order's `change` endpoint, on an order that has come as far as `course`.
 pub struct Change<'a> {

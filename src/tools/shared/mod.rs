@@ -1,9 +1,11 @@
 //! What several toolsets need. A toolset never imports another.
 
 pub mod dates;
+pub mod guest_list;
 pub mod order_search;
 pub mod order_views;
 pub mod orders;
 pub mod quotas;
+pub mod records;
 pub mod reports;
 pub mod vouchers;

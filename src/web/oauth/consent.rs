@@ -108,7 +108,7 @@ impl<'a> Application<'a> {
             Some("invalid_request")
         } else if resource
             .as_ref()
-            .is_some_and(|resource| !is_own_resource(resource, &self.site.config.http.mcp_url()))
+            .is_some_and(|resource| !is_own_resource(resource, &self.site.config.http.public_url))
         {
             Some("invalid_target")
         } else {

@@ -22,7 +22,7 @@ use super::session::ClientAddress;
 use super::{MOST_FORM_BYTES, Site};
 use crate::auth::PerAddress;
 use crate::auth::oauth::clients;
-use crate::domain::{Code, Problem};
+use crate::domain::{Code, Problem, ToolList};
 
 const GRANT_TYPES: [&str; 2] = ["authorization_code", "refresh_token"];
 const REGISTRATIONS_AN_HOUR: NonZeroU32 = NonZeroU32::MIN.saturating_add(29);
@@ -32,9 +32,13 @@ static REGISTRATIONS: LazyLock<PerAddress> =
 static BAD_TOKENS: LazyLock<PerAddress> = LazyLock::new(PerAddress::of_bad_tokens);
 
 pub(super) fn router(site: Site) -> Router {
-    Router::new()
-        .route("/.well-known/oauth-protected-resource", get(resource_metadata))
-        .route("/.well-known/oauth-protected-resource/mcp", get(resource_metadata))
+    const METADATA: &str = "/.well-known/oauth-protected-resource";
+    let describe = |list| get(move |site| resource_metadata(site, list));
+    let endpoints = ToolList::EACH.into_iter().fold(Router::new(), |routes, list| {
+        routes.route(&format!("{METADATA}{}", list.path()), describe(list))
+    });
+    endpoints
+        .route(METADATA, describe(ToolList::Standard))
         .route("/.well-known/oauth-authorization-server", get(server_metadata))
         .route("/oauth/register", post(register))
         .route("/oauth/token", post(token::exchange))
@@ -44,9 +48,9 @@ pub(super) fn router(site: Site) -> Router {
         .with_state(site)
 }
 
-async fn resource_metadata(State(site): State<Site>) -> Json<Value> {
+async fn resource_metadata(State(site): State<Site>, list: ToolList) -> Json<Value> {
     Json(json!({
-        "resource": site.config.http.mcp_url(),
+        "resource": site.config.http.public_url.clone() + list.path(),
         "resource_name": "pretix-mcp",
         "authorization_servers": [site.config.http.public_url],
         "bearer_methods_supported": ["header"],

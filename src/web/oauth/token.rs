@@ -41,7 +41,11 @@ pub(super) async fn exchange(
     sent: Sent,
 ) -> Result<Json<Value>, OauthError> {
     let (form, endpoint) = (read(sent)?, site.config.http.mcp_url());
-    if form.resource.as_ref().is_some_and(|resource| !is_own_resource(resource, &endpoint)) {
+    if form
+        .resource
+        .as_ref()
+        .is_some_and(|resource| !is_own_resource(resource, &site.config.http.public_url))
+    {
         return Err(OauthError::new(
             "invalid_target",
             format!("Tokens are issued for {endpoint} only."),

@@ -3,11 +3,10 @@ mod draft;
 use self::draft::Draft;
 use super::total::{Change, canceling};
 use super::wanted::WantedTicket;
-use super::{about_order, wrong_state};
 use crate::domain::say;
 use crate::shop::order::OrderRecord;
 use crate::toolkit::prelude::*;
-use crate::tools::shared::orders::yes;
+use crate::tools::shared::orders::{about_order, wrong_state, yes};
 
 /// Upgrade tickets, move them to another date, add some or cancel single ones. A new product or date costs its
 /// list price unless you give one, which then covers its bundled items too; a discounted ticket moves at its price. No money moves: the preview shows the new balance.

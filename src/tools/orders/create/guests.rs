@@ -1,10 +1,10 @@
 //! Turns the rows of a guest list, which name products and dates in words, into orders.
 
 use super::NewOrder;
-use super::sheet::{Column, Row};
 use crate::toolkit::input;
 use crate::toolkit::prelude::*;
 use crate::tools::orders::wanted::WantedTicket;
+use crate::tools::shared::guest_list::{Column, Row};
 
 pub fn order(event: &Event, shop: &Shop, default_item: Option<Id>, row: &Row) -> Result<NewOrder> {
     let cell = |column| row.cells.get(&column).map(String::as_str);

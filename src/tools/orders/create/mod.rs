@@ -1,20 +1,19 @@
 //! Complimentary and box-office orders, one or a whole guest list.
 
 mod guests;
-mod sheet;
 
 use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use super::mail_flag;
 use super::total::fee;
 use super::wanted::{WantedTicket, put_seat};
 use crate::domain::{Language, Text, say};
 use crate::shop::Buyer;
 use crate::toolkit::input;
 use crate::toolkit::prelude::*;
-use crate::tools::shared::orders::yes;
+use crate::tools::shared::guest_list;
+use crate::tools::shared::orders::{mail_flag, yes};
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -96,7 +95,7 @@ pub fn measure(arguments: &Value) -> Size {
         let tickets = order["tickets"].as_array().map_or(0, Vec::len);
         tickets.max(order["quantity"].as_u64().unwrap_or(1) as usize)
     });
-    let sheet = arguments["guest_list"].as_str().and_then(|text| sheet::read(text).ok());
+    let sheet = arguments["guest_list"].as_str().and_then(|text| guest_list::read(text).ok());
     let pasted = sheet.iter().flat_map(|sheet| &sheet.rows).map(guests::tickets);
     listed.chain(pasted).map(|new| Size { changes: 1, new }).sum()
 }
@@ -118,7 +117,7 @@ pub async fn create(cx: Context, args: CreateArgs) -> Result<Plan> {
         return Err(Problem::invalid("Give orders or guest_list: one of the two."));
     }
     let sheet = guest_list
-        .map(|text| sheet::read(&text))
+        .map(|text| guest_list::read(&text))
         .transpose()
         .map_err(|problem| problem.at("guest_list"))?;
     let event = cx.event(&args.event).await?;
