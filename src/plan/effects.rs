@@ -156,6 +156,9 @@ pub struct Effects {
     /// At most so many messages of a nudge, to people who are not named.
     #[serde(default)]
     pub nudges: u32,
+    /// For each of pretix's scheduled mails, how many it would send with today's orders.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub scheduled_mails: Vec<u32>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub messages: Vec<Message>,
     /// What may happen besides, depending on something that pretix does not show.
@@ -183,7 +186,7 @@ impl Effects {
     /// At most.
     pub fn mails(&self) -> usize {
         let unnamed = self.waiting_list_offers as usize + self.nudges as usize;
-        self.mail_to.len() + self.may_mail_to.len() + unnamed
+        self.mail_to.len() + self.may_mail_to.len() + unnamed + scheduled(&self.scheduled_mails)
     }
 
     /// All that it does or may do.
@@ -220,6 +223,7 @@ pub struct Totals<'a> {
     may_mail_to: Vec<&'a Text>,
     waiting_list_offers: usize,
     nudges: usize,
+    scheduled_mails: Vec<u32>,
     /// What happens to people, tickets and documents.
     pub results: Vec<Text>,
     pub possible: Vec<Text>,
@@ -245,6 +249,7 @@ impl<'a> Totals<'a> {
             totals.may_mail_to.extend(&effects.may_mail_to);
             totals.waiting_list_offers += effects.waiting_list_offers as usize;
             totals.nudges += effects.nudges as usize;
+            totals.scheduled_mails.extend(&effects.scheduled_mails);
             effects.irreversible.iter().for_each(|line| add_new(&mut totals.irreversible, line));
             effects.notes.iter().for_each(|line| add_new(&mut totals.notes, line));
             for (messages, counts) in
@@ -287,7 +292,8 @@ impl<'a> Totals<'a> {
 
     /// At most.
     pub fn mails(&self) -> usize {
-        self.mail_to.len() + self.may_mail_to.len() + self.waiting_list_offers + self.nudges
+        let unnamed = self.waiting_list_offers + self.nudges + scheduled(&self.scheduled_mails);
+        self.mail_to.len() + self.may_mail_to.len() + unnamed
     }
 
     pub fn mail(&self) -> Text {
@@ -300,6 +306,10 @@ impl<'a> Totals<'a> {
                 say!(waiting_list_offers_later, count = self.waiting_list_offers),
             ),
             some(self.nudges, say!(at_most_messages, count = self.nudges)),
+            some(
+                self.scheduled_mails.len(),
+                say!(scheduled_mails_today, count = self.scheduled_mails.iter().sum::<u32>()),
+            ),
         ];
         if self.mails() == 0 {
             say!(no_mail)
@@ -307,6 +317,11 @@ impl<'a> Totals<'a> {
             Text::join(kinds.into_iter().flatten(), "; ")
         }
     }
+}
+
+/// A rule that nobody meets today still mails those who order later.
+fn scheduled(counts: &[u32]) -> usize {
+    counts.iter().map(|count| (*count as usize).max(1)).sum()
 }
 
 fn mails_to(recipients: &[&Text]) -> Text {
