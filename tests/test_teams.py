@@ -235,6 +235,8 @@ LEAST_ROLE = {
     ("POST", "/actions/{id}/seen"): "approver",
     ("POST", "/actions/{id}/stop"): "approver",
     ("POST", "/actions/{id}/finish"): "approver",
+    ("POST", "/actions/{id}/test"): "approver",
+    ("POST", "/actions/{id}/resend"): "approver",
     ("POST", "/pause"): "approver",
     ("POST", "/resume"): "admin",
     ("GET", "/oauth/authorize"): "admin",

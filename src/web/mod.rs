@@ -11,6 +11,7 @@ mod guard;
 mod health;
 mod hooks;
 mod language;
+mod letters;
 pub mod listen;
 mod lists;
 mod login;
@@ -75,6 +76,8 @@ pub fn router(config: &Arc<Config>, services: &Arc<Services>, mcp: Router) -> Ro
         .route("/actions/{id}/stop", post(action::stop))
         .route("/actions/{id}/settle", post(action::settle))
         .route("/actions/{id}/seen", post(action::mark_seen))
+        .route("/actions/{id}/test", post(letters::send_test))
+        .route("/actions/{id}/resend", post(letters::resend))
         .route("/alerts/{id}", get(alert::show))
         .route("/alerts/{id}/disable", post(alert::disable))
         .route("/alerts/{id}/mute", post(alert::mute))
