@@ -99,6 +99,7 @@ impl Store {
                 apply(&mut tx, &mut action, Trigger::Outdate, actor, Some(problem)).await?;
             }
         }
+        nudges::letters::close_all(&mut tx, false).await?;
         nudges::stop_all(&mut tx, None, actor).await?;
         // What was learnt from one shop would mislead about another.
         for forget in [

@@ -1,4 +1,5 @@
 //! An action whose outcome differs from its preview stays in the inbox until a person has seen it.
+//! A letter that did not leave sets the same flag.
 
 use sqlx::SqliteConnection;
 use sqlx::types::Json;
@@ -6,7 +7,7 @@ use sqlx::types::Json;
 use super::Store;
 use super::store::load;
 use crate::audit::{Actor, Kind};
-use crate::domain::{Result, Text};
+use crate::domain::{Result, Text, say};
 
 pub(super) async fn record(
     db: &mut SqliteConnection,
@@ -36,12 +37,11 @@ impl Store {
                 action.id
             );
             seen.execute(tx.db()).await?;
-            tx.record(action.entry(
-                Kind::DifferencesSeen,
-                actor,
-                Text::join(action.differences.iter(), " "),
-            ))
-            .await?;
+            let what = match action.differences.is_empty() {
+                true => say!(letters_not_all_sent),
+                false => Text::join(action.differences.iter(), " "),
+            };
+            tx.record(action.entry(Kind::DifferencesSeen, actor, what)).await?;
         }
         tx.commit().await
     }

@@ -11,6 +11,7 @@ mod ending;
 mod executor;
 mod gate;
 mod guests;
+mod letters;
 mod life;
 mod lists;
 pub mod marks;

@@ -25,7 +25,7 @@ impl PlanCache {
 
     pub fn put(&self, digest: &str, plan: &Arc<Plan>) {
         let mut plans = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if plan.parts.len() <= SMALL_PLAN_PARTS && plan.campaign.is_none() {
+        if plan.parts.len() <= SMALL_PLAN_PARTS && !plan.only_sends_messages() {
             plans.kept.truncate(KEPT - 1);
             plans.kept.push_front(Arc::clone(plan));
         }

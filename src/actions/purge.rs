@@ -42,14 +42,16 @@ async fn purge_batch(db: &mut SqliteConnection, ids: Json<&[String]>) -> Result<
 }
 
 impl Store {
-    /// Purges the actions that ended before then.
+    /// Purges the actions that ended before then. A letter that waits still needs its plan.
     pub async fn purge(&self, before: Millis) -> Result<()> {
         let mut purged = 0;
         loop {
             let mut tx = self.audit.begin().await?;
             let old = sqlx::query_scalar!(
                 "SELECT id FROM actions WHERE NOT is_purged AND updated_at < ?
-                 AND state NOT IN ('planning', 'pending', 'approved', 'executing') LIMIT ?",
+                 AND state NOT IN ('planning', 'pending', 'approved', 'executing')
+                 AND id NOT IN (SELECT action_id FROM letters WHERE state = 'queued')
+                 AND id NOT IN (SELECT action_id FROM letters WHERE state = 'sending') LIMIT ?",
                 before,
                 BATCH
             );

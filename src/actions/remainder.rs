@@ -6,9 +6,10 @@ use super::ending::{PartReport, PartState};
 use super::guests::{self, Guest};
 use super::store::{actions_where, load};
 use super::verify::Readings;
-use super::{Action, Actions, Progress, State, Store};
+use super::{Action, Actions, Progress, State, Store, letters};
 use crate::auth::Agent;
 use crate::domain::{Code, EventSlug, OrderCode, Problem, Result, Text, say};
+use crate::plan::letter::GiftCardSource;
 use crate::plan::{Effects, IdSource, Message, Part, Plan, Step, show_list};
 
 /// So many of those that are left out are named.
@@ -60,18 +61,23 @@ pub(super) fn finished_already(id: &str, finisher: &str) -> Problem {
         .next("Follow that one with get_pending_action.")
 }
 
+/// Whether a backup has been restored since action `id` was proposed.
+pub(super) async fn was_restored(db: &mut SqliteConnection, id: &str) -> Result<bool> {
+    let was_restored = sqlx::query_scalar!(
+        r#"SELECT EXISTS (SELECT * FROM audit WHERE kind = 'restored'
+             AND id > (SELECT min(id) FROM audit WHERE action_id = ?)) AS "any!: bool""#,
+        id
+    );
+    Ok(was_restored.fetch_one(db).await?)
+}
+
 /// Why the rest of action `id` waits for a person, whatever the policy says.
 pub(super) async fn reasons_to_ask(
     db: &mut SqliteConnection,
     id: &str,
     asker: &Agent,
 ) -> Result<Vec<Text>> {
-    let was_restored = sqlx::query_scalar!(
-        r#"SELECT EXISTS (SELECT * FROM audit WHERE kind = 'restored'
-             AND id > (SELECT min(id) FROM audit WHERE action_id = ?)) AS "any!: bool""#,
-        id
-    );
-    let was_restored = was_restored.fetch_one(&mut *db).await?;
+    let was_restored = was_restored(db, id).await?;
     let stop = load(db, id).await?.stop_cause;
     let reasons = [
         stop.map(|cause| say!(finishes_stopped_action, id, cause)),
@@ -155,13 +161,23 @@ fn rest_of(report: &PartReport, progress: &Progress) -> Result<Part> {
     let renumbered = |step: &Step| {
         let mut rest =
             Step { expects: None, effects_so_far: None, late_ids: Vec::new(), ..step.clone() };
+        let lost = || Problem::conflict(say!(basis_not_on_record, step = step.title));
+        if let Some(letter) = &mut rest.letter
+            && let Some(GiftCardSource::Step(earlier)) = letter.gift_card
+        {
+            letter.gift_card = Some(match earlier.checked_sub(done) {
+                Some(renumbered) => GiftCardSource::Step(renumbered),
+                None => GiftCardSource::Known(
+                    letters::gift_card(letter, index, progress).ok_or_else(lost)?,
+                ),
+            });
+        }
         for mut late in step.late_ids.clone() {
             match late.source {
                 IdSource::Step(earlier) if earlier < done => {
                     let id = progress
                         .get((index, earlier))
                         .and_then(|record| record.result.as_ref()?.id);
-                    let lost = || Problem::conflict(say!(basis_not_on_record, step = step.title));
                     rest.fill(&late.slot, id.ok_or_else(lost)?);
                     continue;
                 }

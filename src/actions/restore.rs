@@ -32,6 +32,7 @@ impl Store {
             )
             .await?;
         }
+        nudges::letters::close_all(&mut tx, true).await?;
         nudges::stop_all(&mut tx, None, Actor::Server).await?;
         // Whoever was shut out since the backup, or whatever was paused, is back.
         pause::switch(&mut tx, true, Actor::Server).await?;

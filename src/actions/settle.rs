@@ -1,9 +1,10 @@
 //! A person has looked in pretix, and says what became of an action whose outcome was unknown.
 
 use super::life::{Ending, Trigger};
+use super::remainder::was_restored;
 use super::store::load;
 use super::transition::apply_saying;
-use super::{Place, Progress, State, Store, marks};
+use super::{Place, Progress, State, Store, letters, marks};
 use crate::audit::Actor;
 use crate::domain::{Code, Problem, Result, Text, ToText, say};
 
@@ -45,7 +46,7 @@ impl Finding {
 }
 
 impl Store {
-    /// Of one step, or of the whole action if no step of it is marked unknown. Sends nothing.
+    /// Of one step, or of the whole action if no step of it is marked unknown. Sends no request.
     pub async fn settle(
         &self,
         id: &str,
@@ -86,6 +87,10 @@ impl Store {
                 )
             }
         };
+        if finding == Finding::Applied {
+            let may_have_left = was_restored(tx.db(), &action.id).await?;
+            letters::post_settled(&mut tx, (&action.id, &plan), &progress, may_have_left).await?;
+        }
         if ending == Ending::Partial && !is_whole {
             action.headline.show_as_applied(&progress.applied(&plan));
         }

@@ -13,11 +13,15 @@ use crate::nudges;
 
 impl Store {
     /// Withdraws an action that has not started. A running one ends after the request in flight,
-    /// and a nudge sends no more.
+    /// and a nudge or a letter that waits is not sent.
     pub async fn stop(&self, id: &str, actor: Actor<'_>) -> Result<()> {
         let mut tx = self.audit.begin().await?;
         let mut action = load(tx.db(), id).await?;
         if nudges::stop(&mut tx, &action.id, actor).await? {
+            return tx.commit().await;
+        }
+        let had_letters = nudges::letters::stop(&mut tx, &action.id, actor).await?;
+        if had_letters && (action.state != State::Executing || action.stop_cause.is_some()) {
             return tx.commit().await;
         }
         if action.state == State::Withdrawn || action.stop_cause.is_some() {

@@ -167,7 +167,9 @@ impl Store {
     pub async fn pulse(&self) -> Result<String> {
         Ok(sqlx::query_scalar!(
             r#"SELECT concat((SELECT max(id) FROM audit), '.',
-                 (SELECT max(rowid) FROM steps)) AS "pulse!: String""#
+                 (SELECT max(rowid) FROM steps), '.',
+                 (SELECT count(*) FROM letters WHERE state = 'queued')
+                   + (SELECT count(*) FROM letters WHERE state = 'sending')) AS "pulse!: String""#
         )
         .fetch_one(self.db())
         .await?)

@@ -15,7 +15,8 @@ use super::{Action, Actions, Headline, State};
 use crate::audit::{Actor, Tx};
 use crate::auth::{Agent, agents};
 use crate::clock;
-use crate::domain::{Code, EventSlug, Problem, Result, Text, say, token};
+use crate::domain::{Channel, Code, EventSlug, Problem, Result, Text, say, token};
+use crate::nudges;
 use crate::plan::Plan;
 use crate::policy::usage::{self, Meter};
 use crate::policy::{Circumstances, Decision};
@@ -96,6 +97,9 @@ impl Actions {
         plan.size().require_within_limits()?;
         for scope in plan.scopes() {
             self.policy.require_scope(scope, &agent.limits)?;
+        }
+        if plan.has_letters() {
+            nudges::require_granted(&agent.limits, Channel::Email)?;
         }
         let case = self.policy.case(&plan, &agent.name)?;
         let spared = plan.parts.iter().filter(|part| case.spares_drafts(part));

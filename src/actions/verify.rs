@@ -55,7 +55,7 @@ impl Verifier<'_> {
 
     /// Like [`Self::all`], but a single part is left to be checked when its turn comes.
     pub(super) async fn start(&self) -> Result<()> {
-        let is_single = self.plan.parts.len() == 1 && self.plan.campaign.is_none();
+        let is_single = self.plan.parts.len() == 1 && !self.plan.only_sends_messages();
         self.plan_and(if is_single { &[] } else { &self.plan.parts }).await
     }
 

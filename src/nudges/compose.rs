@@ -11,6 +11,7 @@ use super::wording::{self, Piece, Slot};
 use crate::channels::{push, sms};
 use crate::clock::{self, Millis};
 use crate::domain::{Channel, Personal, Problem, Pseudonym, Result};
+use crate::plan::EventRef;
 use crate::plan::campaign::{Terms, Wording};
 
 pub const SAMPLE_NAME: &str = "Alex Example";
@@ -24,6 +25,7 @@ pub struct Values {
     pub order_code: String,
     pub order_url: Personal,
     pub voucher_code: Personal,
+    pub gift_card_code: Personal,
 }
 
 /// Has no `Debug`: it holds a name and secret links.
@@ -36,7 +38,8 @@ pub struct Message {
     body: Vec<Span>,
     /// Where a tap on a push message leads.
     link: String,
-    preferences_url: String,
+    /// `None` in a mail that nobody can unsubscribe from.
+    preferences_url: Option<String>,
 }
 
 struct Span {
@@ -44,30 +47,32 @@ struct Span {
     is_link: bool,
 }
 
-impl Terms {
-    pub fn wording_in(&self, language: &str) -> Option<&Wording> {
-        let base = |language: &str| language.split('-').next().map(str::to_owned);
-        let all = || self.wordings.iter();
-        all()
-            .find(|wording| wording.language == language)
-            .or_else(|| all().find(|wording| base(&wording.language) == base(language)))
-            .or(self.wordings.first())
+impl Values {
+    /// Of the real lengths.
+    pub(super) fn made_up(shop_url: &str, name: &str) -> Self {
+        let code = || "X".repeat(VOUCHER_CODE_CHARS).into();
+        Self {
+            name: name.to_owned().into(),
+            date: Some(clock::now()),
+            order_code: "ABC12".to_owned(),
+            order_url: format!("{shop_url}order/ABC12/{}/", "x".repeat(16)).into(),
+            voucher_code: code(),
+            gift_card_code: code(),
+        }
     }
 }
 
 impl Nudges {
-    /// With made-up values of the real lengths.
     pub fn sample(&self, terms: &Terms, wording: &Wording, name: &str) -> Result<Message> {
-        let values = Values {
-            name: name.to_owned().into(),
-            date: Some(clock::now()),
-            order_code: "ABC12".to_owned(),
-            order_url: format!("{}order/ABC12/{}/", terms.shop_url, "x".repeat(16)).into(),
-            voucher_code: "X".repeat(VOUCHER_CODE_CHARS).into(),
-        };
+        let (values, link) =
+            (Values::made_up(&terms.shop_url, name), self.sample_preferences_url());
+        Message::new(&terms.criteria.event, &terms.shop_url, wording, &values, Some(link))
+    }
+
+    pub(super) fn sample_preferences_url(&self) -> String {
         let mut link = self.preferences_url(Pseudonym(0));
         let token = link.split_off(link.rfind('/').map_or(0, |slash| slash + 1));
-        Message::new(terms, wording, &values, link + &"x".repeat(token.len()))
+        link + &"x".repeat(token.len())
     }
 
     /// Refuses words that a channel could not carry to someone with a long name.
@@ -91,10 +96,11 @@ impl Nudges {
 
 impl Message {
     pub(super) fn new(
-        terms: &Terms,
+        event: &EventRef,
+        shop_url: &str,
         wording: &Wording,
         values: &Values,
-        preferences_url: String,
+        preferences_url: Option<String>,
     ) -> Result<Self> {
         let fill = |slot| match slot {
             Slot::Name => one_line(values.name.reveal()).chars().take(MOST_NAME_CHARS).collect(),
@@ -107,9 +113,7 @@ impl Message {
                 } else {
                     "%Y-%m-%d %H:%M"
                 };
-                let local = values
-                    .date
-                    .map(|at| terms.criteria.event.locale().zone.to_datetime(at.timestamp()));
+                let local = values.date.map(|at| event.locale().zone.to_datetime(at.timestamp()));
                 local.map(|local| local.strftime(form).to_string()).unwrap_or_default()
             }
             Slot::OrderCode => values.order_code.clone(),
@@ -118,9 +122,10 @@ impl Message {
             Slot::VoucherUrl => {
                 let code =
                     url::form_urlencoded::byte_serialize(values.voucher_code.reveal().as_bytes());
-                format!("{}redeem?voucher={}", terms.shop_url, String::from_iter(code))
+                format!("{shop_url}redeem?voucher={}", String::from_iter(code))
             }
-            Slot::ShopUrl => terms.shop_url.clone(),
+            Slot::ShopUrl => shop_url.to_owned(),
+            Slot::GiftCardCode => values.gift_card_code.reveal().to_owned(),
         };
         let first_link = wording::slots(&wording.message)?.into_iter().find(|slot| slot.is_link());
         Ok(Self {
@@ -137,11 +142,16 @@ impl Message {
     }
 
     pub fn mail_text(&self) -> String {
-        format!("{}\n\n-- \n{}: {}\n", self.body(), self.unsubscribe(), self.preferences_url)
+        format!("{}{}\n", self.body(), self.footer("\n\n-- \n"))
     }
 
     pub fn sms(&self) -> String {
-        format!("{}\n{}: {}", self.body(), self.unsubscribe(), self.preferences_url)
+        self.body() + &self.footer("\n")
+    }
+
+    fn footer(&self, gap: &str) -> String {
+        let line = |url| format!("{gap}{}: {url}", self.unsubscribe());
+        self.preferences_url.as_ref().map(line).unwrap_or_default()
     }
 
     /// `static/push-worker.js` reads it.
@@ -165,11 +175,13 @@ impl Message {
                 value,
             )
         };
-        let mail = draft
-            .subject(&self.subject)
-            .raw_header(header("List-Unsubscribe", format!("<{}/stop>", self.preferences_url)))
-            .raw_header(header("List-Unsubscribe-Post", "List-Unsubscribe=One-Click".to_owned()))
-            .raw_header(header("Auto-Submitted", "auto-generated".to_owned()));
+        let mut mail = draft.subject(&self.subject);
+        if let Some(url) = &self.preferences_url {
+            mail = mail.raw_header(header("List-Unsubscribe", format!("<{url}/stop>"))).raw_header(
+                header("List-Unsubscribe-Post", "List-Unsubscribe=One-Click".to_owned()),
+            );
+        }
+        let mail = mail.raw_header(header("Auto-Submitted", "auto-generated".to_owned()));
         mail.multipart(MultiPart::alternative_plain_html(self.mail_text(), self.render().ok()?))
             .ok()
     }

@@ -1,5 +1,7 @@
 //! What people have chosen, and which addresses and browsers still work.
 
+use std::collections::HashSet;
+
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
 use sqlx::{SqliteConnection, SqliteExecutor};
@@ -97,6 +99,14 @@ impl Nudges {
     pub async fn choice(&self, person: Pseudonym) -> Result<Option<Choice>> {
         let choice = sqlx::query_scalar!("SELECT choice FROM contacts WHERE contact = ?", person);
         Ok(choice.fetch_optional(self.db()).await?.flatten())
+    }
+
+    /// The addresses that have failed for good.
+    pub async fn undeliverable(&self) -> Result<HashSet<Pseudonym>> {
+        let dead = sqlx::query_scalar!(
+            r#"SELECT contact AS "contact!: Pseudonym" FROM contacts WHERE is_undeliverable"#
+        );
+        Ok(dead.fetch_all(self.db()).await?.into_iter().collect())
     }
 
     pub async fn choose(&self, person: Pseudonym, choice: Choice) -> Result<()> {

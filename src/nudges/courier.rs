@@ -1,4 +1,4 @@
-//! Works through the outbox, one message at a time and each nudge in turn.
+//! Works through the outbox, one message at a time and each nudge or action in turn.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -9,6 +9,7 @@ use tokio::time::{Instant, sleep_until};
 use tokio_util::sync::CancellationToken;
 
 use super::Nudges;
+use super::letters::{self, OpenPlans};
 use super::outbox::{self, State};
 use crate::channels::Mailer;
 use crate::channels::sms::Twilio;
@@ -22,7 +23,7 @@ use crate::pretix::Writer;
 
 const IDLE: Duration = Duration::from_secs(1);
 const LONGEST_HOLD: Duration = Duration::from_secs(300);
-const LATEST: Duration = DAY.saturating_mul(3);
+pub(super) const LATEST: Duration = DAY.saturating_mul(3);
 
 pub struct Courier {
     pub(super) nudges: Arc<Nudges>,
@@ -30,13 +31,29 @@ pub struct Courier {
     pub(super) writer: Writer,
     pub(super) mailer: Option<Mutex<Mailer>>,
     pub(super) twilio: Option<Twilio>,
-    policy: Arc<Policy>,
+    pub(super) policy: Arc<Policy>,
     look_every: Duration,
-    job: ExclusiveJob,
+    pub(super) job: ExclusiveJob,
 }
 
-/// Until when a nudge rests after a setback, and how long that rest is.
-type Holds = HashMap<String, (Instant, Duration)>;
+/// By action: until when its messages rest after a setback, and how long that rest is.
+#[derive(Default)]
+pub(super) struct Holds(HashMap<String, (Instant, Duration)>);
+
+impl Holds {
+    pub fn is_held(&self, id: &str) -> bool {
+        self.0.get(id).is_some_and(|(until, _)| Instant::now() < *until)
+    }
+
+    pub fn lengthen(&mut self, id: &str) {
+        let pause = self.0.get(id).map_or(IDLE, |(_, last)| (*last * 2).min(LONGEST_HOLD));
+        self.0.insert(id.to_owned(), (Instant::now() + pause, pause));
+    }
+
+    pub fn release(&mut self, id: &str) {
+        self.0.remove(id);
+    }
+}
 
 impl Courier {
     pub fn new(
@@ -68,12 +85,12 @@ impl Courier {
     }
 
     async fn send_all(&self) {
-        let (mut changes, mut holds) = (self.nudges.audit.changes(), Holds::new());
-        let mut is_tidy = false;
+        let (mut changes, mut holds) = (self.nudges.audit.changes(), Holds::default());
+        let (mut is_tidy, mut plans) = (false, OpenPlans::default());
         while !self.job.is_stopped() {
             // Database errors are logged where they arise, and can leave a message in flight.
-            is_tidy = is_tidy || outbox::give_up_on_those_in_flight(self.nudges.db()).await.is_ok();
-            match self.round(&mut holds).await {
+            is_tidy = is_tidy || self.give_up_on_those_in_flight().await.is_ok();
+            match self.round(&mut holds, &mut plans).await {
                 Ok(true) => continue,
                 Ok(false) => {}
                 Err(_) => is_tidy = false,
@@ -88,12 +105,26 @@ impl Courier {
         }
     }
 
+    async fn give_up_on_those_in_flight(&self) -> Result<()> {
+        outbox::give_up_on_those_in_flight(self.nudges.db()).await?;
+        letters::give_up_on_those_in_flight(&self.nudges.audit).await
+    }
+
     /// Whether there was anything to do.
-    async fn round(&self, holds: &mut Holds) -> Result<bool> {
+    async fn round(&self, holds: &mut Holds, plans: &mut OpenPlans) -> Result<bool> {
+        Ok(self.round_of_nudges(holds).await? | self.round_of_letters(holds, plans).await?)
+    }
+
+    /// Waits out the gap after a message that was started then.
+    pub(super) async fn keep_pace(&self, started: Instant) {
+        self.job.unless_stopped(sleep_until(started + self.nudges.settings.gap)).await;
+    }
+
+    async fn round_of_nudges(&self, holds: &mut Holds) -> Result<bool> {
         let (db, mut has_worked) = (self.nudges.db(), false);
         for nudge in self.nudges.with_queue().await? {
-            let (started, hold) = (Instant::now(), holds.get(&nudge.id).copied());
-            if self.job.is_stopped() || hold.is_some_and(|(until, _)| started < until) {
+            let started = Instant::now();
+            if self.job.is_stopped() || holds.is_held(&nudge.id) {
                 continue;
             }
             let Some(mut delivery) = outbox::next_due(db, &nudge.id).await? else { continue };
@@ -108,11 +139,10 @@ impl Courier {
                 refused => refused,
             };
             match &attempt {
-                Ok(()) => drop(holds.remove(&nudge.id)),
+                Ok(()) => holds.release(&nudge.id),
                 Err(problem) if delivery.state == State::Sending => return Err(problem.clone()),
                 Err(_) => {
-                    let pause = hold.map_or(IDLE, |(_, last)| (last * 2).min(LONGEST_HOLD));
-                    holds.insert(nudge.id.clone(), (Instant::now() + pause, pause));
+                    holds.lengthen(&nudge.id);
                     // To the back, in case the fault lies with this one.
                     if delivery.state == State::Queued {
                         delivery.postpone(db, clock::now()).await?;
@@ -121,7 +151,7 @@ impl Courier {
             }
             self.nudges.note(&nudge, attempt.err().map(|problem| problem.cause.masked())).await?;
             if delivery.state != State::Queued || !delivery.tried.is_empty() {
-                self.job.unless_stopped(sleep_until(started + self.nudges.settings.gap)).await;
+                self.keep_pace(started).await;
             }
         }
         Ok(has_worked)

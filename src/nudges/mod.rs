@@ -8,6 +8,7 @@ pub mod contacts;
 mod courier;
 mod discount;
 mod eligibility;
+pub mod letters;
 mod lift;
 mod offers;
 mod outbox;
@@ -31,11 +32,11 @@ use crate::audit::Audit;
 use crate::channels::push::Pusher;
 use crate::config::{Config, NudgeConfig};
 use crate::db::{self, Db};
-use crate::domain::{Channel, Problem, Result, say};
+use crate::domain::{Channel, Limits, Problem, Result, say};
 use crate::mirror::Mirror;
 use crate::pretix::Reader;
 
-/// Finds audiences and keeps preferences. It cannot send: only the [`Courier`] can.
+/// Finds audiences and keeps preferences. Only the [`Courier`] can send to buyers.
 pub struct Nudges {
     pub settings: NudgeConfig,
     pub pusher: Option<Pusher>,
@@ -45,6 +46,11 @@ pub struct Nudges {
     public_url: String,
     /// Signs preference links, and derives voucher codes.
     secret: String,
+}
+
+pub fn require_granted(agent: &Limits, channel: Channel) -> Result<()> {
+    let is_granted = agent.channels.is_empty() || agent.channels.contains(&channel);
+    is_granted.then_some(()).ok_or_else(|| Problem::not_allowed(say!(channel_not_granted, channel)))
 }
 
 impl Nudges {

@@ -45,6 +45,11 @@ pub struct Delivery {
     due_at: Millis,
 }
 
+/// How long to wait when a message is put off after so many attempts; `None` if it is given up.
+pub fn pause_after(attempts: u32) -> Option<Duration> {
+    (attempts + 1 < MOST_ATTEMPTS).then(|| Duration::from_secs(2 * 5_u64.pow(attempts)))
+}
+
 /// Holds out every so-manieth of a random order. A standing rule's batches can be single people,
 /// so there the count also starts at random.
 pub async fn enqueue(
@@ -181,15 +186,14 @@ impl Delivery {
             }
             _ => {}
         }
+        if let (Fault::Later, Some(pause)) = (fault, pause_after(self.attempts)) {
+            self.attempts += 1;
+            return self.postpone(db, clock::now().plus(pause)).await;
+        }
         match fault {
             Fault::Unknown => self.store(db, State::Unknown).await.map(drop),
             Fault::OptedOut => self.skip(db, Omission::OptedOut).await,
             Fault::Outage => self.postpone(db, clock::now()).await,
-            Fault::Later if self.attempts + 1 < MOST_ATTEMPTS => {
-                let pause = Duration::from_secs(2 * 5_u64.pow(self.attempts));
-                self.attempts += 1;
-                self.postpone(db, clock::now().plus(pause)).await
-            }
             // The next attempt takes the next channel, or finds none and fails.
             Fault::Later | Fault::Refused | Fault::Undeliverable => {
                 self.tried.push(self.channel);

@@ -220,6 +220,7 @@ impl Nudges {
             before
         );
         purge.execute(self.db()).await?;
+        super::letters::purge(self.db(), before).await?;
         self.forget_old_browsers().await
     }
 }

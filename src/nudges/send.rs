@@ -4,10 +4,10 @@ use super::compose::Message;
 use super::outbox::{Delivery, State};
 use super::recheck::Recipient;
 use super::{Courier, Nudge};
-use crate::channels::{Failure, Fault, Outcome};
+use crate::channels::{Failure, Fault, Mailer, Outcome};
 use crate::clock::{self, Millis};
-use crate::domain::{Channel, Code, Problem, Pseudonym, Result, say};
-use crate::plan::campaign::Omission;
+use crate::domain::{Channel, Code, Personal, Problem, Pseudonym, Result, say};
+use crate::plan::campaign::{Omission, wording_in};
 
 impl Courier {
     /// Fails for what holds up the whole nudge.
@@ -46,11 +46,10 @@ impl Courier {
             let (id, code) = self.voucher(nudge, discount, delivery).await?;
             (delivery.voucher, recipient.values.voucher_code) = (Some(id), code);
         }
-        let wording = terms
-            .wording_in(&recipient.language)
+        let wording = wording_in(&terms.wordings, &recipient.language)
             .ok_or_else(|| Problem::internal("a nudge has no words"))?;
-        let message =
-            Message::new(terms, wording, &recipient.values, self.nudges.preferences_url(person))?;
+        let (event, link) = (&terms.criteria.event, Some(self.nudges.preferences_url(person)));
+        let message = Message::new(event, &terms.shop_url, wording, &recipient.values, link)?;
         if channel == Channel::Sms {
             self.nudges.remember_texted(person, &recipient.phone).await?;
         }
@@ -58,7 +57,9 @@ impl Courier {
             return Ok(());
         }
         let (outcome, address) = match channel {
-            Channel::Email => (self.by_email(&recipient, &message).await, Some(&recipient.email)),
+            Channel::Email => {
+                (self.by_email(&recipient.email, &message).await, Some(&recipient.email))
+            }
             Channel::Sms => {
                 (self.by_sms(&recipient, &message, delivery.id).await, Some(&recipient.phone))
             }
@@ -84,12 +85,9 @@ impl Courier {
         end.filter(|_| channel != Channel::Email).map(Millis::from)
     }
 
-    async fn by_email(&self, recipient: &Recipient, message: &Message) -> Outcome {
+    pub(super) async fn by_email(&self, to: &Personal, message: &Message) -> Outcome {
         let mut mailer = self.mailer.as_ref().ok_or_else(not_configured)?.lock().await;
-        let to = recipient.email.reveal().trim().parse::<lettre::Address>();
-        let to = to.map_err(|_| Fault::Undeliverable.because(say!(email_address_invalid)))?;
-        let mail = mailer.draft().ok().and_then(|draft| message.mail(draft.to(to.into())));
-        mailer.send(&mail.ok_or_else(|| Fault::Refused.because(say!(mail_not_built)))?).await
+        mail_to(&mut mailer, to, message).await
     }
 
     async fn by_sms(&self, recipient: &Recipient, message: &Message, delivery: i64) -> Outcome {
@@ -118,6 +116,13 @@ impl Courier {
         }
         Err(Fault::Undeliverable.because(say!(push_subscription_ended)))
     }
+}
+
+pub(super) async fn mail_to(mailer: &mut Mailer, to: &Personal, message: &Message) -> Outcome {
+    let to = to.reveal().trim().parse::<lettre::Address>();
+    let to = to.map_err(|_| Fault::Undeliverable.because(say!(email_address_invalid)))?;
+    let mail = mailer.draft().ok().and_then(|draft| message.mail(draft.to(to.into())));
+    mailer.send(&mail.ok_or_else(|| Fault::Refused.because(say!(mail_not_built)))?).await
 }
 
 fn not_configured() -> Failure {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use sqlx::SqliteConnection;
 use sqlx::types::Json;
 
-use super::{Nudges, outbox};
+use super::{Nudges, letters, outbox};
 use crate::audit::{Actor, Entry, Kind, Tx};
 use crate::clock::{self, Millis};
 use crate::domain::{EventSlug, Problem, Result, Text, excerpt, say};
@@ -71,7 +71,7 @@ pub async fn stop(tx: &mut Tx<'_>, id: &str, actor: Actor<'_>) -> Result<bool> {
     Ok(true)
 }
 
-/// Those of one agent, or of all.
+/// The nudges and letters of one agent, or of all.
 pub async fn stop_all(tx: &mut Tx<'_>, agent_id: Option<&str>, actor: Actor<'_>) -> Result<()> {
     let own = sqlx::query_scalar!(
         "SELECT id FROM nudges WHERE agent_id = coalesce(?, agent_id)",
@@ -81,7 +81,7 @@ pub async fn stop_all(tx: &mut Tx<'_>, agent_id: Option<&str>, actor: Actor<'_>)
     for id in own {
         stop(tx, &id, actor).await?;
     }
-    Ok(())
+    letters::stop_all(tx, agent_id, actor).await
 }
 
 impl Nudge {
@@ -114,7 +114,10 @@ impl Nudges {
     }
 
     pub async fn count_queued(&self) -> Result<i64> {
-        let queued = sqlx::query_scalar!("SELECT count(*) FROM deliveries WHERE state = 'queued'");
+        let queued = sqlx::query_scalar!(
+            r#"SELECT (SELECT count(*) FROM deliveries WHERE state = 'queued')
+               + (SELECT count(*) FROM letters WHERE state = 'queued') AS "count!: i64""#
+        );
         Ok(queued.fetch_one(self.db()).await?)
     }
 

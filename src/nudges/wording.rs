@@ -17,6 +17,8 @@ pub enum Slot {
     VoucherCode,
     VoucherUrl,
     ShopUrl,
+    /// Only in the server's own letters.
+    GiftCardCode,
 }
 
 impl Slot {
@@ -37,7 +39,8 @@ pub fn pieces(text: &str) -> Result<Vec<Piece<'_>>> {
         let (name, after) =
             tail.split_once('}').ok_or_else(|| Problem::invalid("has a { without a }."))?;
         let slot = name.parse().map_err(|_| {
-            let known = Slot::VARIANTS.join("}, {");
+            let offered = Slot::VARIANTS.iter().filter(|name| **name != "gift_card_code");
+            let known = Vec::from_iter(offered.copied()).join("}, {");
             Problem::invalid(format!(
                 "{} is not one of the placeholders {{{known}}}.",
                 excerpt(name)
@@ -68,7 +71,8 @@ pub fn refuse_slots_in_links(text: &str, event_name: &str) -> Result<()> {
             || is_personal && (is_link || is_in_brackets);
         let is_crowded = slots.len() > 1
             && (slots.iter().any(|slot| slot.is_link())
-                || slots.contains(&Slot::Name) && slots.contains(&Slot::VoucherCode));
+                || slots.contains(&Slot::Name) && slots.contains(&Slot::VoucherCode)
+                || slots.contains(&Slot::GiftCardCode));
         let is_lengthened = pieces.windows(2).any(|pair| {
             matches!(pair, [Piece::Slot(slot), Piece::Words(tail)] if slot.is_link() && !tail.chars().all(ends_link))
         });

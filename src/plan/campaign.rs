@@ -158,6 +158,15 @@ impl Terms {
     }
 }
 
+/// In that language, or else in a related one, or else the first.
+pub fn wording_in<'a>(all: &'a [Wording], language: &str) -> Option<&'a Wording> {
+    let base = |language: &str| language.split('-').next().map(str::to_owned);
+    all.iter()
+        .find(|wording| wording.language == language)
+        .or_else(|| all.iter().find(|wording| base(&wording.language) == base(language)))
+        .or(all.first())
+}
+
 impl Trigger {
     pub fn invites(self, has_discount: bool) -> bool {
         has_discount || matches!(self, Self::OrderExpired | Self::LapsedBuyer)

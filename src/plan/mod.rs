@@ -3,6 +3,7 @@
 //!
 //! Plans are stored as JSON: add fields with defaults, and never rename or remove one.
 
+pub mod addressees;
 pub mod campaign;
 mod check;
 mod diff;
@@ -10,6 +11,8 @@ mod effects;
 mod fields;
 mod forecast;
 mod landmarks;
+pub mod letter;
+pub mod mail_rule;
 mod message;
 mod part;
 mod preview;
@@ -30,6 +33,7 @@ pub use self::effects::{Effect, Effects, Flow, Sum, Totals};
 pub use self::fields::{Extras, Fields, already_so};
 pub use self::forecast::{foresee, prices_check};
 use self::landmarks::Landmarks;
+use self::letter::Letter;
 pub use self::message::{Caution, Counted, Message, show_tally, tally};
 pub use self::part::{Part, Row, Table, describe_change};
 pub use self::read_back::ExpectedOrder;
@@ -63,6 +67,9 @@ pub struct Plan {
     /// The nudge that it starts. Its one part then has no steps.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub campaign: Option<Campaign>,
+    /// The announcement that it sends. Its one part then has no steps either.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub announcement: Option<Letter>,
 }
 
 impl Plan {
@@ -78,6 +85,7 @@ impl Plan {
             finishes: None,
             lists_results: false,
             campaign: None,
+            announcement: None,
         }
     }
 
@@ -103,10 +111,22 @@ impl Plan {
         Self { campaign: Some(campaign), ..self }
     }
 
+    pub fn announcing(self, letter: Letter) -> Self {
+        Self { announcement: Some(letter), ..self }
+    }
+
+    /// It sends no request to pretix, and fills the outbox as it ends.
+    pub fn only_sends_messages(&self) -> bool {
+        self.campaign.is_some() || self.announcement.is_some()
+    }
+
     /// Why it cannot be undone, if it cannot.
     pub fn why_final(&self) -> Option<Text> {
         if self.campaign.is_some() {
             return Some(say!(messages_are_final));
+        }
+        if self.has_letters() {
+            return Some(say!(letters_are_final));
         }
         let mut steps = self.parts.iter().flat_map(|part| &part.steps);
         let step = steps.find(|step| step.previous.is_none())?;

@@ -1,5 +1,6 @@
 //! A plan as plain text, for agents and for the command line. Both read English.
 
+use super::letter::Letter;
 use super::{Part, Plan, Row, Table, Totals};
 use crate::domain::{PiiMode, Text, visible};
 
@@ -52,7 +53,8 @@ impl Plan {
             let heading = rows.peek().map(|_| Text::from(format!("Request details{of}:")));
             heading.into_iter().chain(rows)
         });
-        head.into_iter().chain(parts).chain(details)
+        let announcement = self.announcement.iter().flat_map(letter_lines);
+        head.into_iter().chain(parts).chain(announcement).chain(details)
     }
 }
 
@@ -74,7 +76,15 @@ impl Totals<'_> {
 
 fn part_lines(part: &Part) -> impl Iterator<Item = Text> {
     let rows = part.main_rows().into_iter().map(|row| row_line(&row));
-    rows.chain(part.tables.iter().flat_map(table_lines))
+    let letters = part.letters().flat_map(letter_lines);
+    rows.chain(letters).chain(part.tables.iter().flat_map(table_lines))
+}
+
+fn letter_lines(letter: &Letter) -> impl Iterator<Item = Text> {
+    letter.wordings.iter().flat_map(|words| {
+        [("Subject", &words.subject), ("Message", &words.message)]
+            .map(|(label, text)| format!("  {label} ({}): {text}", words.language).into())
+    })
 }
 
 fn row_line(row: &Row) -> Text {

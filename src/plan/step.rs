@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use super::letter::Letter;
 use super::splice::Splice;
 use super::{Check, Effects, ExpectedOrder, Fields, Probe, Row, Source};
 use crate::domain::{Result, Text};
@@ -45,6 +46,9 @@ pub struct Step {
     pub effects_so_far: Option<Box<Effects>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub splice: Option<Splice>,
+    /// It enters the outbox in the transaction that records the step as done.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub letter: Option<Box<Letter>>,
     /// The object that it changes, as the planner read it.
     #[serde(skip)]
     pub current: Option<Arc<Value>>,
@@ -147,6 +151,7 @@ impl Step {
             expects: None,
             effects_so_far: None,
             splice: None,
+            letter: None,
             current: None,
         }
     }

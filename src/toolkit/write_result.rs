@@ -94,6 +94,12 @@ impl WriteResult {
         }
         let progress = cx.store().progress(action).await?;
         let reasons = if action.state.is_waiting() { action.why_ask.to_vec() } else { Vec::new() };
+        let mut waiting = Waiting::of(cx, action);
+        if action.state == State::Executed && plan.has_letters() {
+            let follow = "Its mail is in the outbox. get_pending_action shows under `mail` what \
+                          has been sent, and withdraw_pending_action stops the rest.";
+            waiting.next_step.get_or_insert_with(|| follow.to_owned());
+        }
         Ok(Self {
             status: match action.state {
                 State::Planning => Status::Planning,
@@ -103,7 +109,7 @@ impl WriteResult {
                 _ => Status::AwaitingApproval,
             },
             pending_action_id: Some(action.id.clone()),
-            waiting: Waiting::of(cx, action),
+            waiting,
             changes: Changes::of(action, &plan, &progress),
             progress: Tally::of(action, &plan, &progress),
             problem: action.stored_problem().map(Problem::for_agent),
@@ -173,8 +179,13 @@ impl Changes {
             let nudge = json!({"kind": "nudge", "id": id, "nudge_id": id, "recipients": count});
             nudge.as_object().cloned()
         });
+        let announced = plan.announcement.as_ref().filter(|_| action.state == State::Executed);
+        let announcement = announced.and_then(|letter| {
+            let (id, count) = (&action.id, letter.recipients.len());
+            json!({"kind": "announcement", "id": id, "recipients": count}).as_object().cloned()
+        });
         Self {
-            created: nudge.or_else(|| reported(Verb::Created)),
+            created: nudge.or(announcement).or_else(|| reported(Verb::Created)),
             updated: reported(Verb::Updated),
             deleted: reported(Verb::Deleted),
             differences: (!action.differences.is_empty()).then(|| in_english(&action.differences)),

@@ -10,6 +10,7 @@ use serde::Deserialize;
 use tokio::time::Instant;
 
 use super::frame::Frame;
+use super::letters::Letters;
 use super::nudges::Samples;
 use super::page::{Failure, Page, render};
 use super::session::{Approver, NoFields, Posted, Session};
@@ -20,7 +21,7 @@ use crate::actions::{
 };
 use crate::audit::{Actor, Filter, Record};
 use crate::auth::{Agent, Role};
-use crate::domain::{Code, Problem, Text, say};
+use crate::domain::{Code, Problem, Text, ToText, say};
 use crate::plan::{Part, Plan, Row, Step, Totals};
 use crate::tools::{self, FollowUp};
 
@@ -39,6 +40,7 @@ struct ActionPage<'a> {
     plan: &'a Plan,
     totals: Totals<'a>,
     samples: Option<Samples<'a>>,
+    letters: Letters,
     /// Those on this page.
     parts: Vec<PartView<'a>>,
     /// Of all pages, those that are not done and will not be, by their state.
@@ -313,7 +315,6 @@ async fn page(
     let refusal = refusal.map(|(problem, comment)| (Failure::from(problem), comment));
     let status = refusal.as_ref().map_or(StatusCode::OK, |(failure, _)| failure.status);
     let page = ActionPage {
-        frame,
         site,
         action: &action,
         plan: &plan,
@@ -323,6 +324,7 @@ async fn page(
             .as_ref()
             .map(|campaign| Samples::of(site, &campaign.terms))
             .transpose()?,
+        letters: Letters::of(site, &frame, &action, &plan).await?,
         parts: reports().skip((page - 1) * PARTS_PER_PAGE).take(PARTS_PER_PAGE).map(view).collect(),
         unfinished: grouped.filter(|(_, reports)| !reports.is_empty()).collect(),
         applied: (action.state == State::Partial && !action.may_have_run && action.has_plan())
@@ -332,6 +334,7 @@ async fn page(
         done: progress.count_parts(&plan, StepState::Done),
         page,
         pages,
+        frame,
         arguments: store.arguments(&action).await?.map(start_of),
         timeline,
         refusal: refusal.map(|(failure, comment)| (failure.message, comment)),

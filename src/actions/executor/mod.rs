@@ -19,6 +19,7 @@ use super::verify::{Readings, Verifier};
 use super::{Action, POLL, Progress, Runner, State, StepState, differences};
 use crate::audit::Actor;
 use crate::domain::{Code, Problem, Result, Text};
+use crate::nudges::letters::{self, Posting};
 use crate::plan::{Part, Plan};
 use crate::{clock, nudges};
 
@@ -265,8 +266,8 @@ impl Execution<'_> {
         let (actions, id) = (&self.runner.actions, &self.action.id);
         let mut tx = actions.store.audit.begin().await?;
         let mut action = load(tx.db(), id).await?;
-        // A nudge sends no request here, so this is its gate.
-        if cut.is_none() && self.plan.campaign.is_some() {
+        // A nudge or an announcement sends no request here, so this is its gate.
+        if cut.is_none() && self.plan.only_sends_messages() {
             match gate(tx.db(), &actions.shop, id).await? {
                 Gate::Open => {}
                 Gate::NotNow => return Ok(()),
@@ -276,6 +277,10 @@ impl Execution<'_> {
         let ending = end(&mut tx, &mut action, self.plan, &self.progress, cut).await?;
         if let (Ending::Executed, Some(campaign)) = (ending, &self.plan.campaign) {
             nudges::launch(tx.db(), id, &action.agent_id, campaign).await?;
+        }
+        if let (Ending::Executed, Some(letter)) = (ending, &self.plan.announcement) {
+            let posting = Posting { letter, place: (0, 0), gift_card: None, may_have_left: false };
+            letters::enqueue(&mut tx, id, posting).await?;
         }
         differences::record(tx.db(), id, &self.differences).await?;
         tx.commit().await

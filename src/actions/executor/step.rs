@@ -12,7 +12,7 @@ use crate::actions::delivery::{
 use crate::actions::gate::gate;
 use crate::actions::progress::{StepResult, held_back};
 use crate::actions::verify::Readings;
-use crate::actions::{Place, StepRecord, StepState, marks};
+use crate::actions::{Place, StepRecord, StepState, letters, marks};
 use crate::domain::{Code, Problem, Result, say, token};
 use crate::mirror::hints::{self, Hint};
 use crate::plan::{IdSource, Part, Step};
@@ -280,6 +280,8 @@ impl Execution<'_> {
         record.save(tx.db(), &self.action.id).await?;
         if state == StepState::Done {
             marks::record(tx.db(), &part.scope, &self.action.agent_id, &step.marks).await?;
+            let (id, made) = (&self.action.id, record.result.as_ref().and_then(|result| result.id));
+            letters::post(&mut tx, id, (record.place(), step), made, &self.progress).await?;
         }
         // Many writes, refunds among them, leave no trace that a catch-up would find.
         if let Some(slug) = part.scope.slug() {

@@ -5,6 +5,7 @@ use tokio::time::Instant;
 use super::ActionId;
 use crate::actions::{Action, PartState, State, StepState};
 use crate::domain::say;
+use crate::nudges::letters::MailReport;
 use crate::toolkit::prelude::*;
 use crate::toolkit::write_result::{Changes, Tally, Waiting, preview};
 
@@ -52,6 +53,8 @@ pub struct Details {
     steps: Option<Vec<StepReport>>,
     /// Of an action that has ended: each change that is not done.
     unfinished: Option<Vec<Unfinished>>,
+    /// What has become of the mail that the server itself sends for it.
+    mail: Option<MailReport>,
     next_cursor: Option<String>,
 }
 
@@ -123,6 +126,7 @@ pub(super) async fn details(cx: &Context, action: &Action) -> Result<Details> {
         next_cursor: has_more.then(|| (cx.window.offset + PAGE).to_string()),
         unfinished: (!unfinished.is_empty()).then_some(unfinished),
         steps: has_started.then_some(shown),
+        mail: cx.services.nudges.mail_report(&action.id).await?,
     })
 }
 

@@ -3,7 +3,7 @@
 use crate::clock::{self, Millis};
 use crate::domain::{Text, say};
 use crate::mirror::{Catalog, CatalogKind, Mirrored, Reading};
-use crate::nudges::Audience;
+use crate::nudges::{Audience, require_granted};
 use crate::plan::campaign::{Criteria, Segment, Trigger};
 use crate::toolkit::prelude::*;
 
@@ -101,10 +101,7 @@ impl Selection {
 }
 
 pub fn require_usable(cx: &Context, channel: Channel) -> Result<()> {
-    let granted = &cx.agent.limits.channels;
-    if !granted.is_empty() && !granted.contains(&channel) {
-        return Err(Problem::not_allowed(say!(channel_not_granted, channel)));
-    }
+    require_granted(&cx.agent.limits, channel)?;
     cx.services.nudges.require_channel(channel)
 }
 

@@ -8,6 +8,7 @@ use crate::nudges::Audience;
 use crate::plan::campaign::{Campaign, Discount, Omission, Terms};
 use crate::shop::{Grant, Room};
 use crate::toolkit::prelude::*;
+use crate::tools::shared::words::wordings;
 
 const USUAL_STANDING_CAP: u32 = 1000;
 const USUAL_VOUCHER_DAYS: u8 = 14;
@@ -57,7 +58,7 @@ pub async fn plan(cx: Context, args: Args) -> Result<Plan> {
     }
     let selection = args.target.resolve(&cx, args.channels).await?;
     let event = &selection.event;
-    let wordings = words::wordings(&cx, event, &args.subject, &args.message)?;
+    let wordings = wordings(&cx, event, &args.subject, &args.message)?;
     wordings.iter().try_for_each(|wording| words::check(wording, trigger, percent.is_some()))?;
     let repeat_until = args.repeat_until.map(|until| end_of_rule(event, &until)).transpose()?;
     require_ready(&selection, percent.is_some())?;

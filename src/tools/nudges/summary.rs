@@ -1,14 +1,13 @@
 //! A nudge as the approver reads it.
 
-use std::collections::BTreeSet;
-
 use super::criteria::Selection;
 use crate::channels::sms;
 use crate::clock;
 use crate::domain::{Text, ToText, say};
-use crate::nudges::{Audience, SAMPLE_NAME, wording};
+use crate::nudges::{Audience, SAMPLE_NAME};
 use crate::plan::campaign::{Terms, Trigger};
 use crate::toolkit::prelude::*;
+use crate::tools::shared::words::noting_foreign_links;
 
 pub fn part(
     cx: &Context,
@@ -96,10 +95,9 @@ fn audience_table(terms: &Terms, audience: &Audience) -> Table {
 }
 
 fn with_words(cx: &Context, terms: &Terms, mut part: Part) -> Result<Part> {
-    let (mut foreign, mut segments) = (BTreeSet::new(), 0);
+    let mut segments = 0;
     for words in &terms.wordings {
         for (label, text) in [(say!(subject), &words.subject), (say!(message), &words.message)] {
-            foreign.extend(wording::foreign_links(text, &words.event_name, &terms.shop_url)?);
             part = part.minor_fact(label.noting(&words.language), text.as_str());
         }
         let sample = cx.services.nudges.sample(terms, words, SAMPLE_NAME)?;
@@ -112,5 +110,5 @@ fn with_words(cx: &Context, terms: &Terms, mut part: Part) -> Result<Part> {
             say!(sms_cost, segments = say!(count_segment, count = segments), most),
         );
     }
-    Ok(foreign.iter().fold(part, |part, link| part.note(say!(link_leads_away, link))))
+    noting_foreign_links(part, &terms.wordings, &terms.shop_url)
 }

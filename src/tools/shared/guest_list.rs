@@ -141,6 +141,14 @@ pub fn read(text: &str) -> Result<Sheet> {
     Ok(Sheet { rows, ignored: unknown.map(|(name, _)| name.clone()).collect() })
 }
 
+/// Whether one of its first lines names the columns. No header holds an address.
+pub fn has_header(text: &str) -> bool {
+    let lines = text.split(['\n', '\r']).filter(|line| !line.trim().is_empty());
+    lines.take(HEADER_WITHIN).filter(|line| !line.contains('@')).any(|line| {
+        DELIMITERS.iter().any(|by| records(line, *by).any(|(_, cells)| score(&cells) > 0))
+    })
+}
+
 fn column(header: &str) -> Option<Column> {
     // "Price (EUR)" is a price.
     let words = header.split(['(', '[']).next().unwrap_or_default().to_lowercase();

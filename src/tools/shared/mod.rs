@@ -2,10 +2,14 @@
 
 pub mod dates;
 pub mod guest_list;
+pub mod letters;
 pub mod order_search;
 pub mod order_views;
 pub mod orders;
 pub mod quotas;
 pub mod records;
 pub mod reports;
+pub mod voucher_target;
+pub mod voucher_terms;
 pub mod vouchers;
+pub mod words;

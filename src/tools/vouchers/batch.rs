@@ -1,9 +1,10 @@
 use std::collections::BTreeSet;
 
-use super::create::{Terms, checked_code, random_code, require_free};
-use super::target::Target;
+use super::create::{checked_code, require_free};
 use crate::domain::say;
 use crate::toolkit::prelude::*;
+use crate::tools::shared::voucher_target::Target;
+use crate::tools::shared::voucher_terms::{Terms, random_code};
 
 /// Create up to 1,000 vouchers on the same terms, all or none, and return their codes. Give them a tag.
 #[derive(Deserialize, JsonSchema)]

@@ -1,8 +1,8 @@
-use super::create::read_value;
-use super::target::Target;
 use crate::clock;
 use crate::domain::say;
 use crate::toolkit::prelude::*;
+use crate::tools::shared::voucher_target::Target;
+use crate::tools::shared::voucher_terms::read_value;
 use crate::tools::shared::vouchers::{has_lapsed, stop};
 
 /// Change a voucher's discount, uses or end. To stop it use disable_voucher.

@@ -4,7 +4,6 @@ mod batch;
 mod change;
 mod create;
 mod list;
-mod target;
 mod velocity;
 
 use crate::toolkit::prelude::*;

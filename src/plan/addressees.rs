@@ -1,0 +1,81 @@
+//! Orders, read for no more than deciding who gets a mail.
+
+use serde::Deserialize;
+
+use crate::domain::{Id, OrderCode, Personal, Result};
+use crate::pretix::models::OrderStatus;
+use crate::pretix::{PAGE_SIZE, Path, Reader, parse};
+
+const FIELDS: [&str; 14] = [
+    "code",
+    "status",
+    "email",
+    "locale",
+    "testmode",
+    "require_approval",
+    "valid_if_pending",
+    "positions.id",
+    "positions.item",
+    "positions.subevent",
+    "positions.addon_to",
+    "positions.attendee_email",
+    "positions.checkins",
+    "positions.answers",
+];
+
+#[derive(Deserialize)]
+pub struct MailedOrder {
+    pub code: OrderCode,
+    pub status: OrderStatus,
+    pub email: Personal,
+    pub locale: Option<String>,
+    pub testmode: bool,
+    pub require_approval: bool,
+    pub valid_if_pending: bool,
+    pub positions: Vec<MailedTicket>,
+}
+
+#[derive(Deserialize)]
+pub struct MailedTicket {
+    pub id: Id,
+    pub item: Id,
+    pub subevent: Option<Id>,
+    pub addon_to: Option<Id>,
+    pub attendee_email: Personal,
+    pub checkins: Vec<Scan>,
+    pub answers: Vec<Answered>,
+}
+
+#[derive(Deserialize)]
+pub struct Scan {
+    pub list: Id,
+}
+
+/// Without the answer, so that no audience can depend on one.
+#[derive(Deserialize)]
+pub struct Answered {
+    pub question: Id,
+}
+
+impl MailedOrder {
+    /// Oldest first. `listing` must not filter by what changes, or pages would shift meanwhile.
+    pub async fn all(reader: &Reader, listing: &Path) -> Result<Vec<Self>> {
+        let (listing, mut all) = (narrowed(listing), Vec::new());
+        for number in 1.. {
+            let page = reader.page(&listing, number).await?;
+            all.extend(parse::<Vec<Self>>(page.results.into())?);
+            if number * PAGE_SIZE >= page.count {
+                break;
+            }
+        }
+        Ok(all)
+    }
+
+    pub async fn one(reader: &Reader, path: &Path) -> Result<Option<Self>> {
+        reader.get(&narrowed(path)).await?.map(parse).transpose()
+    }
+}
+
+fn narrowed(path: &Path) -> Path {
+    FIELDS.iter().fold(path.clone(), |path, field| path.with("include", field))
+}
