@@ -40,6 +40,13 @@ def finished(app, nudge, seconds=60):
     return report(app, nudge)
 
 
+def mailed(app, action, seconds=60):
+    """Waits for the action's letters, and returns what became of them."""
+    busy = "SELECT 1 FROM letters WHERE action_id = ? AND state IN ('queued', 'sending')"
+    wait_for("the last letter", lambda: not app.sql(busy, action), seconds)
+    return app.action(action)["mail"]
+
+
 class Postbox(Mailbox):
     """Can refuse a recipient, or act once it holds a mail but before it says so."""
 
