@@ -144,7 +144,8 @@ def test_changes_that_overlap_are_refused(app, draft):
     for changes in [
         [price(draft, draft.ticket, 1), price(draft, draft.ticket, 2)],
         [call("refund_order", code=code, amount=30), call("refund_order", code=code, amount=31)],
-        [call("cancel_order", code=code), call("block_ticket", position_id=ticket)],
+        [call("cancel_orders", codes=[code]), call("block_ticket", position_id=ticket)],
+        [call("edit_attendee", position_id=ticket, attendee_name=name) for name in ("Al", "Bo")],
         [call("publish_event"), call("create_voucher")],
         [call("create_voucher", item=draft.ticket), price(draft, draft.ticket, 999)],
     ]:

@@ -205,3 +205,10 @@ unsupported_exact_total = pretix würde die Zahlungsgebühr oder Steuerrundung d
 ## tools/shared/orders
 
 mail_link = Link zur Bestellung { $code } senden
+
+## tools/orders/pay_back
+
+no_card_without_email = Eine Bestellung ohne E-Mail-Adresse bekommt keinen Wertgutschein. Ihre Erstattung wird nur vorgemerkt, und jemand muss sie auszahlen.
+comment_not_in_change_mail = Wer einen Teil der Tickets behält, bekommt von pretix die E-Mail über eine geänderte Bestellung. Darin hat die Nachricht keinen Platz.
+cancelled_tickets = Stornierte Tickets
+and_refund_the_rest = { $change } Was übrig bleibt, wird erstattet.

@@ -215,7 +215,7 @@ caution_automatic_check_in = Die Erweiterung für automatischen Check-in ist akt
 caution_door_has_rules = Die Check-in-Liste hat eigene Regeln, nach denen pretix das Ticket noch abweisen kann.
 caution_no_ticket_download = Der Ticket-Download ist aus, daher bekommt niemand ein Ticket zum Vorzeigen am Einlass.
 caution_no_check_in_list = Es gibt keine Check-in-Liste, daher lassen sich am Einlass keine Tickets scannen.
-caution_no_invoice_sender = Rechnungen werden ausgestellt, aber Name oder Adresse des Absenders fehlt. Jemand muss das in pretix eintragen.
+caution_no_invoice_sender = Rechnungen werden ausgestellt, aber Name oder Adresse des Absenders fehlt.
 caution_program_times = Die Programmzeiten der Produkte werden nicht kopiert. Eine Person muss sie in pretix eintragen.
 without_a_time_limit = ohne zeitliche Grenze
 count_month = { $count ->
@@ -332,3 +332,41 @@ offer_needs_sized_quota = pretix bietet Plätze nur aus einem Kontingent mit fes
 
 tax_rule_forbids_sale = Die { $rule } verbietet den Verkauf an diese Adresse.
 unsupported_tax_rounding = Die Steuerrundung `{ $other }`
+
+## plan/diff/holdings
+
+flow_off_gift_cards = von Wertgutscheinen abgebucht
+gives_membership = eine Mitgliedschaft
+result_bundles_changed = { $count ->
+    [one] Bei { $count } Produkt ändert sich, was enthalten ist, und zwar nur für neue Bestellungen.
+   *[other] Bei { $count } Produkten ändert sich, was enthalten ist, und zwar nur für neue Bestellungen.
+}
+result_forced_entries = { $count ->
+    [one] { $count } Ticket wird ungeachtet der Einlassregeln eingelassen.
+   *[other] { $count } Tickets werden ungeachtet der Einlassregeln eingelassen.
+}
+result_exits = { $count ->
+    [one] pretix erfasst { $count } Auslass.
+   *[other] pretix erfasst { $count } Auslässe.
+}
+result_check_ins_undone = { $count ->
+    [one] { $count } Scan zählt nicht mehr.
+   *[other] { $count } Scans zählen nicht mehr.
+}
+result_scanners_added = { $count ->
+    [one] { $count } Scanner lässt sich koppeln und lässt dann Tickets ein.
+   *[other] { $count } Scanner lassen sich koppeln und lassen dann Tickets ein.
+}
+result_seats_blocked = { $count ->
+    [one] { $count } Sitzplatz wird aus dem Verkauf genommen.
+   *[other] { $count } Sitzplätze werden aus dem Verkauf genommen.
+}
+result_seats_unblocked = { $count ->
+    [one] { $count } Sitzplatz ist nicht mehr gesperrt.
+   *[other] { $count } Sitzplätze sind nicht mehr gesperrt.
+}
+result_seats_changed = { $count ->
+    [one] { $count } Ticket wechselt den Sitzplatz.
+   *[other] { $count } Tickets wechseln den Sitzplatz.
+}
+product_needs_seat = Für „{ $product }“ ist ein nummerierter Sitzplatz nötig.

@@ -205,3 +205,10 @@ unsupported_exact_total = pretix would work out this order's payment fee or tax 
 ## tools/shared/orders
 
 mail_link = Mail the link to order { $code }
+
+## tools/orders/pay_back
+
+no_card_without_email = An order without an email address gets no gift card. Its refund is recorded for a person to send.
+comment_not_in_change_mail = Buyers who keep some tickets get pretix's mail about a changed order, which has no place for the comment.
+cancelled_tickets = Cancelled tickets
+and_refund_the_rest = { $change } Refund what is left over.

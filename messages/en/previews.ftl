@@ -215,7 +215,7 @@ caution_automatic_check_in = The plugin for automatic check-in is on, and may ch
 caution_door_has_rules = The check-in list has rules of its own, by which pretix may still refuse the ticket.
 caution_no_ticket_download = Ticket download is off, so buyers get no ticket to show at the door.
 caution_no_check_in_list = There is no check-in list, so tickets cannot be scanned at the door.
-caution_no_invoice_sender = Invoices are issued, but have no sender's name or address. A person must enter them in pretix.
+caution_no_invoice_sender = Invoices are issued, but have no sender's name or address.
 caution_program_times = The program times of products are not copied. A person must enter them in pretix.
 without_a_time_limit = without a time limit
 count_month = { $count ->
@@ -332,3 +332,41 @@ offer_needs_sized_quota = pretix offers seats only from a quota that has a size,
 
 tax_rule_forbids_sale = The { $rule } forbids sales to this buyer's address.
 unsupported_tax_rounding = The tax rounding `{ $other }`
+
+## plan/diff/holdings
+
+flow_off_gift_cards = taken off gift cards
+gives_membership = a membership
+result_bundles_changed = { $count ->
+    [one] What comes with { $count } product changes, for new orders only.
+   *[other] What comes with { $count } products changes, for new orders only.
+}
+result_forced_entries = { $count ->
+    [one] { $count } ticket is let in whatever the door's rules say.
+   *[other] { $count } tickets are let in whatever the door's rules say.
+}
+result_exits = { $count ->
+    [one] pretix records { $count } exit.
+   *[other] pretix records { $count } exits.
+}
+result_check_ins_undone = { $count ->
+    [one] { $count } scan no longer counts.
+   *[other] { $count } scans no longer count.
+}
+result_scanners_added = { $count ->
+    [one] { $count } scanner can be paired, and then lets tickets in.
+   *[other] { $count } scanners can be paired, and then let tickets in.
+}
+result_seats_blocked = { $count ->
+    [one] { $count } seat is taken off sale.
+   *[other] { $count } seats are taken off sale.
+}
+result_seats_unblocked = { $count ->
+    [one] { $count } seat is no longer blocked.
+   *[other] { $count } seats are no longer blocked.
+}
+result_seats_changed = { $count ->
+    [one] { $count } ticket changes its seat.
+   *[other] { $count } tickets change their seats.
+}
+product_needs_seat = “{ $product }” needs a numbered seat.

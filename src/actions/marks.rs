@@ -37,6 +37,19 @@ pub async fn voucher_codes(db: &Db, event: &EventSlug, agent_id: &str) -> Result
     Ok(codes.fetch_all(db).await?.into_iter().collect())
 }
 
+/// The nonces that start like this, of the scans that agents have made and not undone.
+pub async fn scans(db: &Db, event: &EventSlug, start: &str) -> Result<Vec<String>> {
+    let nonces = sqlx::query_scalar!(
+        "SELECT key FROM marks WHERE event = ?1 AND kind = ?2 AND key GLOB ?4 || '*'
+         EXCEPT SELECT key FROM marks WHERE event = ?1 AND kind = ?3",
+        event.as_str(),
+        MarkKind::Scan,
+        MarkKind::ScanUndone,
+        start
+    );
+    Ok(nonces.fetch_all(db).await?)
+}
+
 /// The settings that any agent wrote on this event, or on one that it was cloned from.
 pub async fn settings(db: &Db, event: &EventSlug) -> Result<BTreeSet<String>> {
     let keys = sqlx::query_scalar!(

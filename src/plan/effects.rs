@@ -24,6 +24,7 @@ pub enum Flow {
     /// What is unpaid on an order whose tickets work.
     OnCredit,
     GiftCards,
+    OffGiftCards,
     /// It could be any of the others.
     Unknown,
 }
@@ -41,6 +42,7 @@ impl Flow {
             Self::Voided => say!(flow_voided),
             Self::OnCredit => say!(flow_on_credit),
             Self::GiftCards => say!(flow_gift_cards),
+            Self::OffGiftCards => say!(flow_off_gift_cards),
             Self::Unknown => say!(flow_unknown),
         }
     }
@@ -132,7 +134,7 @@ impl Effect {
             Self::CancelTickets => &[Flow::Canceled, Flow::CanceledTickets],
             Self::VoidTickets => &[Flow::Voided],
             Self::AdmitUnpaid => &[Flow::OnCredit],
-            Self::GiftCard => &[Flow::GiftCards],
+            Self::GiftCard => &[Flow::GiftCards, Flow::OffGiftCards],
             Self::IssueTickets
             | Self::Invoice
             | Self::Mail
@@ -199,8 +201,12 @@ impl Effects {
                 Counted::TicketsCanceled => Some(Effect::CancelTickets),
                 Counted::DoorRefuses => Some(Effect::VoidTickets),
                 Counted::InvoicesIssued | Counted::InvoicesCanceled => Some(Effect::Invoice),
-                Counted::DoorsChanged => Some(Effect::ChangeDoor),
-                Counted::DiscountsChanged | Counted::AddonsChanged => Some(Effect::ChangePrices),
+                Counted::DoorsChanged | Counted::ForcedEntries | Counted::ScannersAdded => {
+                    Some(Effect::ChangeDoor)
+                }
+                Counted::DiscountsChanged | Counted::AddonsChanged | Counted::BundlesChanged => {
+                    Some(Effect::ChangePrices)
+                }
                 _ => None,
             },
             _ => None,

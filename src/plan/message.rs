@@ -77,6 +77,14 @@ pub enum Counted {
     DiscountsChanged,
     AddonsChanged,
     DoorsChanged,
+    BundlesChanged,
+    ForcedEntries,
+    Exits,
+    CheckInsUndone,
+    ScannersAdded,
+    SeatsBlocked,
+    SeatsUnblocked,
+    SeatsChanged,
 }
 
 /// Something that the approver should know besides.
@@ -203,6 +211,14 @@ impl Counted {
             Self::VouchersWidened => say!(result_vouchers_widened, count),
             Self::AddonsChanged => say!(result_addons_changed, count),
             Self::DoorsChanged => say!(result_doors_changed, count),
+            Self::BundlesChanged => say!(result_bundles_changed, count),
+            Self::ForcedEntries => say!(result_forced_entries, count),
+            Self::Exits => say!(result_exits, count),
+            Self::CheckInsUndone => say!(result_check_ins_undone, count),
+            Self::ScannersAdded => say!(result_scanners_added, count),
+            Self::SeatsBlocked => say!(result_seats_blocked, count),
+            Self::SeatsUnblocked => say!(result_seats_unblocked, count),
+            Self::SeatsChanged => say!(result_seats_changed, count),
             Self::DiscountsChanged => say!(result_discounts_changed, count),
         }
     }

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::effects::Effects;
 use super::forecast::OrderForecast;
-use super::{Caution, Check, Fields, Message, Probe, Scope, Step, Verb, first_few};
-use crate::domain::{OrderCode, Origin, PiiMode, Result, Text, say};
+use super::{Caution, Check, Fields, Message, Probe, Scope, Source, Step, Verb, first_few};
+use crate::domain::{Class, OrderCode, Origin, PiiMode, Result, Text, Toolset, say};
 use crate::pretix::models::Resource;
 use crate::pretix::{Event, Found, Path};
 
@@ -13,6 +13,9 @@ use crate::pretix::{Event, Found, Path};
 pub struct Part {
     /// `None` is unclassified, and always waits.
     pub origin: Option<Origin>,
+    /// A stricter tool whose work it does as well. Policy judges it as either.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub also_stands_for: Option<Origin>,
     #[serde(rename = "event")]
     pub scope: Scope,
     /// One plain sentence.
@@ -74,6 +77,7 @@ impl Part {
         let scope = scope.into();
         Self {
             origin: None,
+            also_stands_for: None,
             control_page: scope.slug().map(|slug| format!("{slug}/")),
             // Until `foresee` has worked them out.
             effects: Effects::unknown(scope.currency()),
@@ -127,6 +131,15 @@ impl Part {
             .check(Check::fields(target, watched))
             .step(step)
             .irreversible(say!(deleted_for_good, kind = T::kind()))
+    }
+
+    pub fn standing_for(self, tool: &str, toolset: Toolset, class: Class) -> Self {
+        Self { also_stands_for: Some(Origin { tool: tool.to_owned(), toolset, class }), ..self }
+    }
+
+    /// Every tool that an agent must be permitted in order to propose it.
+    pub fn origins(&self) -> impl Iterator<Item = &Origin> {
+        self.origin.iter().chain(&self.also_stands_for)
     }
 
     pub fn saying(mut self, summary: Text) -> Self {
@@ -237,12 +250,24 @@ impl Part {
         self.disturbs(other) || other.disturbs(self)
     }
 
+    fn booked_seats(&self) -> impl Iterator<Item = &Path> {
+        self.checks.iter().filter_map(|check| match &check.source {
+            Source::Object(path) if matches!(path.pieces()[..], [.., "seats", _]) => Some(path),
+            _ => None,
+        })
+    }
+
     fn disturbs(&self, other: &Self) -> bool {
         let covers = |target: &String| match &other.target {
             Some(theirs) => theirs.starts_with(target),
             None => *target == other.scope.path().to_string(),
         };
         self.target.as_ref().is_some_and(covers)
+            || other.booked_seats().any(|seat| {
+                let is_below = |target: &String| seat.to_string().starts_with(target);
+                self.target.as_ref().is_some_and(is_below)
+                    || self.booked_seats().any(|own| own == seat)
+            })
             || self
                 .steps
                 .iter()

@@ -9,6 +9,7 @@ use super::splice::Splice;
 use super::{Shown, Step};
 use crate::domain::{Money, OrderCode, Text, excerpt, say};
 use crate::pretix::models::is_public;
+use crate::pretix::picture;
 use crate::shop::order::OrderFacts;
 
 /// How an order stands once a step has run.
@@ -75,6 +76,8 @@ fn agrees(key: &str, sent: &Value, stored: &Value) -> bool {
         _ if sent == stored || is_blank(sent) && is_blank(stored) => true,
         // pretix rewrites an answer by the kind of its question, and adds plugins that others need.
         _ if key == "answer" && sent.is_string() => true,
+        // pretix answers with the address at which it has stored a picture.
+        _ if picture::SETTINGS.contains(&key) => is_blank(sent) == is_blank(stored),
         // pretix makes one up when there is none.
         _ if key == "identifier" && is_blank(sent) => true,
         // pretix drops a 0 after the country code, and all spacing.

@@ -95,6 +95,9 @@ pub enum MarkKind {
     Setting,
     /// Publishing must also show the settings that agents wrote on that event.
     ClonedFrom,
+    /// The nonce of a scan, which it takes to undo it.
+    Scan,
+    ScanUndone,
 }
 
 impl Step {

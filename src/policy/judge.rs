@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::Policy;
 use super::file::{Budget, Ruling, names_agent};
-use super::matching::{Kind, Matches, matches};
+use super::matching::{Kind, Matches, Taken, matches};
 use super::usage::Meter;
 use crate::domain::{Class, Currency, EventSlug, Money, Origin, Problem, Result, Text, say};
 use crate::plan::{Flow, Part, Plan, Scope, Sum};
@@ -85,10 +85,14 @@ impl Case<'_> {
 
     /// Why a person must approve this part, meters aside.
     pub fn reason_for(&self, part: &Part, is_draft: bool) -> Option<Text> {
-        let Some(Origin { tool, class, .. }) = &part.origin else {
+        Taken::BOTH.into_iter().find_map(|taken| self.reason_when(taken, part, is_draft))
+    }
+
+    fn reason_when(&self, taken: Taken, part: &Part, is_draft: bool) -> Option<Text> {
+        let Some(Origin { tool, class, .. }) = taken.origin(part) else {
             return Some(say!(no_risk_class));
         };
-        if let Some(Matches { rules, defaults_apply }) = self.matches.get(&Kind::of(part)) {
+        if let Some(Matches { rules, defaults_apply }) = self.matches.get(&Kind::of(part, taken)) {
             let asking = |ruling| rules.iter().find(|rule| rule.then == ruling);
             if let Some(rule) = asking(Ruling::AskTwo).or(asking(Ruling::Ask)) {
                 return Some(match rule.then {

@@ -6,12 +6,13 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::file::{PolicyFile, Rule, Ruling, names_agent};
-use crate::domain::{Currency, EventSlug, Money};
+use crate::domain::{Currency, EventSlug, Money, Origin};
 use crate::plan::{Effect, Flow, Part, Plan, Sum};
 
 /// Parts that no rule can tell apart.
 #[derive(PartialEq, Eq, Hash)]
 pub(super) struct Kind {
+    taken: Taken,
     call: u32,
     tool: String,
     is_undo: bool,
@@ -20,11 +21,28 @@ pub(super) struct Kind {
     effects: BTreeSet<Effect>,
 }
 
+/// Which tool a part is taken for, where it does the work of two.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Taken {
+    AsCalled,
+    AsTheOther,
+}
+
+impl Taken {
+    pub const BOTH: [Self; 2] = [Self::AsCalled, Self::AsTheOther];
+
+    pub fn origin(self, part: &Part) -> Option<&Origin> {
+        let other = part.also_stands_for.as_ref().filter(|_| self == Self::AsTheOther);
+        other.or(part.origin.as_ref())
+    }
+}
+
 impl Kind {
-    pub fn of(part: &Part) -> Self {
+    pub fn of(part: &Part, taken: Taken) -> Self {
         Self {
+            taken,
             call: part.call,
-            tool: part.origin.as_ref().map(|origin| origin.tool.clone()).unwrap_or_default(),
+            tool: taken.origin(part).map(|origin| origin.tool.clone()).unwrap_or_default(),
             is_undo: part.is_undo,
             event: part.scope.slug().cloned(),
             effects: part.effects.kinds(),
@@ -84,9 +102,18 @@ pub(super) fn matches<'a>(
     plan: &'a Plan,
     agent: &'a str,
 ) -> HashMap<Kind, Matches<'a>> {
+    Taken::BOTH.into_iter().flat_map(|taken| matches_when(taken, file, plan, agent)).collect()
+}
+
+fn matches_when<'a>(
+    taken: Taken,
+    file: &'a PolicyFile,
+    plan: &'a Plan,
+    agent: &'a str,
+) -> HashMap<Kind, Matches<'a>> {
     let mut kinds: HashMap<Kind, Sums> = HashMap::new();
     for part in &plan.parts {
-        let sums = kinds.entry(Kind::of(part)).or_default();
+        let sums = kinds.entry(Kind::of(part, taken)).or_default();
         for (flow, currency, amount) in &part.effects.money {
             add(sums, (*flow, currency), *amount);
         }

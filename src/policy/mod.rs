@@ -73,6 +73,6 @@ impl Policy {
     pub fn admits(&self, part: &Part) -> Result<()> {
         let anyone = Limits::default();
         self.require_scope(&part.scope, &anyone)?;
-        part.origin.as_ref().map_or(Ok(()), |origin| self.permits(origin, &anyone))
+        part.origins().try_for_each(|origin| self.permits(origin, &anyone))
     }
 }

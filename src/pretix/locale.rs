@@ -118,7 +118,7 @@ impl Locale {
 }
 
 fn holds_time(key: &str) -> bool {
-    matches!(key, "created" | "datetime" | "expires" | "last_modified")
+    matches!(key, "created" | "datetime" | "expires" | "initialized" | "issuance" | "last_modified")
         || ["date_", "presale_"].iter().any(|start| key.starts_with(start))
         || ["_date", "_from", "_until"].iter().any(|end| key.ends_with(end))
 }

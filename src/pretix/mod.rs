@@ -8,6 +8,7 @@ pub mod models;
 mod names;
 mod path;
 pub mod permission;
+pub mod picture;
 mod reader;
 mod throttle;
 mod writer;

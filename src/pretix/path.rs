@@ -61,6 +61,11 @@ impl Path {
         pieces.next().map(|_slug| pieces.collect())
     }
 
+    /// Its pieces below the organizer, such as `["giftcards", "7"]`.
+    pub fn pieces(&self) -> Vec<&str> {
+        self.without_query().split_terminator('/').collect()
+    }
+
     pub fn without_query(&self) -> &str {
         self.0.split('?').next().unwrap_or_default()
     }

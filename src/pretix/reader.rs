@@ -29,6 +29,8 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(30);
 pub struct Reader {
     pub(super) http: Arc<Http>,
     memory: Option<Arc<Mutex<Memory>>>,
+    /// Objects as they will be once some planned requests have run.
+    assumed: Arc<Memory>,
 }
 
 type Memory = HashMap<Path, Value>;
@@ -53,7 +55,7 @@ impl Reader {
     }
 
     fn over(http: Http) -> Self {
-        Self { http: Arc::new(http), memory: None }
+        Self { http: Arc::new(http), memory: None, assumed: Arc::default() }
     }
 
     /// Reads each object and list once, so that a planner and its forecast see the same shop.
@@ -61,12 +63,17 @@ impl Reader {
         Self { memory: Some(Arc::default()), ..self.clone() }
     }
 
+    /// From now on, this reader finds `object` at `path`. Its earlier copies do not.
+    pub fn assume(&mut self, path: &Path, object: Value) {
+        Arc::make_mut(&mut self.assumed).insert(path.clone(), object);
+    }
+
     fn memory(&self) -> Option<MutexGuard<'_, Memory>> {
         Some(self.memory.as_ref()?.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
     fn recall(&self, path: &Path) -> Option<Value> {
-        self.memory()?.get(path).cloned()
+        self.assumed.get(path).cloned().or_else(|| self.memory()?.get(path).cloned())
     }
 
     /// The whole list, if this call has read it already.

@@ -4,19 +4,21 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use reqwest::RequestBuilder;
-use reqwest::header::CONTENT_TYPE;
+use reqwest::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::Path;
 use super::complaint::complaint;
 use super::http::{Http, Reply, root_cause};
-use super::permission::refusal;
+use super::permission::{GIFT_CARDS, refusal};
+use super::picture::Picture;
 use super::reader::Reader;
 use crate::domain::{Code, Problem, Text, say, token};
 
 const TIMEOUT: Duration = Duration::from_secs(120);
 
+const CARD_CODE_LENGTH: usize = 16;
 const KEY_HEADER: &str = "X-Idempotency-Key";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
@@ -90,11 +92,43 @@ impl Writer {
             Method::Delete => reqwest::Method::DELETE,
         };
         let mut builder = self.0.request(method, &request.path);
-        if !request.body.is_null() {
-            let body = request.body.to_string();
-            builder = builder.header(CONTENT_TYPE, "application/json").body(body);
+        match self.complete(request).await {
+            Ok(Value::Null) => {}
+            Ok(body) => {
+                builder = builder.header(CONTENT_TYPE, "application/json").body(body.to_string());
+            }
+            Err(answer) => return answer,
         }
         self.submit(builder, key).await
+    }
+
+    /// The body with what no plan holds: a new gift card's code, and the id of an uploaded picture.
+    async fn complete(&self, request: &Request) -> Result<Value, Answer> {
+        let mut body = request.body.clone();
+        let Some(fields) = body.as_object_mut() else { return Ok(body) };
+        if request.path == GIFT_CARDS.path() {
+            let code = token::random_code(CARD_CODE_LENGTH).map_err(Answer::Refused)?;
+            fields.insert("secret".to_owned(), code.into());
+        }
+        if let Some((field, picture)) = Picture::in_body(&request.body) {
+            fields.insert(field.to_owned(), self.upload(picture).await?);
+        }
+        Ok(body)
+    }
+
+    /// An upload changes nothing in the shop, so one in doubt is simply made again.
+    async fn upload(&self, picture: Picture) -> Result<Value, Answer> {
+        let name = format!("attachment; filename=\"picture.{}\"", picture.format);
+        let request = (self.0.global_request(reqwest::Method::POST, "upload"))
+            .header(CONTENT_TYPE, picture.media_type())
+            .header(CONTENT_DISPOSITION, name)
+            .body(picture.bytes);
+        let key = token::random_secret().map_err(Answer::Refused)?;
+        match self.submit(request, &key).await {
+            Answer::Accepted(file) => Ok(file["id"].clone()),
+            Answer::Doubtful { cause, .. } => Err(Answer::NotTaken { cause, retry_after: None }),
+            other => Err(other),
+        }
     }
 
     /// Executes nothing.

@@ -98,6 +98,10 @@ impl Shop {
         ))
     }
 
+    pub fn default_tax_rule(&self) -> Option<Id> {
+        self.taxes.iter().find(|rule| rule.default).map(|rule| rule.id)
+    }
+
     fn tax_rule(&self, id: Option<Id>) -> Option<&TaxRule> {
         self.taxes.iter().find(|rule| Some(rule.id) == id).map(|rule| &rule.model)
     }

@@ -40,18 +40,27 @@ impl Shop {
 
     /// Whether sales are open for this date.
     pub(super) fn is_selling(&self, date: Option<Id>) -> bool {
-        let event = &self.event;
-        let (start, end, own_end) = match self.names.subevent(date) {
-            Some(date)
-                if !date.active || !self.is_between(&date.presale_start, &date.presale_end) =>
-            {
-                return false;
-            }
-            Some(date) => (&date.date_from, &date.date_to, &date.presale_end),
-            None => (&event.date_from, &event.date_to, &None),
-        };
-        let is_over = end.as_ref().map_or(self.is_past_day(start.at), |end| end.at < self.now);
-        let has_own_end = own_end.is_some() || event.presale_end.is_some();
-        self.is_between(&event.presale_start, &event.presale_end) && (has_own_end || !is_over)
+        let own = self.names.subevent(date);
+        own.is_none_or(|date| date.active && self.is_between(&date.presale_start, &None))
+            && self.is_between(&self.event.presale_start, &None)
+            && !self.have_sales_ended(date)
+    }
+
+    /// Without an end of their own, they end with the event.
+    pub fn have_sales_ended(&self, date: Option<Id>) -> bool {
+        let own = self.names.subevent(date).and_then(|date| date.presale_end.as_ref());
+        let first = own.into_iter().chain(&self.event.presale_end).map(|end| end.at).min();
+        first.map_or_else(|| self.is_over(date), |end| end < self.now)
+    }
+
+    pub fn is_over(&self, date: Option<Id>) -> bool {
+        let (event, date) = (&self.event, self.names.subevent(date));
+        let (start, end) =
+            date.map_or((&event.date_from, &event.date_to), |it| (&it.date_from, &it.date_to));
+        end.as_ref().map_or(self.is_past_day(start.at), |end| end.at < self.now)
+    }
+
+    pub fn is_past_last_payment_day(&self, date: Option<Id>) -> bool {
+        self.deadline("payment_term_last", date).is_some_and(|day| self.is_past_day(day))
     }
 }

@@ -148,7 +148,11 @@ pub async fn plan(tool: &'static Tool, cx: Context, arguments: Value) -> Result<
     let Handler::Plan(planner) = &tool.handler else {
         return Err(Problem::invalid(format!("{} does not change pretix by itself.", tool.name)));
     };
-    Ok(planner(cx, arguments).await?.made_by(&tool.origin))
+    let plan = planner(cx.clone(), arguments).await?.made_by(&tool.origin);
+    for other in plan.parts.iter().filter_map(|part| part.also_stands_for.as_ref()) {
+        cx.services.actions.policy.permits(other, &cx.agent.limits)?;
+    }
+    Ok(plan)
 }
 
 fn too_slow() -> Problem {

@@ -123,6 +123,15 @@ impl Context {
         event: &Event,
         listing: &Path,
     ) -> Result<Rows<T>> {
+        self.page_in(&event.locale, listing).await
+    }
+
+    /// Like [`Self::page`], for a list that belongs to no event.
+    pub async fn page_in<T: DeserializeOwned>(
+        &self,
+        locale: &Locale,
+        listing: &Path,
+    ) -> Result<Rows<T>> {
         let Window { offset, limit } = self.window;
         let (mut raw, mut total) = (Vec::new(), 0);
         for number in offset / PAGE_SIZE + 1..=(offset + limit).div_ceil(PAGE_SIZE) {
@@ -137,10 +146,7 @@ impl Context {
             total = self.reader().count(listing).await?;
         }
         let rows = raw.into_iter().skip(offset % PAGE_SIZE).take(limit);
-        Ok(Rows::of_readable(
-            rows.map(|row| Unreadable::or_row(&event.locale, row)).collect(),
-            total,
-        ))
+        Ok(Rows::of_readable(rows.map(|row| Unreadable::or_row(locale, row)).collect(), total))
     }
 
     /// A whole collection of an event, as pretix's model shows it.

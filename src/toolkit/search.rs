@@ -9,7 +9,7 @@ use sqlx::SqliteConnection;
 use super::context::Context;
 use super::listing::Rows;
 use crate::audit::{Entry, Kind};
-use crate::domain::{Code, Personal, PiiMode, Problem, Result, Text, say};
+use crate::domain::{Code, EventSlug, Personal, PiiMode, Problem, Result, Text, say};
 use crate::policy::usage::{self, Meter, SEARCHES_AN_HOUR};
 use crate::pretix::{Event, Path};
 
@@ -64,6 +64,16 @@ impl Context {
         by: Text,
         query: Option<&Personal>,
     ) -> Result<Option<Search>> {
+        self.search_in(Some(&event.slug), by, query).await
+    }
+
+    /// Without an event, it is a search in all that the agent may use.
+    pub async fn search_in(
+        &self,
+        event: Option<&EventSlug>,
+        by: Text,
+        query: Option<&Personal>,
+    ) -> Result<Option<Search>> {
         let Some(query) =
             query.map(|query| query.reveal().trim()).filter(|query| !query.is_empty())
         else {
@@ -87,7 +97,12 @@ impl Context {
         Ok(Some(Search { query: query.to_owned(), mode: self.pii_mode() }))
     }
 
-    async fn record_search(&self, event: &Event, by: &Text, unrecorded: i64) -> Result<()> {
+    async fn record_search(
+        &self,
+        event: Option<&EventSlug>,
+        by: &Text,
+        unrecorded: i64,
+    ) -> Result<()> {
         let mut tx = self.store().audit.begin().await?;
         // Those from before are written down even if this one is refused.
         let allowed = self.require_search_left(tx.db(), unrecorded).await;
@@ -105,7 +120,7 @@ impl Context {
             }
         };
         let entry = Entry::new(Kind::Searched, self.agent.actor(), detail);
-        tx.record(Entry { tool: Some(self.tool), event: Some(event.slug.as_str()), ..entry })
+        tx.record(Entry { tool: Some(self.tool), event: event.map(EventSlug::as_str), ..entry })
             .await?;
         tx.commit().await?;
         self.services.unrecorded_searches.forget(&self.agent.id);

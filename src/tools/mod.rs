@@ -45,6 +45,7 @@ static REGISTRY: LazyLock<Vec<Tool>> = LazyLock::new(|| {
         (Toolset::Seating, seating::tools()),
         (Toolset::Customers, customers::tools()),
         (Toolset::Setup, setup::tools()),
+        (Toolset::Setup, vec![door::undo_checkin()]),
     ];
     let mut all = Vec::new();
     for (toolset, tools) in toolsets {

@@ -1,9 +1,11 @@
 //! Effects are derived, never declared: they are the difference between two states of the shop.
 
+mod holdings;
 mod order;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+pub use self::holdings::Holdings;
 use super::{Caution, Counted, Effects, Flow, Message, Sum};
 use crate::domain::{Currency, Id, Money, Personal, Text, say};
 use crate::shop::order::OrderState;
@@ -24,6 +26,7 @@ pub struct State {
     /// One entry for each discount, add-on offer or check-in list that was made, changed or deleted.
     pub edited_rules: Vec<Counted>,
     pub nudges: u32,
+    pub holdings: Holdings,
     /// The products and check-in lists whose fixed times stay behind when the start moves.
     pub left_behind: Vec<Text>,
 }
@@ -39,6 +42,7 @@ pub fn diff(before: &State, after: &State, currency: &Currency) -> Effects {
         diff.order(before.order.as_ref(), order);
     }
     diff.vouchers(&before.vouchers, &after.vouchers);
+    diff.holdings(&after.holdings);
     diff.listings(&before.listings, &after.listings);
     after.edited_rules.iter().for_each(|what| diff.count(*what, 1));
     for quota in after.overbooked_quotas.iter().cloned() {

@@ -83,7 +83,8 @@ impl Diff<'_> {
             self.say(Message::Held { before: before.held(), after: after.held() });
             let ends_all = tickets.new.is_empty() && !tickets.gone.is_empty();
             let worth = prices(tickets.gone.iter().copied());
-            let lost = if ends_all { before.price() - after.price() } else { worth };
+            let lost =
+                if ends_all { before.price() - after.price() } else { worth - after.kept_fee };
             self.money(Flow::Canceled, lost);
             self.money(Flow::CanceledTickets, worth);
         }
@@ -190,6 +191,9 @@ impl Diff<'_> {
             tickets.new.iter().filter(|ticket| ticket.has_new_barcode).count(),
         );
 
+        self.scans(after, tickets);
+        let is_reseated = |(old, new): &&(&Ticket, &Ticket)| old.numbered_seat != new.numbered_seat;
+        self.count(Counted::SeatsChanged, tickets.kept.iter().filter(is_reseated).count());
         let moved = tickets.kept.iter().filter(|(old, new)| old.validity != new.validity);
         let limited = tickets.issued.iter().filter(|ticket| ticket.validity != Validity::UNLIMITED);
         let validities = moved
@@ -201,6 +205,15 @@ impl Diff<'_> {
             if !self.effects.messages.contains(&message) {
                 self.say(message);
             }
+        }
+    }
+
+    fn scans(&mut self, after: &OrderState, tickets: &Tickets) {
+        let forced = || tickets.new.iter().filter(|ticket| ticket.forced_entries > 0);
+        self.count(Counted::ForcedEntries, forced().count());
+        self.count(Counted::Exits, tickets.new.iter().map(|ticket| ticket.exits).sum::<u64>());
+        if !after.opens_the_door() {
+            self.money(Flow::OnCredit, prices(forced()).min(after.total - after.held()));
         }
     }
 
@@ -216,8 +229,8 @@ impl Diff<'_> {
         let cards = tickets.new.iter().filter(|ticket| ticket.has_card);
         let (kept, loaded): (Vec<&Ticket>, Vec<&Ticket>) =
             cards.partition(|ticket| had_card(ticket));
-        self.count(Counted::CardsIssued, loaded.len());
-        self.money(Flow::GiftCards, prices(loaded));
+        self.count(Counted::CardsIssued, loaded.len() + after.refund_cards.len());
+        self.money(Flow::GiftCards, prices(loaded) + after.refund_cards.iter().copied().sum());
         self.count(
             Counted::CardsEmptied,
             tickets.gone.iter().filter(|ticket| ticket.has_card).count(),

@@ -1,15 +1,16 @@
 //! Following the requests of a part that changes the catalog, quotas or vouchers.
 
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::Seats;
 use super::subject::Subject;
 use crate::domain::{Id, Personal, Problem, Result, Text, say};
 use crate::plan::{Check, Counted, Effects, Part, State, Step, diff};
 use crate::pretix::models::{CheckinList, Item, Quota, Resource, Voucher, WaitingEntry};
-use crate::pretix::{Event, Method};
+use crate::pretix::{Event, Method, Request};
 use crate::shop::door_times::times_in;
 use crate::shop::{Claim, Dates, Grant, Room, Shop, VoucherState, fields};
 
@@ -35,6 +36,8 @@ pub(super) struct CatalogChange {
     quotas: Vec<Id>,
     vouchers: BTreeMap<Id, Grant>,
     new_vouchers: Vec<Grant>,
+    /// What comes with each product whose bundles it changes, once it has run.
+    bundles: BTreeMap<Id, Vec<Value>>,
     /// The waiting-list addresses that it mails.
     offers_to: Vec<Personal>,
     /// If it moves a start: the check-in lists there that have fixed times.
@@ -84,6 +87,10 @@ impl CatalogChange {
                 self.offers_to.push(entry.model.email);
             }
             (["discounts" | "checkinlists", ..] | ["items", _, "addons", ..], _) => {}
+            (["items", _, "bundles", ..], Some(item)) => {
+                (self.is_event_wide, self.changes_listings) = (true, true);
+                self.learn_bundle(event, item, request).await?;
+            }
             (["quotas", ..], id) => {
                 let old = event.find_optional::<Quota>(id).await?.map(|quota| quota.subevent);
                 self.dates.extend(old.into_iter().chain(date_in(&request.body).map(Some)));
@@ -122,6 +129,18 @@ impl CatalogChange {
         Ok(())
     }
 
+    /// A product does not tell the ids of its bundles, so they are followed apart from it.
+    async fn learn_bundle(&mut self, event: &Event, item: Id, request: &Request) -> Result<()> {
+        let listing = event.collection::<Item>().key(item).join("bundles");
+        let bundles = match self.bundles.entry(item) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => new.insert(event.reader.all(&listing).await?),
+        };
+        bundles.retain(|bundle| listing.key(&bundle["id"]) != request.path);
+        bundles.extend((request.method == Method::Post).then(|| request.body.clone()));
+        Ok(())
+    }
+
     pub fn unknown_fields(&self) -> impl Iterator<Item = String> {
         self.vouchers.values().flat_map(|grant| fields::unknown_in("voucher", grant.raw()))
     }
@@ -156,13 +175,19 @@ impl CatalogChange {
                 ["discounts", ..] => edited_rules.push(Counted::DiscountsChanged),
                 ["items", _, "addons", ..] => edited_rules.push(Counted::AddonsChanged),
                 ["checkinlists", ..] => edited_rules.push(Counted::DoorsChanged),
-                ["vouchers", ..] => {}
+                ["vouchers", ..] | ["items", _, "bundles", ..] => {}
                 _ => {
                     shop.apply(&step.request)?;
                     room.apply(shop, &step.request)?;
                 }
             }
             Grant::apply(&mut grants, &step.request)?;
+        }
+        for (item, bundles) in &self.bundles {
+            let (path, body) =
+                (shop.event.collection::<Item>().key(item), json!({"bundles": bundles}));
+            shop.apply(&Request { method: Method::Patch, path, body })?;
+            edited_rules.push(Counted::BundlesChanged);
         }
         let closed =
             room.quotas.iter().filter(|quota| quota.closed && self.quotas.contains(&quota.id));

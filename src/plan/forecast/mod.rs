@@ -4,6 +4,7 @@
 //! the model does not know leaves its part unpriced.
 
 mod catalog;
+mod holdings;
 mod mail;
 mod order;
 mod subject;
@@ -61,22 +62,24 @@ pub async fn foresee(reader: &Reader, mut plan: Plan) -> Result<Plan> {
 }
 
 async fn foresee_parts(reader: &Reader, plan: &mut Plan, slugs: &[EventSlug]) -> Result<()> {
-    // The model knows only what belongs to an event, so these stay unpriced.
-    for part in plan.parts.iter_mut().filter(|part| part.scope.event().is_none()) {
-        part.effects.messages.push(Message::Caution(Caution::UnknownRequest));
+    for part in &mut plan.parts {
+        match Subject::of(part) {
+            Subject::Nothing => part.effects.money.clear(),
+            Subject::Holdings => {
+                let after = State { holdings: holdings::changed_by(part)?, ..State::default() };
+                part.lead_to(&after);
+            }
+            Subject::Catalog | Subject::Order if part.scope.event().is_some() => {}
+            _ => part.effects.messages.push(Message::Caution(Caution::UnknownRequest)),
+        }
     }
     let mut checks = Vec::new();
     for slug in slugs {
-        let mut parts = Vec::new();
-        for part in plan.parts.iter_mut().filter(|part| part.scope.slug() == Some(slug)) {
-            match Subject::of(part) {
-                Subject::Nothing => part.effects.money.clear(),
-                Subject::Unknown => {
-                    part.effects.messages.push(Message::Caution(Caution::UnknownRequest))
-                }
-                subject => parts.push((subject, part)),
-            }
-        }
+        let own = plan.parts.iter_mut().filter(|part| part.scope.slug() == Some(slug));
+        let parts: Vec<_> = own
+            .map(|part| (Subject::of(part), part))
+            .filter(|(subject, _)| matches!(subject, Subject::Catalog | Subject::Order))
+            .collect();
         if !parts.is_empty() {
             let missing = || Problem::not_found(say!(no_event_named, slug));
             let event = Event::load(reader, slug).await?.ok_or_else(missing)?;
@@ -250,8 +253,12 @@ impl Part {
 
     /// For a nudge, which sends no request of its own.
     pub fn leading_to(mut self, after: &State) -> Self {
+        self.lead_to(after);
+        self
+    }
+
+    fn lead_to(&mut self, after: &State) {
         self.effects.money.clear();
         self.effects.include(diff(&State::default(), after, self.scope.currency()));
-        self
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::subject::Subject;
 use crate::domain::{Id, Problem, Result, say};
 use crate::plan::{Caution, Check, Effects, ExpectedOrder, Message, Part, State, Step, diff};
 use crate::pretix::models::Order;
@@ -146,6 +147,18 @@ impl Part {
     pub fn following(mut self, shop: &Shop, record: Option<&OrderRecord>) -> Result<Self> {
         self.forecast = Some(Box::new(OrderForecast::of(shop, record, &mut self)?.0));
         Ok(self)
+    }
+
+    /// Works out its effects on its order as `event` reads it, ahead of the rest of the plan.
+    /// Returns whether it changes the order's tickets, money, status or invoices.
+    pub async fn follow_ahead(&mut self, event: &Event) -> Result<bool> {
+        if Subject::of(self) != Subject::Order {
+            return Ok(false);
+        }
+        let forecast = OrderForecast::gather(event, self).await?;
+        let changes_account = forecast.changes_account;
+        self.forecast = Some(Box::new(forecast));
+        Ok(changes_account)
     }
 
     /// How the order may stand after the steps so far.

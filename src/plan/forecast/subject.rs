@@ -1,5 +1,6 @@
 //! Which part of the model answers for a request.
 
+use super::holdings;
 use crate::plan::{Part, Step};
 use crate::pretix::Method::{Delete, Patch, Post};
 use crate::shop::fields::are_harmless;
@@ -8,6 +9,7 @@ use crate::shop::fields::are_harmless;
 pub(super) enum Subject {
     /// It stores or removes what its rows say, and touches no money, ticket, mail or invoice.
     Nothing,
+    Holdings,
     Catalog,
     Order,
     Unknown,
@@ -15,14 +17,15 @@ pub(super) enum Subject {
 
 impl Subject {
     pub fn of(part: &Part) -> Self {
-        let path = part.steps.first().map(|step| step.request.path.below_event());
+        let path = part.steps.first().map(|step| step.request.path.pieces());
         // A new event is a draft without buyers, whatever is then set on it.
-        if matches!(path.as_ref().map(Option::as_deref), Some(None | Some(["clone"]))) {
+        if matches!(path.as_deref(), Some(["events"] | ["events", _, "clone"])) {
             return Self::Nothing;
         }
         let subjects = || part.steps.iter().map(Self::of_step);
         match subjects().max().unwrap_or(Self::Nothing) {
             Self::Order if subjects().any(|subject| subject == Self::Catalog) => Self::Unknown,
+            Self::Catalog if subjects().any(|subject| subject == Self::Holdings) => Self::Unknown,
             subject => subject,
         }
     }
@@ -36,7 +39,15 @@ impl Subject {
                 subject
             }
         };
-        match (request.method, &request.path.below_event().unwrap_or_default()[..]) {
+        if holdings::is_about_them(request) {
+            return Self::Holdings;
+        }
+        let Some(below_event) = request.path.below_event() else {
+            // A seating plan does nothing until an event takes it up.
+            let is_new_plan = request.method == Post && request.path.pieces() == ["seatingplans"];
+            return if is_new_plan { Self::Nothing } else { Self::Unknown };
+        };
+        match (request.method, &below_event[..]) {
             // Only an event without real orders, and only a test order, can be deleted.
             (Delete, [] | ["orders", _]) | (Patch, ["orderpositions", _]) => Self::Nothing,
             (
@@ -63,6 +74,7 @@ impl Subject {
             (_, ["items", _, "addons"] | ["items", _, "addons", _]) => {
                 unless_harmless("addon", Self::Catalog)
             }
+            (Post | Delete, ["items", _, "bundles", ..]) => Self::Catalog,
             (_, ["subevents", _]) => unless_harmless("subevent", Self::Catalog),
             (_, ["taxrules", _]) => unless_harmless("tax_rule", Self::Catalog),
             (_, ["categories", _]) => unless_harmless("category", Self::Catalog),

@@ -54,7 +54,7 @@ pub struct ItemRules {
     pub validity_dynamic_duration_minutes: Option<u32>,
 }
 
-#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Bundle {
     pub bundled_item: Id,
     pub bundled_variation: Option<Id>,

@@ -6,14 +6,18 @@ mod catalog;
 mod door;
 mod event;
 mod order;
+mod organizer;
 mod public;
+mod seat;
 mod voucher;
 
 pub use catalog::*;
 pub use door::*;
 pub use event::*;
 pub use order::*;
+pub use organizer::*;
 pub use public::{is_public, public_view};
+pub use seat::*;
 pub use voucher::*;
 
 /// A kind of object below an event.

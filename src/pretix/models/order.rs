@@ -240,7 +240,15 @@ pub struct Position {
 pub struct NumberedSeat {
     pub id: Id,
     pub seat_guid: String,
-    pub name: String,
+    zone_name: String,
+    row_name: String,
+    seat_number: String,
+}
+
+impl NumberedSeat {
+    pub fn name(&self) -> Text {
+        super::seat::seat_name(&self.zone_name, &self.row_name, &self.seat_number)
+    }
 }
 
 impl Position {

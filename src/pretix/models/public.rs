@@ -4,7 +4,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Payment, Refund, VoucherTerms};
+use super::{Device, GiftCard, Membership, Payment, Refund, VoucherTerms};
 use crate::domain::{Id, Money, OrderCode, Time};
 use crate::pretix::Path;
 
@@ -41,6 +41,12 @@ struct ScanOutline {
 
 /// The view for answers from this path; `None` for the catalog, which holds nothing personal.
 fn view_for(path: &Path) -> Option<fn(&Value) -> Value> {
+    match path.pieces()[..] {
+        ["giftcards", ..] => return Some(through::<GiftCard>),
+        ["memberships", ..] => return Some(through::<Membership>),
+        ["devices", ..] => return Some(through::<Device>),
+        _ => {}
+    }
     Some(match path.below_event().unwrap_or_default()[..] {
         ["orders", _, "payments"] => through::<Payment>,
         ["orders", _, "refunds" | "payments", ..] => through::<Refund>,

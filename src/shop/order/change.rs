@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::{OrderState, Ticket, Validity};
 use crate::domain::{Id, Money, Problem, Result, say};
-use crate::pretix::models::{OrderStatus, Resource};
+use crate::pretix::models::OrderStatus;
 use crate::shop::{Claim, Rounding, Seat, Shop, unsupported};
 
 #[derive(Default, Deserialize)]
@@ -35,12 +35,14 @@ pub(super) struct NewTicket {
     subevent: Option<Id>,
     price: Money,
     addon_to: Option<u64>,
+    seat: Option<String>,
     valid_from: Option<Timestamp>,
     valid_until: Option<Timestamp>,
 }
 
 #[derive(Deserialize)]
 pub(super) struct NewFee {
+    fee_type: String,
     value: Money,
     tax_rule: Option<Id>,
 }
@@ -125,10 +127,9 @@ impl OrderState {
         if old.has_card && (is_other_product || price != old.line.price) {
             return Err(unsupported(say!(unsupported_changing_card)));
         }
-        if (seat.0 != old.seat.0 || is_other_date)
-            && (old.has_numbered_seat || shop.is_seated(seat))
-        {
-            return Err(unsupported(say!(unsupported_changing_seat)));
+        ticket.numbered_seat = given(body, "seat", old.numbered_seat.clone())?;
+        if seat.0 != old.seat.0 || is_other_date {
+            ticket.require_seat(shop)?;
         }
         if ticket.needs_membership != old.needs_membership {
             return Err(unsupported(say!(unsupported_changing_membership)));
@@ -164,19 +165,22 @@ impl OrderState {
         validity: Validity,
     ) -> Result<()> {
         let (item, seat) = (shop.item(new.item)?, (new.item, new.variation, new.subevent));
-        if shop.is_seated(seat) {
-            return Err(unsupported(say!(unsupported_issuing_seat, product = item.title())));
-        }
         let line = shop.line(new.price, item.tax_rule, self.buyer())?;
         let ticket = Ticket::new(shop, self.next_number, seat, line);
-        self.tickets.push(Ticket { parent: new.addon_to, validity, ..ticket });
+        let ticket =
+            Ticket { parent: new.addon_to, validity, numbered_seat: new.seat.clone(), ..ticket };
+        ticket.require_seat(shop)?;
+        self.tickets.push(ticket);
         self.next_number += 1;
         Ok(())
     }
 
     pub(super) fn add_fee(&mut self, shop: &Shop, fee: &NewFee) -> Result<()> {
         self.fees.push(shop.line(fee.value, fee.tax_rule, self.buyer())?);
-        self.credited += -fee.value;
+        match fee.fee_type.as_str() {
+            "cancellation" => self.kept_fee += fee.value,
+            _ => self.credited += -fee.value,
+        }
         Ok(())
     }
 
@@ -225,6 +229,16 @@ impl OrderState {
                 ticket.has_card |= ticket.is_gift_card && ticket.line.price.is_positive();
             }
         }
+    }
+}
+
+impl Ticket {
+    fn require_seat(&self, shop: &Shop) -> Result<()> {
+        if self.numbered_seat.is_some() || !shop.is_seated(self.seat) {
+            return Ok(());
+        }
+        Err(Problem::invalid(say!(product_needs_seat, product = self.name))
+            .next("Find a free one with list_seats, and give it as `seat`."))
     }
 }
 

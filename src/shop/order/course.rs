@@ -6,6 +6,7 @@ use serde_json::Value;
 use super::{Hidden, OrderRecord, OrderState, RefundState, Ticket, is_open};
 use crate::domain::{Id, Money, Personal, Result};
 use crate::pretix::models::{InvoiceAddress, Order};
+use crate::pretix::permission::GIFT_CARDS;
 use crate::pretix::{Method, Request};
 use crate::shop::catalog::patched;
 use crate::shop::{Buyer, Claim, Line, Shop};
@@ -79,6 +80,9 @@ impl Course {
         let id = |key: &str| key.parse().ok().map(Id);
         for order in &mut self.outcomes {
             match (request.method, &path[..]) {
+                _ if request.path == GIFT_CARDS.path() => {
+                    order.refund_cards.push(crate::pretix::parse(body["value"].clone())?);
+                }
                 (Method::Patch, ["orders", _]) => order.patch(body, &self.address)?,
                 (Method::Patch, ["orderpositions", _]) => {}
                 (Method::Post, ["orders", _, action @ ..]) => match action {
@@ -129,7 +133,7 @@ impl Course {
                 }
                 (Method::Post, ["checkinlists", _, "positions", key, "redeem"]) => {
                     let own = order.tickets.iter_mut().filter(|ticket| ticket.id == id(key));
-                    own.for_each(|ticket| ticket.checkins += 1);
+                    own.for_each(|ticket| ticket.scan(body));
                 }
                 _ => return Ok(false),
             }
@@ -162,6 +166,8 @@ impl OrderState {
             is_rounding_unknown: false,
             tickets: Vec::new(),
             credited: Money::ZERO,
+            kept_fee: Money::ZERO,
+            refund_cards: Vec::new(),
             rounded_by: Money::ZERO,
             invoices_issued: 0,
             invoices_canceled: 0,
@@ -269,6 +275,15 @@ impl OrderState {
 }
 
 impl Ticket {
+    fn scan(&mut self, body: &Value) {
+        if body["type"] == "exit" {
+            self.exits += 1;
+        } else {
+            self.checkins += 1;
+            self.forced_entries += u64::from(body["force"] == true);
+        }
+    }
+
     /// A gift card keeps its code.
     pub(super) fn renew_barcode(&mut self) {
         self.has_new_barcode |= !self.has_card;

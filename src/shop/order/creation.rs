@@ -25,12 +25,17 @@ pub(super) struct NewOrder {
 struct Address {
     #[serde(default)]
     is_business: bool,
+    #[serde(default)]
+    country: String,
 }
 
 impl OrderState {
     pub(super) fn create(shop: &Shop, new: NewOrder) -> Result<Self> {
-        let buyer =
-            |address: Address| Buyer { is_business: address.is_business, ..Buyer::default() };
+        let buyer = |address: Address| Buyer {
+            is_business: address.is_business,
+            country: address.country,
+            ..Buyer::default()
+        };
         let mut order = Self {
             needs_approval: new.require_approval,
             rounding_mode: new.tax_rounding_mode,

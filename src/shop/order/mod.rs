@@ -37,6 +37,10 @@ pub struct OrderState {
     pub tickets: Vec<Ticket>,
     /// The negative fees that requests have added, as a positive amount.
     pub credited: Money,
+    /// The cancellation fees that requests have added to the tickets that stay.
+    pub kept_fee: Money,
+    /// The gift cards that requests have made in order to refund onto them.
+    pub refund_cards: Vec<Money>,
     /// How far rounding the tax has moved the total.
     pub rounded_by: Money,
     pub invoices_issued: u64,

@@ -25,6 +25,9 @@ pub struct Ticket {
     pub validity: Validity,
     pub blocks: Vec<String>,
     pub checkins: u64,
+    /// Those of them that the door would have refused, or may have.
+    pub forced_entries: u64,
+    pub exits: u64,
     pub has_new_barcode: bool,
     pub is_gift_card: bool,
     /// pretix has made its gift card.
@@ -32,7 +35,8 @@ pub struct Ticket {
     pub grants_membership: bool,
     pub needs_membership: bool,
     pub has_voucher: bool,
-    pub(super) has_numbered_seat: bool,
+    /// Its id in the seating plan.
+    pub numbered_seat: Option<String>,
     /// Such a barcode holds the product, the date and the validity, and changes with them.
     pub(super) has_signed_barcode: bool,
     pub(super) attendee_email: Personal,
@@ -67,13 +71,15 @@ impl Ticket {
             validity: Validity::UNLIMITED,
             blocks: Vec::new(),
             checkins: 0,
+            forced_entries: 0,
+            exits: 0,
             has_new_barcode: false,
             is_gift_card: false,
             has_card: false,
             grants_membership: false,
             needs_membership: false,
             has_voucher: false,
-            has_numbered_seat: false,
+            numbered_seat: None,
             has_signed_barcode: false,
             attendee_email: Personal::default(),
         };
@@ -109,7 +115,7 @@ impl Ticket {
             blocks: position.blocked.clone().unwrap_or_default(),
             has_card: ticket.is_gift_card && shows_card(raw),
             has_voucher: position.voucher.is_some(),
-            has_numbered_seat: position.seat.is_some(),
+            numbered_seat: position.seat.as_ref().map(|seat| seat.seat_guid.clone()),
             has_signed_barcode: letter_cases(raw) == (true, true),
             attendee_email: position.attendee_email.clone(),
             ..ticket

@@ -3,6 +3,7 @@
 mod combine;
 mod execute;
 mod follow_up;
+mod same_order;
 mod status;
 mod undo;
 

@@ -1,6 +1,7 @@
 //! The door: check-in lists, scans, single tickets, and the waiting list.
 
 mod attendance;
+mod check_in;
 mod lists;
 mod tickets;
 mod waiting;
@@ -19,7 +20,7 @@ pub fn tools() -> Vec<Tool> {
         Tool::list("list_checkins", attendance::list_checkins),
         Tool::read("get_checkin_status", attendance::status),
         Tool::list("list_scans", attendance::list_scans),
-        Tool::write("check_in_attendee", Guarded, tickets::check_in).additive(),
+        Tool::write("check_in_attendee", Guarded, check_in::check_in).additive(),
         Tool::write("block_ticket", Guarded, tickets::block).idempotent(),
         Tool::write("unblock_ticket", Guarded, tickets::unblock).idempotent(),
         Tool::write("reissue_ticket", Guarded, tickets::reissue).open_world(),
@@ -29,4 +30,9 @@ pub fn tools() -> Vec<Tool> {
             .idempotent()
             .open_world(),
     ]
+}
+
+/// It belongs to the toolset `setup`, since the standard toolsets have no room for more.
+pub fn undo_checkin() -> Tool {
+    Tool::write("undo_checkin", Class::Guarded, check_in::undo)
 }

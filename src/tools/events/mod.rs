@@ -6,7 +6,6 @@ mod dates;
 mod on_offer;
 mod publish;
 mod read;
-mod readiness;
 mod remove;
 mod series;
 mod settings;

@@ -13,17 +13,6 @@ use crate::toolkit::prelude::*;
 /// These move as test buyers try the shop, or by themselves.
 const NOT_AN_EDIT: &[&str] =
     &["redeemed", "budget_used", "last_modified", "valid_keys", "checkin_count", "position_count"];
-const NO_PAYMENT: [&str; 9] = [
-    "autocheckin",
-    "badges",
-    "checkinlists",
-    "reports",
-    "returnurl",
-    "sendmail",
-    "statistics",
-    "ticketoutputpdf",
-    "webcheckin",
-];
 
 pub struct OnOffer {
     pub quotas: Vec<Found<Quota>>,
@@ -34,7 +23,7 @@ pub struct OnOffer {
     vouchers: Vec<Found<Voucher>>,
     discounts: Vec<Found<Discount>>,
     questions: Vec<Found<Question>>,
-    pub lists: Vec<Found<CheckinList>>,
+    lists: Vec<Found<CheckinList>>,
     written_settings: BTreeSet<String>,
     labels: Labels,
 }
@@ -58,16 +47,6 @@ impl OnOffer {
             discounts,
             questions,
         })
-    }
-
-    /// The API does not tell which providers are enabled, only which plugins are.
-    pub fn lacks_payment_plugin(&self, event: &Event) -> bool {
-        let has_price = |item: &Found<Item>| {
-            item.offers().iter().any(|offer| item.price(*offer, None).is_positive())
-        };
-        let takes_none =
-            |plugin: &String| NO_PAYMENT.contains(&plugin.trim_start_matches("pretix.plugins."));
-        self.names.items.iter().any(has_price) && event.plugins.iter().all(takes_none)
     }
 
     pub fn describe(&self, event: &Event, mut part: Part) -> Part {

@@ -1,8 +1,8 @@
 use super::on_offer::OnOffer;
-use super::readiness::cautions;
 use crate::domain::{Text, say};
 use crate::pretix::Path;
 use crate::toolkit::prelude::*;
+use crate::tools::shared::readiness::obstacles;
 
 /// Put an event on sale: set it live and leave test mode. The approver sees everything that will be
 /// on sale, so finish the draft first: any later edit makes this stale. Deletes the test orders.
@@ -32,9 +32,8 @@ pub async fn publish(cx: Context, args: PublishArgs) -> Result<Part> {
     let part = Part::update(&event, &event, fields)?
         .map_steps(Step::without_undo)
         .saying(say!(publish_event, name = event.name))
-        .irreversible(say!(orders_become_real))
-        .when(on_offer.lacks_payment_plugin(&event), |part| part.note(say!(no_payment_plugin)));
-    let part = cautions(&event, &on_offer.lists).into_iter().fold(part, Part::caution);
+        .irreversible(say!(orders_become_real));
+    let part = obstacles(&event).await?.into_iter().fold(part, |part, it| part.note(it.problem));
     Ok(test_orders.delete_in(&event, on_offer.describe(&event, part)))
 }
 

@@ -1,24 +1,13 @@
 use std::collections::HashSet;
 
 use super::cancel::cancel_whole;
-use super::refund::{Payout, Provider, can_send_back};
+use super::pay_back::{PayBack, Refunds};
 use super::total::{Change, canceling};
 use crate::domain::say;
 use crate::pretix::{PAGE_SIZE, Path};
 use crate::shop::order::{Course, OrderRecord};
 use crate::toolkit::prelude::*;
 use crate::tools::shared::orders::{about_order, yes};
-
-#[derive(Clone, Copy, Default, PartialEq, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-enum Refunds {
-    #[default]
-    #[serde(alias = "false", alias = "no")]
-    None,
-    #[serde(alias = "true", alias = "yes")]
-    Manual,
-    Original,
-}
 
 /// Cancel up to 5,000 orders with one approval: named ones, or every ticket of one date, where a mixed
 /// order keeps its other dates. Runs in the background; an order that changed is skipped and reported.
@@ -31,19 +20,24 @@ pub struct CancelArgs {
     codes: Vec<OrderCode>,
     /// Or a date id.
     subevent: Option<Id>,
-    /// Default none. manual records refunds for a person to send; original has pretix send what it can.
+    /// Default none. manual records refunds for a person to send; original has pretix send what it
+    /// can; giftcard mails each buyer a gift card.
     refund: Option<Refunds>,
     /// Mail the buyers.
     #[serde(default = "yes")]
     send_email: bool,
+    /// Added to that mail.
+    #[schemars(length(max = 2000))]
+    comment: Option<Personal>,
 }
 
 struct Canceller<'a> {
     event: &'a Event,
     shop: Shop,
     date: Option<Id>,
-    refunds: Refunds,
+    pay_back: PayBack,
     send_email: bool,
+    comment: Option<Personal>,
     parts: Vec<Part>,
     tickets: usize,
     /// Those that an earlier action cancelled, but did not get to refund.
@@ -59,20 +53,24 @@ pub async fn cancel_orders(cx: Context, args: CancelArgs) -> Result<Plan> {
     if args.codes.is_empty() == args.subevent.is_none() {
         return Err(Problem::invalid("Give codes or subevent: one of the two."));
     }
+    if args.comment.as_ref().is_some_and(|comment| !comment.is_empty()) && !args.send_email {
+        return Err(Problem::invalid("comment: goes into the mail, so it needs send_email."));
+    }
     let event = cx.event(&args.event).await?;
     let date = event.find_optional::<Subevent>(args.subevent).await?;
     let mut canceller = Canceller {
         event: &event,
         shop: Shop::gather(&event, Dates::All).await?,
         date: args.subevent,
-        refunds: args.refund.unwrap_or_default(),
+        pay_back: PayBack::gather(&cx, &event, args.refund).await?,
+        comment: args.comment.filter(|comment| !comment.is_empty()),
         send_email: args.send_email,
         parts: Vec::new(),
         tickets: 0,
         unrefunded: HashSet::new(),
         only_refunded: 0,
     };
-    if canceller.refunds != Refunds::None {
+    if canceller.pay_back.is_wanted() {
         canceller.unrefunded.extend(cx.store().unrefunded_orders(&event.slug).await?);
     }
     let mut notes = Vec::new();
@@ -198,8 +196,12 @@ impl Canceller<'_> {
                 .push(self.plan(order, &tickets).map_err(|problem| problem.at(order.title()))?);
         } else if is_unrefunded && (-order.due()).is_positive() {
             let summary = say!(refund_cancelled_order, code = order.code);
-            let part =
-                self.pay_back(about_order(self.event, order, summary), order, -order.due())?;
+            let part = self.pay_back.amount(
+                about_order(self.event, order, summary),
+                self.event,
+                order,
+                -order.due(),
+            )?;
             self.only_refunded += 1;
             self.parts.push(part.following(&self.shop, Some(order))?);
         }
@@ -211,13 +213,23 @@ impl Canceller<'_> {
         // Whoever let an order lapse expects no more mail about it.
         let send_email = self.send_email && order.status != OrderStatus::Expired;
         let part = if tickets.len() == order.positions.len() {
-            cancel_whole(event, order, Money::ZERO, send_email, None)?
+            cancel_whole(
+                event,
+                order,
+                Money::ZERO,
+                send_email,
+                self.comment.clone().filter(|_| send_email),
+            )?
         } else {
             let (some, all) = (tickets.len(), order.positions.len());
             let summary = say!(cancel_some_tickets, some, all, code = order.code);
             let (course, fields) =
                 (Course::of(shop, order), canceling(event, tickets, send_email, true));
-            let part = about_order(event, order, summary).irreversible(say!(freed_seats));
+            let part = about_order(event, order, summary)
+                .irreversible(say!(freed_seats))
+                .when(send_email && self.comment.is_some(), |part| {
+                    part.note(say!(comment_not_in_change_mail))
+                });
             Change {
                 shop,
                 order,
@@ -227,48 +239,6 @@ impl Canceller<'_> {
             }
             .add_to(part)?
         };
-        let part = match part.course(shop, order)?.highest_price() {
-            Some(price) => self.pay_back(part, order, order.held() - price)?,
-            None => {
-                part.when(self.refunds != Refunds::None && order.held().is_positive(), |part| {
-                    part.fact(say!(refund), say!(no_refund_without_total))
-                        .caution(Caution::RefundUnknown)
-                })
-            }
-        };
-        part.following(shop, Some(order))
-    }
-
-    fn pay_back(&self, mut part: Part, order: &Found<Order>, mut owed: Money) -> Result<Part> {
-        if !owed.is_positive() || self.refunds == Refunds::None {
-            return Ok(part);
-        }
-        part = part.fact(say!(refund), self.event.locale.money(owed));
-        // Whether a bank transfer can be sent back does not show, and a refusal would leave no refund at all.
-        let sendable = |payment: &&Payment| {
-            self.refunds == Refunds::Original
-                && can_send_back(payment)
-                && payment.provider != "banktransfer"
-        };
-        for payment in order.payments.iter().filter(sendable) {
-            let amount = owed.min(order.refundable_from(payment));
-            if amount.is_positive() {
-                part = Payout {
-                    amount,
-                    provider: Provider::Original,
-                    payment: Some(payment),
-                    ..Payout::default()
-                }
-                .add_to(part, self.event, order)?;
-                owed = owed - amount;
-            }
-        }
-        if !owed.is_positive() {
-            return Ok(part);
-        }
-        let part = part.when(self.refunds == Refunds::Original, |part| {
-            part.note(say!(transfers_not_sent_back))
-        });
-        Payout { amount: owed, ..Payout::default() }.add_to(part, self.event, order)
+        self.pay_back.overpayment(part, shop, order)?.following(shop, Some(order))
     }
 }

@@ -8,6 +8,7 @@ mod close_refund;
 mod contact;
 mod create;
 mod invoices;
+mod pay_back;
 mod payment;
 mod read;
 mod refund;

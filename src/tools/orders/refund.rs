@@ -2,7 +2,10 @@ use super::ticket_fate::{self, TicketFate};
 use crate::domain::{Text, say};
 use crate::shop::order::OrderRecord;
 use crate::toolkit::prelude::*;
+use crate::tools::shared::gift_cards::CardTerms;
 use crate::tools::shared::orders::{about_order, gather, order_step};
+
+const CARD_ID: &str = "{gift card}";
 
 /// These have nobody to send money back through.
 const NO_WAY_BACK: [&str; 4] = ["manual", "free", "boxoffice", "offsetting"];
@@ -13,6 +16,8 @@ pub enum Provider {
     #[default]
     Manual,
     Original,
+    #[serde(alias = "gift_card")]
+    Giftcard,
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
@@ -31,7 +36,8 @@ pub struct RefundArgs {
     code: OrderCode,
     /// Such as "20.00".
     amount: Amount,
-    /// manual (default) only records it and a person sends the money; original has pretix send it.
+    /// manual (default) only records it and a person sends the money; original has pretix send it;
+    /// giftcard mails the buyer a gift card.
     provider: Option<Provider>,
     /// local_id of the payment to refund.
     payment: Option<Id>,
@@ -55,16 +61,32 @@ pub struct Payout<'a> {
     pub provider: Provider,
     pub payment: Option<&'a Payment>,
     pub is_sent: bool,
+    /// The money goes onto a new gift card.
+    pub card: Option<CardTerms>,
     pub comment: Option<Personal>,
     pub fate: TicketFate,
 }
 
 pub async fn refund_order(cx: Context, args: RefundArgs) -> Result<Part> {
     let (shop, order) = gather(&cx, &args.event, &args.code).await?;
-    plan(args, &shop, &order)
+    let card = match args.provider {
+        Some(Provider::Giftcard) if order.email.is_empty() => {
+            let cause =
+                format!("Order {} has no email address to send a gift card to.", order.code);
+            return Err(Problem::conflict(cause).next("Set one with update_order."));
+        }
+        Some(Provider::Giftcard) => Some(CardTerms::for_refunds(&cx, &shop.event).await?),
+        _ => None,
+    };
+    plan(args, &shop, &order, card)
 }
 
-pub(super) fn plan(args: RefundArgs, shop: &Shop, order: &OrderRecord) -> Result<Part> {
+pub(super) fn plan(
+    args: RefundArgs,
+    shop: &Shop,
+    order: &OrderRecord,
+    card: Option<CardTerms>,
+) -> Result<Part> {
     let event = &shop.event;
     let money = |amount| event.locale.money(amount);
     let amount = args.amount.money(&event.currency).map_err(|problem| problem.at("amount"))?;
@@ -81,7 +103,7 @@ pub(super) fn plan(args: RefundArgs, shop: &Shop, order: &OrderRecord) -> Result
         )));
     }
     let fate = TicketFate::of(args.mark_canceled, args.mark_pending)?;
-    if provider == Provider::Original && args.state.is_some() {
+    if provider != Provider::Manual && args.state.is_some() {
         return Err(Problem::invalid(
             "state: is for manual refunds; the payment provider sets it otherwise.",
         ));
@@ -95,7 +117,7 @@ pub(super) fn plan(args: RefundArgs, shop: &Shop, order: &OrderRecord) -> Result
         false => part.note(say!(change_stays_if_refused)),
     });
     let is_sent = args.state == Some(ManualState::Done);
-    let payout = Payout { amount, provider, payment, is_sent, comment: args.comment, fate };
+    let payout = Payout { amount, provider, payment, is_sent, card, comment: args.comment, fate };
     let mut part = payout.add_to(part, event, order)?;
     let course = part.course(shop, order)?;
     let ends_as = |status| course.outcomes.iter().all(|after| after.status == status);
@@ -127,6 +149,7 @@ impl Payout<'_> {
             .technical("amount", String::from(self.amount))
             .personal("comment", say!(comment), self.comment.filter(|comment| !comment.is_empty()))
             .technical("mark_canceled", self.fate == TicketFate::Cancel);
+        let card_step = part.steps.len() as u32;
         let (part, path, fields) = match (self.provider, self.payment) {
             (Provider::Original, Some(payment)) => {
                 let part = part
@@ -146,12 +169,27 @@ impl Payout<'_> {
             }
             _ => {
                 let fields = fields
-                    .technical("provider", "manual")
+                    .technical("provider", if self.card.is_some() { "giftcard" } else { "manual" })
                     .technical("source", "admin")
-                    .technical("state", if self.is_sent { "done" } else { "created" })
+                    .technical(
+                        "state",
+                        if self.is_sent || self.card.is_some() { "done" } else { "created" },
+                    )
                     .technical("payment", self.payment.map(|payment| payment.local_id.0))
                     .technical("mark_pending", self.fate == TicketFate::Unpay);
-                let part = if self.is_sent {
+                let card = Fields::new(&event.locale).technical("gift_card", CARD_ID);
+                let fields =
+                    fields.when(self.card.is_some(), |own| own.object("info", "info".into(), card));
+                let part = if let Some(terms) = self.card {
+                    // pretix only records such a refund, so the card is made first.
+                    let fields = Fields::new(&event.locale);
+                    part.step(
+                        terms
+                            .step(fields, self.amount, &event.locale, order.testmode)?
+                            .unreported(),
+                    )
+                    .irreversible(say!(card_is_final))
+                } else if self.is_sent {
                     part.note(say!(records_sent_money)).irreversible(say!(completed_refund_stays))
                 } else {
                     part.note(say!(person_must_send_money))
@@ -159,7 +197,7 @@ impl Payout<'_> {
                 (part, order.path.join("refunds"), fields)
             }
         };
-        let step = Step::post(
+        let mut step = Step::post(
             say!(refund_on_order, amount = event.locale.money(self.amount), code = order.code),
             path,
             fields,
@@ -167,6 +205,10 @@ impl Payout<'_> {
         .witnessed_by(Probe::object(&order.path, &["refunds.local_id"]))
         .reports(Verb::Created, "refund", &["local_id", "state", "amount", "provider"])
         .telling("order", order.code.to_string());
+        if self.card.is_some() {
+            step.late_ids
+                .push(LateId { slot: CARD_ID.to_owned(), source: IdSource::Step(card_step) });
+        }
         Ok(part.step(step))
     }
 }
@@ -182,11 +224,11 @@ fn choose_payment<'a>(
     provider: Provider,
     amount: Money,
 ) -> Result<Option<&'a Payment>> {
-    if id.is_none() && provider == Provider::Manual {
+    if id.is_none() && provider != Provider::Original {
         return Ok(None);
     }
     let usable = |payment: &&Payment| {
-        payment.is_received() && (provider == Provider::Manual || can_send_back(payment))
+        payment.is_received() && (provider != Provider::Original || can_send_back(payment))
     };
     let fitting = order.payments.iter().filter(usable).filter(|payment| {
         id.is_none_or(|id| id == payment.local_id) && order.refundable_from(payment) >= amount

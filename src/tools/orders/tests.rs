@@ -17,6 +17,11 @@ fn plain_shop() -> Shop {
     shop(json!({}), &[json!({"default_price": "49.00"})])
 }
 
+fn changing(own: Value, shop: &Shop, order: &OrderRecord) -> Result<Part> {
+    let plan = change::plan(&arguments(own), shop, order, Default::default(), Default::default());
+    Ok(plan?.parts.remove(0))
+}
+
 /// The preview, without the request details.
 fn preview(part: Result<Part>, shop: &Shop, order: &OrderRecord) -> String {
     let mut part = part.unwrap().following(shop, Some(order)).unwrap();
@@ -29,8 +34,12 @@ fn preview(part: Result<Part>, shop: &Shop, order: &OrderRecord) -> String {
 fn a_refund_that_unpays_an_order_counts_its_tickets() {
     let shop = plain_shop();
     let order = order(&shop, json!({}));
-    let part =
-        refund::plan(arguments(json!({"amount": "0.01", "mark_pending": true})), &shop, &order);
+    let part = refund::plan(
+        arguments(json!({"amount": "0.01", "mark_pending": true})),
+        &shop,
+        &order,
+        None,
+    );
     let expected = "\
 Refund 0.01 EUR on order ABC12 and make it unpaid again.
 Event: Gala (gala)
@@ -60,11 +69,7 @@ fn an_upgrade_pays_for_its_bundled_meal_once() {
         ),
     ];
     let order = order(&shop, json!({"total": "100.00", "positions": positions}));
-    let part = change::plan(
-        &arguments(json!({"change": [{"position_id": 11, "item": 2}]})),
-        &shop,
-        &order,
-    );
+    let part = changing(json!({"change": [{"position_id": 11, "item": 2}]}), &shop, &order);
     let preview = preview(part, &shop, &order);
     assert!(preview.contains("Order total: 100.00 EUR → 150.00 EUR"), "{preview}");
     assert!(!preview.contains("give-away"), "{preview}");
@@ -80,11 +85,7 @@ fn a_payment_fee_that_pretix_works_out_again_leaves_the_total_unknown() {
         &shop,
         json!({"status": "n", "total": "50.00", "fees": [fee], "payments": [awaited]}),
     );
-    let preview = preview(
-        change::plan(&arguments(json!({"add": [{"item": 1}]})), &shop, &order),
-        &shop,
-        &order,
-    );
+    let preview = preview(changing(json!({"add": [{"item": 1}]}), &shop, &order), &shop, &order);
     assert!(preview.contains("Money: an unknown amount left to collect"), "{preview}");
     assert!(preview.contains("Order total: 50.00 EUR → not known"), "{preview}");
 }
@@ -95,7 +96,7 @@ fn a_refund_lowers_a_rounded_total_by_exactly_its_amount() {
     let modes = prop::sample::select(vec!["line", "sum_by_net", "sum_by_net_keep_gross"]);
     proptest!(seeded(), |(cents in 1..=4900i64, mode in modes)| {
         let (amount, order) = (Money::from_hundredths(cents), order(&shop, json!({"tax_rounding_mode": mode})));
-        let part = refund::plan(arguments(json!({"amount": amount, "provider": "original"})), &shop, &order).unwrap();
+        let part = refund::plan(arguments(json!({"amount": amount, "provider": "original"})), &shop, &order, None).unwrap();
         for after in part.course(&shop, &order).unwrap().outcomes {
             prop_assert_eq!(after.total, money("49.00") - amount);
             prop_assert!(after.opens_the_door());

@@ -17,20 +17,26 @@ pub struct Change<'a> {
     pub fields: Fields<'a>,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum FeeKind {
+    Adjustment,
+    Cancellation,
+}
+
 /// Each fee's value and tax rule.
 type Fees = Vec<(Money, Option<Id>)>;
 
 impl Change<'_> {
     /// An earlier credit that would take the total below zero is taken back as far as needed.
     pub fn add_to(&self, part: Part) -> Result<Part> {
-        let (step, total) = self.with(&[])?;
+        let (step, total) = self.with(FeeKind::Adjustment, &[])?;
         if total.is_none_or(|total| total >= Money::ZERO) {
             return Ok(part.step(step));
         }
         let credit = self.order.fees.iter().find(|fee| fee.value < Money::ZERO);
         let rule = credit.and_then(|credit| credit.tax_rule);
         Ok(part
-            .step(self.reaching(Money::ZERO, |by| vec![(by, rule)])?)
+            .step(self.reaching(Money::ZERO, FeeKind::Adjustment, |by| vec![(by, rule)])?)
             .note(say!(credit_exceeds_rest)))
     }
 
@@ -39,14 +45,35 @@ impl Change<'_> {
         let tickets =
             self.order.positions.iter().filter(|ticket| !self.shop.is_gift_card(ticket.item));
         let tickets = tickets.map(|ticket| (ticket.tax_rule, ticket.price));
+        let fees = self.order.fees.iter().map(|fee| (fee.tax_rule, fee.value));
+        self.reaching(target, FeeKind::Adjustment, self.split_like(tickets.chain(fees)))
+    }
+
+    /// Adds a cancellation fee for these tickets, taxed as the event's settings say.
+    pub fn keeping(&self, fee: Money, canceled: &[&Position]) -> Result<Step> {
+        let rest = self.with(FeeKind::Cancellation, &[])?.1.ok_or_else(unknown_total)?;
+        let taxed: Vec<_> = match self.shop.event.settings["tax_rule_cancellation"].as_str() {
+            Some("split") => {
+                canceled.iter().map(|ticket| (ticket.tax_rule, ticket.price)).collect()
+            }
+            Some("default") => vec![(self.shop.default_tax_rule(), fee)],
+            _ => vec![(None, fee)],
+        };
+        let split = self.split_like(taxed.into_iter());
+        self.reaching((rest + fee).at_least_zero(), FeeKind::Cancellation, split)
+    }
+
+    /// Shares an amount out among tax rules, in proportion to these lines.
+    fn split_like(
+        &self,
+        lines: impl Iterator<Item = (Option<Id>, Money)>,
+    ) -> impl Fn(Money) -> Fees {
         let mut gross = BTreeMap::<Option<Id>, Money>::new();
-        for (rule, amount) in
-            tickets.chain(self.order.fees.iter().map(|fee| (fee.tax_rule, fee.value)))
-        {
+        for (rule, amount) in lines {
             *gross.entry(rule).or_default() += amount;
         }
         gross.retain(|_, sum| sum.is_positive());
-        self.reaching(target, |by| {
+        move |by| {
             let (mut left, mut base) = (by, gross.values().copied().sum::<Money>());
             let shares = gross.iter().map(|(rule, sum)| {
                 let share = left.share(*sum, base, &self.shop.event.currency);
@@ -54,15 +81,21 @@ impl Change<'_> {
                 (share, *rule)
             });
             shares.collect()
-        })
+        }
     }
 
     /// When the tax is rounded on the sum, a fee moves the total by a little more or less than its
     /// value, and some totals cannot be reached at all. An untaxed cent then makes up the rest.
-    fn reaching(&self, target: Money, split: impl Fn(Money) -> Fees) -> Result<Step> {
+    fn reaching(
+        &self,
+        target: Money,
+        kind: FeeKind,
+        split: impl Fn(Money) -> Fees,
+    ) -> Result<Step> {
         const ATTEMPTS: usize = 4;
-        let miss =
-            |fees: &Fees| Ok::<_, Problem>(target - self.with(fees)?.1.ok_or_else(unknown_total)?);
+        let miss = |fees: &Fees| {
+            Ok::<_, Problem>(target - self.with(kind, fees)?.1.ok_or_else(unknown_total)?)
+        };
         let (mut by, mut fees) = (Money::ZERO, Fees::new());
         for _ in 0..ATTEMPTS {
             match miss(&fees)? {
@@ -72,7 +105,7 @@ impl Change<'_> {
             fees = split(by);
         }
         fees.push((miss(&fees)?, None));
-        let step = self.with(&fees)?.0;
+        let step = self.with(kind, &fees)?.0;
         let outcomes = self.course.with(self.shop, &step.request)?.outcomes;
         if outcomes.iter().any(|order| order.total < Money::ZERO) {
             return Err(unknown_total());
@@ -81,23 +114,23 @@ impl Change<'_> {
     }
 
     /// The step with these fees, and the most that the total is afterwards.
-    fn with(&self, fees: &[(Money, Option<Id>)]) -> Result<(Step, Option<Money>)> {
+    fn with(&self, kind: FeeKind, fees: &[(Money, Option<Id>)]) -> Result<(Step, Option<Money>)> {
         let fees = fees.iter().filter(|(value, _)| *value != Money::ZERO);
-        let fees = fees.map(|(value, rule)| self.adjustment(*value, *rule));
+        let fees = fees.map(|(value, rule)| self.fee_line(kind, *value, *rule));
         let fields = self.fields.clone().objects("create_fees", fees);
         let step = order_step(self.order, self.title.clone(), "change", fields)?;
         let total = self.course.with(self.shop, &step.request)?.highest_price();
         Ok((step, total))
     }
 
-    fn adjustment(&self, value: Money, tax_rule: Option<Id>) -> (Text, Fields<'_>) {
+    fn fee_line(&self, kind: FeeKind, value: Money, tax_rule: Option<Id>) -> (Text, Fields<'_>) {
         let language = self.order.locale.as_deref().and_then(Language::of).unwrap_or_default();
-        let description = match value.is_positive() {
-            true => say!(correction_of_a_refund),
-            false => say!(refund),
+        let (label, description) = match kind {
+            FeeKind::Cancellation => (say!(cancellation_fee), say!(cancelled_tickets)),
+            _ if value.is_positive() => (say!(adjustment), say!(correction_of_a_refund)),
+            _ => (say!(adjustment), say!(refund)),
         };
-        let description = description.for_person(language);
-        (say!(adjustment), fee(&self.shop.event, value, description, tax_rule))
+        (label, fee(&self.shop.event, kind, value, description.for_person(language), tax_rule))
     }
 }
 
@@ -108,12 +141,13 @@ fn unknown_total() -> Problem {
 /// pretix fails with a 500 without a description.
 pub fn fee<'a>(
     event: &'a Event,
+    kind: FeeKind,
     value: Money,
     description: String,
     tax_rule: Option<Id>,
 ) -> Fields<'a> {
     Fields::new(&event.locale)
-        .technical("fee_type", "other")
+        .technical("fee_type", if kind == FeeKind::Cancellation { "cancellation" } else { "other" })
         .technical("value", String::from(value))
         .technical("description", description)
         .technical("tax_rule", tax_rule.map(|id| id.0))

@@ -18,6 +18,15 @@ pub fn put_seat<'a>(
         .technical("subevent", date.map(|id| id.0))
 }
 
+pub fn put_numbered_seat<'a>(
+    fields: Fields<'a>,
+    seat: Option<&PlanSeat>,
+    before: Option<Text>,
+) -> Fields<'a> {
+    let guid = seat.map(|seat| seat.seat_guid.as_str());
+    fields.replace("seat", say!(seat), guid, before, seat.map_or(say!(none), PlanSeat::name))
+}
+
 // A ticket as the caller asks for it.
 #[derive(Clone, Default, Deserialize, JsonSchema)]
 pub struct WantedTicket {
@@ -25,6 +34,8 @@ pub struct WantedTicket {
     pub variation: Option<Id>,
     pub subevent: Option<Id>,
     pub price: Option<Amount>,
+    /// From list_seats.
+    pub seat: Option<String>,
 }
 
 impl WantedTicket {
@@ -42,6 +53,7 @@ impl WantedTicket {
             variation,
             subevent: self.subevent.or(default.subevent),
             price: self.price.or(default.price.clone()),
+            seat: self.seat.or(default.seat.clone()),
         }
     }
 }

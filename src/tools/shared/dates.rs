@@ -20,12 +20,12 @@ pub async fn date_of(event: &Event, id: Option<Id>) -> Result<Option<Found<Subev
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct QuotaStatus {
-    id: Id,
+    pub id: Id,
     name: String,
     subevent: Id,
     /// Absent when unlimited, as is `available_number`.
     size: Option<u64>,
-    available: bool,
+    pub available: bool,
     available_number: Option<i64>,
 }
 

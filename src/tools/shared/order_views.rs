@@ -73,6 +73,9 @@ pub struct TicketView {
     variation_name: Option<String>,
     subevent: Option<Id>,
     subevent_name: Option<String>,
+    /// Its id in the seating plan.
+    seat: Option<String>,
+    seat_name: Option<String>,
     addon_to: Option<Id>,
     price: Money,
     tax_rate: Money,
@@ -169,6 +172,8 @@ pub fn ticket(cx: &Context, names: &Names, position: Position) -> TicketView {
         variation_name: names.variation_name(position.variation),
         subevent: position.subevent,
         subevent_name: names.date_name(position.subevent).map(|name| name.to_string()),
+        seat_name: position.seat.as_ref().map(|seat| seat.name().to_string()),
+        seat: position.seat.map(|seat| seat.seat_guid),
         addon_to: position.addon_to,
         price: position.price,
         tax_rate: position.tax_rate,

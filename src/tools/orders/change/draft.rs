@@ -9,7 +9,8 @@ use crate::domain::{Text, say};
 use crate::shop::Buyer;
 use crate::shop::order::{OrderRecord, Validity};
 use crate::toolkit::prelude::*;
-use crate::tools::orders::wanted::put_seat;
+use crate::tools::orders::wanted::{put_numbered_seat, put_seat};
+use crate::tools::shared::seats::Booking;
 
 pub struct Draft<'a> {
     shop: &'a Shop,
@@ -18,6 +19,9 @@ pub struct Draft<'a> {
     pub canceled: Vec<&'a Position>,
     /// What each altered ticket becomes.
     edits: BTreeMap<Id, (Seat, Money)>,
+    pub booking: Booking,
+    /// The tickets that get another numbered seat, or lose theirs.
+    reseated: BTreeMap<Id, Option<PlanSeat>>,
     pub added: Vec<NewTicket>,
     /// Bundled items. pretix takes one only once the ticket that it belongs to has its product.
     pub added_later: Vec<NewTicket>,
@@ -28,16 +32,19 @@ pub struct NewTicket {
     pub price: Money,
     /// pretix counts tickets within the order here.
     addon_to: Option<u64>,
+    numbered_seat: Option<PlanSeat>,
 }
 
 impl<'a> Draft<'a> {
-    pub fn new(shop: &'a Shop, order: &'a OrderRecord) -> Self {
+    pub fn new(shop: &'a Shop, order: &'a OrderRecord, booking: Booking) -> Self {
         Self {
             shop,
             order,
             buyer: order.invoice_address.as_ref().map(Buyer::from),
             canceled: Vec::new(),
             edits: BTreeMap::new(),
+            booking,
+            reseated: BTreeMap::new(),
             added: Vec::new(),
             added_later: Vec::new(),
         }
@@ -77,6 +84,11 @@ impl<'a> Draft<'a> {
             }
             named.push((self.ticket(id)?, alteration));
         }
+        let leaves_seat = |(ticket, Alteration { wanted, .. }): &&(&Position, &Alteration)| {
+            let own = ticket.seat.as_ref().map(|seat| seat.seat_guid.as_str());
+            wanted.seat.as_deref().is_some_and(|guid| Some(guid.trim()) != own)
+        };
+        self.booking.vacating.extend(named.iter().filter(leaves_seat).map(|(ticket, _)| ticket.id));
         // Tickets come before add-ons, which follow them.
         named.sort_by_key(|(ticket, _)| ticket.addon_to.is_some());
         named
@@ -115,7 +127,8 @@ impl<'a> Draft<'a> {
             let seat = if date == old.2 { old } else { shop.seat(item, variation, date)?.1 };
             (seat, given.map_or_else(|| self.price_on(ticket, date), Ok)?)
         };
-        if (seat, price) == (old, ticket.price) {
+        self.reseat(ticket, seat, wanted.seat.as_deref())?;
+        if (seat, price) == (old, ticket.price) && !self.reseated.contains_key(&ticket.id) {
             return Err(already_so(&ticket.title()));
         }
         self.edits.insert(ticket.id, (seat, price));
@@ -123,6 +136,21 @@ impl<'a> Draft<'a> {
             let moved = ((addon.item, addon.variation, date), self.price_on(addon, date)?);
             self.edits.entry(addon.id).or_insert(moved);
         }
+        Ok(())
+    }
+
+    /// Unless another seat is named, a ticket keeps its place in the plan, also on another date.
+    fn reseat(&mut self, ticket: &Position, seat: Seat, given: Option<&str>) -> Result<()> {
+        let own = ticket.seat.as_ref().map(|own| own.seat_guid.as_str());
+        let wanted = given.map(str::trim).or(own.filter(|_| self.shop.is_seated(seat)));
+        let stays = (seat.0, seat.2) == (ticket.item, ticket.subevent)
+            && given.is_none_or(|_| wanted == own);
+        if stays || wanted.or(own).is_none() {
+            return Ok(());
+        }
+        self.booking.vacating.insert(ticket.id);
+        let booked = wanted.map(|guid| self.booking.book(self.shop, seat, guid)).transpose()?;
+        self.reseated.insert(ticket.id, booked);
         Ok(())
     }
 
@@ -166,6 +194,7 @@ impl<'a> Draft<'a> {
             seat,
             price,
             addon_to,
+            numbered_seat: None,
         }));
     }
 
@@ -174,7 +203,10 @@ impl<'a> Draft<'a> {
         let parent = addon_to.map(|id| self.ticket(id)).transpose()?;
         let parent_seat = parent.map(|parent| self.seat_of(parent));
         let date = wanted.subevent.or(parent_seat.and_then(|seat| seat.2));
-        let (item, seat) = shop.seat(wanted.item, wanted.variation, date)?;
+        let of_seat = wanted.seat.as_ref().and_then(|guid| self.booking.product_of(date, guid));
+        let item = wanted.item.or(of_seat.filter(|_| wanted.variation.is_none()));
+        let (item, seat) = shop.seat(item, wanted.variation, date)?;
+        let booked = wanted.seat.as_ref().map(|guid| self.booking.book(shop, seat, guid));
         // pretix looks at the ticket's product as it is before the change.
         for product in [parent.map(|parent| parent.item), parent_seat.map(|seat| seat.0)] {
             shop.require_offered(item, seat, product)?;
@@ -188,11 +220,13 @@ impl<'a> Draft<'a> {
             seat,
             price,
             addon_to: number,
+            numbered_seat: None,
         }));
         self.added.push(NewTicket {
             seat,
             price,
             addon_to: parent.map(|parent| parent.positionid),
+            numbered_seat: booked.transpose()?,
         });
         Ok(())
     }
@@ -203,7 +237,9 @@ impl<'a> Draft<'a> {
             .positions
             .iter()
             .filter_map(|ticket| Some((ticket, *self.edits.get(&ticket.id)?)));
-        let changed = edited.filter(|(ticket, edit)| *edit != (ticket.seat(), ticket.price));
+        let changed = edited.filter(|(ticket, edit)| {
+            *edit != (ticket.seat(), ticket.price) || self.reseated.contains_key(&ticket.id)
+        });
         changed.map(|(ticket, (seat, price))| self.patch(ticket, seat, price)).collect()
     }
 
@@ -212,6 +248,10 @@ impl<'a> Draft<'a> {
         let mut body = Fields::new(locale);
         if seat != ticket.seat() {
             body = put_seat(shop, body, seat, Some(ticket.seat()));
+        }
+        if let Some(booked) = self.reseated.get(&ticket.id) {
+            let before = ticket.seat.as_ref().map_or(say!(none), NumberedSeat::name);
+            body = put_numbered_seat(body, booked.as_ref(), Some(before));
         }
         if seat.0 != ticket.item {
             let (old, new) = (shop.item(ticket.item)?, shop.item(seat.0)?);
@@ -255,13 +295,17 @@ impl<'a> Draft<'a> {
                 Validity::of_product(shop.item(ticket.seat.0)?).from(shop.now, &locale.zone)?;
             let fields = put_seat(shop, Fields::new(locale), ticket.seat, None)
                 .exact_money("price", say!(price), Some(ticket.price))
-                .plain("addon_to", say!(addon_to_ticket), ticket.addon_to);
+                .plain("addon_to", say!(addon_to_ticket), ticket.addon_to)
+                .when(ticket.numbered_seat.is_some(), |fields| {
+                    put_numbered_seat(fields, ticket.numbered_seat.as_ref(), None)
+                });
             Ok((say!(new_ticket), with_validity(fields, validity)))
         };
         // Of several alike, a person reads one; the preview's "Tickets" row counts them.
         let once = |(place, ticket): (usize, &NewTicket)| {
             let key = |ticket: &NewTicket| (ticket.seat, ticket.price, ticket.addon_to);
-            let is_repeat = tickets.iter().take(place).any(|other| key(other) == key(ticket));
+            let is_repeat = ticket.numbered_seat.is_none()
+                && tickets.iter().take(place).any(|other| key(other) == key(ticket));
             entry(ticket).map(|(label, fields)| (label, fields.when(is_repeat, Fields::all_minor)))
         };
         tickets.iter().enumerate().map(once).collect()

@@ -26,7 +26,9 @@ pub fn order(event: &Event, shop: &Shop, default_item: Option<Id>, row: &Row) ->
             variation,
             subevent: cell(Column::Date).map(|text| date(event, shop, text)).transpose()?.flatten(),
             price: cell(Column::Price).map(|text| Amount(text.to_owned())),
+            seat: None,
         },
+        address: None,
         tickets: Vec::new(),
     })
 }

@@ -6,14 +6,15 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use super::total::fee;
-use super::wanted::{WantedTicket, put_seat};
+use super::total::{FeeKind, fee};
+use super::wanted::{WantedTicket, put_numbered_seat, put_seat};
 use crate::domain::{Language, Text, say};
 use crate::shop::Buyer;
 use crate::toolkit::input;
 use crate::toolkit::prelude::*;
 use crate::tools::shared::guest_list;
 use crate::tools::shared::orders::{mail_flag, yes};
+use crate::tools::shared::seats::Booking;
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -57,6 +58,7 @@ struct NewOrder {
     email: Option<Personal>,
     phone: Option<Personal>,
     company: Option<Personal>,
+    address: Option<PostalAddress>,
     comment: Option<Personal>,
     locale: Option<String>,
     #[schemars(range(min = 1, max = 100))]
@@ -67,6 +69,15 @@ struct NewOrder {
     #[serde(default)]
     #[schemars(length(max = 100))]
     tickets: Vec<NewTicket>,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+struct PostalAddress {
+    street: Option<Personal>,
+    zipcode: Option<Personal>,
+    city: Option<Personal>,
+    /// Two letters.
+    country: Option<String>,
 }
 
 #[derive(Clone, Default, Deserialize, JsonSchema)]
@@ -106,6 +117,7 @@ struct Issuer<'a> {
     defaults: WantedTicket,
     payment_kind: PaymentKind,
     send_email: bool,
+    booking: Booking,
     tickets: usize,
     /// With what is bundled.
     lines: usize,
@@ -129,6 +141,12 @@ pub async fn create(cx: Context, args: CreateArgs) -> Result<Plan> {
         if sheet.is_some() { Dates::All } else { Dates::only(named.chain([args.subevent])) };
     let shop = Shop::gather(&event, dates).await?;
     let item = args.item.or_else(|| only_ticket(&shop).filter(|_| args.variation.is_none()));
+    let seats = args.orders.iter().flat_map(|order| {
+        let own = order.tickets.iter().map(|ticket| &ticket.wanted).chain([&order.wanted]);
+        let date = order.wanted.subevent.or(args.subevent);
+        own.filter_map(move |wanted| Some((wanted.subevent.or(date), wanted.seat.clone()?)))
+    });
+    let booking = Booking::gather(&event, seats.collect()).await?;
     let mut issuer = Issuer {
         event: &event,
         shop: &shop,
@@ -137,9 +155,11 @@ pub async fn create(cx: Context, args: CreateArgs) -> Result<Plan> {
             variation: args.variation,
             subevent: args.subevent,
             price: args.price,
+            seat: None,
         },
         payment_kind: args.payment.unwrap_or_default(),
         send_email: args.send_email,
+        booking,
         tickets: 0,
         lines: 0,
     };
@@ -171,6 +191,7 @@ pub async fn create(cx: Context, args: CreateArgs) -> Result<Plan> {
     let count = parts.len();
     let orders =
         if event.testmode { say!(count_test_order, count) } else { say!(count_order, count) };
+    parts.splice(..0, issuer.booking.unblocking(&event, "web")?);
     Ok(Plan::bulk(say!(issue_tickets, tickets, orders), parts))
 }
 
@@ -226,20 +247,30 @@ impl<'a> Issuer<'a> {
             (None, false) => order.tickets,
         };
 
-        let has_address = name.is_some() || company.is_some();
-        let buyer =
-            has_address.then(|| Buyer { is_business: company.is_some(), ..Buyer::default() });
+        let postal = order.address.unwrap_or_default();
+        let country = postal.country.as_deref().map(country_code).transpose();
+        let country = country.map_err(|problem| problem.at("address.country"))?;
+        let address = Fields::new(&event.locale)
+            .personal("name", say!(name), name.clone())
+            .when(company.is_some(), |fields| {
+                fields
+                    .personal("company", say!(company), company.clone())
+                    .technical("is_business", true)
+            })
+            .personal("street", say!(street), given(postal.street))
+            .personal("zipcode", say!(postcode), given(postal.zipcode))
+            .personal("city", say!(city), given(postal.city))
+            .plain("country", say!(country), country.clone());
+        let buyer = (!address.is_empty()).then(|| Buyer {
+            is_business: company.is_some(),
+            country: country.unwrap_or_default(),
+            ..Buyer::default()
+        });
         let basket =
             self.basket(tickets, &order.wanted.or(&self.defaults), name.as_ref(), buyer.as_ref())?;
         let is_paid = self.payment_kind != PaymentKind::Pending;
         let provider =
             is_paid.then_some(if basket.total.is_positive() { "manual" } else { "free" });
-        let address = Fields::new(&event.locale).personal("name", say!(name), name.clone()).when(
-            company.is_some(),
-            |fields| {
-                fields.personal("company", say!(company), company).technical("is_business", true)
-            },
-        );
         let send_email = self.send_email && email.is_some();
         let fields = mail_flag(event, send_email)
             .object("invoice_address", Text::default(), address)
@@ -276,6 +307,7 @@ impl<'a> Issuer<'a> {
         })
         .when(basket.needs_approval && is_paid, |part| part.note(say!(skips_product_approval)))
         .when(!event.testmode, |part| part.irreversible(say!(real_order_is_final)));
+        let part = self.booking.checks.drain(..).fold(part, Part::check);
         Part { control_page: Some(event.control_page("orders/")), ..part }
             .following(self.shop, None)
     }
@@ -289,7 +321,11 @@ impl<'a> Issuer<'a> {
     ) -> Result<Basket<'a>> {
         let (shop, mut basket, mut parent) = (self.shop, Basket::default(), None);
         for ticket in tickets {
-            let wanted = ticket.wanted.or(defaults);
+            let mut wanted = ticket.wanted.or(defaults);
+            // A seat says which product is meant.
+            if let Some(guid) = wanted.seat.as_ref().filter(|_| wanted.variation.is_none()) {
+                wanted.item = wanted.item.or(self.booking.product_of(wanted.subevent, guid));
+            }
             let (item, seat) = shop.seat(wanted.item, wanted.variation, wanted.subevent)?;
             let owner: Option<(usize, Id)> = parent.filter(|_| shop.is_addon(item));
             let product = owner.map(|(_, product)| product);
@@ -311,6 +347,13 @@ impl<'a> Issuer<'a> {
                 is_named: ticket.name.is_some(),
             };
             self.put(&mut basket, (seat, price), owner.map(|(number, _)| number), &attendee)?;
+            if let Some(guid) = &wanted.seat {
+                let booked = self.booking.book(shop, seat, guid)?;
+                let last = basket.positions.pop();
+                basket.positions.extend(
+                    last.map(|(label, own)| (label, put_numbered_seat(own, Some(&booked), None))),
+                );
+            }
             for line in bundled {
                 self.put(
                     &mut basket,
@@ -367,7 +410,10 @@ impl<'a> Issuer<'a> {
         if is_free && price.is_positive() {
             let language = Language::of(&event.locale.language).unwrap_or_default();
             let description = say!(gift).for_person(language);
-            basket.credits.push((say!(credit), fee(event, -price, description, item.tax_rule)));
+            basket.credits.push((
+                say!(credit),
+                fee(event, FeeKind::Adjustment, -price, description, item.tax_rule),
+            ));
         } else {
             basket.total += price;
         }
