@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
 use reqwest::header::{self, HeaderMap, HeaderValue};
-use reqwest::{Client, Method, RequestBuilder, StatusCode};
+use reqwest::{Client, Method, RequestBuilder, Response, StatusCode};
 use secrecy::ExposeSecret;
 use serde_json::Value;
 
@@ -98,7 +98,10 @@ impl Http {
 }
 
 async fn receive(request: RequestBuilder) -> reqwest::Result<Reply> {
-    let response = request.send().await?;
+    read_reply(request.send().await?).await
+}
+
+pub async fn read_reply(response: Response) -> reqwest::Result<Reply> {
     let status = response.status();
     let header = |name| response.headers().get(name)?.to_str().ok();
     let retry_after = header("retry-after").and_then(|seconds| seconds.parse().ok());

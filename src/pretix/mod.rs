@@ -1,6 +1,7 @@
 //! pretix's REST API: a reader for everyone, and a writer for the executor alone.
 
 mod complaint;
+mod download;
 mod event;
 mod http;
 mod locale;
@@ -13,6 +14,7 @@ mod reader;
 mod throttle;
 mod writer;
 
+pub use download::{Download, ExportJob, File};
 pub use event::{Event, Found, parse};
 pub use locale::{Locale, Translations};
 pub use names::Names;

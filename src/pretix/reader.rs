@@ -223,6 +223,6 @@ impl Reader {
     }
 }
 
-fn unavailable(cause: Text) -> Problem {
+pub(super) fn unavailable(cause: Text) -> Problem {
     Problem::new(Code::PretixUnavailable, say!(pretix_not_readable, cause))
 }

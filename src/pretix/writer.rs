@@ -209,6 +209,8 @@ fn interpret(reply: Reply) -> Answer {
     match (status, reply.json) {
         (204, _) => Answer::Accepted(Value::Null),
         (200 | 201, Some(body @ (Value::Object(_) | Value::Array(_)))) => Answer::Accepted(body),
+        // Only an exporter answers so. A gateway's 202 says nothing of what pretix did.
+        (202, Some(body)) if body["download"].is_string() => Answer::Accepted(body),
         (409, Some(body)) if is_about_key(&body) => Answer::Busy,
         (409, Some(_)) | (429, _) => Answer::NotTaken { cause, retry_after: reply.retry_after },
         (401, Some(_)) => Answer::Refused(Problem::bad_token()),
