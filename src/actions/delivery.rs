@@ -114,6 +114,10 @@ impl Delivery<'_> {
             }
             (Record::Nothing, Chance::None) => false,
         };
+        // A second file harms nobody, so an export needs no witness to be asked for again.
+        if self.step.request.path.exporter().is_some() {
+            return Inquiry::Answered(Outcome::Unsent { cause: cause.clone(), retry_after: None });
+        }
         let lost = || Inquiry::Answered(Outcome::unknown(say!(answer_lost_for_good, cause)));
         let Some((_, before)) = self.witness() else { return lost() };
         let proven = match self.changed_witness().await {
