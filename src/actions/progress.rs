@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
@@ -9,9 +10,10 @@ use sqlx::types::Json;
 use sqlx::{SqliteConnection, SqliteExecutor};
 
 use super::{Action, State, Store};
-use crate::clock;
+use crate::clock::{self, DAY};
 use crate::domain::{Code, Problem, Result, Text, say};
 use crate::plan::{MarkKind, Part, Plan, Step, Verb, field_digest};
+use crate::pretix::ExportJob;
 use crate::pretix::models::public_view;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema, sqlx::Type, strum::Display)]
@@ -52,6 +54,16 @@ pub struct StepResult {
     /// How pretix departed from the preview, after this step or just before it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub differences: Vec<Text>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub export: Option<StartedExport>,
+}
+
+/// Where the file of an export is to be had. Agents never see this.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct StartedExport {
+    pub job: ExportJob,
+    /// pretix keeps the file for a day, and longer if its clean-up does not run.
+    pub expires_at: Timestamp,
 }
 
 impl StepResult {
@@ -74,11 +86,14 @@ impl StepResult {
             })
         });
         let changed = step.previous.iter().flat_map(Map::keys);
+        let job = step.request.path.exporter().and_then(|_| ExportJob::of(answer));
+        let expires_at = clock::now().plus(DAY).timestamp();
         Self {
             id: answer["id"].as_u64(),
             report: report.collect(),
             written: changed.map(|field| (field.clone(), field_digest(answer, field))).collect(),
             differences: Vec::new(),
+            export: job.map(|job| StartedExport { job, expires_at }),
         }
     }
 }
@@ -295,15 +310,30 @@ impl Progress {
     }
 
     /// What was created, updated or deleted: the one object, or `{count, results}`.
-    pub fn reported(&self, plan: &Plan, verb: Verb) -> Option<Value> {
+    /// `export_link` gives the id and the link of the export in the part with that index.
+    pub fn reported(
+        &self,
+        plan: &Plan,
+        verb: Verb,
+        export_link: impl Fn(u32) -> (String, String),
+    ) -> Option<Value> {
         const MOST_RESULTS: usize = 1000;
         let with_verb =
             |step: &Step| step.report.as_ref().is_some_and(|report| report.verb == verb);
         let steps: Vec<_> = self.steps(plan).filter(|(step, _)| with_verb(step)).collect();
         let is_list = plan.lists_results || steps.len() > 1;
-        let results = steps.iter().filter_map(|(_, record)| (*record)?.result.as_deref());
-        let objects: Vec<&Value> = results.flat_map(|result| &result.report).collect();
-        match objects[..] {
+        let mut objects: Vec<Value> = Vec::new();
+        for record in steps.iter().filter_map(|(_, record)| *record) {
+            let Some(result) = &record.result else { continue };
+            objects.extend(result.report.iter().cloned().map(|mut object| {
+                if let (Some(_), Some(fields)) = (&result.export, object.as_object_mut()) {
+                    let (id, url) = export_link(record.part);
+                    fields.extend([("export_id".into(), id.into()), ("url".into(), url.into())]);
+                }
+                object
+            }));
+        }
+        match &objects[..] {
             [] => None,
             [one] if !is_list => Some(one.clone()),
             _ => {

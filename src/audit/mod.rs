@@ -55,6 +55,7 @@ pub enum Kind {
     Purged,
     Refused,
     Searched,
+    Downloaded,
     Alerted,
     AlertClosed,
     Muted,
