@@ -5,7 +5,7 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::context::Context;
-use crate::actions::{Action, PartState, Progress, State};
+use crate::actions::{Action, PartState, Progress, State, export_link};
 use crate::domain::{PiiMode, Problem, Result, Text};
 use crate::plan::{Plan, Verb};
 
@@ -104,7 +104,7 @@ impl WriteResult {
             },
             pending_action_id: Some(action.id.clone()),
             waiting: Waiting::of(cx, action),
-            changes: Changes::of(action, &plan, &progress),
+            changes: Changes::of(cx, action, &plan, &progress),
             progress: Tally::of(action, &plan, &progress),
             problem: action.stored_problem().map(Problem::for_agent),
             preview: preview(cx, action, &plan),
@@ -165,8 +165,9 @@ impl Waiting {
 }
 
 impl Changes {
-    pub fn of(action: &Action, plan: &Plan, progress: &Progress) -> Self {
-        let reported = |verb| progress.reported(plan, verb)?.as_object().cloned();
+    pub fn of(cx: &Context, action: &Action, plan: &Plan, progress: &Progress) -> Self {
+        let link = |part| export_link(&cx.services.public_url, action, part);
+        let reported = |verb| progress.reported(plan, verb, link)?.as_object().cloned();
         let started = plan.campaign.as_ref().filter(|_| action.state == State::Executed);
         let nudge = started.and_then(|campaign| {
             let (id, count) = (&action.id, campaign.members.len());

@@ -118,7 +118,7 @@ pub(super) async fn details(cx: &Context, action: &Action) -> Result<Details> {
         preview: preview(cx, action, &plan),
         problem: doubt.as_ref().or(action.stored_problem()).map(Problem::for_agent),
         result: (has_started || action.state == State::Executed)
-            .then(|| Changes::of(action, &plan, &progress)),
+            .then(|| Changes::of(cx, action, &plan, &progress)),
         progress: Tally::of(action, &plan, &progress),
         next_cursor: has_more.then(|| (cx.window.offset + PAGE).to_string()),
         unfinished: (!unfinished.is_empty()).then_some(unfinished),
