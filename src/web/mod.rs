@@ -6,6 +6,7 @@ mod alert;
 mod assets;
 mod audit;
 mod chart;
+mod export;
 mod frame;
 mod guard;
 mod health;
@@ -78,6 +79,7 @@ pub fn router(config: &Arc<Config>, services: &Arc<Services>, mcp: Router) -> Ro
         .route("/alerts/{id}", get(alert::show))
         .route("/alerts/{id}/disable", post(alert::disable))
         .route("/alerts/{id}/mute", post(alert::mute))
+        .route("/exports/{id}", get(export::show).post(export::download))
         .route("/nudges", get(nudges::list))
         .route("/nudges/{id}", get(nudges::show))
         .route("/nudges/{id}/stop", post(nudges::stop))
