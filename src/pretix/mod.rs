@@ -1,6 +1,7 @@
 //! pretix's REST API: a reader for everyone, and a writer for the executor alone.
 
 mod complaint;
+mod download;
 mod event;
 mod http;
 mod locale;
@@ -8,10 +9,12 @@ pub mod models;
 mod names;
 mod path;
 pub mod permission;
+pub mod picture;
 mod reader;
 mod throttle;
 mod writer;
 
+pub use download::{Download, ExportJob, File};
 pub use event::{Event, Found, parse};
 pub use locale::{Locale, Translations};
 pub use names::Names;
