@@ -5,7 +5,7 @@
 buyer_of_order = Käufer*in der Bestellung { $code }
 attendee_of_order = Teilnehmer*in der Bestellung { $code }
 letters_are_final = gesendete E-Mails lassen sich nicht zurückholen
-scheduled_mails_today = eine geplante E-Mail, die pretix bei den heutigen Bestellungen { $count }-mal senden würde
+scheduled_mails_today = Eine geplante E-Mail, die pretix bei den heutigen Bestellungen { $count }-mal senden würde
 
 ## nudges/letters
 

@@ -6,8 +6,8 @@ buyer_of_order = Buyer of order { $code }
 attendee_of_order = Attendee of order { $code }
 letters_are_final = mail that has been sent cannot be called back
 scheduled_mails_today = { $count ->
-    [one] a scheduled mail, of which pretix would send { $count } copy with today's orders
-   *[other] a scheduled mail, of which pretix would send { $count } copies with today's orders
+    [one] A scheduled mail, of which pretix would send { $count } copy with today's orders
+   *[other] A scheduled mail, of which pretix would send { $count } copies with today's orders
 }
 
 ## nudges/letters
@@ -46,7 +46,7 @@ announce_to = { $count ->
 announced_to_buyers = Buyers
 announced_to_attendees = Attendees
 omitted_no_address = Has no email address
-announcement_ignores_opt_outs = It also reaches people who have unsubscribed, so approve it only if it is no advertising.
+announcement_ignores_opt_outs = It also reaches people who have unsubscribed, so approve it only if it is not advertising.
 mail_goes_to = Goes to
 mail_to_attendees = Attendees, or the buyer for a ticket without an address
 mail_to_both = Buyers and attendees

@@ -6,12 +6,11 @@ use crate::domain::{Id, OrderCode, Personal, Result};
 use crate::pretix::models::OrderStatus;
 use crate::pretix::{PAGE_SIZE, Path, Reader, parse};
 
-const FIELDS: [&str; 14] = [
+const FIELDS: [&str; 13] = [
     "code",
     "status",
     "email",
     "locale",
-    "testmode",
     "require_approval",
     "valid_if_pending",
     "positions.id",
@@ -29,7 +28,6 @@ pub struct MailedOrder {
     pub status: OrderStatus,
     pub email: Personal,
     pub locale: Option<String>,
-    pub testmode: bool,
     pub require_approval: bool,
     pub valid_if_pending: bool,
     pub positions: Vec<MailedTicket>,

@@ -19,6 +19,7 @@ use crate::nudges::{Courier, Message, Nudges};
 use crate::plan::Plan;
 use crate::plan::campaign::wording_in;
 use crate::plan::letter::{Address, Letter, Recipient};
+use crate::pretix::permission::GIFT_CARDS;
 use crate::pretix::{Path, parse};
 
 /// A large plan takes long to read, and a running action adds its letters one by one.
@@ -174,7 +175,7 @@ impl Nudges {
         }
         if letter.gift_card.is_some() {
             let Some(id) = card else { return Ok(Err(say!(letter_card_not_on_record))) };
-            let card = self.reader.get(&Path::organizer().join("giftcards").key(id)).await?;
+            let card = self.reader.get(&GIFT_CARDS.path().key(id)).await?;
             let Some(secret) = card.as_ref().and_then(|card| card["secret"].as_str()) else {
                 return Ok(Err(say!(letter_card_is_gone)));
             };

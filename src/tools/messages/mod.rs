@@ -2,6 +2,7 @@
 
 mod announce;
 mod audience;
+mod reach;
 mod recipients;
 mod rule_words;
 mod schedule;

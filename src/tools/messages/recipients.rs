@@ -78,7 +78,7 @@ fn read_lines(text: &str) -> Result<List> {
     for (line, words) in (1..).zip(text.split(['\n', '\r'])) {
         let words = without_bullet(words.trim());
         let cells = cells(words);
-        if cells.is_empty() || words.starts_with("```") {
+        if cells.is_empty() || words.starts_with("```") || words.starts_with("sep=") {
             continue;
         }
         let addresses = cells.iter().filter(|cell| cell.contains('@')).count();
@@ -154,6 +154,9 @@ fn person(line: usize, address: &str, name: &str) -> Result<Person> {
     if name.contains(['@', '<', '>']) || name.contains("//") || name.contains("www.") {
         return Err(refuse("has a link or a second address in place of a name."));
     }
+    if name.contains(char::is_control) {
+        return Err(refuse("has a name with a tab or another control character."));
+    }
     let name = Vec::from_iter(name.split_whitespace()).join(" ").into();
     Ok(Person { line, email, name, language: None })
 }
@@ -190,7 +193,7 @@ mod tests {
             "\"Lee, Ada\" <ada@a.de>, <bo@b.de>",
             "- Lee,\u{A0}Ada <ada@a.de>,\r\r2. 'bo@b.de'",
             "```\n\"Lee, Ada\"\tada@a.de\n\t\n\"\"\t\"bo@b.de\"\n```",
-            "ada@a.de;\"Lee, Ada\"\nbo@b.de;",
+            "sep=;\nada@a.de;\"Lee, Ada\"\nbo@b.de;",
         ] {
             assert_eq!(people(text), "Lee, Ada=ada@a.de =bo@b.de", "{text:?}");
         }
@@ -209,6 +212,7 @@ mod tests {
             ("ada@a.de Bo <bo@b.de>", "row 1: has a link or a second address"),
             ("https://x.example <bo@b.de>", "row 1: has a link"),
             ("Ada,Lee,ada@a.de", "row 1: has columns whose meaning is not known"),
+            ("\u{1b}[32mAda,ada@a.de", "row 1: has a name with a tab or another control"),
             ("Email,Anzahl\nada@a.de,2", "row 2: has a quantity"),
         ] {
             let error = read(text).err().map(|it| it.to_string()).unwrap_or_default();

@@ -6,7 +6,8 @@ use crate::nudges::require_granted;
 use crate::nudges::wording::{self, Slot};
 use crate::plan::campaign::Wording;
 use crate::plan::letter::{GiftCardSource, Letter, Recipient};
-use crate::pretix::{Method, Path};
+use crate::pretix::Method;
+use crate::pretix::permission::GIFT_CARDS;
 use crate::toolkit::prelude::*;
 
 /// The only way to a letter, so that none is planned which could never leave.
@@ -63,7 +64,7 @@ impl<'a> Post<'a> {
         let language = tags.filter_map(|tag| Language::of(tag)).next().unwrap_or_default();
         let [subject, body] = [subject, body].map(|text| text.for_person(language));
         let words = words::wording(self.event, &language.to_string(), &subject, &body);
-        let cards = Path::organizer().join("giftcards");
+        let cards = GIFT_CARDS.path();
         let makes_card =
             |step: &Step| step.request.method == Method::Post && step.request.path == cards;
         let card = part.steps.iter().rposition(makes_card).and_then(|step| step.try_into().ok());
@@ -72,11 +73,12 @@ impl<'a> Post<'a> {
             Slot::GiftCardCode if card.is_some() => None,
             _ => Some("this letter has no such value".to_owned()),
         })?;
-        let names_card = wording::slots(&words.message)?.contains(&Slot::GiftCardCode);
+        let slots = [wording::slots(&words.subject)?, wording::slots(&words.message)?].concat();
         let buyer = Recipient::given(&email, &order.buyer_name(), words.language.clone());
         let buyer = Recipient { order: Some(order.code.clone()), ..buyer };
         let (mut part, mut letter) = self.letter(part, vec![words], vec![buyer])?;
-        letter.gift_card = card.filter(|_| names_card).map(GiftCardSource::Step);
+        letter.gift_card =
+            card.filter(|_| slots.contains(&Slot::GiftCardCode)).map(GiftCardSource::Step);
         let last = part.steps.last_mut().filter(|step| step.letter.is_none());
         last.ok_or_else(|| Problem::internal("a letter needs a step of its own"))?.letter =
             Some(letter.into());
@@ -89,6 +91,7 @@ mod tests {
     use serde_json::json;
 
     use super::*;
+    use crate::pretix::Path;
     use crate::shop::sample::shop;
 
     fn tell(email: &str, body: &str, paths: &[Path]) -> Result<Part> {
@@ -109,7 +112,7 @@ mod tests {
 
     #[test]
     fn a_letter_follows_the_last_step_and_finds_its_card() {
-        let steps = [Path::events(), Path::organizer().join("giftcards"), Path::events()];
+        let steps = [Path::events(), GIFT_CARDS.path(), Path::events()];
         let part = tell("ada@example.org", "Code: {gift_card_code}", &steps).unwrap();
         let letter = part.steps[2].letter.as_ref().unwrap();
         assert!(matches!(letter.gift_card, Some(GiftCardSource::Step(1))));
@@ -119,7 +122,7 @@ mod tests {
 
     #[test]
     fn a_letter_that_could_not_arrive_whole_is_refused() {
-        let (card, other) = (Path::organizer().join("giftcards"), Path::events());
+        let (card, other) = (GIFT_CARDS.path(), Path::events());
         for (email, body, path, expected) in [
             ("", "Hello", &card, "Order ABC12 has no valid email address"),
             ("a@b.de", "{gift_card_code}", &other, "{gift_card_code} cannot be filled"),
