@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from rig.client import Client as PlainClient
 from rig.client import ToolError
 from rig.shop import HTTP
 
@@ -92,12 +93,24 @@ def test_calls_are_rate_limited_per_agent(app):
 
 def test_an_id_that_imitates_the_list_of_tools_stays_an_id(app):
     answer = HTTP.post(
-        app.agent.url, json=LIST | {"id": '"tools":[]'}, headers=app.agent.headers
+        f"{app.agent.url}/all", json=LIST | {"id": '"tools":[]'}, headers=app.agent.headers
     ).json()
     assert (answer["id"], answer["result"]["tools"]) == (
         '"tools":[]',
         list(app.agent.tools.values()),
     )
+
+
+def test_mcp_lists_100_tools_unless_toolsets_are_named_and_any_can_be_called(app, live):
+    def listed(agent):
+        return {tool["name"] for tool in agent.request("tools/list")["tools"]}
+
+    assert len(listed(app.agent)) == 100 and "find_buyer" not in listed(app.agent)
+    assert set(app.agent.tools) > listed(app.agent) | {"find_buyer"}
+    assert app.call("find_buyer", search="nobody")["count"] == 0
+    token = app.run("agent", "add", "usher", "--toolsets", "seating").stdout.strip()
+    usher = PlainClient(app.url, token)
+    assert listed(usher) == set(usher.tools) and "list_seats" in listed(usher)
 
 
 def test_every_tool_is_listed_in_order_with_all_annotations(app):
@@ -107,7 +120,8 @@ def test_every_tool_is_listed_in_order_with_all_annotations(app):
         hints = tool["annotations"]
         assert set(hints) == {"readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint"}
         assert hints["readOnlyHint"] == name.startswith(
-            ("get_", "list_", "search_", "sales_", "check_voucher", "detect_", "preview_")
+            ("get_", "list_", "search_", "find_", "sales_", "answer_", "detect_", "preview_")
+            + ("check_voucher", "check_event")
         )
     assert tools["refund_order"]["annotations"]["destructiveHint"]
 

@@ -139,6 +139,10 @@ def test_no_argument_leaves_the_organizer_or_the_allowlist(app, shop, organizer,
     assert "hidden" not in [event["slug"] for event in app.call("list_events")["results"]]
     assert "hidden" not in app.refused("not_found", "get_event", event="fest")
     events = f"/api/v1/organizers/{organizer.slug}/events/"
+    # A confined agent's scanners and seating plans lie there. No other shared object is read.
+    shared = tuple(events.replace("events", name) for name in ("devices", "seatingplans"))
     for path in {path.partition("?")[0] for path in app.proxy.paths}:
+        if path.startswith(shared):
+            continue
         assert path.startswith(events) and ".." not in path
         assert path.removeprefix(events).split("/")[0] in ["", "fest", "copy", *open_events]

@@ -173,3 +173,19 @@ def test_an_invoice_that_goes_out_by_itself_counts_as_mail(app, live, mailbox, a
     result = app.with_approval("cancel_order", event="live", code=code, send_email=False)
     assert "Mail: 1 mail" in result["preview"]
     assert len(mailbox.texts_to(address)) == before + 1
+
+
+def test_a_postal_address_is_on_the_invoice_and_decides_the_tax(app, live):
+    abroad = {"country": "CH", "address_type": "", "action": "no", "rate": None}
+    live.patch(f"taxrules/{live.vat}/", custom_rules=[abroad])
+    live.patch("settings/", invoice_generate="True")
+    address = {"street": "Quai 1", "zipcode": "1201", "city": "Genève", "country": "ch"}
+    result = app.with_approval(
+        "create_order",
+        event="live",
+        payment="pending",
+        orders=[{"name": "Léa", "address": address}],
+    )
+    assert "Money: 41.18 EUR left to collect" in result["preview"] and "differences" not in result
+    [invoice] = live.all("invoices/")
+    assert (invoice["invoice_to_city"], invoice["lines"][0]["tax_rate"]) == ("Genève", "0.00")

@@ -11,7 +11,6 @@ from support.awkward import (
     add_day_ticket,
     add_gift_card,
     add_meal_bundles,
-    add_seats,
     admits,
     model_of,
     refunds,
@@ -263,20 +262,6 @@ def test_a_complimentary_gift_card_is_issued_at_its_value(app, shop, live):
         said(result, "Money")
     )
     assert "pretix loads 1 gift card." in said(result, "Result")
-
-
-@pytest.mark.parametrize("wish", ["create", "upgrade"])
-def test_what_needs_a_seat_is_refused_before_anyone_is_asked(app, shop, live, wish):
-    balcony, stalls = add_seats(shop, live)
-    code = live.add_order(positions=[{"item": balcony, "seat": "Balcony"}])
-    upgrade = {"position_id": tickets(live, code)[0]["id"], "item": stalls}
-    tool, arguments = {
-        "create": ("create_order", {"orders": [{"name": "Ada"}], "item": stalls}),
-        "upgrade": ("change_order", {"code": code, "change": [upgrade]}),
-    }[wish]
-    error = app.refused("not_allowed", tool, event="live", **arguments)
-    assert "not supported" in error and "seat" in error
-    assert (app.call("list_pending_actions")["results"], app.proxy.writes) == ([], [])
 
 
 def test_one_guest_ticket_is_shown_with_its_product_and_date(app, shop, page):

@@ -8,7 +8,6 @@ from contextlib import suppress
 
 from . import demo_shop
 from .client import Client
-from .organizer import EVENT_PERMISSIONS, SETTINGS_PERMISSIONS
 from .pretix_server import PretixServer
 from .process import free_port, is_listening
 from .server import Server, settings_for
@@ -55,7 +54,6 @@ def run(here: Stage, port: int) -> None:
     organizer.add_owner(PRETIX_USER, password)
     orders = demo_shop.seed(organizer, shop)
     settings = settings_for(here.pretix.url, organizer) | {
-        "PRETIX_API_TOKEN": organizer.new_token(EVENT_PERMISSIONS + SETTINGS_PERMISSIONS),
         "SMTP_URL": f"smtp://127.0.0.1:{here.mailbox.port}",
         "MAIL_FROM": "Harbour Events <tickets@example.org>",
     }

@@ -31,6 +31,8 @@ ORGANIZER_PERMISSIONS = [
     "organizer.seatingplans:write",
 ]
 
+ALL_PERMISSIONS = EVENT_PERMISSIONS + SETTINGS_PERMISSIONS + ORGANIZER_PERMISSIONS
+
 
 class Organizer:
     def __init__(self, slug: str, name: str) -> None:
@@ -50,7 +52,7 @@ class Organizer:
                 all_organizer_permissions=True,
             )
             self.owner_token: str = self.owners.tokens.create(name="owner").token
-        self.service_token = self.new_token(EVENT_PERMISSIONS + ORGANIZER_PERMISSIONS)
+        self.service_token = self.new_token(ALL_PERMISSIONS)
 
     def new_token(self, permissions: list[str]) -> str:
         def those_of(kind: str) -> dict[str, bool]:

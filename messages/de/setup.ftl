@@ -58,3 +58,27 @@ cancellation_number_prefix = Präfix der Stornonummern
 imprint = Impressum
 issued_invoices_stay = Schon ausgestellte Rechnungen bleiben, wie sie sind.
 prefix_hides_invoices = Eine Rechnung mit Schrägstrich oder Punkt in der Nummer ist über die API von pretix nicht erreichbar. Agenten können sie also weder neu ausstellen noch erneut senden.
+
+## actions/codes
+
+code_of_another_shop = Diese Aktion galt einer anderen pretix-Adresse oder einem anderen Veranstalter.
+scanner_is_paired = Dieser Scanner wurde schon gekoppelt oder gesperrt. Sein Code gilt also nicht mehr.
+code_is_gone = pretix zeigt diesen Code dem API-Token des Servers nicht mehr.
+saw_pairing_code = Kopplungscode von Scanner { $id } angesehen.
+saw_card_code = Code von Wertgutschein { $id } angesehen.
+
+## web/codes
+
+record_code_shown = Code angezeigt
+code_is_for_approver = Den Code sieht nur, wer diese Aktion genehmigt hat.
+show_pairing_code = Kopplungscode anzeigen
+show_card_code = Code des Wertgutscheins anzeigen
+pair_the_scanner = Scanner koppeln
+pairing_explained = Öffnen Sie pretixSCAN auf dem Gerät und scannen Sie diesen Code, oder geben Sie die beiden Werte von Hand ein. Er gilt einmal. Wer ihn zuerst benutzt, kann Tickets einchecken, behalten Sie ihn also für sich.
+pairing_code = Kopplungscode
+address_of_pretix = Adresse von pretix
+code_of_the_card = Code des Wertgutscheins
+card_code_explained = Wer diesen Code hat, kann damit bezahlen. Geben Sie ihn nur der Person, für die der Gutschein ist, und keinem Agenten.
+back_to_the_action = Zurück zur Aktion
+the_new_picture = Das neue Bild
+go_to_the_export = Zum Export

@@ -58,3 +58,27 @@ cancellation_number_prefix = Prefix of cancellation numbers
 imprint = Imprint
 issued_invoices_stay = Invoices that are already issued stay as they are.
 prefix_hides_invoices = pretix's API cannot reach an invoice whose number has a slash or a dot, so agents cannot reissue it or send it again.
+
+## actions/codes
+
+code_of_another_shop = This action was made for another pretix address or organizer.
+scanner_is_paired = This scanner has been paired or revoked, so its code no longer works.
+code_is_gone = pretix no longer shows this code to the server's API token.
+saw_pairing_code = Saw the pairing code of scanner { $id }.
+saw_card_code = Saw the code of gift card { $id }.
+
+## web/codes
+
+record_code_shown = Code shown
+code_is_for_approver = Only the person who approved this action can see its code.
+show_pairing_code = Show the pairing code
+show_card_code = Show the gift card's code
+pair_the_scanner = Pair the scanner
+pairing_explained = Open pretixSCAN on the device and scan this code, or enter the two values by hand. It works once. Whoever uses it first can check tickets in, so keep it to yourself.
+pairing_code = Pairing code
+address_of_pretix = Address of pretix
+code_of_the_card = The gift card's code
+card_code_explained = Whoever has this code can pay with it. Give it only to the person whom the card is for, and not to an agent.
+back_to_the_action = Back to the action
+the_new_picture = The new picture
+go_to_the_export = Go to the export

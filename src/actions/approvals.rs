@@ -17,6 +17,12 @@ pub struct Approval {
     plan_digest: String,
 }
 
+impl Approval {
+    pub fn is_by_operator(&self) -> bool {
+        self.operator_id.is_some()
+    }
+}
+
 impl Action {
     pub fn is_approved_by(&self, actor: Actor<'_>) -> bool {
         self.approvals.iter().any(|approval| approval.actor == actor.to_string())

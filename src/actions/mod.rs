@@ -4,6 +4,7 @@ mod action;
 mod approvals;
 mod binding;
 mod claims;
+mod codes;
 mod decide;
 mod delivery;
 mod differences;
@@ -39,6 +40,7 @@ use std::time::Duration;
 
 pub use self::action::{Action, Headline, State};
 pub use self::binding::Binding;
+pub use self::codes::Made;
 pub use self::decide::{MAX_COMMENT_CHARS, Verdict};
 pub use self::ending::{PartReport, PartState};
 pub use self::export::{Export, ExportState, export_link};

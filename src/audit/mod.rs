@@ -56,6 +56,7 @@ pub enum Kind {
     Refused,
     Searched,
     Downloaded,
+    CodeShown,
     Alerted,
     AlertClosed,
     Muted,

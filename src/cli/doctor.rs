@@ -261,7 +261,8 @@ async fn check_permissions(
     if missing.is_empty() {
         let finding = format!("The token has the permissions that it needs (checked on {slug}).");
         // pretix tells these only to a request that writes.
-        let unchecked = " Not checked: creating events, and payment and invoice settings.";
+        let unchecked = " Not checked: organizer.events:create, event.settings.payment:write and \
+                         event.settings.invoicing:write.";
         return report.fine(&(finding + if with_writes { unchecked } else { "" }));
     }
     report.problem(

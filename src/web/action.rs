@@ -13,15 +13,16 @@ use super::frame::Frame;
 use super::nudges::Samples;
 use super::page::{Failure, Page, render};
 use super::session::{Approver, NoFields, Posted, Session};
-use super::{Site, language, wording};
+use super::{Site, codes, language, picture, wording};
 use crate::actions::{
-    Action, Finding, MAX_COMMENT_CHARS, PartReport, PartState, Place, Progress, State, StepState,
-    Verdict,
+    Action, Finding, MAX_COMMENT_CHARS, Made, PartReport, PartState, Place, Progress, State,
+    StepState, Verdict, export_link,
 };
 use crate::audit::{Actor, Filter, Record};
 use crate::auth::{Agent, Role};
 use crate::domain::{Code, Problem, Text, say};
 use crate::plan::{Part, Plan, Row, Step, Totals};
+use crate::pretix::picture::Picture;
 use crate::tools::{self, FollowUp};
 
 const PARTS_PER_PAGE: usize = 100;
@@ -48,6 +49,7 @@ struct ActionPage<'a> {
     /// The action that proposes its rest.
     finisher: Option<String>,
     unknown_steps: Vec<(Place, &'a Part, &'a Step)>,
+    may_see_codes: bool,
     done: usize,
     page: usize,
     pages: usize,
@@ -93,12 +95,23 @@ struct PartView<'a> {
     /// `None` until the action runs.
     state: Option<PartState>,
     link: Option<String>,
+    index: u32,
+    has_picture: bool,
+    export_url: Option<String>,
+    made: Option<Made>,
     steps: Vec<(&'a Step, StepState)>,
 }
 
 impl<'a> PartView<'a> {
-    fn new(site: &Site, progress: &'a Progress, report: PartReport<'a>, is_running: bool) -> Self {
+    fn new(
+        site: &Site,
+        action: &Action,
+        progress: &'a Progress,
+        report: PartReport<'a>,
+        is_running: bool,
+    ) -> Self {
         let PartReport { index, part, state, .. } = report;
+        let is_export = part.steps.iter().any(|step| step.request.path.exporter().is_some());
         let is_to_come = is_running && state == PartState::NeverStarted;
         let state_of =
             |step| progress.get((index, step)).map_or(StepState::NotRun, |record| record.state);
@@ -106,6 +119,11 @@ impl<'a> PartView<'a> {
             part,
             state: (!progress.is_empty() && !is_to_come).then_some(state),
             link: part.control_page.as_ref().map(|page| site.config.pretix.control_url(page)),
+            index,
+            has_picture: picture::of(part).is_some(),
+            export_url: (is_export && state == PartState::Done)
+                .then(|| export_link(&site.config.http.public_url, action, index).1),
+            made: Made::by(progress, index, part),
             steps: (0..).zip(&part.steps).map(|(number, step)| (step, state_of(number))).collect(),
         }
     }
@@ -128,7 +146,14 @@ impl<'a> PartView<'a> {
     }
 
     fn body(step: &Step) -> String {
-        if step.request.body.is_null() { String::new() } else { format!("{:#}", step.request.body) }
+        match &step.request.body {
+            body if body.is_null() => String::new(),
+            // The page shows a picture itself, and a seating plan can take megabytes.
+            body if Picture::in_body(body).is_some() || body["layout"].is_object() => {
+                start_of(body.to_string())
+            }
+            body => format!("{body:#}"),
+        }
     }
 }
 
@@ -292,7 +317,7 @@ async fn page(
     let page = page.clamp(1, pages);
     let is_running = action.state == State::Executing;
     let reports = || progress.parts(&plan, is_running);
-    let view = |report| PartView::new(site, &progress, report, is_running);
+    let view = |report| PartView::new(site, &action, &progress, report, is_running);
     let states = [
         PartState::HalfDone,
         PartState::Unknown,
@@ -329,6 +354,7 @@ async fn page(
             .then(|| progress.applied(&plan)),
         finisher: store.finisher_of(&action.id).await?,
         unknown_steps: progress.unknown_steps(&plan).collect(),
+        may_see_codes: codes::may_see(session, &action),
         done: progress.count_parts(&plan, StepState::Done),
         page,
         pages,

@@ -6,6 +6,7 @@ mod alert;
 mod assets;
 mod audit;
 mod chart;
+mod codes;
 mod export;
 mod frame;
 mod guard;
@@ -20,6 +21,7 @@ mod nudges;
 mod oauth;
 mod observe;
 mod page;
+mod picture;
 mod policy;
 mod preferences;
 mod sales;
@@ -76,6 +78,8 @@ pub fn router(config: &Arc<Config>, services: &Arc<Services>, mcp: Router) -> Ro
         .route("/actions/{id}/stop", post(action::stop))
         .route("/actions/{id}/settle", post(action::settle))
         .route("/actions/{id}/seen", post(action::mark_seen))
+        .route("/actions/{id}/{part}/code", post(codes::show))
+        .route("/actions/{id}/{part}/picture", get(picture::serve))
         .route("/alerts/{id}", get(alert::show))
         .route("/alerts/{id}/disable", post(alert::disable))
         .route("/alerts/{id}/mute", post(alert::mute))

@@ -128,6 +128,7 @@ pub fn kind(name: &str) -> Text {
         Kind::Refused => say!(record_refused),
         Kind::Searched => say!(record_searched),
         Kind::Downloaded => say!(record_downloaded),
+        Kind::CodeShown => say!(record_code_shown),
         Kind::Alerted => say!(record_alerted),
         Kind::AlertClosed => say!(record_alert_closed),
         Kind::Muted => say!(record_muted),

@@ -20,6 +20,7 @@ OPERATOR, PASSWORD = "olga", "a long enough password"
 class App(Server):
     def __init__(self, folder, pretix, organizer, **settings):
         self.proxy = FaultProxy(pretix.port) if FULL_SIZE else RepeatingProxy(pretix)
+        self.pretix_folder = pretix.folder
         defaults = settings_for(self.proxy.url, organizer) | {
             "MCP_BEARER_TOKEN": secrets.token_hex(16),
             "AUDIT_LOG": "audit.jsonl",

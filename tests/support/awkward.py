@@ -7,7 +7,6 @@ from rig.shop import HTTP
 
 # With it on file, pretix can send a bank transfer back.
 PAYER = {"payer": "Ada", "iban": "DE02120300000000202051"}
-SEAT_PRICES = {"Balcony": "20.00", "Stalls": "80.00"}
 
 
 def told(result):
@@ -139,26 +138,6 @@ def add_gift_card(event):
     return event.add_product(
         "Gift card", "50.00", tax_rule=None, admission=False, issue_giftcard=True
     )
-
-
-def add_seats(shop, event):
-    """Returns a cheap and a dear product. Each has one seat, whose id is the product's name."""
-    place = {"x": 0, "y": 0}
-    seats = [
-        {"seat_guid": name, "seat_number": name, "category": name, "position": place}
-        for name in SEAT_PRICES
-    ]
-    row = {"row_number": "1", "position": place, "seats": seats}
-    layout = {
-        "name": "Hall",
-        "size": {"width": 10, "height": 10},
-        "categories": [{"name": name} for name in SEAT_PRICES],
-        "zones": [{"name": "Hall", "position": place, "rows": [row]}],
-    }
-    plan = shop.post("seatingplans/", name="Hall", layout=layout)["id"]
-    products = {name: event.add_product(name, price) for name, price in SEAT_PRICES.items()}
-    event.patch("", seating_plan=plan, seat_category_mapping=products)
-    return products.values()
 
 
 def with_other_body(change):
