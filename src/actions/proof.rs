@@ -91,14 +91,16 @@ async fn newest(reader: &Reader, listing: &Path, count: usize) -> Result<Option<
 }
 
 fn answer_from_order(step: &Step, order: Value) -> Value {
-    let Some(report) = step.report.as_ref().filter(|report| report.kind == "refund") else {
-        return order;
+    let (report, list) = match &step.report {
+        Some(report) if report.kind == "refund" => (report, "refunds"),
+        Some(report) if report.kind == "payment" => (report, "payments"),
+        _ => return order,
     };
     let named = match step.request.path.below_event().unwrap_or_default()[..] {
         ["orders", _, "refunds", id, _] if report.verb == Verb::Updated => id.parse::<u64>().ok(),
         _ => None,
     };
-    let refunds = order["refunds"].as_array().into_iter().flatten();
-    let fitting = refunds.filter(|refund| named.is_none_or(|id| refund["local_id"] == id));
-    fitting.max_by_key(|refund| refund["local_id"].as_u64()).cloned().unwrap_or_default()
+    let entries = order[list].as_array().into_iter().flatten();
+    let fitting = entries.filter(|entry| named.is_none_or(|id| entry["local_id"] == id));
+    fitting.max_by_key(|entry| entry["local_id"].as_u64()).cloned().unwrap_or_default()
 }
