@@ -37,6 +37,16 @@ pub async fn voucher_codes(db: &Db, event: &EventSlug, agent_id: &str) -> Result
     Ok(codes.fetch_all(db).await?.into_iter().collect())
 }
 
+/// Those that any agent has booked on this event.
+pub async fn transfers(db: &Db, event: &EventSlug) -> Result<BTreeSet<String>> {
+    let keys = sqlx::query_scalar!(
+        "SELECT key FROM marks WHERE event = ? AND kind = ?",
+        event.as_str(),
+        MarkKind::Transfer
+    );
+    Ok(keys.fetch_all(db).await?.into_iter().collect())
+}
+
 /// The settings that any agent wrote on this event, or on one that it was cloned from.
 pub async fn settings(db: &Db, event: &EventSlug) -> Result<BTreeSet<String>> {
     let keys = sqlx::query_scalar!(

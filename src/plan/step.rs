@@ -95,6 +95,8 @@ pub enum MarkKind {
     Setting,
     /// Publishing must also show the settings that agents wrote on that event.
     ClonedFrom,
+    /// Which bank transfer a payment stands for, which pretix's API does not show.
+    Transfer,
 }
 
 impl Step {
