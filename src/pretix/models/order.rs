@@ -173,6 +173,8 @@ pub struct InvoiceAddress {
     pub zipcode: Personal,
     pub city: Personal,
     pub vat_id: Personal,
+    /// The buyer's own, such as a purchase order number.
+    pub internal_reference: Personal,
     pub country: Option<String>,
     pub state: Personal,
     #[serde(default)]
@@ -316,6 +318,10 @@ pub struct Payment {
 }
 
 impl Payment {
+    pub fn is_open(&self) -> bool {
+        matches!(self.state.as_str(), "created" | "pending")
+    }
+
     pub fn is_received(&self) -> bool {
         matches!(self.state.as_str(), "confirmed" | "refunded")
     }
@@ -356,11 +362,22 @@ pub struct Invoice {
     pub refers: Option<String>,
     pub invoice_to: Personal,
     pub lines: Vec<InvoiceLine>,
+    /// `None` in a pretix that cannot send invoices by themselves.
+    pub transmission_status: Option<String>,
     transmission_type: Option<String>,
     invoice_to_transmission_info: Option<Transmission>,
 }
 
 impl Invoice {
+    /// pretix's API has no address for the others.
+    pub fn is_reachable(&self) -> bool {
+        !self.number.contains(['/', '.'])
+    }
+
+    pub fn goes_by_email(&self) -> bool {
+        matches!(self.transmission_type.as_deref(), None | Some("email"))
+    }
+
     /// Where it and its cancellation go if not with the order's own mails.
     pub fn own_recipient(&self) -> Option<Personal> {
         own_recipient(self.transmission_type.as_deref(), self.invoice_to_transmission_info.as_ref())

@@ -113,7 +113,15 @@ impl OrderState {
     }
 
     pub(super) fn send_invoice(&mut self, _: &Shop) -> Result<()> {
-        Err(Problem::internal("not modelled"))
+        let recipient = self.current_invoice.clone().flatten().unwrap_or(self.email.clone());
+        // pretix would answer as if it had sent it.
+        if recipient.is_empty() {
+            let code = self.code.as_ref().map(ToString::to_string).unwrap_or_default();
+            return Err(Problem::conflict(say!(invoice_has_no_recipient, code))
+                .next("Set one with update_order."));
+        }
+        self.mail(recipient);
+        Ok(())
     }
 
     pub(super) fn reissue_invoice(&mut self, shop: &Shop) {

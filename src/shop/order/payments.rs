@@ -1,5 +1,7 @@
 //! Money in and money out.
 
+use serde_json::Value;
+
 use super::course::Flags;
 use super::{OrderState, RefundState, is_open};
 use crate::domain::{Id, Money, Problem, Result, say};
@@ -19,6 +21,24 @@ impl OrderState {
             self.cancel_open_payments(0);
             self.receive(due);
         }
+        self.turn_paid(shop, flags);
+        Ok(())
+    }
+
+    /// pretix leaves open payments alone, and the status too unless this covers the total.
+    pub(super) fn record_payment(&mut self, shop: &Shop, body: &Value) -> Result<()> {
+        let flags: Flags = crate::pretix::parse(body.clone())?;
+        self.receive_through(body["provider"].as_str().unwrap_or_default(), flags.amount);
+        if matches!(self.status, OrderStatus::Pending | OrderStatus::Expired)
+            && !self.is_underpaid()
+        {
+            self.require_payable(shop)?;
+            self.turn_paid(shop, &flags);
+        }
+        Ok(())
+    }
+
+    fn turn_paid(&mut self, shop: &Shop, flags: &Flags) {
         (self.status, self.claim) = (OrderStatus::Paid, Claim::Privileged);
         self.issue_cards();
         self.invoice_on_payment(shop);
@@ -26,11 +46,6 @@ impl OrderState {
             self.mail_buyer();
             self.maybe_mail_attendees();
         }
-        Ok(())
-    }
-
-    pub(super) fn record_payment(&mut self, _: &Shop, _: &serde_json::Value) -> Result<()> {
-        Err(Problem::internal("not modelled"))
     }
 
     /// In each of these cases pretix would refuse, and still leave a confirmed payment behind.
@@ -57,11 +72,15 @@ impl OrderState {
     }
 
     pub(super) fn receive(&mut self, amount: Money) {
+        self.receive_through("manual", amount);
+    }
+
+    fn receive_through(&mut self, provider: &str, amount: Money) {
         self.payments.push(Payment {
             local_id: Id(self.payments.len() as u64 + 1),
             state: "confirmed".to_owned(),
             amount,
-            provider: "manual".to_owned(),
+            provider: provider.to_owned(),
             payment_date: None,
         });
     }
@@ -70,6 +89,12 @@ impl OrderState {
         payment.state == "created"
             || payment.provider == "banktransfer"
             || self.hidden.aborts_pending
+    }
+
+    pub(super) fn cancel_payment(&mut self, id: Option<Id>) {
+        for payment in self.payments.iter_mut().filter(|payment| Some(payment.local_id) == id) {
+            "canceled".clone_into(&mut payment.state);
+        }
     }
 
     /// Those from this index on.

@@ -42,6 +42,8 @@ struct Address {
     /// Two letters.
     country: Option<String>,
     vat_id: Option<Personal>,
+    /// The buyer's reference on invoices, such as a purchase order number.
+    internal_reference: Option<Personal>,
 }
 
 pub async fn update(cx: Context, args: UpdateArgs) -> Result<Part> {
@@ -87,7 +89,7 @@ pub async fn update(cx: Context, args: UpdateArgs) -> Result<Part> {
     let mut part = change_order(&event, &order, fields)?
         .when(has_new_address, |part| part.map_steps(Step::without_undo));
     if has_new_address && let Some(invoice) = order.current_invoice() {
-        part = match invoices::can_be_reissued(invoice) {
+        part = match invoice.is_reachable() {
             true => invoices::reissue_in(part, &event, &order, invoice)?,
             false => part.note(say!(invoice_keeps_address)),
         };
@@ -142,6 +144,7 @@ impl Address {
             .personal("city", say!(city), self.city)
             .plain("country", say!(country), country)
             .personal("vat_id", say!(vat_id), self.vat_id)
+            .personal("internal_reference", say!(invoice_reference), self.internal_reference)
             .plain("is_business", say!(business), is_business);
         // pretix would otherwise forget that it has checked the VAT ID.
         let is_sent = !fields.is_empty();

@@ -71,13 +71,8 @@ pub async fn reissue(cx: Context, args: ReissueArgs) -> Result<Part> {
         .irreversible(say!(invoice_is_final)))
 }
 
-/// pretix has no address for the others.
-pub fn can_be_reissued(invoice: &Invoice) -> bool {
-    !invoice.number.contains(['/', '.'])
-}
-
 pub fn reissue_in(part: Part, event: &Event, order: &Order, invoice: &Invoice) -> Result<Part> {
-    if !can_be_reissued(invoice) {
+    if !invoice.is_reachable() {
         return Err(crate::shop::unsupported(say!(
             unsupported_invoice_number,
             number = invoice.number

@@ -1,7 +1,22 @@
 //! Money that comes in, invoices and gift cards.
 
+mod import;
+mod invoice;
+mod receipt;
+mod record;
+mod statement;
+
 use crate::toolkit::prelude::*;
 
 pub fn tools() -> Vec<Tool> {
-    vec![]
+    use Class::{Guarded, HighRisk};
+    vec![
+        Tool::write("record_payment", Guarded, record::record).additive().open_world(),
+        Tool::write("import_bank_statement", HighRisk, import::import)
+            .measured_by(import::measure)
+            .additive()
+            .idempotent()
+            .open_world(),
+        Tool::write("send_invoice", Guarded, invoice::send).additive().open_world(),
+    ]
 }

@@ -1,0 +1,203 @@
+//! What the columns of a statement hold, by the headings that banks give them.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use super::values::{self, DateOrder};
+use crate::domain::Currency;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    BookingDay,
+    OtherDay,
+    Amount,
+    Credit,
+    Debit,
+    Currency,
+    Reference,
+    Payer,
+    Iban,
+    Bic,
+    Status,
+    /// Says what kind of entry it is, and sometimes that it is not final.
+    Remark,
+    /// Only banks that put the day first have it.
+    DayFirstSign,
+}
+
+/// Of several columns with one role, the one that is named first here counts.
+const HEADINGS: [(Role, &str); 13] = [
+    (
+        Role::BookingDay,
+        "Buchungstag|Buchungsdatum|Buchung|Booking date|Booked at|Gebucht am|Date de comptabilisation",
+    ),
+    (
+        Role::OtherDay,
+        "Completed date|Date completed|Datum des Abschlusses|Finished on|Posting date|Posted date|Date|Datum|\
+         Transaction date|Valutadatum|Valuta|Wertstellung|Wertstellungsdatum|Value date|Valuta date|Abschlussdatum",
+    ),
+    (
+        Role::Amount,
+        "Betrag|Amount|Umsatz|Buchungsbetrag|Credit/Debit amount|Transaction amount|\
+         Target amount (after fees)|Value|Montant",
+    ),
+    (
+        Role::Credit,
+        "Haben|Gutschrift|Eingang|Zahlungseingang|Credit|Credit amount|Paid in|Money in|Crédit",
+    ),
+    (
+        Role::Debit,
+        "Soll|Belastung|Lastschrift|Ausgang|Zahlungsausgang|Debit|Debit amount|Paid out|Money out|Débit",
+    ),
+    (Role::Currency, "Währung|Currency|Whg|Payment currency|Target currency|Ccy"),
+    (
+        Role::Reference,
+        "Verwendungszweck|Vorgang/Verwendungszweck|VWZ|Verwendungszweckzeile|Zahlungszweck|Zahlungsreferenz|Referenz|\
+         Mitteilung|Mitteilungen|Reference|Payment reference|Remittance information|Purpose|Memo|Notes and #tags|\
+         Buchungsdetails|Avisierungstext|Beschreibung|Description|Transaction description|Details|Narrative|Text|\
+         Buchungstext|Umsatztext|Kundenreferenz|Kundenreferenz (End-to-End)",
+    ),
+    (
+        Role::Payer,
+        "Zahlungspflichtige*r|Zahlungspflichtiger|Begünstigter/Zahlungspflichtiger|Empfänger/Zahlungspflichtiger|\
+         Name Zahlungsbeteiligter|Auftraggeber/Empfänger|Auftraggeber/Begünstigter|Begünstigter/Auftraggeber|\
+         Auftraggeber|Sender|Payer|Payer name|Source name|Partner name|Partnername|Counterparty|Counterparty name|\
+         Name|Payee|Empfänger",
+    ),
+    (
+        Role::Iban,
+        "IBAN Zahlungsbeteiligter|Partner IBAN|Payer IBAN|Counterparty IBAN|Kontonummer/IBAN|IBAN/Kontonummer|IBAN|\
+         Kontonummer|Account number",
+    ),
+    (Role::Bic, "BIC (SWIFT-Code) Zahlungsbeteiligter|BIC (SWIFT-Code)|BIC|BLZ"),
+    (Role::Status, "Status|State"),
+    (Role::Remark, "Info|Umsatzart|Umsatztyp|Type|Transaction type"),
+    (Role::DayFirstSign, "Sort code|TransferWise ID"),
+];
+
+/// Each heading's role and rank, by its key.
+static KNOWN: LazyLock<HashMap<String, (Role, usize)>> = LazyLock::new(|| {
+    let each = HEADINGS.iter().flat_map(|(role, headings)| {
+        headings.split('|').enumerate().map(|(rank, heading)| (key(heading), (*role, rank)))
+    });
+    each.collect()
+});
+
+/// The same for "Währung 2", "WAEHRUNG", and "Währung" read in a wrong encoding.
+fn key(heading: &str) -> String {
+    let mut key = heading.to_lowercase();
+    for umlaut in ["ae", "oe", "ue", "a\u{308}", "o\u{308}", "u\u{308}"] {
+        key = key.replace(umlaut, "");
+    }
+    key.retain(|c| c.is_ascii_alphabetic());
+    key
+}
+
+struct Column {
+    index: usize,
+    role: Role,
+    rank: usize,
+    /// As in "Amount (EUR)".
+    currency: Option<Currency>,
+}
+
+impl Column {
+    fn of(index: usize, heading: &str) -> Option<Self> {
+        if heading.len() > 80 {
+            return None;
+        }
+        let (name, unit) = heading
+            .trim_end_matches([')', ']'])
+            .rsplit_once([' ', '(', '[', '_'])
+            .unwrap_or_default();
+        let named =
+            KNOWN.get(&key(name.trim_end().trim_end_matches(" in").trim_end_matches(" IN")));
+        let ((role, rank), currency) = match (KNOWN.get(&key(heading)), values::currency(unit)) {
+            (Some(known), currency) => (*known, currency.filter(|_| !unit.is_ascii())),
+            (None, currency) => (*named?, Some(currency?)),
+        };
+        Some(Self { index, role, rank, currency })
+    }
+}
+
+pub struct Columns {
+    known: Vec<Column>,
+    pub width: usize,
+}
+
+impl Columns {
+    pub fn of(headings: &[String]) -> Self {
+        let known =
+            headings.iter().enumerate().filter_map(|(index, heading)| Column::of(index, heading));
+        Self { known: known.collect(), width: headings.len() }
+    }
+
+    /// What a statement needs and these lack.
+    pub fn missing(&self) -> Vec<&'static str> {
+        let needs = [
+            (self.has(Role::BookingDay) || self.has(Role::OtherDay), "the date (\"Date\")"),
+            (self.has(Role::Amount) || self.has(Role::Credit), "the amount (\"Amount\")"),
+            (self.has(Role::Reference), "the reference (\"Reference\")"),
+        ];
+        needs.into_iter().filter(|(is_there, _)| !is_there).map(|(_, what)| what).collect()
+    }
+
+    pub fn has(&self, role: Role) -> bool {
+        self.best(role).is_some()
+    }
+
+    fn best(&self, role: Role) -> Option<&Column> {
+        self.known.iter().filter(|column| column.role == role).min_by_key(|column| column.rank)
+    }
+
+    pub fn cell<'a>(&self, role: Role, row: &'a [String]) -> &'a str {
+        self.best(role).and_then(|column| row.get(column.index)).map_or("", String::as_str)
+    }
+
+    /// Of all columns with this role, the best first.
+    pub fn indexes(&self, role: Role) -> Vec<usize> {
+        let mut own: Vec<&Column> =
+            self.known.iter().filter(|column| column.role == role).collect();
+        own.sort_by_key(|column| column.rank);
+        own.iter().map(|column| column.index).collect()
+    }
+
+    pub fn cells<'a>(&self, role: Role, row: &'a [String]) -> Vec<&'a str> {
+        self.indexes(role).iter().filter_map(|index| row.get(*index)).map(String::as_str).collect()
+    }
+
+    pub fn day<'a>(&self, row: &'a [String]) -> &'a str {
+        self.cell(if self.has(Role::BookingDay) { Role::BookingDay } else { Role::OtherDay }, row)
+    }
+
+    /// The cell that holds the row's amount, and whether it is in the column of debits.
+    pub fn amount<'a>(&self, row: &'a [String]) -> (&'a str, bool) {
+        let is_filled = |role: &Role| self.cell(*role, row).contains(|c| matches!(c, '1'..='9'));
+        let role = [Role::Debit, Role::Credit].into_iter().find(is_filled);
+        let usual = if self.has(Role::Amount) { Role::Amount } else { Role::Credit };
+        (self.cell(role.unwrap_or(usual), row), role == Some(Role::Debit))
+    }
+
+    pub fn currency(&self, row: &[String]) -> Option<Currency> {
+        let amount = self.best(Role::Amount).or(self.best(Role::Credit))?;
+        // A balance may have a currency column of its own.
+        let columns = self.known.iter().filter(|column| column.role == Role::Currency);
+        let nearest = columns.min_by_key(|column| column.index != amount.index + 1);
+        amount.currency.clone().or_else(|| values::currency(row.get(nearest?.index)?))
+    }
+
+    /// The column of S and H often has no heading, so every cell is looked at but those of words.
+    pub fn is_marked_as_debit(&self, row: &[String]) -> bool {
+        let holds_words = |index: usize| {
+            self.known.iter().any(|column| {
+                column.index == index && matches!(column.role, Role::Reference | Role::Payer)
+            })
+        };
+        let mut cells = row.iter().enumerate();
+        cells.any(|(index, cell)| values::marks_debit(cell) == Some(true) && !holds_words(index))
+    }
+
+    pub fn date_order(&self) -> Option<DateOrder> {
+        self.has(Role::DayFirstSign).then_some(DateOrder::DayFirst)
+    }
+}
