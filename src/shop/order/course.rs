@@ -91,6 +91,7 @@ impl Course {
                     ["reactivate"] => order.reactivate(shop)?,
                     ["extend"] => order.extend(shop, &flags()?)?,
                     ["payments"] => order.record_payment(shop, body)?,
+                    ["payments", key, "cancel"] => order.cancel_payment(id(key)),
                     ["refunds"] => order.record_refund(shop, &flags()?)?,
                     ["payments", _, "refund"] => order.send_refund(shop, &flags()?)?,
                     ["refunds", key, "done"] => order.close_refund(id(key), "done"),
