@@ -6,10 +6,12 @@ from typing import NamedTuple
 from rig.shop import Json
 
 from .order_calls import ORDER_CALLS
+from .payment_calls import PAYMENT_CALLS
 from .picker import Picker
 from .shop_calls import SHOP_CALLS
 
-CALLS = ORDER_CALLS | SHOP_CALLS
+ON_ORDERS = ORDER_CALLS | PAYMENT_CALLS
+CALLS = ON_ORDERS | SHOP_CALLS
 TOOLS = [*CALLS, "propose_changes", "undo_action"]
 UNDOABLE = {
     *(tool for tool in CALLS if tool.startswith("update_")),
@@ -36,8 +38,8 @@ def draw_call(pick: Picker, undoable: list[str]) -> Call | None:
         return Call("undo_action", {"pending_action_id": undoable.pop()})
     if pick.chance(0.05):
         # The calls of a bundle must be independent, so at most one is not about an order.
-        calls = [draw_from(pick, list(ORDER_CALLS)) for _ in range(2)]
-        calls.append(draw_from(pick, [*ORDER_CALLS, "create_voucher", "update_voucher"]))
+        calls = [draw_from(pick, list(ON_ORDERS)) for _ in range(2)]
+        calls.append(draw_from(pick, [*ON_ORDERS, "create_voucher", "update_voucher"]))
         changes = [call._asdict() for call in calls if call]
         return (
             Call("propose_changes", {"title": "Several", "changes": changes}) if changes else None

@@ -141,6 +141,7 @@ def update_order(pick: Picker) -> Json:
         {"email": f"moved{number}@example.org"} | pick.maybe(0.3, renew_link=False) | pick.mail(),
         {"invoice_address": address | {"country": pick.rng.choice(["DE", "FR", "CH"])}},
         {"invoice_address": {"company": f"Firm {number}"}},
+        {"invoice_address": {"internal_reference": f"PO-{number}"}},
         {"valid_if_pending": not order.valid_if_pending},
         {"phone": f"+49301{number:06}"},
     ]
