@@ -15,6 +15,7 @@ from support.awkward import (
     told,
     use_net_prices,
 )
+from support.bulk import add_paid_orders
 
 IBAN = PAYER["iban"]
 
@@ -159,12 +160,13 @@ def test_a_statement_books_its_matches_and_explains_the_rest(app, shop, organize
         (3, "30.00 USD", "LIVE-BARE7"): "not in EUR",
         (-30, "31.00", "LIVE-BARE7"): "in the future",
         (2, "48.00", "LIVE-RETUR"): "left the account again",
-        (1, "-48.00", "Storno"): "no incoming payment",
+        (1, "-48.00", "Storno"): "taken back an earlier transfer",
+        (1, "-700.00", "Miete"): "no incoming payment",
     }
     app.restart(PRETIX_EVENT_ALLOWLIST="live,con-27")
     result = app.with_approval("import_bank_statement", statement=statement(*booked, *doubtful))
 
-    assert told(result)[0] == "Book 7 bank transfers on 6 orders. 13 lines stay unbooked."
+    assert told(result)[0] == "Book 7 bank transfers on 6 orders. 14 lines stay unbooked."
     assert "294.00 EUR booked as paid" in said(result, "Money")
     found = reasons(result)
     for number, expected in enumerate(doubtful.values(), len(booked) + 2):
@@ -215,6 +217,19 @@ def test_no_transfer_is_booked_twice(app, shop, live):
     live.post(f"orders/{code}/payments/", state="confirmed", amount="32.00", provider="manual")
     assert refusal(statement(first, second, third, imported, by_hand)).count("booked already") == 5
     assert received(live, code) == ["20.00"] * 3 + ["31.00", "32.00"]
+
+
+def test_orders_are_found_in_a_large_event_without_the_plugin(app, organizer, live):
+    """The first codes are asked for singly, and the others come from the list of all."""
+    add_paid_orders(organizer, live, 260)
+    codes = [live.add_order(paid=False) for _ in range(6)]
+    live.patch("", live=False)
+    live.patch("", plugins=[])
+    text = statement(*((1, "49.00", f"LIVE-{code}") for code in codes))
+    result = app.with_approval("import_bank_statement", statement=text, event="live")
+    assert "booked as a manual payment" in result["preview"] and "differences" not in result
+    orders = [live.order(code) for code in codes]
+    assert [(o["status"], o["payments"][-1]["provider"]) for o in orders] == [("p", "manual")] * 6
 
 
 def test_a_statement_that_is_ambiguous_or_too_long_is_refused(app, live):

@@ -39,6 +39,7 @@ bank_line = Zeile { $number }
 bank_entry = Umsatz { $number }
 bank_amount_unreadable = Der Betrag ist nicht lesbar. Schreiben Sie ihn wie 1234,50.
 bank_amount_ambiguous = Im Betrag { $value } könnte das Zeichen Tausender oder Nachkommastellen abtrennen. Schreiben Sie ihn mit zwei Nachkommastellen.
+bank_currency_unreadable = Die Währung ist nicht lesbar. Schreiben Sie sie als Kürzel wie EUR.
 bank_date_unreadable = Das Datum ist nicht lesbar. Schreiben Sie es als JJJJ-MM-TT.
 bank_date_ambiguous = Im Datum { $value } könnte der Tag oder der Monat vorn stehen. Geben Sie date_order an oder schreiben Sie es als JJJJ-MM-TT.
 bank_has_no_date = Der Buchungstag fehlt, wie bei einem Saldo oder einem vorgemerkten Umsatz.
@@ -76,6 +77,7 @@ bank_more_lines = { $count ->
    *[other] { $count } weitere Zeilen sind hier nicht aufgeführt.
 }
 bank_debit = Das ist kein Zahlungseingang.
+bank_reversed_credit = Die Bank hat einen früheren Eingang storniert. Ist er schon gebucht, muss bei seiner Bestellung eine Erstattung erfasst werden.
 bank_reversal = Das ist eine Rückbuchung, keine Zahlung für eine Bestellung.
 bank_repeats = Ein früherer Auszug im selben Text enthält den Umsatz ebenfalls ({ $place }).
 bank_taken_back = Derselbe Betrag ist wieder vom Konto abgegangen ({ $place }).

@@ -39,6 +39,7 @@ bank_line = Line { $number }
 bank_entry = Entry { $number }
 bank_amount_unreadable = Its amount cannot be read. Write it like 1234.50.
 bank_amount_ambiguous = In its amount { $value }, the mark could stand for thousands or for decimals. Write it with two decimals.
+bank_currency_unreadable = Its currency cannot be read. Write it as a code such as EUR.
 bank_date_unreadable = Its date cannot be read. Write it as YYYY-MM-DD.
 bank_date_ambiguous = Its date { $value } could be day first or month first. Give date_order, or write it as YYYY-MM-DD.
 bank_has_no_date = It has no booking date, like a balance or a transfer that is not final.
@@ -76,6 +77,7 @@ bank_more_lines = { $count ->
    *[other] { $count } more lines are not listed here.
 }
 bank_debit = It is no incoming payment.
+bank_reversed_credit = The bank has taken back an earlier transfer. If that one is booked, its order needs a refund on record.
 bank_reversal = It is money that came back, not a buyer's payment.
 bank_repeats = An earlier statement in the same text has it too ({ $place }).
 bank_taken_back = The same amount left the account again ({ $place }).

@@ -29,6 +29,8 @@ pub struct Ledger<'a> {
     marks: BTreeSet<String>,
     /// With the seats of the expired orders that earlier lines bring back. Read when one is met.
     room: Option<Room>,
+    /// The numbered seats of those orders.
+    numbered_seats: BTreeSet<Id>,
     debits: &'a [(Place, &'a Transfer)],
     send_email: bool,
 }
@@ -50,7 +52,7 @@ impl<'a> Ledger<'a> {
     ) -> Result<Self> {
         let shop = Shop::gather(event, Dates::All).await?;
         let marks = marks::transfers(cx.store().db(), &event.slug).await?;
-        Ok(Self { shop, marks, room: None, debits, send_email })
+        Ok(Self { shop, marks, room: None, numbered_seats: BTreeSet::new(), debits, send_email })
     }
 
     /// The order's part, if anything is booked on it. The other credits go to `unbooked`.
@@ -196,6 +198,11 @@ impl<'a> Ledger<'a> {
     async fn take_seats(&mut self, order: &OrderRecord, after: &OrderState) -> Result<()> {
         let event = &self.shop.event;
         order.require_revivable(event, after).await?;
+        let numbered =
+            || order.positions.iter().filter_map(|one| Some((one, one.seat.as_ref()?.id)));
+        if let Some((ticket, _)) = numbered().find(|(_, seat)| self.numbered_seats.contains(seat)) {
+            return Err(Problem::conflict(say!(seat_no_longer_free, ticket = ticket.title())));
+        }
         let room = match &mut self.room {
             Some(room) => room,
             unread => unread.insert(Room::gather(event, &Dates::All, Vec::new()).await?),
@@ -211,6 +218,7 @@ impl<'a> Ledger<'a> {
         let mut fuller = room.clone();
         fuller.take(&self.shop, &seats, Claim::Privileged)?;
         *room = fuller;
+        self.numbered_seats.extend(numbered().map(|(_, seat)| seat));
         Ok(())
     }
 }

@@ -49,7 +49,8 @@ pub async fn import(cx: Context, args: ImportArgs) -> Result<Plan> {
     let (incoming, debits): (Vec<_>, Vec<_>) =
         transfers(&lines, &mut unbooked).into_iter().partition(|(_, one)| one.amount.is_positive());
     for (place, debit) in &debits {
-        unbooked.add(*place, Some(debit), say!(bank_debit));
+        let reason = if debit.is_reversal { say!(bank_reversed_credit) } else { say!(bank_debit) };
+        unbooked.add(*place, Some(debit), reason);
     }
     let mut parts = Vec::new();
     for (event, orders) in assign(&mut finder, &incoming, &mut unbooked).await? {

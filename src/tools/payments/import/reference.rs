@@ -7,6 +7,8 @@ use crate::tools::payments::statement::squeezed;
 const CODE_LENGTHS: std::ops::RangeInclusive<usize> = 5..=16;
 /// Into how many pieces stray spaces may have cut a code.
 const MOST_PIECES: usize = 5;
+/// Each spot that could name an order can cost requests.
+const MOST_SPOTS: usize = 20;
 
 /// The codes that one spot in a reference may mean, the likeliest first.
 pub type Readings = Vec<OrderCode>;
@@ -14,6 +16,8 @@ pub type Readings = Vec<OrderCode>;
 /// Banks and buyers add and drop spaces and dashes anywhere, so only letters and digits count.
 pub struct Reference {
     text: String,
+    /// The same, with one character for all that look alike.
+    alike: String,
     /// Where its words end in `text`.
     ends: Vec<usize>,
 }
@@ -56,7 +60,7 @@ impl Reference {
             );
             ends.push(text.len());
         }
-        Self { text, ends }
+        Self { alike: text.chars().map(as_letter).collect(), text, ends }
     }
 
     fn starts(&self) -> impl Iterator<Item = usize> {
@@ -65,21 +69,21 @@ impl Reference {
 
     /// What runs from `start` to the end of a word, the shortest first.
     fn pieces_from(&self, start: usize) -> impl Iterator<Item = &str> {
-        let ends = self.ends.iter().filter(move |end| **end > start).take(MOST_PIECES);
+        let ends =
+            self.ends.iter().skip(self.ends.partition_point(|end| *end <= start)).take(MOST_PIECES);
         ends.filter_map(move |end| self.text.get(start..*end))
     }
 
     /// Those after the event's short name, as in GALA-7JK3Q.
     pub fn codes_after(&self, slug: &str) -> Vec<Readings> {
-        let alike = |text: &str| text.chars().map(as_letter).collect::<String>();
-        let (text, prefix) = (alike(&self.text), alike(&squeezed(slug)));
+        let prefix: String = squeezed(slug).chars().map(as_letter).collect();
         let readings = |(at, _): (usize, &str)| {
             let start = at + prefix.len();
             let whole = self.pieces_from(start).filter(|piece| CODE_LENGTHS.contains(&piece.len()));
             let run_on = self.text.get(start..start + CODE_LENGTHS.start());
             whole.take(2).chain(run_on).flat_map(spellings).collect()
         };
-        text.match_indices(&prefix).map(readings).collect()
+        self.alike.match_indices(&prefix).take(MOST_SPOTS).map(readings).collect()
     }
 
     /// The words that could be a code by themselves.
@@ -89,7 +93,7 @@ impl Reference {
             let is_usual = word.len() == *CODE_LENGTHS.start() || word.contains(char::is_numeric);
             CODE_LENGTHS.contains(&word.len()) && is_usual && word.contains(char::is_alphabetic)
         };
-        words.filter(could_be_code).map(spellings).collect()
+        words.filter(could_be_code).take(MOST_SPOTS).map(spellings).collect()
     }
 
     /// `prefix` is the event's, which may hold %Y, %y, %m and %d. A number must have all its
@@ -101,7 +105,7 @@ impl Reference {
             let counter: String = counter.chars().map(as_digit).collect();
             counter.bytes().all(|b| b.is_ascii_digit()).then(|| written + &counter)
         };
-        self.starts().filter_map(number_at).collect()
+        self.starts().filter_map(number_at).take(MOST_SPOTS).collect()
     }
 
     /// The prefix as pretix wrote it, and where it ends here.

@@ -21,7 +21,7 @@ struct Entry {
 
 impl Unbooked {
     pub fn add(&mut self, place: Place, transfer: Option<&Transfer>, reason: Text) {
-        let is_debit = transfer.is_some_and(|transfer| !transfer.amount.is_positive());
+        let is_debit = transfer.is_some_and(|one| !one.amount.is_positive() && !one.is_reversal);
         let details =
             transfer.map(|Transfer { day, amount, currency, payer, reference, .. }| {
                 let amount =

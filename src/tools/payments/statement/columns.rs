@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use super::values::{self, DateOrder};
-use crate::domain::Currency;
+use crate::domain::{Currency, Text, say};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
@@ -178,12 +178,19 @@ impl Columns {
         (self.cell(role.unwrap_or(usual), row), role == Some(Role::Debit))
     }
 
-    pub fn currency(&self, row: &[String]) -> Option<Currency> {
-        let amount = self.best(Role::Amount).or(self.best(Role::Credit))?;
+    pub fn currency(&self, row: &[String]) -> Result<Option<Currency>, Text> {
+        let Some(amount) = self.best(Role::Amount).or(self.best(Role::Credit)) else {
+            return Ok(None);
+        };
         // A balance may have a currency column of its own.
         let columns = self.known.iter().filter(|column| column.role == Role::Currency);
         let nearest = columns.min_by_key(|column| column.index != amount.index + 1);
-        amount.currency.clone().or_else(|| values::currency(row.get(nearest?.index)?))
+        match nearest.and_then(|column| row.get(column.index)).filter(|cell| !cell.is_empty()) {
+            Some(cell) if amount.currency.is_none() => {
+                values::currency(cell).map(Some).ok_or_else(|| say!(bank_currency_unreadable))
+            }
+            _ => Ok(amount.currency.clone()),
+        }
     }
 
     /// The column of S and H often has no heading, so every cell is looked at but those of words.

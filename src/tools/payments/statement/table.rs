@@ -37,7 +37,14 @@ pub fn read(text: &str, date_order: Option<DateOrder>) -> Result<Vec<Line>> {
     for (number, cells) in records(text, delimiter) {
         let is_runaway = |cell: &String| {
             let width = sections.last().map_or(usize::MAX, |section| section.columns.width);
-            let is_row = |line: &str| line.matches(char::from(delimiter)).count() + 1 >= width;
+            let is_row = |line: &str| {
+                let mut cells = line.split(char::from(delimiter));
+                cells.clone().count() >= width
+                    && cells.any(|cell| {
+                        values::day(cell, Some(DateOrder::DayFirst)).is_ok()
+                            || values::date_order(cell).is_some()
+                    })
+            };
             cell.lines().skip(1).any(is_row)
         };
         if cells.iter().any(is_runaway) {
@@ -138,8 +145,9 @@ impl Section {
         let day = values::day(columns.day(row), date_order)?;
         let (cell, is_debit) = columns.amount(row);
         let (amount, currency) = values::amount(cell, mark)?;
+        let of_column = columns.currency(row)?;
         // Many currencies are written with a dollar sign.
-        let currency = currency.filter(|_| !cell.contains('$') || columns.currency(row).is_none());
+        let currency = currency.filter(|_| !cell.contains('$') || of_column.is_none());
         let mut references = columns.cells(Role::Reference, row);
         references.retain(|cell| *cell != "NOTPROVIDED");
         // Without a column of payers, an IBAN is mostly the account's own.
@@ -152,7 +160,7 @@ impl Section {
             } else {
                 amount
             },
-            currency: currency.or(columns.currency(row)).or(self.currency.clone()),
+            currency: currency.or(of_column).or(self.currency.clone()),
             is_reversal: remarks.iter().chain(&references).any(|cell| is_among(cell, &REVERSALS)),
             payer: Payer::new(of_payer(Role::Payer), of_payer(Role::Iban), of_payer(Role::Bic)),
             reference: values::words(&references.join(" ")),

@@ -155,6 +155,15 @@ fn what_is_ambiguous_or_unreadable_costs_only_its_line() {
 }
 
 #[test]
+fn an_unknown_currency_is_not_taken_for_the_events() {
+    let text = "Date;Amount;Currency;Reference\n13.3.26;5;US dollars;A\n13.3.26;5;EUR.;A\n13.3.26;$5;CAD;A";
+    assert_reads(
+        text,
+        &["Line 2: Its currency cannot", "2026-03-13|5.00|EUR", "2026-03-13|5.00|CAD"],
+    );
+}
+
+#[test]
 fn other_lines_or_the_caller_settle_the_order_of_a_date() {
     assert_reads(&simple("01/02/2026;5;A\n13/02/2026;5;B"), &["2026-02-01", "2026-02-13"]);
     assert_reads(&simple("01/02/2026;5;A\n01/13/2026;5;B"), &["2026-01-02", "2026-01-13"]);

@@ -54,11 +54,11 @@ pub fn iban(text: &str) -> Option<Personal> {
 }
 
 pub fn currency(sign: &str) -> Option<Currency> {
-    let code = match sign.trim() {
+    let code = match sign.trim().trim_end_matches('.') {
         // The last two are a euro sign that was read in another encoding.
         "€" | "Euro" | "EURO" | "â‚¬" | "\u{80}" => "EUR",
         "£" | "Â£" => "GBP",
-        "Fr" | "Fr." | "SFr." => "CHF",
+        "Fr" | "SFr" => "CHF",
         code => code,
     };
     code.to_owned().try_into().ok()
@@ -103,7 +103,7 @@ pub fn amount(cell: &str, mark: Option<char>) -> Result<(Money, Option<Currency>
     }
     let read = |number: String| Amount(number).money(&Currency::euro());
     let could_be_thousands =
-        number.len() <= 7 && read(number.replace(['.', ','], " ") + ".00").is_ok();
+        (5..=7).contains(&number.len()) && read(number.replace(['.', ','], " ") + ".00").is_ok();
     let value = match (read(number.to_owned()), mark) {
         (Ok(value), _) => value,
         (_, Some(mark)) if could_be_thousands && !number.contains(mark) => {
