@@ -96,7 +96,7 @@ impl Section {
         let has_digits = |cell: &str| cell.contains(|c: char| c.is_ascii_digit());
         let (day, (amount, _)) = (self.columns.day(&cells), self.columns.amount(&cells));
         let filled = cells.iter().filter(|cell| !cell.is_empty()).count();
-        if has_digits(amount) || has_digits(day) && filled > 2 {
+        if has_digits(amount) || has_digits(day) && filled > 1 {
             self.rows.push((number, cells));
         } else if let Some((_, above)) = self.rows.last_mut().filter(|_| day.is_empty()) {
             for index in self.columns.indexes(Role::Reference) {
