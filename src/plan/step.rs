@@ -98,6 +98,8 @@ pub enum MarkKind {
     /// The nonce of a scan, which it takes to undo it.
     Scan,
     ScanUndone,
+    /// Which bank transfer a payment stands for, which pretix's API does not show.
+    Transfer,
 }
 
 impl Step {
