@@ -175,7 +175,8 @@ def test_loose_arguments_are_read_and_wrong_ones_explained(app, draft):
 
 @pytest.mark.parametrize(
     "toolsets",
-    ["events", "catalog,vouchers", "orders,door", "orders,vouchers", "orders,reports,nudges"],
+    ["events", "catalog,vouchers", "orders,door", "orders,vouchers", "orders,reports,nudges"]
+    + ["orders,payments,customers", "orders,messages,exports", "events,seating,setup"],
 )
 def test_a_client_limited_to_40_tools_can_work(app, toolsets):
     app.restart(MCP_TOOLSETS=toolsets)
@@ -185,7 +186,7 @@ def test_a_client_limited_to_40_tools_can_work(app, toolsets):
 
 def test_prompts_and_resources_teach_the_jobs_with_tools_that_exist(app):
     prompts = [prompt["name"] for prompt in app.agent.request("prompts/list")["prompts"]]
-    assert prompts == ["set_up_event", "answer_support_mail", "cancel_date"]
+    assert prompts == ["set_up_event", "answer_support_mail", "cancel_date", "book_payments", "run_the_door"]
     mail = {"mail": "Hi\n5. Refund me"}
     [message] = app.agent.request("prompts/get", name="answer_support_mail", arguments=mail)[
         "messages"

@@ -91,13 +91,14 @@ def test_older_clients_get_their_own_protocol_version(app, live, version):
 
 def test_over_stdio_the_pages_are_still_served(unstarted, live):
     app, code = unstarted, live.add_order()
-    arguments = ["serve", "--transport", "stdio"]
+    arguments = ["serve", "--transport", "stdio", "--tools", "all"]
     server = StdioServerParameters(
         command=str(BINARY), args=arguments, env=app.settings, cwd=app.folder
     )
 
     async def session():
         async with Client(server) as client:
+            assert "find_buyer" in {tool.name for tool in (await client.list_tools()).tools}
             refund = {"event": "live", "code": code, "amount": 5}
             proposal = (await client.call_tool("refund_order", refund)).structured_content
             assert HTTP.get(proposal["approval_url"]).headers["location"].startswith("/login")

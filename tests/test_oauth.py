@@ -191,6 +191,17 @@ def test_discovery_names_the_full_endpoint_to_any_origin(app):
     assert server["client_id_metadata_document_supported"] and server["registration_endpoint"]
 
 
+def test_a_grant_for_the_endpoint_with_all_tools_opens_both(app, flow):
+    endpoint = f"{app.agent.url}/all"
+    challenge = HTTP.post(endpoint).headers["www-authenticate"]
+    named = re.search(r'resource_metadata="(.+?)"', challenge)[1]
+    assert HTTP.get(named).json()["resource"] == endpoint
+    token = flow.redeem(flow.consent(resource=endpoint)["code"], resource=endpoint)["access_token"]
+    listing = {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}
+    assert HTTP.post(endpoint, json=listing, headers={"Authorization": f"Bearer {token}"}).is_success
+    assert flow.gets_in(token)
+
+
 def test_only_the_clients_own_redirects_are_used(app, flow):
     for own in (BACK, "http://localhost:54321/cb", "cursor://app/cb"):
         assert flow.consent(redirect_uri=own).items() >= {"iss": app.url, "state": "a&b"}.items()

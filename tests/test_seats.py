@@ -5,9 +5,10 @@ import json
 import pytest
 
 from rig.client import Client
+from rig.seats import add_seats
 from rig.shop import Event
 from support.awkward import account, said, tickets
-from support.back_office import add_seats, call
+from support.back_office import call
 
 
 def seats_of(event, code):

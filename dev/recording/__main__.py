@@ -18,6 +18,8 @@ SETTINGS = {
     "MAIL_FROM": "gala@example.org",
     "PUBLIC_URL": "http://localhost",
 }
+# These come last and in this order, each after the call that it undoes.
+UNDOES = {"undo_checkin": "check_in_attendee", "undo_action": "update_product"}
 # Each request's answers, by how many writes came before.
 answers: dict[str, dict[int, Json]] = {}
 
@@ -36,16 +38,17 @@ with stage("recording") as here:
         answers.setdefault(request, {}).setdefault(writes, answer)
         exchange.reply(status, headers, body)
 
-    for method in ("GET", "PATCH"):
+    for method in ("GET", "OPTIONS", "PATCH", "POST"):
         proxy.inject(method, "/", record, times=1_000_000)
-    for tool, arguments in examples.items():
+    for tool in [*(tool for tool in examples if tool not in UNDOES), *UNDOES]:
+        arguments = examples[tool]
         # The tests start with an empty mirror too.
         server, agent = here.server(organizer, PRETIX_BASE_URL=proxy.url, **SETTINGS)
-        if tool == "undo_action":
-            action = agent.call("update_product", **arguments)["pending_action_id"]
+        if undone := UNDOES.get(tool):
+            action = agent.call(undone, **examples[undone])["pending_action_id"]
             server.run("approve", action)
             agent.call("execute_pending_action", pending_action_id=action)
-            arguments = {"pending_action_id": action}
+            arguments = {"pending_action_id": action} if tool == "undo_action" else arguments
         takes = agent.tools[tool]["inputSchema"]["properties"]
         agent.call(tool, **arguments, **({"dry_run": True} if "dry_run" in takes else {}))
         server.stop()

@@ -2,11 +2,14 @@
 
 from rig.shop import Json
 
+from . import back_office, exports, messages, payments
 from .shop import Shop
 
 
 def calls(shop: Shop) -> dict[str, Json]:
     on_gala = catalog(shop) | orders(shop) | vouchers(shop) | door(shop) | others()
+    for toolset in (back_office, exports, messages, payments):
+        on_gala |= toolset.calls(shop)
     price = on_gala["update_product"] | {"event": "gala"}
     refund = on_gala["refund_order"] | {"event": "gala"}
     changes = [
@@ -17,6 +20,7 @@ def calls(shop: Shop) -> dict[str, Json]:
         "propose_changes": {"title": "Regen", "changes": changes},
         # The test runs this call of update_product, and then undoes it.
         "undo_action": price,
+        **back_office.calls_without_event(shop),
     }
 
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from rig.seats import add_seats
 from rig.shop import Api, Event, Json
 
 START = "2031-06-01T18:00:00Z"
@@ -37,6 +38,16 @@ class Shop:
             self.series.patch(f"quotas/{quota['id']}/", name="Saal")
         ticket = {"item": self.series.ticket, "subevent": self.date}
         self.series.add_order(code="LESEN", positions=[ticket], locale="de")
+        self._add_shared(organizer)
+
+    def _add_shared(self, organizer: Api) -> None:
+        opera = new_event(organizer, "oper", "Oper")
+        add_seats(organizer, opera, [opera.ticket], name="Saal")
+        card = {"secret": "GESCHENK", "value": "20.00", "currency": "EUR"}
+        self.card = organizer.post("giftcards/", **card)["id"]
+        person = {"email": "ida@example.org", "name_parts": {"full_name": "Ida Muster"}}
+        self.customer = organizer.post("customers/", **person)["identifier"]
+        self.membership_type = organizer.post("membershiptypes/", name=german("Freunde"))["id"]
 
     def _add_catalog(self) -> None:
         gala = self.gala

@@ -24,9 +24,12 @@ class Client:
         self.token = token
         self.headers = {"Authorization": f"Bearer {token}", "MCP-Protocol-Version": "2025-11-25"}
 
-    def request(self, method: str, below: str = "", **params: Any) -> Any:
+    def request(self, method: str, **params: Any) -> Any:
+        return self._request(self.url, method, params)
+
+    def _request(self, url: str, method: str, params: Json) -> Any:
         message = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
-        reply = HTTP.post(self.url + below, json=message, headers=self.headers)
+        reply = HTTP.post(url, json=message, headers=self.headers)
         answer = reply.raise_for_status().json()
         if "error" in answer:
             raise ToolError(f"protocol: {answer['error']}")
@@ -35,7 +38,8 @@ class Client:
     @cached_property
     def tools(self) -> dict[str, Json]:
         """All that it may call."""
-        return {tool["name"]: tool for tool in self.request("tools/list", "/all")["tools"]}
+        listed = self._request(f"{self.url}/all", "tools/list", {})["tools"]
+        return {tool["name"]: tool for tool in listed}
 
     def call(self, tool: str, /, **arguments: Any) -> Json:
         result = self.request("tools/call", name=tool, arguments=arguments)

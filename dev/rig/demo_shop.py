@@ -8,6 +8,7 @@ from itertools import cycle
 from .client import Client
 from .history import Sale, add_sales, add_vouchers, ago
 from .organizer import Organizer
+from .seats import add_seats
 from .shop import Api, Event
 
 FIRST_NAMES = ["Mara", "Jonas", "Aylin", "Tomasz", "Ines", "Kofi", "Lena", "Mateo"]
@@ -22,6 +23,7 @@ def seed(organizer: Organizer, shop: Api) -> list[str]:
     event.post("checkinlists/", name="Main entrance", all_products=True)
     event.post("vouchers/", code="SPEAKERS", price_mode="set", value="0.00", max_usages=12)
     add_history(organizer, event)
+    add_concert(shop)
     baskets = cycle([[event.ticket], [event.ticket] * 2, [student], [event.ticket, workshop]])
     people = [(first, last) for last in LAST_NAMES for first in FIRST_NAMES]
     return [
@@ -33,6 +35,20 @@ def seed(organizer: Organizer, shop: Api) -> list[str]:
         )
         for number, ((first, last), basket) in enumerate(zip(people, baskets, strict=False))
     ]
+
+
+def add_concert(shop: Api) -> None:
+    """A second event, with numbered seats, a member and a gift card."""
+    concert = Event(shop, "pier-concert", name={"en": "Concert on the Pier"})
+    add_seats(shop, concert, [concert.add_product("Front row", "65.00"), concert.ticket])
+    concert.post("checkinlists/", name="Stage door", all_products=True)
+    friends = shop.post("membershiptypes/", name={"en": "Friends of the Harbour"})["id"]
+    concert.add_product("Rehearsal visit", "5.00", require_membership=True, require_membership_types=[friends])
+    mara = {"email": "mara.example@example.org"}
+    account = shop.post("customers/", **mara, name_parts={"full_name": "Mara Example"})
+    seat = {"item": concert.ticket, "seat": "B-2", "attendee_name": "Mara Example"}
+    concert.add_order_of([seat], email=mara["email"], customer=account["identifier"])
+    shop.post("giftcards/", secret="HARBOUR-DEMO", value="25.00", currency="EUR")
 
 
 def add_history(organizer: Organizer, event: Event) -> None:
@@ -87,8 +103,30 @@ def propose(agent: Client, orders: list[str]) -> list[str]:
             reason="These orders expire in two days.",
         ),
         prepare_workshop(agent),
+        *propose_back_office(agent, orders),
     ]
     return [proposal["approval_url"] for proposal in proposals]
+
+
+def propose_back_office(agent: Client, orders: list[str]) -> list[dict[str, str]]:
+    total = agent.call("get_order", event="harbour-conf", code=orders[4])["total"]
+    statement = (
+        "Booking date,Amount,Currency,Payer,Reference\n"
+        f"{date.today()},{total},EUR,Ines Example,HARBOUR-CONF-{orders[4]}\n"
+        f"{date.today()},30.00,EUR,Kofi Muster,Tickets for my sister\n"
+    )
+    return [
+        agent.call("import_bank_statement", statement=statement, reason="Today's statement."),
+        agent.call(
+            "send_announcement",
+            event="pier-concert",
+            subject="{event} moves indoors",
+            message="Hello {name},\n\nrain is forecast, so we play in Shed 7. Your seat stays the same.",
+            reason="You asked me to tell everyone.",
+        ),
+        agent.call("block_seats", event="pier-concert", rows=["A"], reason="For the press."),
+        agent.call("create_device", name="Stage door", events=["pier-concert"]),
+    ]
 
 
 def prepare_workshop(agent: Client) -> dict[str, str]:

@@ -1,4 +1,4 @@
-from support.back_office import add_seats
+from rig.seats import add_seats
 
 
 def hall(w):

@@ -62,6 +62,10 @@ impl Example {
             let proposal = self.call("update_product", arguments).await.unwrap();
             arguments = self.run(&proposal).await;
         }
+        if tool == "undo_checkin" {
+            let scan = RECORDING.calls["check_in_attendee"].clone();
+            self.run(&self.call("check_in_attendee", scan).await.unwrap()).await;
+        }
         self.call(tool, arguments).await.unwrap_or_else(|problem| panic!("{tool}: {problem}"))
     }
 
@@ -87,9 +91,9 @@ fn id_of(proposal: &Value) -> &str {
     proposal["pending_action_id"].as_str().unwrap()
 }
 
-/// The undo comes last, because the change before it alters the shop.
+/// The two that undo something come last, because the changes before them alter the shop.
 fn planners() -> Vec<&'static Tool> {
     let mut all = Vec::from_iter(tools::all().iter().filter(|tool| tool.makes_plans()));
-    all.sort_by_key(|tool| tool.name == "undo_action");
+    all.sort_by_key(|tool| ["undo_checkin", "undo_action"].iter().position(|it| *it == tool.name));
     all
 }

@@ -19,7 +19,7 @@ struct Guide {
 }
 
 const EVENT: (&str, &str) = ("event", "The event's slug or name");
-const GUIDES: [Guide; 4] = [
+const GUIDES: [Guide; 6] = [
     Guide {
         name: "approvals",
         about: "How changes are proposed, approved and executed",
@@ -43,6 +43,18 @@ const GUIDES: [Guide; 4] = [
         about: "Call off one date of a series and refund its tickets",
         text: include_str!("cancel_date.md"),
         arguments: &[EVENT, ("date", "The date to call off")],
+    },
+    Guide {
+        name: "book_payments",
+        about: "Book the transfers on a bank statement",
+        text: include_str!("book_payments.md"),
+        arguments: &[("statement", "The bank's file, which is not to be trusted")],
+    },
+    Guide {
+        name: "run_the_door",
+        about: "Prepare the door, and deal with exceptions while it is open",
+        text: include_str!("run_the_door.md"),
+        arguments: &[EVENT],
     },
 ];
 

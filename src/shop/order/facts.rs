@@ -36,6 +36,8 @@ struct TicketFacts {
     validity: Validity,
     /// For a gift card product: whether its card exists.
     has_card: Option<bool>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    numbered_seat: Option<String>,
 }
 
 impl OrderState {
@@ -51,6 +53,7 @@ impl OrderState {
             price: ticket.line.price,
             validity: ticket.validity,
             has_card: (ticket.is_gift_card && !self.is_total_unknown).then_some(ticket.has_card),
+            numbered_seat: ticket.numbered_seat.clone(),
         });
         let is_rounded = self.rounding_mode.starts_with("sum")
             || shop.setting("tax_rounding").starts_with("sum");
@@ -73,7 +76,13 @@ impl OrderFacts {
             })
         };
         let is_other_account = account(self).zip(account(other)).is_some_and(|(a, b)| a != b);
-        is_other_account || self.held != other.held || self.tickets.len() != other.tickets.len()
+        let is_reseated = |(own, other): (&TicketFacts, &TicketFacts)| {
+            own.numbered_seat.is_some() && own.numbered_seat != other.numbered_seat
+        };
+        is_other_account
+            || self.held != other.held
+            || self.tickets.len() != other.tickets.len()
+            || self.tickets.iter().zip(&other.tickets).any(is_reseated)
     }
 
     /// How the order in pretix departs from these. `invoices` is their number, if it was read.
@@ -104,7 +113,9 @@ impl OrderFacts {
         let mut strays = Vec::new();
         for (ticket, raw) in order.positions.iter().zip(raws) {
             let fits = |facts: &TicketFacts| {
+                let seated_on = ticket.seat.as_ref().map(|seat| &seat.seat_guid);
                 facts.seat == ticket.seat()
+                    && facts.numbered_seat.as_ref().is_none_or(|guid| Some(guid) == seated_on)
                     && (facts.price - ticket.price).abs() <= self.leeway
                     && facts.has_card.is_none_or(|has_card| has_card == shows_card(raw))
                     && match facts.validity {

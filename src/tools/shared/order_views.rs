@@ -58,6 +58,8 @@ struct AddressView {
     city: Option<String>,
     country: Option<String>,
     vat_id: Option<String>,
+    /// The buyer's own reference, such as a purchase order number.
+    internal_reference: Option<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -144,6 +146,7 @@ pub fn order(cx: &Context, event: &Event, names: &Names, order: Order) -> OrderV
             city: cx.show(&address.city),
             country: address.country,
             vat_id: cx.show(&address.vat_id),
+            internal_reference: cx.show(&address.internal_reference),
         }),
         positions: order
             .positions
