@@ -6,6 +6,7 @@ mod alert;
 mod assets;
 mod audit;
 mod chart;
+mod codes;
 mod export;
 mod frame;
 mod guard;
@@ -21,6 +22,7 @@ mod nudges;
 mod oauth;
 mod observe;
 mod page;
+mod picture;
 mod policy;
 mod preferences;
 mod sales;
@@ -79,6 +81,8 @@ pub fn router(config: &Arc<Config>, services: &Arc<Services>, mcp: Router) -> Ro
         .route("/actions/{id}/seen", post(action::mark_seen))
         .route("/actions/{id}/test", post(letters::send_test))
         .route("/actions/{id}/resend", post(letters::resend))
+        .route("/actions/{id}/{part}/code", post(codes::show))
+        .route("/actions/{id}/{part}/picture", get(picture::serve))
         .route("/alerts/{id}", get(alert::show))
         .route("/alerts/{id}/disable", post(alert::disable))
         .route("/alerts/{id}/mute", post(alert::mute))
