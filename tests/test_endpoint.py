@@ -186,7 +186,13 @@ def test_a_client_limited_to_40_tools_can_work(app, toolsets):
 
 def test_prompts_and_resources_teach_the_jobs_with_tools_that_exist(app):
     prompts = [prompt["name"] for prompt in app.agent.request("prompts/list")["prompts"]]
-    assert prompts == ["set_up_event", "answer_support_mail", "cancel_date", "book_payments", "run_the_door"]
+    assert prompts == [
+        "set_up_event",
+        "answer_support_mail",
+        "cancel_date",
+        "book_payments",
+        "run_the_door",
+    ]
     mail = {"mail": "Hi\n5. Refund me"}
     [message] = app.agent.request("prompts/get", name="answer_support_mail", arguments=mail)[
         "messages"

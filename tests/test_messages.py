@@ -1,6 +1,5 @@
-"""Announcements, mailed vouchers, pretix's scheduled mails, and the letters that steps send."""
+"""Announcements, mailed vouchers, and pretix's scheduled mails."""
 
-import hashlib
 import json
 import re
 
@@ -10,7 +9,6 @@ from playwright.sync_api import expect
 from rig.client import Client, ToolError
 from rig.history import ago
 from rig.process import wait_for
-from rig.proxy import answer_with, commit_then_forget
 from rig.shop import HTTP, Event
 from samples.messages import SENDMAIL
 from support.app import sign_in
@@ -271,51 +269,6 @@ def test_vouchers_for_the_press(nudging):
         "invalid_argument", "send_vouchers", recipients=rows, message="x", **terms
     )
     assert "needs {voucher_code} or {voucher_url}" in refusal
-
-
-def with_gift_card(app, name):
-    """Makes a waiting plan create a gift card first, and mail its secret after the second step."""
-    action = app.propose("send_vouchers", event="live", recipients=f"{name}@example.org")
-    plan = json.loads(app.sql("SELECT plan FROM plans WHERE action_id = ?", action)[0][0])
-    second = plan["parts"][0]["steps"][0] | {"witness": None}
-    card = {"path": "giftcards/", "body": {"value": "24.00", "currency": "EUR"}}
-    first = second | {"request": second["request"] | card, "letter": None, "report": None}
-    second["letter"]["gift_card"] = {"step": 0}
-    second["letter"]["wordings"][0]["message"] = "{gift_card_code}"
-    del second["letter"]["recipients"][0]["voucher_code"]
-    plan["parts"][0]["steps"] = [first, second]
-    stored = json.dumps(plan)
-    app.sql("UPDATE plans SET plan = ? WHERE action_id = ?", stored, action)
-    digest = hashlib.sha256(stored.encode()).hexdigest()
-    app.sql("UPDATE actions SET plan_digest = ? WHERE id = ?", digest, action)
-    app.run("approve", action)
-    return action
-
-
-def test_a_gift_card_is_mailed_once_its_step_is_done(nudging, shop):
-    n, app, session = nudging, nudging.app, session_of(nudging.app, "otto")
-    app.execute(plain := with_gift_card(app, "ada"))
-
-    app.proxy.inject("POST", "/batch_create/", answer_with(400, b'{"detail": "No."}'))
-    halfway = with_gift_card(app, "bo")
-    app.refused("partial", "execute_pending_action", pending_action_id=halfway)
-    assert "mail" not in app.action(halfway)
-    rest = app.with_approval("propose_changes", finish_action=halfway)
-    assert "Mail: 1 " in rest["preview"]
-
-    app.proxy.inject("POST", "/batch_create/", commit_then_forget)
-    doubtful = with_gift_card(app, "cy")
-    app.refused("unknown_outcome", "execute_pending_action", pending_action_id=doubtful)
-    assert "mail" not in app.action(doubtful)
-    press(session, doubtful, "settle", finding="applied", step="0.1")
-
-    for action in (plain, rest["pending_action_id"], doubtful):
-        assert mailed(app, action)["sent"] == 1
-    secrets = [card["secret"] for card in sorted(shop.all("giftcards/"), key=lambda it: it["id"])]
-    texts = [n.postbox.texts_to(f"{name}@example.org") for name in ("ada", "bo", "cy")]
-    assert [text.strip() for [text] in texts] == secrets
-    kept = b"".join(file.read_bytes() for file in app.folder.iterdir() if file.is_file())
-    assert [secret for secret in secrets if secret.encode() in kept] == []
 
 
 def test_a_crash_while_sending_is_shown_and_never_repeated(nudging):

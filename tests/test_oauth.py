@@ -198,7 +198,9 @@ def test_a_grant_for_the_endpoint_with_all_tools_opens_both(app, flow):
     assert HTTP.get(named).json()["resource"] == endpoint
     token = flow.redeem(flow.consent(resource=endpoint)["code"], resource=endpoint)["access_token"]
     listing = {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}
-    assert HTTP.post(endpoint, json=listing, headers={"Authorization": f"Bearer {token}"}).is_success
+    assert HTTP.post(
+        endpoint, json=listing, headers={"Authorization": f"Bearer {token}"}
+    ).is_success
     assert flow.gets_in(token)
 
 

@@ -140,7 +140,8 @@ def test_readiness_lists_what_stops_a_sale_or_an_entry_and_publishing_shows_it(a
         "Invoices are issued, but have no sender's name or address.",
         "No plugin that makes tickets is on, so buyers have no ticket to download.",
         "No check-in list admits these: Gala, Day ticket.",
-        "These are valid only at another time than the event, so the door refuses them: Day ticket.",
+        "These are valid only at another time than the event, so the door refuses them: "
+        "Day ticket.",
     ]
     assert said(app.call("publish_event", event="draft", dry_run=True), "Note") == found
 

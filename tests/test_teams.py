@@ -237,6 +237,10 @@ LEAST_ROLE = {
     ("POST", "/actions/{id}/finish"): "approver",
     ("POST", "/actions/{id}/test"): "approver",
     ("POST", "/actions/{id}/resend"): "approver",
+    ("POST", "/actions/{id}/{part}/code"): "approver",
+    ("GET", "/actions/{id}/{part}/picture"): "viewer",
+    ("GET", "/exports/{id}"): "viewer",
+    ("POST", "/exports/{id}"): "viewer",
     ("POST", "/pause"): "approver",
     ("POST", "/resume"): "admin",
     ("GET", "/oauth/authorize"): "admin",
@@ -258,7 +262,7 @@ def test_every_route_with_no_credential_an_agents_token_and_each_role(app, live)
     form |= {"finding": "applied"}
     for (method, route), least in LEAST_ROLE.items():
         id = 1 if "alerts" in route else to_stop if route.endswith("/stop") else action
-        path = route.format(id=id, event="live", table="day.csv")
+        path = route.format(id=id, part=0, event="live", table="day.csv")
         for headers in ({}, app.agent.headers):
             answer = httpx2.request(method, app.url + path, data=form, headers=headers)
             assert answer.headers["location"].startswith("/login"), path

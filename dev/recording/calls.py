@@ -36,7 +36,7 @@ def events(shop: Shop) -> dict[str, Json]:
         },
         "update_event": {"location": "Speicher", "date_from": "2031-06-02 20:00"},
         "update_event_settings": {"settings": {"max_items_per_order": 4, "hide_sold_out": True}},
-        "set_event_plugins": {"plugins": ["banktransfer", "sendmail"]},
+        "set_event_plugins": {"plugins": ["banktransfer", "statistics"]},
         "publish_event": {"event": "entwurf"},
         "unpublish_event": {},
         "delete_event": {"event": "entwurf"},

@@ -43,7 +43,9 @@ def add_concert(shop: Api) -> None:
     add_seats(shop, concert, [concert.add_product("Front row", "65.00"), concert.ticket])
     concert.post("checkinlists/", name="Stage door", all_products=True)
     friends = shop.post("membershiptypes/", name={"en": "Friends of the Harbour"})["id"]
-    concert.add_product("Rehearsal visit", "5.00", require_membership=True, require_membership_types=[friends])
+    concert.add_product(
+        "Rehearsal visit", "5.00", require_membership=True, require_membership_types=[friends]
+    )
     mara = {"email": "mara.example@example.org"}
     account = shop.post("customers/", **mara, name_parts={"full_name": "Mara Example"})
     seat = {"item": concert.ticket, "seat": "B-2", "attendee_name": "Mara Example"}
@@ -121,7 +123,7 @@ def propose_back_office(agent: Client, orders: list[str]) -> list[dict[str, str]
             "send_announcement",
             event="pier-concert",
             subject="{event} moves indoors",
-            message="Hello {name},\n\nrain is forecast, so we play in Shed 7. Your seat stays the same.",
+            message="Hello {name},\n\nrain is forecast, so we play in Shed 7.",
             reason="You asked me to tell everyone.",
         ),
         agent.call("block_seats", event="pier-concert", rows=["A"], reason="For the press."),

@@ -370,3 +370,7 @@ result_seats_changed = { $count ->
    *[other] { $count } Tickets wechseln den Sitzplatz.
 }
 product_needs_seat = Für „{ $product }“ ist ein nummerierter Sitzplatz nötig.
+result_memberships_given = { $count ->
+    [one] pretix legt { $count } Mitgliedschaft an.
+   *[other] pretix legt { $count } Mitgliedschaften an.
+}

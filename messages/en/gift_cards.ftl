@@ -18,3 +18,13 @@ card_named = gift card #{ $id }
 card_balance = Balance
 card_has_expired = This gift card has expired, so nobody can pay with it.
 card_is_for_tests = This gift card works only in test mode.
+card_code_is_shown_later = The card is mailed to nobody. Once this has run, the approver can see its code on this page.
+
+## The mails that carry a card
+
+card_subject = Your gift card for { $event }
+card_news = Hello, here is a gift card worth { $value } for { $event }.
+refund_card_subject = Your refund for { $event }
+refund_card_news = Hello, we have refunded { $amount } of your order { $code } for { $event } as a gift card.
+card_directions = Its code is { $code }. Enter it when you pay in our ticket shop: { $link }
+card_lasts_until = The gift card is valid until { $time }.

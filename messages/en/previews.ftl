@@ -370,3 +370,7 @@ result_seats_changed = { $count ->
    *[other] { $count } tickets change their seats.
 }
 product_needs_seat = “{ $product }” needs a numbered seat.
+result_memberships_given = { $count ->
+    [one] pretix adds { $count } membership.
+   *[other] pretix adds { $count } memberships.
+}

@@ -43,7 +43,9 @@ async fn of_post(
             }
             None => Result::<bool>::Ok(false),
         };
-    if let Some(code) = step.expects.as_ref().and_then(|expected| expected.order.as_ref()) {
+    // The gift card of a refund leaves the order as it is, and is found in its own list.
+    let expected = step.expects.as_ref().filter(|_| step.request.path.below_event().is_some());
+    if let Some(code) = expected.and_then(|expected| expected.order.as_ref()) {
         return Ok(is_as_foreseen(code).await?.then(|| answer_from_order(step, current)));
     }
     let Some(probe) = &step.witness else { return Ok(None) };
@@ -54,7 +56,7 @@ async fn of_post(
         return Ok(None);
     }
     let Some(mut new) = newest(reader, listing, count as usize).await? else { return Ok(None) };
-    let is_ours = match (&step.request.body, &step.expects) {
+    let is_ours = match (&step.request.body, expected) {
         // A batch is made whole or not at all, and its witness looks for the first.
         (Value::Array(batch), _) => {
             let is_first = batch.first().is_some_and(|first| first["code"] == new["code"]);

@@ -19,7 +19,7 @@ pub(super) async fn differences(
     readings: &mut Readings,
 ) -> Result<Vec<Text>> {
     let stores_fields = step.request.method == Method::Patch
-        || step.expects.is_none()
+        || (step.expects.is_none() || step.request.path.below_event().is_none())
             && step.witness.as_ref().is_some_and(|probe| !probe.is_of_object());
     let mut found = if stores_fields { step.stored_otherwise(answer) } else { Vec::new() };
     if let Some(expected) = &step.expects {

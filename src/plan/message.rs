@@ -85,6 +85,7 @@ pub enum Counted {
     SeatsBlocked,
     SeatsUnblocked,
     SeatsChanged,
+    MembershipsGiven,
 }
 
 /// Something that the approver should know besides.
@@ -218,6 +219,7 @@ impl Counted {
             Self::ScannersAdded => say!(result_scanners_added, count),
             Self::SeatsBlocked => say!(result_seats_blocked, count),
             Self::SeatsUnblocked => say!(result_seats_unblocked, count),
+            Self::MembershipsGiven => say!(result_memberships_given, count),
             Self::SeatsChanged => say!(result_seats_changed, count),
             Self::DiscountsChanged => say!(result_discounts_changed, count),
         }

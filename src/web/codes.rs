@@ -51,12 +51,12 @@ pub async fn show(
     let (store, session) = (site.store(), session.anyone());
     let action = store.get(&id).await?;
     session.role_on(&action)?;
-    if !may_see(&session, &action) {
-        return Err(Problem::not_allowed(say!(code_is_for_approver)).into());
-    }
     let (plan, progress) = (store.plan_or_none(&action).await?, store.progress(&action).await?);
     let made = plan.parts.get(index as usize).and_then(|part| Made::by(&progress, index, part));
     let made = made.ok_or_else(|| Problem::not_found(say!(no_such_page)))?;
+    if !may_see(&session, &action) {
+        return Err(Problem::not_allowed(say!(code_is_for_approver)).into());
+    }
     let code = site.services.actions.show_code(&action, made, session.operator.actor()).await?;
     let pairing = match made {
         Made::Scanner(_) => Some(Pairing::of(site.config.pretix.browser_url(), &code)?),

@@ -9,8 +9,8 @@ use super::{Example, id_of, planners};
 use crate::auth::{Role, operators};
 use crate::{outbound, web};
 
-/// Names that settings and calls use as they are.
-const NAMES: &str = "olga stdio read write UTC en";
+/// Names that settings and calls use as they are, and the code in a sample mail.
+const NAMES: &str = "olga stdio read write UTC en XXXXXXXXXXXXXXXX";
 
 struct Browser {
     url: String,
@@ -48,7 +48,7 @@ impl Browser {
 
 /// Without names such as `refund_order`, addresses and codes.
 fn words(text: &str) -> impl Iterator<Item = String> {
-    let pieces = text.split(|c: char| !c.is_alphanumeric() && !"_.@-:/".contains(c));
+    let pieces = text.split(|c: char| !c.is_alphanumeric() && !"_.@-:/=".contains(c));
     let pieces = pieces.map(|piece| piece.trim_matches(['.', '-', ':']));
     pieces.filter(|word| word.len() > 1 && word.chars().all(char::is_alphabetic)).map(Into::into)
 }

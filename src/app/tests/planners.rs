@@ -1,6 +1,7 @@
 //! Each tool's schema, and each planner's typical plan, as snapshots in `tests/examples/`.
 
 use super::{Example, id_of, planners};
+use crate::plan::Part;
 use crate::tools;
 
 fn assert_snapshot(folder: &str, name: &str, content: String) {
@@ -28,6 +29,10 @@ async fn each_planner_keeps_its_typical_plan() {
         let mut content = format!("{}\n", proposal["preview"].as_str().unwrap());
         for request in plan.parts.iter().flat_map(|part| &part.steps).map(|step| &step.request) {
             content += &format!("\n{} {} {}", request.method, request.path, request.body);
+        }
+        let recipients = plan.parts.iter().flat_map(Part::letters).flat_map(|it| &it.recipients);
+        for random in recipients.filter_map(|recipient| recipient.voucher_code.as_ref()) {
+            content = content.replace(random, "RANDOM");
         }
         assert_snapshot("plans", tool.name, content);
         example.withdraw(&proposal).await;

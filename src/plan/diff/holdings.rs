@@ -20,7 +20,7 @@ pub struct Holdings {
 impl Diff<'_> {
     pub(super) fn holdings(&mut self, gained: &Holdings) {
         self.count(Counted::CardsIssued, gained.new_cards);
-        self.count(Counted::MembershipsGranted, gained.memberships);
+        self.count(Counted::MembershipsGiven, gained.memberships);
         self.count(Counted::ScannersAdded, gained.scanners);
         self.count(Counted::SeatsBlocked, gained.seats_blocked);
         self.count(Counted::SeatsUnblocked, gained.seats_unblocked);

@@ -24,6 +24,8 @@ pub struct OnOffer {
     discounts: Vec<Found<Discount>>,
     questions: Vec<Found<Question>>,
     lists: Vec<Found<CheckinList>>,
+    /// pretix sends them once the shop is live. A clone has those of its source.
+    scheduled_mails: Vec<Value>,
     written_settings: BTreeSet<String>,
     labels: Labels,
 }
@@ -37,6 +39,7 @@ impl OnOffer {
         Ok(Self {
             names: Names::new(items, &dates),
             lists: event.all().await?,
+            scheduled_mails: event.reader.all(&event.path.join("sendmail_rules")).await?,
             written_settings: marks::settings(cx.store().db(), &event.slug).await?,
             labels: Labels::of(event).await?,
             quotas,
@@ -82,11 +85,13 @@ impl OnOffer {
             self.discounts(locale),
             self.questions(),
             self.checkin_lists(),
+            self.scheduled_mails(),
             self.settings(event),
             self.texts(event),
         ];
         part.tables.extend(tables.into_iter().filter(|table| !table.rows.is_empty()));
         let settings = Source::Object(event.path.join("settings"));
+        let mails = Source::List(event.path.join("sendmail_rules"));
         part.checks.extend([
             Check::whole(
                 say!(the_event),
@@ -104,6 +109,12 @@ impl OnOffer {
             fixed(say!(the_discounts), event, &self.discounts),
             fixed(say!(the_questions), event, &self.questions),
             fixed(say!(the_check_in_lists), event, &self.lists),
+            Check::whole(
+                say!(the_scheduled_mails),
+                mails,
+                &self.scheduled_mails.clone().into(),
+                &[],
+            ),
         ]);
         part
     }
@@ -274,6 +285,13 @@ impl OnOffer {
             [list.name(), products, Shown::plain(&list.include_pending.into())]
         });
         table(say!(check_in_lists), [say!(list), say!(products), say!(admits_unpaid_orders)], rows)
+    }
+
+    fn scheduled_mails(&self) -> Table {
+        let enabled = self.scheduled_mails.iter().filter(|rule| rule["enabled"] == true);
+        let rows =
+            enabled.map(|rule| ["subject", "template"].map(|text| Shown::plain(&rule[text])));
+        table(say!(mails_that_pretix_will_send), [say!(subject), say!(message)], rows)
     }
 
     fn settings(&self, event: &Event) -> Table {

@@ -35,7 +35,7 @@ struct Canceller<'a> {
     event: &'a Event,
     shop: Shop,
     date: Option<Id>,
-    pay_back: PayBack,
+    pay_back: PayBack<'a>,
     send_email: bool,
     comment: Option<Personal>,
     parts: Vec<Part>,

@@ -3,7 +3,7 @@
 use super::refund::{Payout, Provider, can_send_back};
 use crate::shop::order::OrderRecord;
 use crate::toolkit::prelude::*;
-use crate::tools::shared::gift_cards::CardTerms;
+use crate::tools::shared::gift_cards::CardRefunds;
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -19,16 +19,16 @@ pub enum Refunds {
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct PayBack {
+pub struct PayBack<'a> {
     refunds: Refunds,
-    cards: Option<CardTerms>,
+    cards: Option<CardRefunds<'a>>,
 }
 
-impl PayBack {
-    pub async fn gather(cx: &Context, event: &Event, refunds: Option<Refunds>) -> Result<Self> {
+impl<'a> PayBack<'a> {
+    pub async fn gather(cx: &Context, event: &'a Event, refunds: Option<Refunds>) -> Result<Self> {
         let refunds = refunds.unwrap_or_default();
         let cards = match refunds {
-            Refunds::Giftcard => Some(CardTerms::for_refunds(cx, event).await?),
+            Refunds::Giftcard => Some(CardRefunds::gather(cx, event).await?),
             _ => None,
         };
         Ok(Self { refunds, cards })
@@ -78,7 +78,7 @@ impl PayBack {
         if !owed.is_positive() {
             return Ok(part);
         }
-        let card = self.cards.filter(|_| !order.email.is_empty());
+        let card = self.cards.filter(|_| order.email.as_email().is_ok());
         let part = part
             .when(self.refunds == Refunds::Original, |part| {
                 part.note(say!(transfers_not_sent_back))

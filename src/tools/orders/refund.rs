@@ -2,7 +2,7 @@ use super::ticket_fate::{self, TicketFate};
 use crate::domain::{Text, say};
 use crate::shop::order::OrderRecord;
 use crate::toolkit::prelude::*;
-use crate::tools::shared::gift_cards::CardTerms;
+use crate::tools::shared::gift_cards::CardRefunds;
 use crate::tools::shared::orders::{about_order, gather, order_step};
 
 const CARD_ID: &str = "{gift card}";
@@ -62,7 +62,7 @@ pub struct Payout<'a> {
     pub payment: Option<&'a Payment>,
     pub is_sent: bool,
     /// The money goes onto a new gift card.
-    pub card: Option<CardTerms>,
+    pub card: Option<CardRefunds<'a>>,
     pub comment: Option<Personal>,
     pub fate: TicketFate,
 }
@@ -70,12 +70,7 @@ pub struct Payout<'a> {
 pub async fn refund_order(cx: Context, args: RefundArgs) -> Result<Part> {
     let (shop, order) = gather(&cx, &args.event, &args.code).await?;
     let card = match args.provider {
-        Some(Provider::Giftcard) if order.email.is_empty() => {
-            let cause =
-                format!("Order {} has no email address to send a gift card to.", order.code);
-            return Err(Problem::conflict(cause).next("Set one with update_order."));
-        }
-        Some(Provider::Giftcard) => Some(CardTerms::for_refunds(&cx, &shop.event).await?),
+        Some(Provider::Giftcard) => Some(CardRefunds::gather(&cx, &shop.event).await?),
         _ => None,
     };
     plan(args, &shop, &order, card)
@@ -85,7 +80,7 @@ pub(super) fn plan(
     args: RefundArgs,
     shop: &Shop,
     order: &OrderRecord,
-    card: Option<CardTerms>,
+    card: Option<CardRefunds>,
 ) -> Result<Part> {
     let event = &shop.event;
     let money = |amount| event.locale.money(amount);
@@ -180,7 +175,7 @@ impl Payout<'_> {
                 let card = Fields::new(&event.locale).technical("gift_card", CARD_ID);
                 let fields =
                     fields.when(self.card.is_some(), |own| own.object("info", "info".into(), card));
-                let part = if let Some(terms) = self.card {
+                let part = if let Some(CardRefunds { terms, .. }) = self.card {
                     // pretix only records such a refund, so the card is made first.
                     let fields = Fields::new(&event.locale);
                     part.step(
@@ -205,11 +200,9 @@ impl Payout<'_> {
         .witnessed_by(Probe::object(&order.path, &["refunds.local_id"]))
         .reports(Verb::Created, "refund", &["local_id", "state", "amount", "provider"])
         .telling("order", order.code.to_string());
-        if self.card.is_some() {
-            step.late_ids
-                .push(LateId { slot: CARD_ID.to_owned(), source: IdSource::Step(card_step) });
-        }
-        Ok(part.step(step))
+        let Some(card) = self.card else { return Ok(part.step(step)) };
+        step.late_ids.push(LateId { slot: CARD_ID.to_owned(), source: IdSource::Step(card_step) });
+        card.mail(part.step(step), order, self.amount)
     }
 }
 

@@ -3,10 +3,12 @@
 use serde_json::Value;
 
 use crate::plan::Scope;
+use crate::plan::letter::Recipient;
 use crate::pretix::permission::GIFT_CARDS;
 use crate::pretix::{Path, parse};
 use crate::toolkit::prelude::*;
 use crate::tools::shared::gift_cards::CardTerms;
+use crate::tools::shared::letters::Post;
 
 /// Create a gift card that pays at all of the organizer's events. You never see its code: it is
 /// mailed to send_to, and the approver can look it up. To refund as a gift card, use refund_order.
@@ -21,6 +23,10 @@ pub struct CreateArgs {
     /// Shown to whoever uses it.
     #[schemars(length(max = 2000))]
     conditions: Option<String>,
+    /// The email address that gets the code.
+    send_to: Option<Personal>,
+    /// With send_to: the event whose shop the mail points to.
+    event: Option<EventSlug>,
 }
 
 pub async fn create(cx: Context, args: CreateArgs) -> Result<Part> {
@@ -41,7 +47,24 @@ pub async fn create(cx: Context, args: CreateArgs) -> Result<Part> {
     }
     let fields = Fields::new(&locale).plain("conditions", say!(card_conditions), args.conditions);
     let step = terms.step(fields, value, &locale, false)?;
-    Ok(Part::new(scope, step.title.clone() + ".").step(step).irreversible(say!(card_is_final)))
+    let part =
+        Part::new(scope, step.title.clone() + ".").step(step).irreversible(say!(card_is_final));
+    let Some(address) = args.send_to.filter(|address| !address.is_empty()) else {
+        return Ok(part.note(say!(card_code_is_shown_later)));
+    };
+    let address = address.as_email().map_err(|problem| problem.at("send_to"))?;
+    let slug = args.event.ok_or_else(|| Problem::invalid("event: is needed with send_to."))?;
+    let event = cx.event(&slug).await?;
+    if event.currency != args.currency {
+        return Err(Problem::invalid(format!(
+            "event: sells in {}, so the card would not pay there.",
+            event.currency
+        )));
+    }
+    let news = say!(card_news, value = locale.money(value), event = "{event}");
+    let body = news + "\n\n" + terms.directions(&event.locale);
+    let to = Recipient::given(&address, &Personal::default(), String::new());
+    Post::open(&cx, &event)?.tell(part, to, &say!(card_subject, event = "{event}"), &body)
 }
 
 /// A card pays only in its own currency.

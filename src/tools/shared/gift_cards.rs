@@ -2,6 +2,7 @@
 
 use jiff::Timestamp;
 
+use super::letters::Post;
 use crate::pretix::permission::GIFT_CARDS;
 use crate::pretix::{Locale, Path};
 use crate::toolkit::prelude::*;
@@ -24,8 +25,11 @@ impl CardTerms {
         Ok(Self { expires: last_day.map(|day| When(day).end(&locale.zone)).transpose()? })
     }
 
-    pub async fn for_refunds(cx: &Context, event: &Event) -> Result<Self> {
-        Self::gather(cx, &event.locale).await
+    /// The part of a mail that gives the card's code and says how to use it.
+    pub fn directions(self, locale: &Locale) -> Text {
+        let how = say!(card_directions, code = "{gift_card_code}", link = "{shop_url}");
+        let until = self.expires.map(|end| say!(card_lasts_until, time = locale.time(end)));
+        Text::join([how].into_iter().chain(until), "\n\n")
     }
 
     pub fn step(
@@ -56,5 +60,30 @@ impl CardTerms {
             "gift card",
             &["id", "value", "currency", "expires"],
         ))
+    }
+}
+
+/// What it takes to refund onto new cards, and to mail them.
+#[derive(Clone, Copy)]
+pub struct CardRefunds<'a> {
+    pub terms: CardTerms,
+    post: Post<'a>,
+}
+
+impl<'a> CardRefunds<'a> {
+    pub async fn gather(cx: &Context, event: &'a Event) -> Result<Self> {
+        Ok(Self {
+            terms: CardTerms::gather(cx, &event.locale).await?,
+            post: Post::open(cx, event)?,
+        })
+    }
+
+    /// The mail follows the refund, so nobody gets a card for money that the order still holds.
+    pub fn mail(&self, part: Part, order: &Found<Order>, amount: Money) -> Result<Part> {
+        let locale = part.scope.locale();
+        let (event, amount) = ("{event}", locale.money(amount));
+        let news = say!(refund_card_news, amount, event, code = "{order_code}");
+        let body = news + "\n\n" + self.terms.directions(&locale);
+        self.post.tell_buyer(part, order, &say!(refund_card_subject, event), &body)
     }
 }

@@ -11,6 +11,7 @@ use crate::pretix::permission::GIFT_CARDS;
 use crate::toolkit::prelude::*;
 
 /// The only way to a letter, so that none is planned which could never leave.
+#[derive(Clone, Copy)]
 pub struct Post<'a> {
     event: &'a Event,
 }
@@ -43,12 +44,7 @@ impl<'a> Post<'a> {
         Ok((part, Letter { event, shop_url, wordings, recipients, gift_card: None }))
     }
 
-    /// Mails the buyer once the part's last step so far is done, in the order's language.
-    ///
-    /// The words may hold `{name}`, `{event}`, `{order_code}` and `{shop_url}`. The body may also
-    /// hold `{gift_card_code}`, for the card that the part creates last. Names that an agent or a
-    /// buyer can choose belong in those placeholders, not in the words.
-    #[cfg_attr(not(test), expect(dead_code, reason = "no tool refunds as a gift card yet"))]
+    /// Like [`Self::tell`], to the order's buyer and in its language.
     pub fn tell_buyer(
         &self,
         part: Part,
@@ -60,8 +56,20 @@ impl<'a> Post<'a> {
             Problem::conflict(say!(order_has_no_address, code = order.code))
                 .next("Give it one with update_order, then call again.")
         })?;
-        let tags = order.locale.iter().chain([&self.event.locale.language]);
-        let language = tags.filter_map(|tag| Language::of(tag)).next().unwrap_or_default();
+        let buyer =
+            Recipient::given(&email, &order.buyer_name(), order.locale.clone().unwrap_or_default());
+        let buyer = Recipient { order: Some(order.code.clone()), ..buyer };
+        Ok(self.tell(part, buyer, subject, body)?.check(Check::fields(order, &["email"])))
+    }
+
+    /// Mails someone once the part's last step so far is done.
+    ///
+    /// The words may hold `{name}`, `{event}`, `{order_code}` and `{shop_url}`. The body may also
+    /// hold `{gift_card_code}`, for the card that the part creates last. Names that an agent or a
+    /// buyer can choose belong in those placeholders, not in the words.
+    pub fn tell(&self, part: Part, to: Recipient, subject: &Text, body: &Text) -> Result<Part> {
+        let tags = [&to.language, &self.event.locale.language];
+        let language = tags.into_iter().find_map(|tag| Language::of(tag)).unwrap_or_default();
         let [subject, body] = [subject, body].map(|text| text.for_person(language));
         let words = words::wording(self.event, &language.to_string(), &subject, &body);
         let cards = GIFT_CARDS.path();
@@ -74,15 +82,14 @@ impl<'a> Post<'a> {
             _ => Some("this letter has no such value".to_owned()),
         })?;
         let slots = [wording::slots(&words.subject)?, wording::slots(&words.message)?].concat();
-        let buyer = Recipient::given(&email, &order.buyer_name(), words.language.clone());
-        let buyer = Recipient { order: Some(order.code.clone()), ..buyer };
-        let (mut part, mut letter) = self.letter(part, vec![words], vec![buyer])?;
+        let to = Recipient { language: words.language.clone(), ..to };
+        let (mut part, mut letter) = self.letter(part, vec![words], vec![to])?;
         letter.gift_card =
             card.filter(|_| slots.contains(&Slot::GiftCardCode)).map(GiftCardSource::Step);
         let last = part.steps.last_mut().filter(|step| step.letter.is_none());
         last.ok_or_else(|| Problem::internal("a letter needs a step of its own"))?.letter =
             Some(letter.into());
-        Ok(part.check(Check::fields(order, &["email"])))
+        Ok(part)
     }
 }
 
