@@ -26,6 +26,16 @@ def test_a_data_request_finds_a_person_at_every_event_under_the_search_limits(ap
     app.refused("limit_reached", "find_buyer", search="zoe@example.org")
 
 
+def test_a_cancelled_ticket_and_an_order_under_another_address_are_found_too(app, shop, live):
+    account = add_customer(shop, "zoe@example.org", "Zoë")
+    at_work = live.add_order(email="office@example.org", customer=account)
+    guest = {"item": live.ticket, "attendee_email": "zoe@example.org"}
+    uninvited = live.add_order(positions=[{"item": live.ticket}, guest])
+    live.send("DELETE", f"orderpositions/{live.order(uninvited)['positions'][1]['id']}/")
+    found = app.call("find_buyer", search="zoe@example.org")["results"]
+    assert [(one["code"], one["ticket_count"]) for one in found] == [(uninvited, 1), (at_work, 1)]
+
+
 def test_a_granted_membership_opens_the_product_that_the_preview_names(app, organizer, shop, live):
     from django_scopes import scopes_disabled
 

@@ -26,6 +26,7 @@ def test_someone_is_let_in_despite_a_rule_and_the_approver_is_told_which(app, li
     live.patch(f"checkinlists/{door}/", rules={">": [{"var": "entries_number"}, 5]})
     early, unpaid, gone = live.add_order(), live.add_order(paid=False), live.add_order()
     assert not admits(live, early, door=door)
+    app.restart(MCP_AUTO_APPROVE="check_in_attendee")
     forced = app.with_approval("check_in_attendee", **at(door, live, early), force=True)
     assert "1 ticket is let in whatever the door's rules say." in said(forced, "Result")
 

@@ -46,7 +46,17 @@ def in_git(folder):
     author = ("-c", "user.name=test", "-c", "user.email=test@example.org")
     for command in (("init",), ("add", "."), (*author, "commit", "--no-gpg-sign", "-m", "All")):
         run("git", *command, cwd=folder)
+    forget_outdated_messages()
     return ["--git", folder.as_uri()]
+
+
+def forget_outdated_messages():
+    """Cargo takes a checkout never to change, and would not run the build script again."""
+    newest = max(path.stat().st_mtime for path in (ROOT / "messages").rglob("*.ftl"))
+    for gathered in (ROOT / "target/debug/build").glob("pretix-mcp-*/out/en.ftl"):
+        if gathered.stat().st_mtime < newest:
+            record = ROOT / "target/debug/.fingerprint" / gathered.parents[1].name
+            shutil.rmtree(record, ignore_errors=True)
 
 
 # Cargo gives all copies of the crate one place, and so rebuilds each, unless their profiles differ.

@@ -130,7 +130,7 @@ def test_the_first_screen_of_the_readme_leads_to_an_approved_action(tmp_path, pa
             r"Approve at +(\S+)\s+Name +(\S+)\s+Password +(\S+)", printed
         ).groups()
         sign_in(page, url, name, password)
-        expect(page.locator(".entry[href^='/actions']")).to_have_count(5)
+        expect(page.locator(".entry[href^='/actions']")).to_have_count(9)
         page.get_by_role("link", name="Refund 40.00 EUR").click()
         page.get_by_role("button", name="Approve and run now").click()
         expect(page.get_by_text("It was applied in pretix as shown.")).to_be_visible()

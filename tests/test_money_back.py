@@ -197,13 +197,21 @@ def test_a_gift_card_is_made_looked_up_and_voided(
     app_with_mail, shop, live, mailbox, address, page
 ):
     app, card = app_with_mail, {"value": "50", "currency": "EUR"}
-    prize = app.with_approval("create_gift_card", **card, send_to=address, event="live")
+    prize = app.with_approval(
+        "create_gift_card",
+        **card,
+        send_to=address,
+        event="live",
+        expires="2031-01-05",
+        conditions="Not for the bar.",
+    )
     assert said(prize, "Money") == [
         "50.00 EUR give-away at most",
         "50.00 EUR loaded onto gift cards",
     ]
     mailed(app, prize["pending_action_id"])
     secret = card_in(shop, mailbox.texts_to(address)[0])["secret"]
+    assert re.search(r"5 Jan 2031, 23:59 CET.\s+Not for the bar.", mailbox.texts_to(address)[0])
     found = app.call("get_gift_card", card_code=secret.lower())
     assert (found["id"], found["value"]) == (prize["created"]["id"], "50.00")
 
@@ -225,6 +233,15 @@ def test_a_gift_card_is_made_looked_up_and_voided(
     page.get_by_role("button", name="Approve and run now").click()
     page.get_by_role("button", name="Show the gift card's code").click()
     assert page.locator("#code").inner_text() == shop.all("giftcards/")[-1]["secret"]
+
+
+def test_a_rule_for_small_refunds_lets_no_gift_card_out(app_with_mail, live):
+    app, refund = app_with_mail, {"event": "live", "code": live.add_order(), "amount": 5}
+    use_policy(
+        app, '[[rule]]\nname = "small"\ntools = ["refund_order"]\nup_to = 20\nthen = "run"\n'
+    )
+    app.at_once("refund_order", **refund)
+    app.propose("refund_order", **refund, provider="giftcard")
 
 
 def test_no_card_is_made_that_could_not_be_mailed(app, live):

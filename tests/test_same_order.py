@@ -3,7 +3,7 @@
 import pytest
 
 from support.awkward import account, admits, said, tickets
-from support.back_office import call
+from support.back_office import add_customer, call
 
 
 @pytest.mark.parametrize("sequence", [(0, 1, 2), (2, 1, 0)])
@@ -63,3 +63,9 @@ def test_nothing_runs_if_the_order_has_changed_under_any_of_the_calls(app, live)
     live.patch(f"orders/{code}/", email="someone.else@example.org")
     app.refused("stale", "execute_pending_action", pending_action_id=action)
     assert app.proxy.writes == []
+
+
+def test_the_approver_is_warned_if_the_seller_keeps_the_order_in_their_account(app, shop, live):
+    code = live.add_order(customer=add_customer(shop, "ada@example.org", "Ada"))
+    result = app.call("update_order", event="live", code=code, email="bo@example.org", dry_run=True)
+    assert said(result, "Note")[0].startswith("The order stays in the customer account")

@@ -7,7 +7,7 @@ import pytest
 from rig.client import Client
 from rig.seats import add_seats
 from rig.shop import Event
-from support.awkward import account, said, tickets
+from support.awkward import account, said, tickets, told
 from support.back_office import call
 
 
@@ -68,6 +68,27 @@ def test_a_file_from_the_editor_replaces_a_plan_but_drops_no_sold_seat(app, shop
     row["seats"] = [sold]
     app.with_approval("set_seating_plan", event="live", plan=layout)
     assert [seat["seat_guid"] for seat in live.all("seats/")] == seats_of(live, code) == ["A-3"]
+
+
+def test_a_new_plan_says_who_moves_and_what_loses_its_seats_and_minds_new_sales(app, live, box):
+    live.add_order(positions=[{"item": live.ticket, "seat": "A-1"}])
+    plan = {"rows": [{"row": "A", "seats": 2}], "products": {"Seats": live.ticket}}
+    proposal = app.call("set_seating_plan", event="live", **plan)
+    assert "Hall, row A, seat 1 | row A, seat 1" in told(proposal)
+    assert any("“Box” no longer needs a seat" in note for note in said(proposal, "Note"))
+    live.add_order(positions=[{"item": live.ticket, "seat": "A-3"}])
+    action = proposal["pending_action_id"]
+    app.run("approve", action)
+    app.refused("stale", "execute_pending_action", pending_action_id=action)
+    assert app.proxy.writes == []
+
+
+def test_a_ticket_without_a_seat_cannot_be_bundled_with_the_first_plan(app, live):
+    plan = call("set_seating_plan", rows=[{"row": "A", "seats": 2}])
+    changes = [plan, call("create_order", orders=[{"name": "Al"}])]
+    assert "overlap" in app.refused(
+        "invalid_argument", "propose_changes", title="x", changes=changes
+    )
 
 
 def test_seats_are_swapped_and_upgraded_at_the_price_that_was_shown(app, live, box):

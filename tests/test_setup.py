@@ -79,7 +79,11 @@ def test_the_approver_sees_the_logo_that_buyers_then_get(app, live, draft, page)
 
     app.at_once("set_event_image", event="draft", image=picture(kind="JPEG"), kind="social")
     app.propose("set_event_image", event="draft", image=logo, kind="invoice")
-    for image, cause in [("https://example.org/a.png", "fetches none"), ("PHN2Zy8+", "not a PNG")]:
+    for image, cause in [
+        ("https://example.org/a.png", "fetches none"),
+        ("PHN2Zy8+", "not a PNG"),
+        (logo[:100], "cut short"),
+    ]:
         assert cause in app.refused(
             "invalid_argument", "set_event_image", event="draft", image=image
         )
@@ -196,6 +200,7 @@ def test_an_agent_that_is_limited_to_some_events_reaches_nothing_beyond_them(
     app.agent = Client(app.url, token)
     for tool, arguments in shared_calls(shop).items():
         app.refused("not_allowed", tool, **arguments)
+        assert (tool in app.agent.tools) == (tool == "create_device")
     app.refused("not_allowed", "create_device", name="Gate", events=["hidden"])
     app.propose("create_device", name="Gate", events=["live"])
     assert [device["name"] for device in app.call("list_devices")["results"]] == ["Mine"]

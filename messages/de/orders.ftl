@@ -99,6 +99,7 @@ language = Sprache
 invoice = Rechnung
 invoice_keeps_address = Die Rechnung behält die alte Adresse, weil die API von pretix keine Rechnung erreicht, deren Nummer einen Schrägstrich oder Punkt enthält. Eine Person muss sie in pretix neu ausstellen.
 renew_link = Link der Bestellung und Ticket-Codes erneuern
+order_stays_in_account = Die Bestellung bleibt im Kundenkonto, das sie aufgegeben hat, und lässt sich dort samt neuen Ticket-Codes weiter öffnen. Soll sie an jemand anderen gehen, muss das Konto in pretix von Hand gelöst werden.
 old_link_stops = Der alte Link der Bestellung und die alten Ticket-Codes gelten nicht mehr.
 by_email = E-Mail-Adresse
 company = Firma

@@ -51,3 +51,9 @@ sold_seats_change_product = { $count ->
    *[other] { $count } vergebene Sitzplätze für { $place } gehören dann zu einem anderen Produkt. Ihre Tickets bleiben, wie sie sind.
 }
 old_seats_are_dropped = Sitzplätze, die im neuen Saalplan fehlen, werden gelöscht, samt ihren Sperren und den Warenkörben, in denen sie liegen.
+the_taken_seats = die vergebenen Sitzplätze
+sold_seats_are_renamed = { $count ->
+    [one] { $count } vergebener Sitzplatz für { $place } heißt dann anders, man sitzt also woanders. Niemand wird benachrichtigt.
+   *[other] { $count } vergebene Sitzplätze für { $place } heißen dann anders, man sitzt also woanders. Niemand wird benachrichtigt.
+}
+product_loses_seats = Für „{ $product }“ ist dann kein Sitzplatz mehr nötig. Der Shop verkauft es also ohne, so weit sein Kontingent reicht.

@@ -21,6 +21,7 @@ products_valid_otherwise = Diese gelten nur zu einer anderen Zeit als die Verans
 
 set_bundles = Festlegen, was in { $product } enthalten ist.
 comes_with = Enthält
+bundled_at_list_prices = Einzeln gekauft kostet das
 bundle_at = { $count } × { $product } zu { $price }
 start_including = { $bundle } aufnehmen
 stop_including = { $bundle } herausnehmen

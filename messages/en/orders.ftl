@@ -99,6 +99,7 @@ language = Language
 invoice = Invoice
 invoice_keeps_address = The invoice keeps the old address, because pretix's API cannot reach an invoice whose number has a slash or a dot. A person must reissue it in pretix.
 renew_link = Renew the order link and barcodes
+order_stays_in_account = The order stays in the customer account that placed it, whose owner can still open it and get the new barcodes. To hand it to someone else, a person must detach that account in pretix.
 old_link_stops = The old order link and the old barcodes stop working.
 by_email = email
 company = Company

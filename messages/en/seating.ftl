@@ -51,3 +51,9 @@ sold_seats_change_product = { $count ->
    *[other] { $count } seats that are taken for { $place } now belong to another product. Their tickets stay as they are.
 }
 old_seats_are_dropped = Seats that the new plan lacks are deleted, with their blocks and the carts that hold them.
+the_taken_seats = the seats that are taken
+sold_seats_are_renamed = { $count ->
+    [one] { $count } seat that is taken for { $place } gets another name, so its holder sits elsewhere. Nobody is told.
+   *[other] { $count } seats that are taken for { $place } get other names, so their holders sit elsewhere. Nobody is told.
+}
+product_loses_seats = “{ $product }” no longer needs a seat, so the shop then sells it without one, as far as its quota allows.

@@ -21,6 +21,7 @@ products_valid_otherwise = These are valid only at another time than the event, 
 
 set_bundles = Set what comes with { $product }.
 comes_with = Comes with
+bundled_at_list_prices = Bought on their own, these cost
 bundle_at = { $count } × { $product } at { $price }
 start_including = Include { $bundle }
 stop_including = No longer include { $bundle }

@@ -13,9 +13,9 @@ use crate::pretix::{Event, Found, Path};
 pub struct Part {
     /// `None` is unclassified, and always waits.
     pub origin: Option<Origin>,
-    /// A stricter tool whose work it does as well. Policy judges it as either.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub also_stands_for: Option<Origin>,
+    /// Stricter tools whose work it does as well. Policy judges it as each.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub also_stands_for: Vec<Origin>,
     #[serde(rename = "event")]
     pub scope: Scope,
     /// One plain sentence.
@@ -77,7 +77,7 @@ impl Part {
         let scope = scope.into();
         Self {
             origin: None,
-            also_stands_for: None,
+            also_stands_for: Vec::new(),
             control_page: scope.slug().map(|slug| format!("{slug}/")),
             // Until `foresee` has worked them out.
             effects: Effects::unknown(scope.currency()),
@@ -133,8 +133,9 @@ impl Part {
             .irreversible(say!(deleted_for_good, kind = T::kind()))
     }
 
-    pub fn standing_for(self, tool: &str, toolset: Toolset, class: Class) -> Self {
-        Self { also_stands_for: Some(Origin { tool: tool.to_owned(), toolset, class }), ..self }
+    pub fn standing_for(mut self, tool: &str, toolset: Toolset, class: Class) -> Self {
+        self.also_stands_for.push(Origin { tool: tool.to_owned(), toolset, class });
+        self
     }
 
     /// Every tool that an agent must be permitted in order to propose it.

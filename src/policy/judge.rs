@@ -85,7 +85,8 @@ impl Case<'_> {
 
     /// Why a person must approve this part, meters aside.
     pub fn reason_for(&self, part: &Part, is_draft: bool) -> Option<Text> {
-        Taken::BOTH.into_iter().find_map(|taken| self.reason_when(taken, part, is_draft))
+        Taken::each(part.also_stands_for.len())
+            .find_map(|taken| self.reason_when(taken, part, is_draft))
     }
 
     fn reason_when(&self, taken: Taken, part: &Part, is_draft: bool) -> Option<Text> {

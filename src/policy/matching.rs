@@ -21,19 +21,17 @@ pub(super) struct Kind {
     effects: BTreeSet<Effect>,
 }
 
-/// Which tool a part is taken for, where it does the work of two.
+/// Which tool a part is taken for: its own, or the nth of those whose work it does as well.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Taken {
-    AsCalled,
-    AsTheOther,
-}
+pub(super) struct Taken(Option<usize>);
 
 impl Taken {
-    pub const BOTH: [Self; 2] = [Self::AsCalled, Self::AsTheOther];
+    pub fn each(others: usize) -> impl Iterator<Item = Self> {
+        [None].into_iter().chain((0..others).map(Some)).map(Self)
+    }
 
     pub fn origin(self, part: &Part) -> Option<&Origin> {
-        let other = part.also_stands_for.as_ref().filter(|_| self == Self::AsTheOther);
-        other.or(part.origin.as_ref())
+        self.0.and_then(|nth| part.also_stands_for.get(nth)).or(part.origin.as_ref())
     }
 }
 
@@ -102,7 +100,10 @@ pub(super) fn matches<'a>(
     plan: &'a Plan,
     agent: &'a str,
 ) -> HashMap<Kind, Matches<'a>> {
-    Taken::BOTH.into_iter().flat_map(|taken| matches_when(taken, file, plan, agent)).collect()
+    let others = plan.parts.iter().map(|part| part.also_stands_for.len()).max();
+    Taken::each(others.unwrap_or(0))
+        .flat_map(|taken| matches_when(taken, file, plan, agent))
+        .collect()
 }
 
 fn matches_when<'a>(

@@ -7,9 +7,12 @@ use serde_json::Value;
 /// The settings that hold one.
 pub const SETTINGS: [&str; 3] = ["logo_image", "og_image", "invoice_logo_image"];
 
-/// Those that pretix takes, each with the bytes that it starts with.
-const FORMATS: [(&str, &[u8]); 3] =
-    [("png", b"\x89PNG\r\n\x1a\n"), ("jpeg", b"\xff\xd8\xff"), ("gif", b"GIF8")];
+/// Those that pretix takes, each with the bytes that it starts with and those that mark its end.
+const FORMATS: [(&str, &[u8], &[u8]); 3] = [
+    ("png", b"\x89PNG\r\n\x1a\n", b"IEND"),
+    ("jpeg", b"\xff\xd8\xff", b"\xff\xd9"),
+    ("gif", b"GIF8", b"\0;"),
+];
 
 pub struct Picture {
     pub format: &'static str,
@@ -17,9 +20,11 @@ pub struct Picture {
 }
 
 impl Picture {
-    /// `None` unless it is a PNG, JPEG or GIF file.
+    /// `None` unless it is a whole PNG, JPEG or GIF file.
     pub fn of(bytes: Vec<u8>) -> Option<Self> {
-        let (format, _) = FORMATS.iter().find(|(_, start)| bytes.starts_with(start))?;
+        let holds = |end: &[u8]| bytes.windows(end.len()).rev().any(|some| some == end);
+        let (format, ..) =
+            FORMATS.iter().find(|(_, start, end)| bytes.starts_with(start) && holds(end))?;
         Some(Self { format, bytes })
     }
 

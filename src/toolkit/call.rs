@@ -149,7 +149,7 @@ pub async fn plan(tool: &'static Tool, cx: Context, arguments: Value) -> Result<
         return Err(Problem::invalid(format!("{} does not change pretix by itself.", tool.name)));
     };
     let plan = planner(cx.clone(), arguments).await?.made_by(&tool.origin);
-    for other in plan.parts.iter().filter_map(|part| part.also_stands_for.as_ref()) {
+    for other in plan.parts.iter().flat_map(|part| &part.also_stands_for) {
         cx.services.actions.policy.permits(other, &cx.agent.limits)?;
     }
     Ok(plan)

@@ -39,6 +39,8 @@ pub struct Tool {
     pub idempotent: bool,
     /// It reaches beyond pretix: to buyers, banks or the public.
     pub open_world: bool,
+    /// An agent that is confined to some events cannot use it.
+    pub needs_all_events: bool,
     pub(super) handler: Handler,
     rearrange: fn(&mut Value),
     /// At least how large the plan for these arguments is. It reads nothing and builds nothing.
@@ -145,6 +147,11 @@ impl Tool {
         Self { open_world: true, ..self }
     }
 
+    /// For what all events share, such as gift cards.
+    pub fn on_the_organizer(self) -> Self {
+        Self { needs_all_events: true, ..self }
+    }
+
     /// Takes `translations` of these fields.
     pub fn translating(self, fields: &[&str]) -> Self {
         self.also_taking(json!({"properties": {"translations": schema::translations(fields)}}))
@@ -199,6 +206,7 @@ impl Tool {
             destructive: class != Class::Read,
             idempotent: class == Class::Read,
             open_world: false,
+            needs_all_events: false,
             handler,
             rearrange: |_| {},
             measure: |_| Size::ONE_CHANGE,

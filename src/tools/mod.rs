@@ -61,7 +61,9 @@ pub fn all() -> &'static [Tool] {
 }
 
 pub fn exposed(policy: &Policy, agent: &Limits) -> impl Iterator<Item = &'static Tool> {
-    all().iter().filter(|tool| policy.permits(&tool.origin, agent).is_ok())
+    let has_all_events = policy.require_all_events(agent).is_ok();
+    let permitted = all().iter().filter(|tool| policy.permits(&tool.origin, agent).is_ok());
+    permitted.filter(move |tool| has_all_events || !tool.needs_all_events)
 }
 
 /// An agent can call the others that it is exposed to by their names.

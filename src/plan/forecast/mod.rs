@@ -135,6 +135,8 @@ async fn foresee_event(event: &Event, parts: Vec<(Subject, &mut Part)>) -> Resul
                     unknown.extend(fields::unknown_in("item", &item.raw));
                     checks.push(Check::fields(item, &PRODUCT_RULES));
                 }
+                let taken = order.seats.iter().filter(|(_, count)| **count > 0);
+                checks.extend(taken.map(|((.., date), _)| seating_check(&original, *date)));
                 unknown.extend(order.unknown);
                 part.effects.include(order.effects);
             }
@@ -200,6 +202,15 @@ async fn gather_shop(event: &Event, all: &[Gathered<'_>]) -> Result<(Shop, Room)
 fn settings_check(event: &Event) -> Check {
     let settings = Source::Object(event.path.join("settings"));
     Check::new(say!(the_event_settings), settings, &event.settings, ORDER_SETTINGS)
+}
+
+/// Which products need a numbered seat.
+fn seating_check(shop: &Shop, date: Option<Id>) -> Check {
+    const FIELDS: &[&str] = &["seat_category_mapping"];
+    match shop.dates.iter().find(|own| Some(own.id) == date) {
+        Some(date) => Check::fields(date, FIELDS),
+        None => Check::fields(&shop.event.details, FIELDS),
+    }
 }
 
 fn distinct(checks: Vec<Check>) -> Vec<Check> {

@@ -40,6 +40,6 @@ fn row_name(zone: &str, row: &str) -> Text {
 }
 
 /// "Stalls, row A, seat 12".
-pub(super) fn seat_name(zone: &str, row: &str, number: &str) -> Text {
+pub fn seat_name(zone: &str, row: &str, number: &str) -> Text {
     say!(seat_in_row, row = row_name(zone, row), number)
 }

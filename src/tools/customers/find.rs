@@ -1,11 +1,12 @@
 //! One person's orders at every event that the agent may use.
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
 
 use serde_json::Value;
 
 use crate::pretix::Path;
+use crate::pretix::permission::CUSTOMERS;
 use crate::toolkit::prelude::*;
 use crate::tools::shared::order_search::finds_order;
 use crate::tools::shared::order_views::{self, OrderSummary};
@@ -36,29 +37,38 @@ pub async fn find_buyer(cx: Context, args: FindArgs) -> Result<Rows<BuyersOrder>
     let search = search.ok_or_else(|| Problem::invalid("search: is empty."))?;
     let sees_customers = cx.require_all_events().is_ok();
     // In one list for all events, even the number of matches would tell of the others.
-    let listings = match sees_customers {
+    let owners = match sees_customers {
         true => vec![Path::organizer()],
         false => cx.event_slugs().await?.iter().map(Path::event).collect(),
     };
+    let mut listings =
+        Vec::from_iter(owners.iter().map(|it| it.join("orders").with("search", search.text())));
+    let account = if sees_customers { account_of(&cx, &args.search).await? } else { None };
+    listings.extend(account.iter().map(|id| Path::organizer().join("orders").with("customer", id)));
     let (mut events, mut found, mut incomplete) = (HashMap::new(), Vec::new(), false);
-    for owner in listings {
+    let mut seen = HashSet::new();
+    for listing in listings {
         let listing =
-            owner.join("orders").with("search", search.text()).with("ordering", "-datetime");
+            listing.with("include_canceled_positions", true).with("ordering", "-datetime");
         let page = cx.reader().first(&listing, MOST_CANDIDATES).await?;
         incomplete |= page.count > MOST_CANDIDATES;
         for raw in page.results {
             let event = event_of(&cx, &mut events, &raw).await?;
-            let Ok(order) = event.locale.parse::<Order>(raw) else {
+            let Ok(mut order) = event.locale.parse::<Order>(raw.clone()) else {
                 incomplete = true;
                 continue;
             };
-            if finds_order(&search, &order) {
-                let customer = Some(order.customer.reveal().to_owned());
+            let customer = Some(order.customer.reveal().to_owned()).filter(|id| !id.is_empty());
+            let is_theirs =
+                finds_order(&search, &order) || account.is_some() && customer == account;
+            if is_theirs && seen.insert((event.slug.clone(), order.code.clone())) {
+                let mut tickets = raw["positions"].as_array().into_iter().flatten();
+                order.positions.retain(|_| tickets.next().is_some_and(|it| it["canceled"] != true));
                 let view = BuyersOrder {
                     event: event.slug.clone(),
                     event_name: event.name.clone(),
                     order: order_views::summary(&cx, event, &order),
-                    customer: customer.filter(|id| sees_customers && !id.is_empty()),
+                    customer: customer.filter(|_| sees_customers),
                 };
                 found.push((order.datetime.at, view));
             }
@@ -66,6 +76,17 @@ pub async fn find_buyer(cx: Context, args: FindArgs) -> Result<Rows<BuyersOrder>
     }
     found.sort_by_key(|(placed, _)| std::cmp::Reverse(*placed));
     Ok(Rows { incomplete, ..cx.slice(found).map(|(_, view)| view) })
+}
+
+/// The customer account with this address, if the token may see accounts. Its orders can have others.
+async fn account_of(cx: &Context, search: &Personal) -> Result<Option<String>> {
+    let Ok(address) = search.as_email() else { return Ok(None) };
+    match cx.reader().all(&CUSTOMERS.path().with("email", address.reveal())).await {
+        Err(problem) if problem.code == Code::NotAllowed => Ok(None),
+        accounts => {
+            Ok(accounts?.first().and_then(|it| it["identifier"].as_str()).map(str::to_owned))
+        }
+    }
 }
 
 async fn event_of<'a>(

@@ -8,6 +8,7 @@ use super::tickets::Ticket;
 use crate::actions::marks;
 use crate::clock::{self, Millis};
 use crate::pretix::{Path, parse};
+use crate::shop::order::Standing;
 use crate::toolkit::prelude::*;
 
 /// pretix annuls no older scan.
@@ -86,6 +87,10 @@ pub async fn check_in(cx: Context, args: CheckInArgs) -> Result<Part> {
             part.fact(say!(door_would_refuse), Text::join(&refusals, "; "))
         })
         .when(has_rules && is_entry && !args.force, |part| part.caution(Caution::DoorHasRules))
+        // Whoever may check tickets in unasked may not therefore override the door.
+        .when(args.force, |part| {
+            part.standing_for("update_checkin_list", Toolset::Door, Class::Guarded)
+        })
         .when(frees_seat, |part| part.note(say!(exit_frees_seat)))
         .irreversible(say!(check_in_is_final)))
 }
@@ -106,7 +111,7 @@ fn refusals(ticket: &Ticket, list: &CheckinList, direction: Direction) -> Vec<Te
     let reasons = [
         (
             order.status != OrderStatus::Paid && !may_be_unpaid,
-            say!(door_order_is, status = order.status),
+            say!(door_order_is, status = Standing::of(order.status, order.require_approval)),
         ),
         (!ticket.blocks().is_empty(), say!(door_ticket_blocked)),
         (

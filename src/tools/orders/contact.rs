@@ -97,6 +97,7 @@ pub async fn update(cx: Context, args: UpdateArgs) -> Result<Part> {
     if email.is_none() {
         return Ok(part);
     }
+    part = part.when(!order.customer.is_empty(), |part| part.note(say!(order_stays_in_account)));
     if args.renew_link {
         let step = Step::post(
             say!(renew_link),

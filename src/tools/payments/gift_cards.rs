@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::plan::Scope;
 use crate::plan::letter::Recipient;
 use crate::pretix::permission::GIFT_CARDS;
-use crate::pretix::{Path, parse};
+use crate::pretix::{Locale, Path, parse};
 use crate::toolkit::prelude::*;
 use crate::tools::shared::gift_cards::CardTerms;
 use crate::tools::shared::letters::Post;
@@ -31,7 +31,12 @@ pub struct CreateArgs {
 
 pub async fn create(cx: Context, args: CreateArgs) -> Result<Part> {
     let scope = cx.organizer(args.currency.clone()).await?;
-    let locale = scope.locale();
+    let event = match &args.event {
+        Some(slug) => Some(cx.event(slug).await?),
+        None => None,
+    };
+    let zone = event.as_ref().map_or(scope.locale().zone, |event| event.locale.zone.clone());
+    let locale = Locale { zone, ..scope.locale() };
     let value = args.value.money(&args.currency).map_err(|problem| problem.at("value"))?;
     if !value.is_positive() {
         return Err(Problem::invalid("value: must be more than zero."));
@@ -45,7 +50,8 @@ pub async fn create(cx: Context, args: CreateArgs) -> Result<Part> {
         }
         terms.expires = Some(end);
     }
-    let fields = Fields::new(&locale).plain("conditions", say!(card_conditions), args.conditions);
+    let fields =
+        Fields::new(&locale).plain("conditions", say!(card_conditions), args.conditions.clone());
     let step = terms.step(fields, value, &locale, false)?;
     let part =
         Part::new(scope, step.title.clone() + ".").step(step).irreversible(say!(card_is_final));
@@ -53,8 +59,7 @@ pub async fn create(cx: Context, args: CreateArgs) -> Result<Part> {
         return Ok(part.note(say!(card_code_is_shown_later)));
     };
     let address = address.as_email().map_err(|problem| problem.at("send_to"))?;
-    let slug = args.event.ok_or_else(|| Problem::invalid("event: is needed with send_to."))?;
-    let event = cx.event(&slug).await?;
+    let event = event.ok_or_else(|| Problem::invalid("event: is needed with send_to."))?;
     if event.currency != args.currency {
         return Err(Problem::invalid(format!(
             "event: sells in {}, so the card would not pay there.",
@@ -62,7 +67,9 @@ pub async fn create(cx: Context, args: CreateArgs) -> Result<Part> {
         )));
     }
     let news = say!(card_news, value = locale.money(value), event = "{event}");
-    let body = news + "\n\n" + terms.directions(&event.locale);
+    let paragraphs =
+        [news, terms.directions(&locale)].into_iter().chain(args.conditions.map(Text::from));
+    let body = Text::join(paragraphs, "\n\n");
     let to = Recipient::given(&address, &Personal::default(), String::new());
     Post::open(&cx, &event)?.tell(part, to, &say!(card_subject, event = "{event}"), &body)
 }

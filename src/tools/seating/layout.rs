@@ -28,8 +28,13 @@ pub struct WantedRow {
 
 pub struct Layout {
     pub json: Value,
-    /// The category of each seat, by its id.
-    pub seats: BTreeMap<String, String>,
+    /// By their ids.
+    pub seats: BTreeMap<String, Place>,
+}
+
+pub struct Place {
+    pub category: String,
+    pub name: Text,
 }
 
 /// The fields that pretix insists on. Only some of them matter here.
@@ -47,8 +52,7 @@ struct File {
 #[derive(Deserialize)]
 struct Zone {
     rows: Vec<FileRow>,
-    #[serde(rename = "name")]
-    _name: String,
+    name: String,
 }
 
 #[derive(Deserialize)]
@@ -83,11 +87,15 @@ impl Layout {
             Problem::invalid(format!("is not a pretix seating plan: {}.", visible(&cause)))
         })?;
         let mut seats = BTreeMap::new();
-        for row in file.zones.into_iter().flat_map(|zone| zone.rows) {
-            for FileSeat { seat_guid, seat_number, category } in row.seats {
+        for (zone, row) in
+            file.zones.iter().flat_map(|zone| zone.rows.iter().map(move |row| (zone, row)))
+        {
+            for FileSeat { seat_guid, seat_number, category } in &row.seats {
                 let is_sound = seat_guid.len() > 1 && seat_guid.trim() == seat_guid;
-                if !is_sound || seats.insert(seat_guid, category).is_some() {
-                    let (seat, row) = (excerpt(&seat_number), excerpt(&row.row_number));
+                let name = seat_name(&zone.name, &row.row_number, seat_number);
+                let place = Place { category: category.clone(), name };
+                if !is_sound || seats.insert(seat_guid.clone(), place).is_some() {
+                    let (seat, row) = (excerpt(seat_number), excerpt(&row.row_number));
                     return Err(Problem::invalid(format!(
                         "seat {seat} of row {row} comes twice, or has no id of its own."
                     )));
@@ -126,7 +134,9 @@ impl Layout {
     /// How many seats each has.
     pub fn categories(&self) -> BTreeMap<&str, usize> {
         let mut counts = BTreeMap::new();
-        self.seats.values().for_each(|category| *counts.entry(category.as_str()).or_default() += 1);
+        self.seats
+            .values()
+            .for_each(|place| *counts.entry(place.category.as_str()).or_default() += 1);
         counts
     }
 }

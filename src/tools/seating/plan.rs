@@ -23,7 +23,7 @@ pub struct SetArgs {
     #[serde(default)]
     #[schemars(length(max = 500))]
     rows: Vec<WantedRow>,
-    /// Category name to product id. A category that you leave out is not sold.
+    /// Category name to product id. The seats of a category that you leave out are not sold.
     #[serde(default)]
     products: BTreeMap<String, Id>,
     /// Date ids, in a series.
@@ -69,6 +69,15 @@ pub async fn set(cx: Context, args: SetArgs) -> Result<Part> {
         .when(!shows_seating_plans(&event), |part| part.note(say!(shop_cannot_show_seats)));
     for occasion in &occasions {
         part = occasion.keeping_sold_seats(part, &event, (&layout, &products)).await?;
+        let old =
+            occasion.raw["seat_category_mapping"].as_object().into_iter().flat_map(Map::values);
+        let freed = old
+            .filter_map(Value::as_u64)
+            .map(Id)
+            .filter(|id| !products.values().any(|it| it == id));
+        for product in freed.map(|id| shop.names.product(id, None)) {
+            part = part.note(say!(product_loses_seats, product));
+        }
         let mapping: Map<_, _> =
             products.iter().map(|(name, id)| (name.clone(), id.0.into())).collect();
         let fields = Fields::new(&event.locale)
@@ -192,7 +201,7 @@ impl Occasion {
             .next("Keep that seat, or first move its ticket with change_order."));
         }
         let product_of =
-            |seat: &PlanSeat| products.get(layout.seats.get(&seat.seat_guid)?).copied();
+            |seat: &PlanSeat| products.get(&layout.seats.get(&seat.seat_guid)?.category).copied();
         let regraded = kept().filter(|seat| product_of(seat) != seat.product).count();
         let ids = Text::join(products.values(), ",");
         let tickets = (event.collection::<Position>().with("item__in", ids))
@@ -202,15 +211,27 @@ impl Occasion {
         let seated =
             seated.filter(|seat| products.values().any(|id| Some(*id) == seat.product)).count();
         let unseated = event.reader.count(&tickets).await?.saturating_sub(seated);
+        let renamed = kept().filter_map(|seat| {
+            let name = layout.seats.get(&seat.seat_guid).map(|place| place.name.clone());
+            Some(vec![seat.name(), name.filter(|name| *name != seat.name())?])
+        });
+        let renamed: Vec<_> = renamed.collect();
+        let has_plan = !self.raw["seating_plan"].is_null();
         Ok(part
+            // A seat that is sold meanwhile may be one that the new plan lacks or renames.
+            .when(has_plan, |part| {
+                part.check(Check::rows(say!(the_taken_seats), &listing, &taken, &["orderposition"]))
+            })
+            .when(!renamed.is_empty(), |part| {
+                part.note(say!(sold_seats_are_renamed, count = renamed.len(), place))
+                    .table(Table::new(say!(taken_already), [say!(before), say!(after)], renamed))
+            })
             .when(unseated > 0, |part| {
                 part.note(say!(tickets_have_no_seat, count = unseated, place))
             })
             .when(regraded > 0, |part| {
                 part.note(say!(sold_seats_change_product, count = regraded, place))
             })
-            .when(!self.raw["seating_plan"].is_null(), |part| {
-                part.irreversible(say!(old_seats_are_dropped))
-            }))
+            .when(has_plan, |part| part.irreversible(say!(old_seats_are_dropped))))
     }
 }

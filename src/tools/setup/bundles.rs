@@ -44,6 +44,7 @@ pub async fn set(cx: Context, args: SetArgs) -> Result<Part> {
     let mut part = Part::on(&event, &item, say!(set_bundles, product = item.title()))
         .check(Check::fields(&item, &["bundles", "default_price"]))
         .outcome(say!(comes_with), describe(&item.bundles), describe(&wanted))
+        .outcome(say!(bundled_at_list_prices), worth(&shop, &item.bundles), worth(&shop, &wanted))
         .when(cheapest.is_some_and(|price| shares > price), |part| {
             part.note(say!(shares_exceed_price, shares = event.locale.money(shares)))
         });
@@ -74,6 +75,14 @@ pub async fn set(cx: Context, args: SetArgs) -> Result<Part> {
         );
     }
     if part.steps.is_empty() { Err(already_so(&item.title())) } else { Ok(part) }
+}
+
+fn worth(shop: &Shop, bundles: &[Bundle]) -> Text {
+    let alone = |bundle: &Bundle| {
+        let seat = (bundle.bundled_item, bundle.bundled_variation, None);
+        shop.usual_price(seat, None, None).unwrap_or_default().times(bundle.count)
+    };
+    shop.event.locale.money(bundles.iter().map(alone).sum())
 }
 
 fn describe(shop: &Shop, bundle: &Bundle) -> Text {

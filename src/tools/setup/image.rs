@@ -97,5 +97,6 @@ fn read(text: &str) -> Result<Picture> {
     if bytes.len() > MOST_BYTES {
         return Err(Problem::invalid("is larger than 2 MB."));
     }
-    Picture::of(bytes).ok_or_else(|| Problem::invalid("is not a PNG, JPEG or GIF file."))
+    Picture::of(bytes)
+        .ok_or_else(|| Problem::invalid("is not a PNG, JPEG or GIF file, or is cut short."))
 }

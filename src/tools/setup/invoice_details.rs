@@ -108,9 +108,11 @@ impl SetArgs {
             ("tax_id", &self.tax_id),
         ];
         for (name, text) in texts.iter().chain(&prefixes) {
-            if text.as_deref().is_some_and(names_bank_account) {
+            let (text, is_words) =
+                (text.as_deref().unwrap_or_default(), matches!(*name, "name" | "street" | "city"));
+            if names_bank_account(text) || is_words && has_long_number(text) {
                 return Err(Problem::not_allowed(format!(
-                    "{name}: holds bank details, which agents may not set."
+                    "{name}: seems to hold bank details, which agents may not set."
                 ))
                 .next("Ask the organiser to enter them in pretix."));
             }
@@ -141,15 +143,27 @@ fn is_prefix(text: &str) -> bool {
     plain.chars().all(|c| c.is_ascii_alphanumeric() || "-_./#".contains(c))
 }
 
-/// By the usual words, or by a number that passes an IBAN's own check.
+/// By the usual words beside a number, or by a number that passes an IBAN's own check.
 fn names_bank_account(text: &str) -> bool {
-    const WORDS: [&str; 7] =
-        ["IBAN", "BIC", "SWIFT", "BLZ", "KONTO", "KONTONUMMER", "BANKVERBINDUNG"];
+    const WORDS: [&str; 10] = [
+        "IBAN",
+        "BIC",
+        "SWIFT",
+        "BLZ",
+        "KONTO",
+        "KTO",
+        "BANKVERBINDUNG",
+        "ACCOUNT",
+        "ACCT",
+        "ROUTING",
+    ];
     let text = text.to_uppercase();
-    let words: Vec<&str> =
-        text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    let is_labelled = words.iter().any(|word| WORDS.contains(word))
-        && text.chars().filter(char::is_ascii_digit).count() >= 7;
+    let words = Vec::from_iter(
+        text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|it| !it.is_empty()),
+    );
+    let is_label = |word: &&str| {
+        WORDS.contains(word) || word.starts_with("IBAN") || word.starts_with("KONTON")
+    };
     let is_iban_from = |start: usize| {
         let mut joined = String::new();
         words.iter().skip(start).any(|word| {
@@ -157,7 +171,13 @@ fn names_bank_account(text: &str) -> bool {
             is_iban(&joined)
         })
     };
-    is_labelled || (0..words.len()).any(is_iban_from)
+    words.iter().any(is_label) && text.chars().filter(char::is_ascii_digit).count() >= 6
+        || (0..words.len()).any(is_iban_from)
+}
+
+/// No name, street or city has eight digits in a row, with or without spaces between them.
+fn has_long_number(text: &str) -> bool {
+    text.replace(' ', "").split(|c: char| !c.is_ascii_digit()).any(|digits| digits.len() >= 8)
 }
 
 fn is_iban(text: &str) -> bool {
@@ -171,7 +191,7 @@ fn is_iban(text: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::names_bank_account;
+    use super::{has_long_number, names_bank_account};
 
     #[test]
     fn a_bank_account_is_told_from_an_address() {
@@ -179,6 +199,9 @@ mod tests {
             "Pay to de02 1203 0000 0000 2020 51 only",
             "Kai 1\nGB33BUKB20201555555555",
             "Konto 12345678",
+            "Account number 123456, sort code 20-20-15",
+            "Kto.-Nr. 202051",
+            "IBANDE02120300000000202051",
         ] {
             assert!(names_bank_account(text), "{text}");
         }
@@ -187,5 +210,9 @@ mod tests {
         {
             assert!(!names_bank_account(text), "{text}");
         }
+        assert!(
+            has_long_number("Pier 7, DE02 1203 0000")
+                && !has_long_number("Unit 1204, 1250-1260 Main")
+        );
     }
 }

@@ -84,6 +84,8 @@ impl<'a> CardRefunds<'a> {
         let (event, amount) = ("{event}", locale.money(amount));
         let news = say!(refund_card_news, amount, event, code = "{order_code}");
         let body = news + "\n\n" + self.terms.directions(&locale);
+        // A rule that lets small refunds run was not written for money that anyone can spend.
+        let part = part.standing_for("create_gift_card", Toolset::Orders, Class::HighRisk);
         self.post.tell_buyer(part, order, &say!(refund_card_subject, event), &body)
     }
 }
