@@ -5,6 +5,7 @@ import secrets
 from dataclasses import dataclass, field
 
 from rig.client import Client, ToolError
+from rig.process import wait_for
 from rig.server import Server
 
 from .calls import Call
@@ -27,6 +28,19 @@ class Answer:
 
 
 def make_call(server: Server, client: Client, call: Call) -> Answer:
+    answer = _run(server, client, call)
+
+    def has_mailed() -> bool:
+        mail = client.call("get_pending_action", pending_action_id=answer.action).get("mail")
+        return not (mail and mail["queued"])
+
+    # The server's own mails leave after the action has ended.
+    if answer.action:
+        wait_for("the action's last mail", has_mailed, 60)
+    return answer
+
+
+def _run(server: Server, client: Client, call: Call) -> Answer:
     mark = secrets.token_hex(8)
     try:
         result = client.call(call.tool, request_id=mark, **call.arguments)

@@ -1,5 +1,6 @@
 """What a shop sells at one moment, at what price, and what its vouchers give away."""
 
+from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
@@ -42,6 +43,13 @@ class Catalog:
             for item in items
             for variation in [v.pk for v in item.variations.all()] or [None]
         ]
+        self.bundles = {
+            item.pk: Counter(
+                (b.bundled_item_id, b.bundled_variation_id, b.count, b.designated_price)
+                for b in item.bundles.all()
+            )
+            for item in items
+        }
         self.quotas = self._read_quotas(event)
         # In a series, the offer without a date has the price that dates fall back on.
         self.offers = [Offer(*one, date) for one in self.products for date in [None, *self.dates]]

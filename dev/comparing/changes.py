@@ -15,6 +15,7 @@ def show_order(order: Order, state: State) -> Iterator[str]:
         flags += [f"under {t.parent}"] * bool(t.parent) + [f"rounded {t.rounding}"] * bool(
             t.rounding
         )
+        flags += [f"on {state.holdings.seats.get(t.seat or 0)}"] * bool(t.seat)
         flags += [f"valid {t.validity[0]} to {t.validity[1]}"] * any(t.validity)
         yield f"ticket {id}: {state.catalog.name(t.offer)} {t.price} {', '.join(flags)}"
     for name in ("fees", "payments", "refunds"):
@@ -22,7 +23,7 @@ def show_order(order: Order, state: State) -> Iterator[str]:
             yield f"{name[:-1]} {id}: {entry.kind} {entry.amount} {entry.state}"
     if order.invoices:
         yield f"invoices: {['cancellation' if c else 'invoice' for c in order.invoices.values()]}"
-    for name in ("cards", "memberships"):
+    for name in ("cards", "memberships", "scans"):
         if getattr(order, name):
             yield f"{name}: {getattr(order, name)}"
 
@@ -37,6 +38,12 @@ def show_catalog(state: State) -> dict[str, str]:
         )
     for id, quota in catalog.quotas.items():
         facts[f"quota {id}"] = f"{quota[:4]} {sorted(quota.covers, key=str)}"
+    for id, bundles in catalog.bundles.items():
+        facts[f"bundles of {catalog.items[id].name}"] = str(sorted(bundles.elements(), key=str))
+    for id, seat in state.holdings.seats.items():
+        facts[f"seat {id}"] = str(seat)
+    for id, card in state.holdings.cards.items():
+        facts[f"gift card {id}"] = str(card.balance)
     for offer, price in catalog.prices.items():
         facts[catalog.name(offer)] = f"{price}, offered {catalog.is_offered(offer)}"
     return facts

@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from pretix.base import models
 
-from .state import OPEN_REFUNDS, ZERO, Order, State
+from .state import OPEN_REFUNDS, ZERO, Order, State, Ticket
 
 OPEN_PAYMENTS = ("created", "pending")
 
@@ -31,6 +31,20 @@ def total(amounts: Iterable[Decimal]) -> Decimal:
     return sum(amounts, ZERO)
 
 
+def place(ticket: Ticket, state: State) -> str | None:
+    """In the plan, so the same on every date."""
+    return state.holdings.seats[ticket.seat].guid if ticket.seat else None
+
+
+def card_refunds(before: State, after: State) -> list[tuple[Order, Decimal]]:
+    return [
+        (order, refund.amount)
+        for order in after.orders.values()
+        for id, refund in order.refunds.items()
+        if refund.kind == "giftcard" and id not in before.orders.get(order.id, Order()).refunds
+    ]
+
+
 class Effects:
     def __init__(self, before: State, after: State, named: set[int], unit: Decimal) -> None:
         """`named` are the orders that the preview speaks of."""
@@ -46,7 +60,10 @@ class Effects:
                 self._cards(old, new)
                 self._memberships(old, new)
                 self._documents(old, new)
+                self._scans(old, new)
         self._vouchers()
+        self._loose_cards()
+        self._holdings()
 
     def _slack(self, order: Order, lines: int) -> Decimal:
         """Tax rounding moves single prices, though never a total."""
@@ -61,7 +78,9 @@ class Effects:
         counts["door admits"].add(len(new.working - old.working))
         counts["door refuses"].add(len(refused))
         counts["door still admits"].add(len(old.working & new.working))
-        counts["check-ins"].add(new.check_ins - old.check_ins)
+        kept = old.live.keys() & new.live.keys()
+        moved = [place(old.live[id], self.before) != place(new.live[id], self.after) for id in kept]
+        counts["seats changed"].add(sum(moved))
         renewed = [
             new.tickets[id]
             for id, was in old.tickets.items()
@@ -81,12 +100,26 @@ class Effects:
         slack = self._slack(new, len(canceled)) if new.live else ZERO
         money["in cancelled tickets"].add(prices(old, canceled), slack=slack)
         if new.live:
-            money["in cancelled sales"].add(prices(old, canceled), slack=slack)
+            fees = [fee for id, fee in new.fees.items() if id not in old.fees]
+            kept_fee = total(f.amount for f in fees if f.kind == "cancellation")
+            money["in cancelled sales"].add(prices(old, canceled) - kept_fee, slack=slack)
         elif canceled or new.status != old.status:
             money["in cancelled sales"].add(fall)
         else:
             # Only a fee was left, and no ticket is cancelled now.
             money["in cancelled sales"].add(0, fall)
+
+    def _scans(self, old: Order, new: Order) -> None:
+        made = [scan for id, scan in new.scans.items() if id not in old.scans]
+        entries = [scan for scan in made if scan.type == "entry"]
+        forced = [scan for scan in entries if scan.is_forced or scan.needed_force]
+        self.counts["check-ins"].add(len(entries))
+        self.counts["exits"].add(len(made) - len(entries))
+        self.counts["entries forced"].add(len(forced))
+        self.counts["scans undone"].add(len(old.scans.keys() - new.scans.keys()))
+        if forced and new.status != "paid" and not new.working:
+            price = total(new.tickets[scan.ticket].price for scan in forced)
+            self.money["unpaid while the tickets work"].add(min(price, new.due))
 
     def _refund(self, old: Order, new: Order) -> Decimal:
         settled = total(
@@ -198,6 +231,30 @@ class Effects:
         if old.expires and old.expires != new.expires:
             # A deadline means nothing to an order that has nothing to pay.
             self.counts["deadlines renewed"].add(new.status == "pending", 1)
+
+    def _loose_cards(self) -> None:
+        old, new = self.before.holdings.cards, self.after.holdings.cards
+        rises = [card.balance - (old[id].balance if id in old else 0) for id, card in new.items()]
+        loaded = total(rise for rise in rises if rise > 0)
+        refunded = total(amount for _, amount in card_refunds(self.before, self.after))
+        self.counts["cards loaded"].add(len(new.keys() - old.keys()))
+        self.money["loaded onto gift cards"].add(loaded)
+        self.money["taken off gift cards"].add(total(-rise for rise in rises if rise < 0))
+        self.money["give-away at most"].add(loaded - refunded)
+
+    def _holdings(self) -> None:
+        old, new, counts = self.before.holdings, self.after.holdings, self.counts
+        for id, seat in new.seats.items():
+            was_blocked = id in old.seats and old.seats[id].blocked
+            counts["seats blocked"].add(seat.blocked and not was_blocked)
+            counts["seats unblocked"].add(was_blocked and not seat.blocked)
+        counts["scanners added"].add(len(new.scanners - old.scanners))
+        if given := new.memberships - old.memberships:
+            counts["memberships given"].add(len(given))
+            # No figure bounds it: it also opens products that do not exist yet.
+            self.money["give-away at most"].add(Decimal("Infinity"))
+        was, now = self.before.catalog.bundles, self.after.catalog.bundles
+        counts["bundles changed"].add(sum(was[id] != now[id] for id in was.keys() & now.keys()))
 
     def _vouchers(self) -> None:
         for id, old in self.before.vouchers.items():

@@ -14,7 +14,7 @@ SWITCHES = {
     "variations": 0.4,
     "fixed_validity": 0.3,
     "dynamic_validity": 0.25,
-    "seating": 0.15,
+    "seating": 0.25,
     "gift_cards": 0.25,
     "memberships": 0.2,
     "approval": 0.35,

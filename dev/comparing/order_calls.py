@@ -7,9 +7,12 @@ from rig.shop import Json
 
 from .catalog import Offer
 from .picker import Picker
+from .seat_calls import reseat
 from .state import OPEN_REFUNDS, Order
 
 UNPAID = ("pending", "expired")
+REFUNDS = ["none", "manual", "original", "giftcard"]
+STREET = {"street": "Pier 4", "zipcode": "12345", "city": "Port"}
 
 
 def named(offer: Offer) -> Json:
@@ -17,16 +20,26 @@ def named(offer: Offer) -> Json:
     return {key: id for key, id in fields.items() if id}
 
 
+def seated(pick: Picker, offer: Offer) -> Json:
+    return named(offer) | pick.seat_for(offer)
+
+
 def create_order(pick: Picker) -> Json:
     orders = []
     for _ in range(pick.rng.choice([1, 1, 1, 2])):
         order: Json = {"name": "Cy Guest"} | pick.maybe(0.2, company="Guest Ltd")
         order |= pick.maybe(0.9, email=f"new{pick.rng.randrange(10**6)}@example.org")
+        country = pick.rng.choice(["DE", "FR", "AT", "CH", "GB"])
+        order |= pick.maybe(0.4, address=STREET | {"country": country})
         offer = pick.offer()
-        if pick.chance(0.6):
+        first = seated(pick, offer)
+        if "seat" in first and pick.chance(0.5):
+            # The seat says which product is meant.
+            order |= {key: value for key, value in first.items() if key != "item"}
+        elif "seat" not in first and pick.chance(0.6):
             order |= named(offer) | {"quantity": pick.rng.choice([1, 1, 2, 3, 5])}
         else:
-            order["tickets"] = [named(offer), addon_for(pick, offer) or named(pick.offer())]
+            order["tickets"] = [first, addon_for(pick, offer) or seated(pick, pick.offer())]
         orders.append(order)
     payment = pick.rng.choice(["complimentary", "paid", "paid", "pending", "pending"])
     price = pick.maybe(0.25 * (payment != "complimentary"), price=pick.price())
@@ -41,19 +54,31 @@ def addon_for(pick: Picker, offer: Offer) -> Json | None:
 
 def change_order(pick: Picker) -> Json:
     order = pick.order(lambda order: order.live and order.status != "expired")
+    is_seating = pick.state.holdings.seats and pick.chance(0.5)
+    call = reseat(pick, order) if is_seating else ticket_changes(pick, order)
+    if "cancel" in call and pick.chance(0.6):
+        price = order.tickets[call["cancel"][0]].price
+        fee = pick.rng.choice([pick.part_of(price), pick.part_of(price), price])
+        call["cancellation_fee"] = str(fee.quantize(pick.shop.unit))
+    call |= pick.maybe(0.6 if "cancel" in call else 0.2, refund=pick.rng.choice(REFUNDS))
+    return {"code": order.code} | call | pick.maybe(0.25, keep_valid=True) | pick.mail()
+
+
+def ticket_changes(pick: Picker, order: Order) -> Json:
     tickets = list((order.live or order.tickets).values())
     mains = [ticket for ticket in tickets if not ticket.parent]
     pick.rng.shuffle(mains)
     call: Json = {}
     kinds = ["product", "product", "price", "add", "add"] + ["date"] * 2 * bool(pick.catalog.dates)
-    kinds += ["cancel"] * 2 * (len(tickets) > 1) + ["addon"] * ("addons" in pick.shop.features)
+    kinds += ["cancel"] * 4 * (len(tickets) > 1) + ["addon"] * ("addons" in pick.shop.features)
     for kind, ticket in zip(
         pick.rng.sample(kinds, pick.rng.choice([1, 1, 2])), mains, strict=False
     ):
         price, own = pick.maybe(0.25, price=pick.price()), {"position_id": ticket.id}
         if kind == "product":
             offer = pick.offer()._replace(date=None)
-            call.setdefault("change", []).append(own | named(offer) | price)
+            seat = pick.seat_for(offer._replace(date=ticket.offer.date))
+            call.setdefault("change", []).append(own | named(offer) | seat | price)
         elif kind == "date":
             other = pick.rng.choice([id for id in pick.catalog.dates if id != ticket.offer.date])
             call.setdefault("change", []).append(own | {"subevent": other} | price)
@@ -67,8 +92,8 @@ def change_order(pick: Picker) -> Json:
         elif kind == "addon" and (addon := addon_for(pick, ticket.offer)):
             call.setdefault("add", []).append(addon | {"addon_to": ticket.id} | price)
         else:
-            call.setdefault("add", []).append(named(pick.offer()) | price)
-    return {"code": order.code} | call | pick.maybe(0.25, keep_valid=True) | pick.mail()
+            call.setdefault("add", []).append(seated(pick, pick.offer()) | price)
+    return call
 
 
 def sequel(pick: Picker) -> Json:
@@ -86,6 +111,8 @@ def refund_order(pick: Picker) -> Json:
     ]
     if by_bank and pick.chance(0.5):
         call["provider"] = "original"
+    elif pick.chance(0.3):
+        call["provider"] = "giftcard"
     else:
         call |= pick.maybe(0.4, state="done")
     return call | (sequel(pick) if order.status != "canceled" else {})
@@ -109,7 +136,7 @@ def cancel_order(pick: Picker) -> Json:
 
 
 def cancel_orders(pick: Picker) -> Json:
-    call = {"refund": pick.rng.choice(["none", "manual", "original"])} | pick.mail()
+    call = {"refund": pick.rng.choice(REFUNDS)} | pick.mail()
     if pick.catalog.dates and not pick.taken and pick.chance(0.5):
         pick.taken |= pick.state.orders.keys()
         return call | {"subevent": pick.rng.choice(list(pick.catalog.dates))}
@@ -185,8 +212,14 @@ def reissue_ticket(pick: Picker) -> Json:
 
 
 def check_in_attendee(pick: Picker) -> Json:
-    ticket = pick.ticket(lambda ticket: ticket.works)
-    return {"position_id": ticket.id, "checkin_list_id": pick.shop.hall.pk}
+    how: Json = pick.rng.choice([{}, {}, {"force": True}, {"force": True}, {"type": "exit"}])
+    ticket = pick.ticket(lambda ticket: ticket.works or "force" in how)
+    return {"position_id": ticket.id, "checkin_list_id": pick.shop.hall.pk} | how
+
+
+def undo_checkin(pick: Picker) -> Json:
+    order = pick.order(lambda order: order.scans)
+    return {"position_id": pick.rng.choice(list(order.scans.values())).ticket}
 
 
 # Each tool with its weight.
@@ -210,5 +243,6 @@ ORDER_CALLS: dict[str, tuple[float, Callable[[Picker], Json]]] = {
     "block_ticket": (2, block_ticket),
     "unblock_ticket": (2, unblock_ticket),
     "reissue_ticket": (1.5, reissue_ticket),
-    "check_in_attendee": (1.5, check_in_attendee),
+    "check_in_attendee": (4, check_in_attendee),
+    "undo_checkin": (2, undo_checkin),
 }

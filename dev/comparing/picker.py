@@ -7,16 +7,19 @@ from typing import Any
 from rig.shop import Json
 
 from .catalog import Offer
+from .holdings import Seat
 from .shop import Shop
 from .state import Order, State, Ticket
 
 
 class Picker:
-    """Picks the targets of one action; never the same order twice."""
+    """Picks the targets of one action; never the same order twice, unless it is `focus`."""
 
     def __init__(self, shop: Shop, state: State) -> None:
         self.shop, self.state, self.catalog, self.rng = shop, state, state.catalog, shop.rng
         self.taken: set[int] = set()
+        self.focus: Order | None = None
+        self.seats_taken: set[Seat] = set()
 
     def chance(self, share: float) -> bool:
         return self.rng.random() < share
@@ -38,6 +41,7 @@ class Picker:
         """Now and then one that does not suit, which the server must refuse or get right."""
         is_careless = self.chance(0.04)
         free = [order for order in self.state.orders.values() if order.id not in self.taken]
+        free = [self.focus] if self.focus else free
         order = self.rng.choice([order for order in free if is_careless or suits(order)])
         self.taken.add(order.id)
         return order
@@ -47,12 +51,32 @@ class Picker:
         tickets = list(order.tickets.values())
         return self.rng.choice([t for t in tickets if suits(t) and not t.canceled] or tickets)
 
+    def seat(self, suits: Callable[[Seat], object]) -> Seat:
+        """One that is sold as a product and that nobody has, though it may be blocked."""
+        sold = {t.seat for order in self.state.orders.values() for t in order.live.values()}
+        free = [seat for id, seat in self.state.holdings.seats.items() if id not in sold]
+        free = [seat for seat in free if seat.product and seat not in self.seats_taken]
+        seat = self.rng.choice([seat for seat in free if suits(seat)])
+        self.seats_taken.add(seat)
+        return seat
+
+    def seat_for(self, offer: Offer) -> Json:
+        """Empty for a product that needs none."""
+
+        def suits(seat: Seat) -> bool:
+            return (seat.product, seat.date) == (offer.item, offer.date)
+
+        is_seated = any(map(suits, self.state.holdings.seats.values()))
+        return {"seat": self.seat(suits).guid} if is_seated else {}
+
     def offer(self) -> Offer:
         catalog = self.catalog
         offers = [o for o in catalog.offers if catalog.is_open(o) and catalog.is_sold_alone(o)]
         weights = {
             "Regular": 3,
             "Premium": 3,
+            "Stalls": 3,
+            "Balcony": 3,
             "Club year": 2,
             "Poster": 0.2,
             "Sticker": 0.2,

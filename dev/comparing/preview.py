@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import NamedTuple
 
-# How each counted sentence starts, with N for the number.
+# How each counted sentence starts: a pattern, with N for the number.
 SENTENCES = {
     "pretix issues N ticket": "tickets issued",
     "pretix cancels N ticket": "tickets cancelled",
@@ -28,8 +28,18 @@ SENTENCES = {
     "Buyers get back N voucher use": "voucher uses returned",
     "The shop stops taking N voucher": "vouchers stopped",
     "More products can be bought with N voucher": "vouchers widened",
+    "What comes with N product": "bundles changed",
+    "N tickets? (?:is|are) let in whatever": "entries forced",
+    "pretix records N exit": "exits",
+    "N scans? no longer count": "scans undone",
+    "N scanners? can be paired": "scanners added",
+    "N seats? (?:is|are) taken off sale": "seats blocked",
+    "N seats? (?:is|are) no longer blocked": "seats unblocked",
+    "N tickets? changes? (?:its|their) seat": "seats changed",
+    "pretix adds N membership": "memberships given",
 }
 UNKNOWN_FLOW = "may be at stake"
+SCHEDULED = r"A scheduled mail, of which pretix would send (\d+) cop(?:y|ies) with today's orders"
 
 
 class Sum(NamedTuple):
@@ -64,6 +74,10 @@ class Preview:
         self.certain: Counter[str] = Counter()
         self.possible: Counter[str] = Counter()
         self.mails, self.possible_mails, self.offers = Mails(), Mails(), 0
+        self.announced = self.scheduled = 0
+        # The cells under each heading.
+        self.tables: dict[str, list[list[str]]] = {}
+        self._table: list[list[str]] = []
         # A claim that is not understood must not pass as true.
         self.unread: list[str] = []
         summary, *lines = text.partition("\nRequest details")[0].split("\n")
@@ -102,6 +116,10 @@ class Preview:
             self._read_count(rest, self.certain if head == "Result" else self.possible)
         elif re.match(r"\d+\. ", line):
             self.parts.append(Part(line))
+        elif heading := re.fullmatch(r"  (\S.* \(.* \| .*\)):", line):
+            self._table = self.tables.setdefault(heading[1], [])
+        elif line.startswith("    "):
+            self._table.append(line.strip().split(" | "))
         elif row := re.fullmatch(r"  (Possibly · )?(\S.*?): (?:(.*) → )?(.*)", line):
             self.parts[-1].rows.append(Row(row[2], row[3], row[4], not row[1]))
 
@@ -117,12 +135,16 @@ class Preview:
             mails.count, mails.named = int(found[2]), found[3].split(", ")
         elif found := re.fullmatch(r"up to (\d+) waiting-list offers? later", text):
             self.offers = int(found[1])
+        elif found := re.fullmatch(r"At most (\d+) messages?", text):
+            self.announced = int(found[1])
+        elif found := re.fullmatch(SCHEDULED, text):
+            self.scheduled = int(found[1])
         elif text != "None":
             self.unread.append(text)
 
     def _read_count(self, text: str, counts: Counter[str]) -> None:
         for start, name in SENTENCES.items():
-            if found := re.match(start.replace(" N ", r" (\d+) "), text):
+            if found := re.match(start.replace("N ", r"(\d+) "), text):
                 counts[name] += int(found[1])
                 return
         self.unread.append(text)

@@ -16,6 +16,7 @@ from .totals import Difference
 
 ZONE = ZoneInfo("Europe/Berlin")
 ORDER_LABELS = ("Status", "Order total", "Paid and not refunded", "Tickets")
+SEAT_LABEL = "Seat ["
 # For a length of validity: the shortest and the longest that one of its units can be.
 LENGTHS = {
     "month": (timedelta(days=27), timedelta(days=31, hours=1)),
@@ -29,7 +30,11 @@ def rows_by_order(preview: Preview, before: State, after: State) -> dict[int | N
     created = iter(id for id in after.orders if id not in before.orders)
     found: dict[int | None, list[Row]] = {}
     for part in preview.parts:
+        if any(row.label == "Goes to" for row in part.rows):
+            # In a mail's audience, a status says which orders are meant.
+            continue
         rows = [r for r in part.rows if r.label in ORDER_LABELS or r.label.endswith(" is valid")]
+        rows += [row for row in part.rows if SEAT_LABEL in row.label]
         named = [id for id, order in before.orders.items() if order.code in part.summary]
         if named or rows:
             found.setdefault(named[0] if named else next(created, None), []).extend(rows)

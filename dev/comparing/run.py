@@ -12,6 +12,7 @@ from random import Random
 from django.db import transaction
 from django_scopes import scopes_disabled
 from pretix.base.services.waitinglist import assign_automatically
+from pretix.plugins.sendmail.models import ScheduledMail
 
 from rig.client import Client
 from rig.mailbox import Mailbox
@@ -26,10 +27,13 @@ from .calls import TOOLS, UNDOABLE, Call, draw_call
 from .changes import show_catalog, show_changes
 from .effects import Effects
 from .features import draw_features
+from .fees import compare_fees
+from .letters import compare_letters
 from .picker import Picker
 from .preview import Preview
 from .rows import Rows
 from .sales import add_orders
+from .seats import compare_seats
 from .shop import Shop
 from .state import Observer, State
 from .tally import Tally
@@ -60,6 +64,9 @@ def compare_shops(
         "RATE_LIMIT_PER_MINUTE": "0",
         "PII_MODE": "full",
         "MIRROR_SYNC_SECONDS": "0",
+        "SMTP_URL": f"smtp://127.0.0.1:{mailbox.port}",
+        "MAIL_FROM": "Harbour Events <tickets@example.org>",
+        "NUDGE_SENDS_PER_MINUTE": "60000",
     }
     server = Server(folder, free_port(), settings_for(pretix.url, organizer) | settings)
     server.start()
@@ -127,13 +134,25 @@ class ShopRun:
             return 0
         return int(assign_automatically.apply(args=(self.shop.event.pk,), throw=True).get())
 
+    def _send_scheduled_mails(self) -> int:
+        """As pretix's cron would once they are due. Returns how many copies leave."""
+        mark = len(self.mailbox.received)
+        due = ScheduledMail.objects.filter(event=self.shop.event, rule__enabled=True)
+        for mail in due.filter(state=ScheduledMail.STATE_SCHEDULED):
+            mail.send()
+            mail.rule.enabled = False
+            mail.rule.save(update_fields=["enabled"])
+        return len(self.mailbox.received) - mark
+
     def _try(self, call: Call) -> None:
         before, mark = self.state, len(self.mailbox.received)
         with timed(self.tally, "calls"):
             answer = make_call(self.server, self.client, call)
         with timed(self.tally, "observing"):
-            recipients = [to for to, _ in self.mailbox.received[mark:]]
+            received = self.mailbox.received[mark:]
+            recipients = [to for to, _ in received]
             after = self.state = self.observer.look()
+            copies = self._send_scheduled_mails()
             offers = self._serve_waiting_list()
             del self.mailbox.received[mark:]
             preview = Preview(answer.preview)
@@ -145,12 +164,15 @@ class ShopRun:
                 found += [("unreadable", line) for line in preview.unread]
                 found += compare_money(preview, effects)
                 found += compare_counts(preview, effects)
-                found += compare_mail(preview, recipients, offers)
+                found += compare_mail(preview, recipients, offers, copies)
                 found += rows.compare()
+                found += compare_seats(preview, before, after)
+                found += compare_fees(self.shop, preview, before, after)
+                found += compare_letters(call, preview, before, after, received)
                 spans = (effects.money | effects.counts).items()
                 self.tally.seen.update(name for name, span in spans if span.least)
                 self.tally.seen.update(["mail"] * bool(recipients) + ["offers"] * bool(offers))
-            elif answer.state != "partial" and (recipients or has_changed(before, after)):
+            elif answer.state != "partial" and (recipients or copies or has_changed(before, after)):
                 found.append(("changed", f"it is {answer.state}, yet pretix has changed"))
             is_notable = self._count(call, answer, preview, found)
             if is_notable or self.verbose:
@@ -211,6 +233,6 @@ def has_changed(before: State, after: State) -> bool:
         # pretix closes a sold-out quota when anybody looks at it.
         catalog = {k: v for k, v in show_catalog(state).items() if not k.startswith("quota")}
         quotas = {id: q._replace(closed=False) for id, q in state.catalog.quotas.items()}
-        return state.orders, catalog, quotas
+        return state.orders, catalog, quotas, state.holdings
 
     return facts(before) != facts(after)

@@ -12,7 +12,7 @@ from pretix.base.services.quotas import QuotaAvailability
 from rig.shop import Json
 
 from .pricing import own_price, price_under
-from .shop import Shop
+from .shop import SEAT_CATEGORIES, Shop
 
 ALWAYS = ["paid"] * 5 + ["pending"] * 2 + ["expired", "canceled", "external_refund"]
 SOMETIMES = ["part_paid", "overpaid", "on_credit", "open_refund", "kept_fee", "part_paid_expired"]
@@ -78,6 +78,7 @@ def _place(shop: Shop, buyer: str, state: str, first: str = "") -> Any:
         body["customer"] = shop.event.organizer.customers.create(is_verified=True).identifier
     names = [name for name in shop.products if name not in NOT_SOLD_ALONE] + ["Regular", "Premium"]
     names += ["Club year"] * 2 * ("memberships" in features)
+    names += [*SEAT_CATEGORIES] * 2 * ("seating" in features)
     chosen = rng.choices(names, k=rng.choice([1, 1, 2, 2, 3]))
     chosen[0] = first or ("Press" if state == "approval" else chosen[0])
     for name in chosen:
@@ -115,6 +116,7 @@ def _add_ticket(shop: Shop, positions: list[Json], item: Any, address: Any) -> N
             fields["attendee_email"] = f"guest{rng.randrange(1000)}@example.org"
     if str(item.name) in ("Stalls", "Balcony"):
         seats = shop.event.seats.filter(product=item, subevent=date, orderposition=None)
+        seats = seats.filter(blocked=False)
         taken = [position.get("seat", "") for position in positions]
         seat = seats.exclude(seat_guid__in=taken).order_by("pk").first()
         if not seat:

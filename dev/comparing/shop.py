@@ -29,7 +29,7 @@ ORIGIN = {"x": 0, "y": 0}
 def row_of_seats(name: str) -> dict[str, Any]:
     seats = [
         {"seat_guid": f"{name}-{n}", "seat_number": str(n), "category": name, "position": ORIGIN}
-        for n in range(8)
+        for n in range(1, 9)
     ]
     return {"row_number": name, "position": ORIGIN, "seats": seats}
 
@@ -62,7 +62,7 @@ class Shop:
             name="Harbour Festival",
             currency=features.currency,
             date_from=self.start,
-            plugins=BANK_TRANSFER,
+            plugins=f"{BANK_TRANSFER},pretix.plugins.sendmail",
             has_subevents="series" in features,
             live=True,
         )
@@ -75,6 +75,8 @@ class Shop:
             if "seating" in features:
                 self._add_seats(date)
         self._add_vouchers()
+        self.card = organizer.model.issued_gift_cards.create(currency=features.currency)
+        self.card.transactions.create(value=self.money("40"), acceptor=organizer.model)
         lists = self.event.checkin_lists
         # The first is for simulated scans, which an earlier entry must not sway.
         self.door = lists.create(name="Gate", all_products=True, allow_multiple_entries=True)
@@ -247,6 +249,7 @@ class Shop:
                 layout_category=name, subevent=date, product=product
             )
         generate_seats(self.event, date, plan, mapping)
+        self.event.seats.filter(subevent=date, seat_number__in=["7", "8"]).update(blocked=True)
 
     def _add_vouchers(self) -> None:
         stand = self.event.quotas.filter(name="Stand").earliest("pk")

@@ -10,6 +10,7 @@ from pretix.base import models
 from pretix.base.services.checkin import CheckInError, perform_checkin
 
 from .catalog import Catalog, Offer, Voucher, read_vouchers
+from .holdings import Holdings, read_holdings
 from .shop import Shop
 
 ZERO = Decimal(0)
@@ -31,6 +32,9 @@ class Ticket:
     validity: tuple[datetime | None, datetime | None]
     secret: str
     is_card: bool
+    seat: int | None
+    number: int
+    email: str | None
     works: bool = False
 
 
@@ -40,6 +44,14 @@ class Entry(NamedTuple):
     state: str
     amount: Decimal
     kind: str
+
+
+class Scan(NamedTuple):
+    ticket: int
+    type: str
+    # Whether pretix was asked to override its rules, and whether it had to.
+    is_forced: bool | None
+    needed_force: bool
 
 
 @dataclass
@@ -63,7 +75,7 @@ class Order:
     cards: dict[int, tuple[int, Decimal]] = field(default_factory=dict)
     # Each membership's ticket, and whether it is in force.
     memberships: dict[int, tuple[int, bool]] = field(default_factory=dict)
-    check_ins: int = 0
+    scans: dict[int, Scan] = field(default_factory=dict)
 
     @property
     def live(self) -> dict[int, Ticket]:
@@ -100,6 +112,7 @@ class State:
     catalog: Catalog
     # Entries of the waiting list that have no voucher yet.
     waiting: list[int]
+    holdings: Holdings
 
 
 class Observer:
@@ -116,6 +129,7 @@ class Observer:
             read_vouchers(event, catalog),
             catalog,
             list(waiting.values_list("pk", flat=True)),
+            read_holdings(self.shop),
         )
 
     def _orders(self, catalog: Catalog) -> dict[int, Order]:
@@ -149,6 +163,9 @@ class Observer:
                 validity=(row["valid_from"], row["valid_until"]),
                 secret=row["secret"],
                 is_card=catalog.items[row["item_id"]].issue_giftcard,
+                seat=row["seat_id"],
+                number=row["positionid"],
+                email=row["attendee_email"],
             )
             ticket.works = not ticket.is_card and self._scan(order, ticket)
         entry = ("local_id", "state", "amount", "provider")
@@ -161,8 +178,9 @@ class Observer:
             order.fees[id] = Entry("canceled" if canceled else "live", *rest)
         for order, id, cancels in rows(models.Invoice.objects, "order", "pk", "is_cancellation"):
             order.invoices[id] = cancels
-        for (order,) in rows(models.Checkin.objects, "position__order"):
-            order.check_ins += 1
+        scan = ("position__order", "pk", "position", "type", "force_sent", "forced")
+        for order, id, *rest in rows(models.Checkin.objects, *scan):
+            order.scans[id] = Scan(*rest)
         if "gift_cards" in self.shop.features:
             cards = models.GiftCard.objects.annotate(left=Sum("transactions__value"))
             for order, id, ticket, left in rows(

@@ -40,13 +40,18 @@ def compare_counts(preview: Preview, effects: Effects) -> Iterator[Difference]:
             yield name, f"previewed {certain} and possibly {possible} more, really {real}"
 
 
-def compare_mail(preview: Preview, recipients: list[str], offers: int) -> Iterator[Difference]:
+def compare_mail(
+    preview: Preview, recipients: list[str], offers: int, copies: int
+) -> Iterator[Difference]:
+    """`copies` are those of a mail that has just been scheduled."""
     certain, possible, real = preview.mails, preview.possible_mails, Counter(recipients)
     unnamed = certain.count + possible.count - len(certain.named + possible.named)
     strangers = real - Counter(certain.named + possible.named)
     if len(recipients) < certain.count or Counter(certain.named) - real:
         yield "mail not sent", f"pretix mailed {recipients}"
-    elif strangers.total() > unnamed:
+    elif strangers.total() > unnamed + preview.announced:
         yield "mail not previewed", f"pretix mailed {recipients}"
     if offers > preview.offers:
         yield "waiting-list offers", f"previewed up to {preview.offers}, really {offers}"
+    if copies != preview.scheduled:
+        yield "scheduled mail", f"previewed {preview.scheduled} copies, really {copies}"
