@@ -105,6 +105,7 @@ def test_no_argument_leaves_the_organizer_or_the_allowlist(app, shop, organizer,
     foreign_ids = {"item_id": hidden.ticket, "position_id": foreign_order["positions"][0]["id"]}
     calls = {tool: next(sample(world)) for tool, sample in SAMPLES.items()}
     open_events = [event["slug"] for event in shop.all("events/") if event["slug"] != "hidden"]
+    definitions = app.agent.tools
     app.restart(
         PRETIX_EVENT_ALLOWLIST=",".join([*open_events, "fest", "copy"]), RATE_LIMIT_PER_MINUTE="0"
     )
@@ -118,7 +119,7 @@ def test_no_argument_leaves_the_organizer_or_the_allowlist(app, shop, organizer,
         "a?b#",
     ]
     for tool, arguments in calls.items():
-        takes = app.agent.tools[tool]["inputSchema"]["properties"]
+        takes = definitions[tool]["inputSchema"]["properties"]
         arguments = ({"event": "live"} if "event" in takes else {}) | arguments
         preview_only = {"dry_run": True} if "dry_run" in takes else {}
         for name in takes.keys() & {"event", "source_event"}:

@@ -52,6 +52,25 @@ def test_the_change_to_tickets_or_money_runs_last_and_mails_the_new_address(
     assert account(live, code) == ("p", "49.00") and not admits(live, code)
 
 
+def test_the_totals_leave_out_states_that_the_order_only_passes_through(app, live, address):
+    app.restart(PII_MODE="full")
+    code = live.add_order(tickets=3)
+    stays, _, goes = (ticket["id"] for ticket in tickets(live, code))
+    changes = [
+        call("update_order", code=code, email=address),
+        call("reissue_ticket", position_id=stays),
+        call("block_ticket", position_id=goes),
+        call("change_order", code=code, cancel=[goes], refund="manual"),
+    ]
+    result = app.with_approval("propose_changes", title="Support", changes=changes)
+    assert said(result, "Money") == ["49.00 EUR refund", "49.00 EUR in cancelled sales"]
+    assert said(result, "Result") == [
+        "pretix cancels 1 ticket.",
+        "The door still admits 2 tickets.",
+        "pretix replaces 2 barcodes, so old copies stop working.",
+    ]
+
+
 def test_nothing_runs_if_the_order_has_changed_under_any_of_the_calls(app, live):
     code = live.add_order()
     ticket = tickets(live, code)[0]["id"]

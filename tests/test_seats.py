@@ -83,6 +83,16 @@ def test_a_new_plan_says_who_moves_and_what_loses_its_seats_and_minds_new_sales(
     assert app.proxy.writes == []
 
 
+def test_a_plan_with_other_categories_runs_as_shown_and_counts_lapsed_tickets(app, live, box):
+    code = live.add_order(positions=[{"item": live.ticket, "seat": "A-3"}], status="n")
+    live.post(f"orders/{code}/mark_expired/")
+    plan = {"rows": [{"row": "A", "seats": 2}], "products": {"Seats": box}}
+    result = app.with_approval("set_seating_plan", event="live", **plan)
+    assert result["status"] == "executed" and "differences" not in result
+    assert any(note.startswith("1 ticket of an expired") for note in said(result, "Note"))
+    assert seats_of(live, code) == [None]
+
+
 def test_a_ticket_without_a_seat_cannot_be_bundled_with_the_first_plan(app, live):
     plan = call("set_seating_plan", rows=[{"row": "A", "seats": 2}])
     changes = [plan, call("create_order", orders=[{"name": "Al"}])]
@@ -146,6 +156,11 @@ def test_a_ticket_keeps_its_place_on_another_date(app, shop):
         positions=[{"item": series.ticket, "subevent": dates[0], "seat": "A-2"}]
     )
     move = [{"position_id": tickets(series, code)[0]["id"], "subevent": dates[1]}]
+    series.post(f"subevents/{dates[1]}/seats/bulk_block/", seat_guids=["A-2"])
+    assert "blocked" in app.refused(
+        "conflict", "change_order", event="series", code=code, change=move
+    )
+    series.post(f"subevents/{dates[1]}/seats/bulk_unblock/", seat_guids=["A-2"])
     app.with_approval("change_order", event="series", code=code, change=move)
     assert [free(app, event="series", subevent=date) for date in dates] == [["A-1", "A-2"], ["A-1"]]
 

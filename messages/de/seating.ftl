@@ -57,3 +57,7 @@ sold_seats_are_renamed = { $count ->
    *[other] { $count } vergebene Sitzplätze für { $place } heißen dann anders, man sitzt also woanders. Niemand wird benachrichtigt.
 }
 product_loses_seats = Für „{ $product }“ ist dann kein Sitzplatz mehr nötig. Der Shop verkauft es also ohne, so weit sein Kontingent reicht.
+lapsed_tickets_lose_seats = { $count ->
+    [one] { $count } Ticket einer abgelaufenen oder stornierten Bestellung für { $place } verliert seinen Sitzplatz. Wird die Bestellung reaktiviert, hat das Ticket keinen.
+   *[other] { $count } Tickets abgelaufener oder stornierter Bestellungen für { $place } verlieren ihre Sitzplätze. Wird eine solche Bestellung reaktiviert, haben ihre Tickets keinen.
+}

@@ -57,3 +57,7 @@ sold_seats_are_renamed = { $count ->
    *[other] { $count } seats that are taken for { $place } get other names, so their holders sit elsewhere. Nobody is told.
 }
 product_loses_seats = “{ $product }” no longer needs a seat, so the shop then sells it without one, as far as its quota allows.
+lapsed_tickets_lose_seats = { $count ->
+    [one] { $count } ticket of an expired or cancelled order for { $place } loses its seat. If the order is revived, the ticket has none.
+   *[other] { $count } tickets of expired or cancelled orders for { $place } lose their seats. If such an order is revived, its tickets have none.
+}

@@ -21,6 +21,13 @@ pub(super) async fn differences(
     let stores_fields = step.request.method == Method::Patch
         || (step.expects.is_none() || step.request.path.below_event().is_none())
             && step.witness.as_ref().is_some_and(|probe| !probe.is_of_object());
+    // pretix answers a new mapping of seats with the one that it had before.
+    let answer = match step.request.body.get("seat_category_mapping") {
+        Some(_) if step.request.method == Method::Patch => {
+            &readings.of(&Source::Object(step.request.path.clone()), reader).await?.clone()
+        }
+        _ => answer,
+    };
     let mut found = if stores_fields { step.stored_otherwise(answer) } else { Vec::new() };
     if let Some(expected) = &step.expects {
         let created = || answer["code"].as_str()?.to_owned().try_into().ok();

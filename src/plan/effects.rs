@@ -173,6 +173,17 @@ pub struct Effects {
     pub gives_away: Vec<Text>,
     /// The order whose link is mailed again.
     pub resends: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub joint: Option<Joint>,
+}
+
+/// Marks one of several parts on the same order.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Joint {
+    /// Its path.
+    pub order: String,
+    /// On the last of them: the sums and counts that stand for all of them in the totals.
+    pub together: Option<Box<Effects>>,
 }
 
 impl Effects {
@@ -246,8 +257,18 @@ impl<'a> Totals<'a> {
         };
         let mut totals = Self::default();
         let (mut certain, mut possible) = (BTreeMap::new(), BTreeMap::new());
+        let all: Vec<_> = all.collect();
+        let joints = all.iter().filter_map(|(effects, _)| effects.joint.as_ref());
+        let completed: BTreeSet<&String> =
+            joints.filter(|joint| joint.together.is_some()).map(|joint| &joint.order).collect();
         for (effects, scope) in all {
-            for (flow, currency, amount) in &effects.money {
+            let counted = match effects.joint.as_ref().filter(|it| completed.contains(&it.order)) {
+                Some(joint) => joint.together.as_deref(),
+                None => Some(effects),
+            };
+            let unpriced = effects.money.iter().filter(|(flow, ..)| *flow == Flow::Unknown);
+            let priced = counted.iter().flat_map(|counted| &counted.money);
+            for (flow, currency, amount) in priced.chain(unpriced) {
                 let sum = totals.money.entry((*flow, currency)).or_insert(Sum::ZERO);
                 *sum = *sum + *amount;
             }
@@ -258,16 +279,18 @@ impl<'a> Totals<'a> {
             totals.scheduled_mails.extend(&effects.scheduled_mails);
             effects.irreversible.iter().for_each(|line| add_new(&mut totals.irreversible, line));
             effects.notes.iter().for_each(|line| add_new(&mut totals.notes, line));
+            for message in effects.messages.iter().chain(&effects.possible) {
+                if let Message::Caution(caution) = message {
+                    add_new(&mut totals.notes, &caution.sentence(&scope.locale()));
+                }
+            }
+            let Some(counted) = counted else { continue };
             for (messages, counts) in
-                [(&effects.messages, &mut certain), (&effects.possible, &mut possible)]
+                [(&counted.messages, &mut certain), (&counted.possible, &mut possible)]
             {
                 for message in messages {
-                    match message {
-                        Message::Count(what, count) => *counts.entry(*what).or_insert(0) += count,
-                        Message::Caution(caution) => {
-                            add_new(&mut totals.notes, &caution.sentence(&scope.locale()));
-                        }
-                        _ => {}
+                    if let Message::Count(what, count) = message {
+                        *counts.entry(*what).or_insert(0) += count;
                     }
                 }
             }

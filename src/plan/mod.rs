@@ -29,7 +29,7 @@ use serde::{Deserialize, Serialize};
 use self::campaign::Campaign;
 pub use self::check::{Check, Probe, Source, field_digest};
 pub use self::diff::{Holdings, State, diff};
-pub use self::effects::{Effect, Effects, Flow, Sum, Totals};
+pub use self::effects::{Effect, Effects, Flow, Joint, Sum, Totals};
 pub use self::fields::{Extras, Fields, already_so};
 pub use self::forecast::{foresee, prices_check};
 use self::landmarks::Landmarks;

@@ -5,6 +5,7 @@
 
 mod catalog;
 mod holdings;
+mod joint;
 mod mail;
 mod order;
 mod subject;
@@ -104,7 +105,8 @@ struct Gathered<'a> {
 }
 
 /// Returns the checks on the shop that these effects rest on.
-async fn foresee_event(event: &Event, parts: Vec<(Subject, &mut Part)>) -> Result<Vec<Check>> {
+async fn foresee_event(event: &Event, mut parts: Vec<(Subject, &mut Part)>) -> Result<Vec<Check>> {
+    joint::join(parts.iter_mut().map(|(_, part)| &mut **part));
     let mut all = Vec::new();
     for (subject, part) in parts {
         let (order, catalog) = match subject {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::subject::Subject;
-use crate::domain::{Id, Problem, Result, say};
+use crate::domain::{Currency, Id, Problem, Result, say};
 use crate::plan::{Caution, Check, Effects, ExpectedOrder, Message, Part, State, Step, diff};
 use crate::pretix::models::Order;
 use crate::pretix::{Event, Method};
@@ -34,9 +34,25 @@ pub struct OrderForecast {
     /// Those that it issues, or changes a ticket to.
     pub(super) products: BTreeSet<Id>,
     pub(super) unknown: BTreeSet<String>,
+    /// `None` if a request is not known, or the order is one of many.
+    course: Option<Course>,
 }
 
 impl OrderForecast {
+    /// The effects from the state before the `earlier` parts to the state after this one.
+    pub(super) fn after(&self, earlier: &[&Self], currency: &Currency) -> Option<Effects> {
+        let earlier: Vec<&Course> =
+            earlier.iter().map(|one| one.course.as_ref()).collect::<Option<_>>()?;
+        let mut whole = self.course.clone()?;
+        whole.before.clone_from(&earlier.first()?.before);
+        let passed = earlier.iter().filter_map(|course| course.outcomes.first());
+        for old in passed.flat_map(|order| &order.tickets) {
+            let tickets = whole.outcomes.iter_mut().flat_map(|order| &mut order.tickets);
+            tickets.filter(|new| new.number == old.number).for_each(|new| new.remember(old));
+        }
+        Some(difference(&whole, currency))
+    }
+
     pub(super) async fn gather(event: &Event, part: &mut Part) -> Result<Self> {
         if let Some(forecast) = part.forecast.take() {
             return Ok(*forecast);
@@ -137,6 +153,7 @@ impl OrderForecast {
             unknown: record
                 .map(|record| fields::unknown_in("order", &record.raw))
                 .unwrap_or_default(),
+            course: (is_known && !part.skippable).then(|| course.clone()),
         };
         Ok((forecast, course))
     }
@@ -169,16 +186,15 @@ impl Part {
     }
 }
 
+fn difference(course: &Course, currency: &Currency) -> Effects {
+    let state = |order: Option<&OrderState>| State { order: order.cloned(), ..State::default() };
+    let before = state(course.before.as_ref());
+    let each = course.outcomes.iter().map(|order| diff(&before, &state(Some(order)), currency));
+    each.reduce(Effects::or).unwrap_or_default()
+}
+
 fn effects_of(shop: &Shop, course: &Course) -> Effects {
-    let before = State { order: course.before.clone(), ..State::default() };
-    let each = course.outcomes.iter().map(|order| {
-        diff(
-            &before,
-            &State { order: Some(order.clone()), ..State::default() },
-            &shop.event.currency,
-        )
-    });
-    let mut effects = each.reduce(Effects::or).unwrap_or_default();
+    let mut effects = difference(course, &shop.event.currency);
     let admits =
         |message: &Message| matches!(message, Message::Count(crate::plan::Counted::DoorAdmits, _));
     if shop.event.plugins.iter().any(|plugin| plugin.ends_with(".autocheckin"))

@@ -289,4 +289,12 @@ impl Ticket {
     pub(super) fn renew_barcode(&mut self) {
         self.has_new_barcode |= !self.has_card;
     }
+
+    /// Adds what earlier requests have done to it, which a reading of the order does not show.
+    pub fn remember(&mut self, earlier: &Self) {
+        self.has_new_barcode |= earlier.has_new_barcode;
+        self.checkins += earlier.checkins;
+        self.forced_entries += earlier.forced_entries;
+        self.exits += earlier.exits;
+    }
 }

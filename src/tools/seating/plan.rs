@@ -217,6 +217,7 @@ impl Occasion {
         });
         let renamed: Vec<_> = renamed.collect();
         let has_plan = !self.raw["seating_plan"].is_null();
+        let lapsed = if has_plan { self.lapsed_tickets_unseated(event, layout).await? } else { 0 };
         Ok(part
             // A seat that is sold meanwhile may be one that the new plan lacks or renames.
             .when(has_plan, |part| {
@@ -229,9 +230,20 @@ impl Occasion {
             .when(unseated > 0, |part| {
                 part.note(say!(tickets_have_no_seat, count = unseated, place))
             })
+            .when(lapsed > 0, |part| {
+                part.note(say!(lapsed_tickets_lose_seats, count = lapsed, place))
+            })
             .when(regraded > 0, |part| {
                 part.note(say!(sold_seats_change_product, count = regraded, place))
             })
             .when(has_plan, |part| part.irreversible(say!(old_seats_are_dropped))))
+    }
+
+    /// The tickets of expired and cancelled orders hold no seat, but would get theirs back.
+    async fn lapsed_tickets_unseated(&self, event: &Event, layout: &Layout) -> Result<usize> {
+        let lapsed = event.collection::<Position>().with("order__status__in", "e,c");
+        let tickets = event.reader.all(&lapsed.filter("subevent", self.date)).await?;
+        let seats = tickets.iter().filter_map(|ticket| ticket["seat"]["seat_guid"].as_str());
+        Ok(seats.filter(|guid| !layout.seats.contains_key(*guid)).count())
     }
 }

@@ -150,6 +150,10 @@ impl<'a> Draft<'a> {
         }
         self.booking.vacating.insert(ticket.id);
         let booked = wanted.map(|guid| self.booking.book(self.shop, seat, guid)).transpose()?;
+        if let Some(kept) = booked.as_ref().filter(|seat| seat.blocked && given.is_none()) {
+            return Err(Problem::conflict(format!("seat: {} is blocked there.", kept.name()))
+                .next("Name a free seat from list_seats, or this one to unblock and book it."));
+        }
         self.reseated.insert(ticket.id, booked);
         Ok(())
     }
