@@ -64,11 +64,18 @@ pub struct Table {
     pub title: Text,
     pub columns: Vec<Text>,
     pub rows: Vec<Vec<Text>>,
+    /// It concerns all parts, so it is not folded away with the one that holds it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_about_plan: bool,
 }
 
 impl Table {
     pub fn new(title: Text, columns: impl Into<Vec<Text>>, rows: Vec<Vec<Text>>) -> Self {
-        Self { title, columns: columns.into(), rows }
+        Self { title, columns: columns.into(), rows, is_about_plan: false }
+    }
+
+    pub fn about_plan(self) -> Self {
+        Self { is_about_plan: true, ..self }
     }
 }
 

@@ -22,7 +22,7 @@ use crate::actions::{
 use crate::audit::{Actor, Filter, Record};
 use crate::auth::{Agent, Role};
 use crate::domain::{Code, Problem, Text, ToText, say};
-use crate::plan::{Part, Plan, Row, Step, Totals};
+use crate::plan::{Part, Plan, Row, Step, Table, Totals};
 use crate::pretix::picture::Picture;
 use crate::tools::{self, FollowUp};
 
@@ -65,6 +65,11 @@ struct ActionPage<'a> {
 impl ActionPage<'_> {
     fn has_my_approval(&self) -> bool {
         self.action.is_approved_by(Actor::Operator(&self.frame.operator))
+    }
+
+    fn tables_about_plan(&self) -> Vec<&Table> {
+        let all = self.plan.parts.iter().flat_map(|part| &part.tables);
+        all.filter(|table| table.is_about_plan).collect()
     }
 
     fn count_unfinished(&self) -> usize {
