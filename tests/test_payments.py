@@ -3,8 +3,11 @@
 import json
 from datetime import date, timedelta
 
+from playwright.sync_api import expect
+
 from rig.proxy import forget_while
 from rig.shop import Event
+from support.app import sign_in
 from support.awkward import (
     PAYER,
     account,
@@ -217,6 +220,69 @@ def test_no_transfer_is_booked_twice(app, shop, live):
     live.post(f"orders/{code}/payments/", state="confirmed", amount="32.00", provider="manual")
     assert refusal(statement(first, second, third, imported, by_hand)).count("booked already") == 5
     assert received(live, code) == ["20.00"] * 3 + ["31.00", "32.00"]
+
+
+def test_a_batch_and_an_overlap_book_each_transfer_once(app, live):
+    batch, twice, own = (live.add_order(paid=False, tickets=2) for _ in range(3))
+    text = f"""{statement((3, "49.00", f"LIVE-{twice}"))}
+Buchungstag;Buchungstext;Verwendungszweck;Betrag
+{day(3)};GUTSCHR. UEBERWEISUNG;SVWZ+LIVE-{twice};49,00
+Buchungsdatum;Belastung;Gutschrift;Einzelbetrag;Beschreibung1
+{day(3)};;98.00;;Sammelgutschrift
+;;;49.00;LIVE-{batch}
+;;;49.00;Spende
+IBAN;Buchungstag;Name;Verwendungszweck;Betrag
+DE89370400440532013000;{day(3)};Zoe;LIVE-{own};49,00"""
+    result = app.with_approval("import_bank_statement", statement=text)
+    assert "earlier statement" in reasons(result)[4] and "account's own" in result["preview"]
+    again = as_mt940((3, "49.00", f"LIVE-{own}"))
+    assert "booked already" in app.refused("conflict", "import_bank_statement", statement=again)
+    assert [received(live, code) for code in (batch, twice, own)] == [["49.00"]] * 3
+
+
+def test_a_debit_counts_against_the_order_that_it_names(app, live):
+    kept, back, part = (live.add_order(paid=False, tickets=count) for count in (1, 1, 2))
+    credit = (3, "49.00", f"LIVE-{kept}")
+    text = statement(
+        credit,
+        (3, "49.00", f"LIVE-{back}"),
+        (3, "98.00", f"LIVE-{part}"),
+        (1, "-49.00", f"Erstattung LIVE-{back}"),
+        (1, "-49.00", f"Erstattung LIVE-{part}"),
+    )
+    result = app.with_approval("import_bank_statement", statement=text)
+    assert [received(live, code) for code in (kept, back, part)] == [["49.00"], [], []]
+    assert "also left the account (Line 6)" in reasons(result)[4]
+    assert "2 lines are money that went out" in result["preview"]
+    later = statement(credit, (1, "-49.00", f"Rueckueberweisung LIVE-{kept}"))
+    refusal = app.refused("conflict", "import_bank_statement", statement=later)
+    assert f"names LIVE-{kept}" in refusal and "needs a refund on record" in refusal
+
+
+def test_a_line_that_names_a_second_order_in_any_way_stays_unbooked(app, shop, live):
+    live.patch("settings/", invoice_generate="True", invoice_numbers_prefix="RE-")
+    code, other = live.add_order(paid=False, tickets=2), live.add_order(paid=False)
+    [invoice] = live.all("invoices/", order=other)
+    for second in (invoice["number"], f"GALA-{Event(shop, 'gala').add_order(paid=False)}"):
+        call = {"statement": statement((3, "98.00", f"LIVE-{code} und {second}")), "event": "live"}
+        assert "several orders" in app.refused("conflict", "import_bank_statement", **call)
+    [invoice] = live.all("invoices/", order=code)
+    text = statement((3, "98.00", f"LIVE-{code} {invoice['number']}"))
+    app.with_approval("import_bank_statement", statement=text)
+    assert received(live, code) == ["98.00"]
+
+
+def test_an_overpayment_is_not_buried(app, live, page):
+    over, *codes = (live.add_order(paid=False) for _ in range(6))
+    rest = [*((9, "5.00", f"Spende {n}") for n in range(42)), (2, "60.00", f"LIVE-{over}")]
+    refusal = app.refused("conflict", "import_bank_statement", statement=statement(*rest))
+    assert refusal.index("Line 44: It is more than") < refusal.index("Line 2:")
+    text = statement(*((3, "49.00", f"LIVE-{code}") for code in codes), *rest)
+    action = app.propose("import_bank_statement", statement=text)
+    app.add_operator()
+    sign_in(page, f"{app.url}/actions/{action}")
+    expect(page.get_by_text("It is more than the")).to_be_visible()
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
 def test_orders_are_found_in_a_large_event_without_the_plugin(app, organizer, live):

@@ -45,6 +45,8 @@ bank_date_ambiguous = Im Datum { $value } könnte der Tag oder der Monat vorn st
 bank_has_no_date = Der Buchungstag fehlt, wie bei einem Saldo oder einem vorgemerkten Umsatz.
 bank_not_final = Die Bank hat den Umsatz nicht gebucht: Er ist vorgemerkt oder fehlgeschlagen.
 bank_too_many_cells = Die Zeile hat mehr Felder, als es Überschriften gibt. Setzen Sie ein Feld, das das Trennzeichen enthält, in Anführungszeichen.
+bank_side_unknown = Es ist nicht erkennbar, ob das Geld ein- oder ausgegangen ist. Schreiben Sie + oder - vor den Betrag.
+bank_may_be_batch = Das ist offenbar die Summe mehrerer Überweisungen, deren Einzelbeträge fehlen. Exportieren Sie den Auszug mit den Details der Sammelbuchungen.
 bank_batch_does_not_add_up = Die Überweisungen dieser Sammelbuchung ergeben nicht deren Betrag.
 
 ## tools/payments/import
@@ -65,7 +67,11 @@ bank_book_part = { $count ->
     [one] Eine Überweisung von { $amount } auf die Bestellung { $code } buchen; { $left } bleiben offen.
    *[other] { $count } Überweisungen von zusammen { $amount } auf die Bestellung { $code } buchen; { $left } bleiben offen.
 }
-bank_where_unbooked_are = Die Zeilen, die nicht gebucht werden, stehen bei der ersten Änderung.
+bank_debits_name_orders = { $count ->
+    [one] { $count } Zahlungsausgang nennt eine Bestellung. Der Import erfasst dafür keine Erstattung.
+   *[other] { $count } Zahlungsausgänge nennen eine Bestellung. Der Import erfasst dafür keine Erstattungen.
+}
+bank_own_iban = Eine IBAN im Kontoauszug ist offenbar die des eigenen Kontos. Sie wird nicht bei den Zahlungen gespeichert, daher kann pretix diese nicht zurücksenden. Gehört sie dem Auftraggeber, nennen Sie die Spalte „Payer IBAN“.
 bank_names_no_currency = Der Kontoauszug nennt keine Währung. Für seine Beträge gilt daher die der jeweiligen Veranstaltung.
 bank_events_left_out = Rechnungsnummern sowie Bestellnummern ohne das Kürzel der Veranstaltung wurden nur in den { $most } jüngsten Veranstaltungen gesucht.
 bank_unbooked = Zeilen des Kontoauszugs, die nicht gebucht werden
@@ -77,6 +83,8 @@ bank_more_lines = { $count ->
    *[other] { $count } weitere Zeilen sind hier nicht aufgeführt.
 }
 bank_debit = Das ist kein Zahlungseingang.
+bank_debit_names_order = Dieser Zahlungsausgang nennt { $orders }. Geht damit eine schon gebuchte Zahlung zurück, muss bei der Bestellung eine Erstattung erfasst sein.
+bank_partly_taken_back = Für die Bestellung { $code } ist auch Geld vom Konto abgegangen ({ $place }), und in pretix ist keine Erstattung in dieser Höhe erfasst.
 bank_reversed_credit = Die Bank hat einen früheren Eingang storniert. Ist er schon gebucht, muss bei seiner Bestellung eine Erstattung erfasst werden.
 bank_reversal = Das ist eine Rückbuchung, keine Zahlung für eine Bestellung.
 bank_repeats = Ein früherer Auszug im selben Text enthält den Umsatz ebenfalls ({ $place }).

@@ -45,6 +45,8 @@ bank_date_ambiguous = Its date { $value } could be day first or month first. Giv
 bank_has_no_date = It has no booking date, like a balance or a transfer that is not final.
 bank_not_final = The bank has not booked it: it is pending, or has failed.
 bank_too_many_cells = It has more cells than there are headings. Put quotation marks around a cell that holds the separator.
+bank_side_unknown = It does not show whether the money came in or went out. Write + or - before its amount.
+bank_may_be_batch = It seems to be the sum of several transfers, which it does not list with their amounts. Export the statement with the details of batches.
 bank_batch_does_not_add_up = The transfers in this batch do not add up to its amount.
 
 ## tools/payments/import
@@ -65,7 +67,11 @@ bank_book_part = { $count ->
     [one] Book a transfer of { $amount } on order { $code }; { $left } stays open.
    *[other] Book { $count } transfers of { $amount } in all on order { $code }; { $left } stays open.
 }
-bank_where_unbooked_are = The lines that stay unbooked are listed with the first change.
+bank_debits_name_orders = { $count ->
+    [one] { $count } line is money that went out and names an order. The import records no refund for it.
+   *[other] { $count } lines are money that went out and name an order. The import records no refund for them.
+}
+bank_own_iban = An IBAN in the statement seems to be the account's own. It is not kept with the payments, so pretix cannot send those back. If it is the payer's, head its column “Payer IBAN”.
 bank_names_no_currency = The statement does not name its currency, so its amounts are taken to be in that of each event.
 bank_events_left_out = Invoice numbers, and codes without the event's short name, were looked for in the { $most } latest events only.
 bank_unbooked = Lines of the statement that stay unbooked
@@ -77,6 +83,8 @@ bank_more_lines = { $count ->
    *[other] { $count } more lines are not listed here.
 }
 bank_debit = It is no incoming payment.
+bank_debit_names_order = This money went out, and its reference names { $orders }. If it takes back a payment that is booked, the order needs a refund on record.
+bank_partly_taken_back = Money for order { $code } also left the account ({ $place }), and pretix has no refund of that amount on record.
 bank_reversed_credit = The bank has taken back an earlier transfer. If that one is booked, its order needs a refund on record.
 bank_reversal = It is money that came back, not a buyer's payment.
 bank_repeats = An earlier statement in the same text has it too ({ $place }).

@@ -17,7 +17,7 @@ use crate::tools::payments::statement::Transfer;
 pub const LEEWAY_DAYS: i32 = 5;
 
 /// What tells two transfers of one amount apart, in whichever format they come.
-struct Trace {
+pub struct Trace {
     day: Date,
     is_booking_day: bool,
     /// Four digits of a digest of the IBAN, which is too little to identify anyone.
@@ -25,7 +25,7 @@ struct Trace {
 }
 
 impl Trace {
-    fn of(transfer: &Transfer) -> Self {
+    pub fn of(transfer: &Transfer) -> Self {
         let iban = &transfer.payer.iban;
         let length = if iban.is_empty() { 0 } else { 4 };
         let account = token::digest(iban.reveal()).chars().take(length).collect();
@@ -46,7 +46,7 @@ impl Trace {
     }
 
     /// `None` if they are two transfers. Otherwise, the less the likelier they are one.
-    fn distance(&self, other: &Self) -> Option<(i32, bool)> {
+    pub fn distance(&self, other: &Self) -> Option<(i32, bool)> {
         let days = days_from(self.day, other.day).abs();
         let leeway = if self.is_booking_day && other.is_booking_day { 0 } else { LEEWAY_DAYS };
         let differ = self.account != other.account;

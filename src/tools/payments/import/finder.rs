@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
 use super::reference::{Readings, Reference};
+use crate::domain::Text;
 use crate::pretix::{PAGE_SIZE, Path};
 use crate::toolkit::prelude::*;
 
@@ -23,6 +24,8 @@ pub struct Finder<'a> {
     cx: &'a Context,
     /// Live ones first, and of those the latest.
     slugs: Vec<EventSlug>,
+    /// Only the first one's orders are booked. The others show whether a line names several.
+    is_limited: bool,
     /// Those that have been opened. `None` if the token may not read its orders.
     directories: HashMap<usize, Option<Directory>>,
 }
@@ -41,10 +44,12 @@ struct Directory {
 
 impl<'a> Finder<'a> {
     pub async fn new(cx: &'a Context, only: Option<&EventSlug>) -> Result<Self> {
+        let mut directories = HashMap::new();
+        let mut first = None;
         if let Some(slug) = only {
             let directory = Directory::open(cx, slug).await?;
-            let slugs = vec![directory.event.slug.clone()];
-            return Ok(Self { cx, slugs, directories: HashMap::from([(0, Some(directory))]) });
+            first = Some(directory.event.slug.clone());
+            directories.insert(0, Some(directory));
         }
         let mut slugs = cx.event_slugs().await?;
         let events = cx.reader().all(&Path::events()).await?;
@@ -52,7 +57,9 @@ impl<'a> Finder<'a> {
             let event = events.iter().find(|event| event["slug"] == slug.as_str());
             Reverse(event.map(|event| (event["live"] == true, event["date_from"].as_str())))
         });
-        Ok(Self { cx, slugs, directories: HashMap::new() })
+        slugs.retain(|slug| Some(slug) != first.as_ref());
+        let slugs = first.into_iter().chain(slugs).collect();
+        Ok(Self { cx, slugs, is_limited: only.is_some(), directories })
     }
 
     pub fn event(&self, place: usize) -> Option<&Event> {
@@ -60,7 +67,16 @@ impl<'a> Finder<'a> {
     }
 
     pub fn leaves_events_out(&self) -> bool {
-        self.slugs.len() > MOST_SEARCHED
+        !self.is_limited && self.slugs.len() > MOST_SEARCHED
+    }
+
+    /// As buyers write them, such as GALA-7JK3Q.
+    pub fn names(&self, orders: &[Match]) -> Text {
+        let name = |one: &Match| {
+            let slug = self.event(one.event).map_or("", |event| event.slug.as_str());
+            format!("{}-{}", slug.to_uppercase(), one.code)
+        };
+        first_few(orders.iter().map(name), 5).into()
     }
 
     /// Each order once.
@@ -71,18 +87,18 @@ impl<'a> Finder<'a> {
             found.extend(self.look_up(place, &spots, false).await?);
         }
         let searched = 0..self.slugs.len().min(MOST_SEARCHED);
-        // pretix prints an invoice number only beside the code of the same order.
-        if found.is_empty() {
-            for event in searched.clone() {
-                let Some(directory) = self.directory(event).await? else { continue };
-                let codes = directory.invoiced(&reference).await?.into_iter();
-                found.extend(codes.map(|code| Match { event, code, is_bare: false }));
-            }
+        for event in searched.clone() {
+            let Some(directory) = self.directory(event).await? else { continue };
+            let codes = directory.invoiced(&reference).await?.into_iter();
+            found.extend(codes.map(|code| Match { event, code, is_bare: false }));
         }
         let mut bare = reference.bare_codes();
         bare.retain(|readings| found.iter().all(|known| !readings.contains(&known.code)));
         for place in searched {
             found.extend(self.look_up(place, &bare, true).await?);
+        }
+        if self.is_limited && found.iter().all(|one| one.event != 0) {
+            found.clear();
         }
         let mut seen = HashSet::new();
         found.retain(|one| seen.insert((one.event, one.code.clone())));

@@ -3,14 +3,16 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::booked::{self, LEEWAY_DAYS, days_from};
-use super::unbooked::Unbooked;
+use super::debits::{self, Debit};
+use super::overlap;
+use super::unbooked::{Concern, Doubt, Unbooked};
 use crate::actions::marks;
 use crate::domain::say;
 use crate::shop::order::{Course, OrderRecord, OrderState, Standing};
 use crate::shop::{Claim, Room};
 use crate::toolkit::prelude::*;
 use crate::tools::payments::receipt::{Evidence, Receipt, finish, takes_transfers};
-use crate::tools::payments::statement::{Place, Transfer, squeezed};
+use crate::tools::payments::statement::{Place, Transfer};
 use crate::tools::shared::orders::about_order;
 
 /// No buyer pays in more parts, and each is followed through the model.
@@ -19,6 +21,7 @@ const MOST_FOR_ONE_ORDER: usize = 50;
 /// Money that came in, and whose reference names one order.
 pub struct Credit<'a> {
     pub place: Place,
+    pub section: usize,
     pub transfer: &'a Transfer,
     /// The code stood alone, so only the amount can confirm it.
     pub is_bare: bool,
@@ -31,15 +34,15 @@ pub struct Ledger<'a> {
     room: Option<Room>,
     /// The numbered seats of those orders.
     numbered_seats: BTreeSet<Id>,
-    debits: &'a [(Place, &'a Transfer)],
+    debits: Vec<Debit<'a>>,
     send_email: bool,
 }
 
 /// What concerns one order leaves its lines unbooked. Only an outage ends the import.
-fn reason(problem: Problem) -> Result<Text> {
+fn reason(problem: Problem) -> Result<Doubt> {
     match problem.code == Code::PretixUnavailable || problem.is_about_token() {
         true => Err(problem),
-        false => Ok(problem.cause),
+        false => Ok((Concern::Order, problem.cause)),
     }
 }
 
@@ -47,7 +50,7 @@ impl<'a> Ledger<'a> {
     pub async fn open(
         cx: &Context,
         event: &Event,
-        debits: &'a [(Place, &'a Transfer)],
+        debits: Vec<Debit<'a>>,
         send_email: bool,
     ) -> Result<Self> {
         let shop = Shop::gather(event, Dates::All).await?;
@@ -79,7 +82,7 @@ impl<'a> Ledger<'a> {
         &mut self,
         code: &OrderCode,
         credits: &[Credit<'_>],
-    ) -> Result<(Option<Part>, Vec<Option<Text>>)> {
+    ) -> Result<(Option<Part>, Vec<Option<Doubt>>)> {
         if credits.len() > MOST_FOR_ONE_ORDER {
             return Err(Problem::invalid(say!(
                 bank_too_many_for_order,
@@ -125,23 +128,23 @@ impl<'a> Ledger<'a> {
         Ok((Some(part), doubts))
     }
 
-    /// Says of each credit whether it is in pretix already, or has left the account again.
-    fn settled(&self, order: &Order, credits: &[Credit]) -> Vec<Option<Text>> {
+    /// Says of each credit whether it is a repeat, is in pretix already, or has left the account again.
+    fn settled(&self, order: &Order, credits: &[Credit]) -> Vec<Option<Doubt>> {
+        let repeat = |first: Place| (Concern::Settled, say!(bank_repeats, place = first.name()));
+        let mut doubts =
+            Vec::from_iter(overlap::repeats(credits).into_iter().map(|first| first.map(repeat)));
         let transfers: Vec<&Transfer> = credits.iter().map(|credit| credit.transfer).collect();
+        let (single, open): (Vec<&Transfer>, Vec<_>) =
+            transfers.iter().copied().zip(&mut doubts).filter(|(_, doubt)| doubt.is_none()).unzip();
         let payments =
-            booked::payments_for(order, &self.marks, &transfers, &self.shop.event.locale.zone);
+            booked::payments_for(order, &self.marks, &single, &self.shop.event.locale.zone);
         let known = |payment| say!(bank_booked_already, code = order.code, payment);
-        let mut doubts: Vec<Option<Text>> =
-            payments.into_iter().map(|payment| payment.map(known)).collect();
-        for (place, debit) in self.debits {
-            let mut open =
-                transfers.iter().zip(&mut doubts).rev().filter(|(_, doubt)| doubt.is_none());
-            if let Some((_, doubt)) =
-                open.find(|(credit, _)| takes_back(debit, credit, &order.code))
-            {
-                *doubt = Some(say!(bank_taken_back, place = place.name()));
-            }
+        for (doubt, payment) in open.into_iter().zip(payments) {
+            *doubt = payment.map(|payment| (Concern::Settled, known(payment)));
         }
+        let refunds = order.refunds.iter().filter(|refund| refund.counts());
+        let refunds = refunds.map(|refund| refund.amount).collect();
+        debits::hold_back(&self.debits, &order.code, refunds, &transfers, &mut doubts);
         doubts
     }
 
@@ -221,15 +224,4 @@ impl<'a> Ledger<'a> {
         self.numbered_seats.extend(numbered().map(|(_, seat)| seat));
         Ok(())
     }
-}
-
-/// Whether the debit is the credit's reversal or refund.
-fn takes_back(debit: &Transfer, credit: &Transfer, code: &OrderCode) -> bool {
-    if debit.amount != -credit.amount || debit.day < credit.day {
-        return false;
-    }
-    let [reference, original] = [debit, credit].map(|one| squeezed(one.reference.reveal()));
-    let iban = &credit.payer.iban;
-    let is_same_account = !iban.is_empty() && iban.reveal() == debit.payer.iban.reveal();
-    is_same_account || reference.contains(code.as_str()) || reference.contains(&original)
 }

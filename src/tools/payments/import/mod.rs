@@ -1,17 +1,20 @@
 //! Matching the lines of a bank statement to orders.
 
 mod booked;
+mod debits;
 mod finder;
 mod ledger;
+mod overlap;
 mod reference;
 mod unbooked;
 
 use std::collections::{BTreeMap, HashMap};
 
+use self::debits::Debit;
 use self::finder::{Finder, MOST_SEARCHED, Match};
 use self::ledger::{Credit, Ledger};
-use self::unbooked::Unbooked;
-use super::statement::{self, DateOrder, Line, Place, Transfer, squeezed};
+use self::unbooked::{Concern, Unbooked};
+use super::statement::{self, DateOrder, Line, Transfer, squeezed};
 use crate::domain::say;
 use crate::toolkit::prelude::*;
 use crate::tools::shared::orders::yes;
@@ -48,14 +51,17 @@ pub async fn import(cx: Context, args: ImportArgs) -> Result<Plan> {
     let mut unbooked = Unbooked::default();
     let (incoming, debits): (Vec<_>, Vec<_>) =
         transfers(&lines, &mut unbooked).into_iter().partition(|(_, one)| one.amount.is_positive());
-    for (place, debit) in &debits {
-        let reason = if debit.is_reversal { say!(bank_reversed_credit) } else { say!(bank_debit) };
-        unbooked.add(*place, Some(debit), reason);
-    }
+    let debits = list_debits(&mut finder, &debits, &mut unbooked).await?;
     let mut parts = Vec::new();
     for (event, orders) in assign(&mut finder, &incoming, &mut unbooked).await? {
+        let debits = debits.iter().filter_map(|(line, transfer, named)| {
+            let own = named.iter().filter(|one| one.event == event);
+            let codes = Vec::from_iter(own.map(|one| one.code.clone()));
+            let debit = Debit { place: line.place, transfer, codes };
+            (named.is_empty() || !debit.codes.is_empty()).then_some(debit)
+        });
         let event = finder.event(event).ok_or_else(|| Problem::internal("a match has no event"))?;
-        let mut ledger = Ledger::open(&cx, event, &debits, args.send_email).await?;
+        let mut ledger = Ledger::open(&cx, event, debits.collect(), args.send_email).await?;
         for (code, credits) in orders {
             parts.extend(ledger.book(&code, credits, &mut unbooked).await?);
         }
@@ -66,7 +72,13 @@ pub async fn import(cx: Context, args: ImportArgs) -> Result<Plan> {
     if left > 0 {
         summary = summary + " " + say!(bank_lines_stay_unbooked, count = left);
         first.tables.push(unbooked.table());
-        first.effects.notes.push(say!(bank_where_unbooked_are));
+    }
+    let count = debits.iter().filter(|(.., named)| !named.is_empty()).count();
+    if count > 0 {
+        first.effects.notes.push(say!(bank_debits_name_orders, count));
+    }
+    if incoming.iter().any(|(line, _)| line.has_own_iban) {
+        first.effects.notes.push(say!(bank_own_iban));
     }
     if incoming.iter().any(|(_, transfer)| transfer.currency.is_none()) {
         first.effects.notes.push(say!(bank_names_no_currency));
@@ -78,13 +90,13 @@ pub async fn import(cx: Context, args: ImportArgs) -> Result<Plan> {
 }
 
 /// Those that could be read. Where statements that were pasted together overlap, the first counts.
-fn transfers<'a>(lines: &'a [Line], unbooked: &mut Unbooked) -> Vec<(Place, &'a Transfer)> {
+fn transfers<'a>(lines: &'a [Line], unbooked: &mut Unbooked) -> Vec<(&'a Line, &'a Transfer)> {
     let (mut kept, mut firsts) = (Vec::new(), HashMap::new());
     for line in lines {
         let transfer = match &line.transfer {
             Ok(transfer) => transfer,
             Err(flaw) => {
-                unbooked.add(line.place, None, flaw.clone());
+                unbooked.add(line.place, None, (Concern::Unreadable, flaw.clone()));
                 continue;
             }
         };
@@ -93,44 +105,66 @@ fn transfers<'a>(lines: &'a [Line], unbooked: &mut Unbooked) -> Vec<(Place, &'a 
         let first: &Line =
             firsts.entry((transfer.day, transfer.amount.hundredths(), words)).or_insert(line);
         if first.section != line.section {
-            unbooked.add(
-                line.place,
-                Some(transfer),
-                say!(bank_repeats, place = first.place.name()),
-            );
+            let concern = if is_expense(transfer) { Concern::Expense } else { Concern::Settled };
+            let reason = say!(bank_repeats, place = first.place.name());
+            unbooked.add(line.place, Some(transfer), (concern, reason));
         } else if transfer.is_reversal && transfer.amount.is_positive() {
-            unbooked.add(line.place, Some(transfer), say!(bank_reversal));
+            unbooked.add(line.place, Some(transfer), (Concern::NoOrder, say!(bank_reversal)));
         } else {
-            kept.push((line.place, transfer));
+            kept.push((line, transfer));
         }
     }
     kept
 }
 
+fn is_expense(transfer: &Transfer) -> bool {
+    !transfer.amount.is_positive() && !transfer.is_reversal
+}
+
+/// Each with the orders that it names.
+async fn list_debits<'a>(
+    finder: &mut Finder<'_>,
+    debits: &[(&'a Line, &'a Transfer)],
+    unbooked: &mut Unbooked,
+) -> Result<Vec<(&'a Line, &'a Transfer, Vec<Match>)>> {
+    let mut all = Vec::new();
+    for &(line, debit) in debits {
+        let named = finder.orders_in(&debit.reference).await?;
+        let doubt = if !named.is_empty() {
+            (Concern::Order, say!(bank_debit_names_order, orders = finder.names(&named)))
+        } else if is_expense(debit) {
+            (Concern::Expense, say!(bank_debit))
+        } else {
+            (Concern::Order, say!(bank_reversed_credit))
+        };
+        unbooked.add(line.place, Some(debit), doubt);
+        all.push((line, debit, named));
+    }
+    Ok(all)
+}
+
 async fn assign<'a>(
     finder: &mut Finder<'_>,
-    incoming: &[(Place, &'a Transfer)],
+    incoming: &[(&Line, &'a Transfer)],
     unbooked: &mut Unbooked,
 ) -> Result<Credits<'a>> {
     let mut credits = Credits::new();
-    for &(place, transfer) in incoming {
+    for &(&Line { place, section, .. }, transfer) in incoming {
         match &finder.orders_in(&transfer.reference).await?[..] {
-            [] => unbooked.add(place, Some(transfer), say!(bank_names_no_order)),
+            [] => {
+                unbooked.add(place, Some(transfer), (Concern::NoOrder, say!(bank_names_no_order)))
+            }
             [Match { event, code, is_bare }] => {
                 let orders = credits.entry(*event).or_default();
-                let credit = Credit { place, transfer, is_bare: *is_bare };
+                let credit = Credit { place, section, transfer, is_bare: *is_bare };
                 match orders.iter_mut().find(|(known, _)| known == code) {
                     Some((_, own)) => own.push(credit),
                     None => orders.push((code.clone(), vec![credit])),
                 }
             }
             several => {
-                let name = |one: &Match| {
-                    let slug = finder.event(one.event).map_or("", |event| event.slug.as_str());
-                    format!("{}-{}", slug.to_uppercase(), one.code)
-                };
-                let orders = first_few(several.iter().map(name), 5);
-                unbooked.add(place, Some(transfer), say!(bank_names_several_orders, orders));
+                let reason = say!(bank_names_several_orders, orders = finder.names(several));
+                unbooked.add(place, Some(transfer), (Concern::Order, reason));
             }
         }
     }

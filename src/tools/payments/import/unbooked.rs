@@ -10,9 +10,22 @@ const NAMED: usize = 40;
 #[derive(Default)]
 pub struct Unbooked(Vec<Entry>);
 
+/// What a line is about. Those that most need a person are listed first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Concern {
+    Order,
+    Unreadable,
+    /// It is in pretix already, or another line stands for it.
+    Settled,
+    NoOrder,
+    /// Money that went out for something else.
+    Expense,
+}
+
+pub type Doubt = (Concern, Text);
+
 struct Entry {
-    /// These come last, since nobody has to look into them.
-    is_debit: bool,
+    concern: Concern,
     place: Place,
     /// Its date, amount, payer and reference.
     details: [Text; 4],
@@ -20,19 +33,19 @@ struct Entry {
 }
 
 impl Unbooked {
-    pub fn add(&mut self, place: Place, transfer: Option<&Transfer>, reason: Text) {
-        let is_debit = transfer.is_some_and(|one| !one.amount.is_positive() && !one.is_reversal);
+    pub fn add(&mut self, place: Place, transfer: Option<&Transfer>, (concern, reason): Doubt) {
+        let is_private = concern == Concern::Expense;
         let details =
             transfer.map(|Transfer { day, amount, currency, payer, reference, .. }| {
                 let amount =
                     currency.as_ref().map_or(Text::decimal(amount), |own| own.show(*amount));
                 // Wages and rent are none of the shop's business.
                 let shown = |value: &Personal| {
-                    if is_debit || value.is_empty() { Text::default() } else { value.into() }
+                    if is_private || value.is_empty() { Text::default() } else { value.into() }
                 };
                 [Time::day(*day), amount, shown(&payer.name), shown(reference)]
             });
-        self.0.push(Entry { is_debit, place, details: details.unwrap_or_default(), reason });
+        self.0.push(Entry { concern, place, details: details.unwrap_or_default(), reason });
     }
 
     pub fn count(&self) -> usize {
@@ -40,7 +53,7 @@ impl Unbooked {
     }
 
     fn sorted(mut self) -> impl Iterator<Item = Entry> {
-        self.0.sort_by_key(|entry| (entry.is_debit, entry.place));
+        self.0.sort_by_key(|entry| (entry.concern, entry.place));
         self.0.into_iter()
     }
 
@@ -56,7 +69,7 @@ impl Unbooked {
         let row = |entry: Entry| {
             [entry.place.name()].into_iter().chain(entry.details).chain([entry.reason]).collect()
         };
-        Table::new(say!(bank_unbooked), columns, self.sorted().map(row).collect())
+        Table::new(say!(bank_unbooked), columns, self.sorted().map(row).collect()).about_plan()
     }
 
     /// For a statement of which nothing can be booked.

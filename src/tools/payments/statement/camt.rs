@@ -31,7 +31,8 @@ pub fn read(xml: &str) -> Result<Vec<Line>> {
     let mut lines = Vec::new();
     for (section, statement) in message.children().enumerate() {
         for transfer in all(statement, "Ntry").flat_map(transfers) {
-            lines.push(Line { place: Place::Entry(lines.len() + 1), section, transfer });
+            let place = Place::Entry(lines.len() + 1);
+            lines.push(Line { place, section, has_own_iban: false, transfer });
         }
     }
     Ok(lines)
@@ -59,7 +60,12 @@ fn transfers<'a>(entry: Node<'a, 'a>) -> Vec<Result<Transfer, Text>> {
         Err(flaw) => return vec![Err(flaw)],
     };
     let details: Vec<Node> = all(entry, "NtryDtls").flat_map(|node| all(node, "TxDtls")).collect();
+    let is_batch =
+        text(entry, &["NtryDtls/Btch/NbOfTxs"]).parse().is_ok_and(|count: u64| count > 1);
     let batch = match details[..] {
+        [] | [_] if is_batch && whole.amount.is_positive() => {
+            return vec![Err(say!(bank_may_be_batch))];
+        }
         [] => return vec![Ok(whole)],
         [only] => return vec![Ok(detailed(whole, only))],
         _ => details.iter().map(|details| {

@@ -13,20 +13,26 @@ pub enum Role {
     Amount,
     Credit,
     Debit,
+    /// That of one transfer in a batch.
+    PartAmount,
+    /// Says whether the amount came in or went out.
+    Side,
     Currency,
     Reference,
     Payer,
     Iban,
     Bic,
     Status,
-    /// Says what kind of entry it is, and sometimes that it is not final.
+    /// Says what kind of entry it is.
+    Kind,
+    /// Sometimes says that the entry is not final.
     Remark,
     /// Only banks that put the day first have it.
     DayFirstSign,
 }
 
 /// Of several columns with one role, the one that is named first here counts.
-const HEADINGS: [(Role, &str); 13] = [
+const HEADINGS: [(Role, &str); 16] = [
     (
         Role::BookingDay,
         "Buchungstag|Buchungsdatum|Buchung|Booking date|Booked at|Gebucht am|Date de comptabilisation",
@@ -48,6 +54,12 @@ const HEADINGS: [(Role, &str); 13] = [
     (
         Role::Debit,
         "Soll|Belastung|Lastschrift|Ausgang|Zahlungsausgang|Debit|Debit amount|Paid out|Money out|Débit",
+    ),
+    (Role::PartAmount, "Einzelbetrag|Teilbetrag|Individual amount|Single amount|Sous-montant"),
+    (
+        Role::Side,
+        "Soll/Haben|Haben/Soll|S/H|Soll/Haben-Kennzeichen|S/H-Kennzeichen|Vorzeichen|Richtung|Debit/Credit|\
+         Credit/Debit|Credit/Debit indicator|Debit/Credit indicator|D/C|C/D|DR/CR|CR/DR|Direction|In/Out|Sign|Af Bij",
     ),
     (Role::Currency, "Währung|Currency|Whg|Payment currency|Target currency|Ccy"),
     (
@@ -71,9 +83,13 @@ const HEADINGS: [(Role, &str); 13] = [
     ),
     (Role::Bic, "BIC (SWIFT-Code) Zahlungsbeteiligter|BIC (SWIFT-Code)|BIC|BLZ"),
     (Role::Status, "Status|State"),
-    (Role::Remark, "Info|Umsatzart|Umsatztyp|Type|Transaction type"),
+    (Role::Kind, "Umsatzart|Umsatztyp|Buchungsart|Art|Typ|Type|Transaction type"),
+    (Role::Remark, "Info"),
     (Role::DayFirstSign, "Sort code|TransferWise ID"),
 ];
+
+/// Some banks put the account's own number under these.
+const OF_ANY_ACCOUNT: [&str; 3] = ["IBAN", "Kontonummer", "Account number"];
 
 /// Each heading's role and rank, by its key.
 static KNOWN: LazyLock<HashMap<String, (Role, usize)>> = LazyLock::new(|| {
@@ -122,6 +138,7 @@ impl Column {
 
 pub struct Columns {
     known: Vec<Column>,
+    headings: Vec<String>,
     pub width: usize,
 }
 
@@ -129,7 +146,7 @@ impl Columns {
     pub fn of(headings: &[String]) -> Self {
         let known =
             headings.iter().enumerate().filter_map(|(index, heading)| Column::of(index, heading));
-        Self { known: known.collect(), width: headings.len() }
+        Self { known: known.collect(), headings: headings.to_vec(), width: headings.len() }
     }
 
     /// What a statement needs and these lack.
@@ -193,15 +210,22 @@ impl Columns {
         }
     }
 
-    /// The column of S and H often has no heading, so every cell is looked at but those of words.
-    pub fn is_marked_as_debit(&self, row: &[String]) -> bool {
-        let holds_words = |index: usize| {
-            self.known.iter().any(|column| {
-                column.index == index && matches!(column.role, Role::Reference | Role::Payer)
-            })
-        };
-        let mut cells = row.iter().enumerate();
-        cells.any(|(index, cell)| values::marks_debit(cell) == Some(true) && !holds_words(index))
+    pub fn role_at(&self, index: usize) -> Option<Role> {
+        self.known.iter().find(|column| column.index == index).map(|column| column.role)
+    }
+
+    pub fn is_unnamed(&self, index: usize) -> bool {
+        self.headings.get(index).is_some_and(|heading| key(heading).is_empty())
+    }
+
+    pub fn says_whose_iban(&self) -> bool {
+        let heading = self.best(Role::Iban).and_then(|column| self.headings.get(column.index));
+        heading.is_some_and(|heading| OF_ANY_ACCOUNT.iter().all(|any| key(any) != key(heading)))
+    }
+
+    pub fn has_iban_before_day(&self) -> bool {
+        let day = self.best(Role::BookingDay).or(self.best(Role::OtherDay));
+        self.best(Role::Iban).zip(day).is_some_and(|(iban, day)| iban.index < day.index)
     }
 
     pub fn date_order(&self) -> Option<DateOrder> {

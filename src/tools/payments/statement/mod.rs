@@ -1,8 +1,11 @@
 //! Reading a bank statement. Nothing here knows of orders, and no message quotes a name.
 
+mod accounts;
 mod camt;
 mod columns;
+mod entry;
 mod mt940;
+mod sides;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -17,6 +20,8 @@ pub struct Line {
     pub place: Place,
     /// Which of several statements in one text it belongs to.
     pub section: usize,
+    /// Its IBAN seems to be the account's own, and is left out.
+    pub has_own_iban: bool,
     /// Or why it is none that could be booked.
     pub transfer: Result<Transfer, Text>,
 }
@@ -74,7 +79,10 @@ impl Payer {
 /// `date_order` is for dates such as 01/02/2027, where the statement does not show it.
 pub fn read(text: &str, date_order: Option<DateOrder>) -> Result<Vec<Line>> {
     let text = text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{FEFF}', "");
-    let lines = if let Some(xml) = camt::within(&text) {
+    let lines = if is_mixed(&text) {
+        Err(Problem::invalid("mixes several formats or separators, so some lines would be lost.")
+            .next("Pass each file in a call of its own."))
+    } else if let Some(xml) = camt::within(&text) {
         camt::read(xml)
     } else if mt940::is_one(&text) {
         Ok(mt940::read(&text))
@@ -84,5 +92,16 @@ pub fn read(text: &str, date_order: Option<DateOrder>) -> Result<Vec<Line>> {
     match lines.map_err(|problem| problem.at("statement"))? {
         lines if lines.is_empty() => Err(Problem::invalid("statement: holds no transfer.")),
         lines => Ok(lines),
+    }
+}
+
+fn is_mixed(text: &str) -> bool {
+    let layouts = table::layouts(text).count();
+    if let Some(xml) = camt::within(text) {
+        mt940::is_one(text) || layouts > 0 || table::has_rows(&text.replacen(xml, "\n", 1))
+    } else if mt940::is_one(text) {
+        layouts > 0 || table::has_rows(&mt940::outside_entries(text))
+    } else {
+        layouts > 1
     }
 }

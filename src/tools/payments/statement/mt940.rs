@@ -1,5 +1,7 @@
 //! MT940, the statement of SWIFT, with the German and the Dutch structure of its field 86.
 
+use std::collections::HashSet;
+
 use jiff::civil::Date;
 
 use super::{Line, Payer, Place, Transfer, values};
@@ -21,6 +23,19 @@ struct Field<'a> {
 
 pub fn is_one(text: &str) -> bool {
     fields(text).iter().any(|field| matches!(field.tag, "60F" | "60M" | "61"))
+}
+
+/// The lines that are no field, and continue no entry.
+pub fn outside_entries(text: &str) -> String {
+    let mut is_in_entry = false;
+    let is_outside = |line: &&str| {
+        let is_field = line.starts_with(':');
+        if is_field || matches!(*line, "-" | "-}" | "") {
+            is_in_entry = line.starts_with(":61:") || line.starts_with(":86:");
+        }
+        !is_field && !is_in_entry
+    };
+    Vec::from_iter(text.lines().map(str::trim).filter(is_outside)).join("\n")
 }
 
 fn fields(text: &str) -> Vec<Field<'_>> {
@@ -49,24 +64,37 @@ fn fields(text: &str) -> Vec<Field<'_>> {
 pub fn read(text: &str) -> Vec<Line> {
     let fields = fields(text);
     let (mut lines, mut section, mut currency, mut is_interim) = (Vec::new(), 0, None, false);
+    let (mut openings, mut closing, mut lacks_opening) = (HashSet::new(), None, false);
     for (index, field) in fields.iter().enumerate() {
         match field.tag {
-            // The further pages of a statement open with 60M.
+            "20" => lacks_opening = true,
+            "62M" => closing = Some(field.text.trim()),
             "60F" | "60M" => {
-                section += usize::from(field.tag == "60F");
+                // A further page opens with 60M and the balance that the page before it closed with.
+                let balance = field.text.trim();
+                let follows = closing.take().is_some_and(|last| last.starts_with(balance));
+                let is_next_page = openings.insert(balance) && follows && field.tag == "60M";
+                section += usize::from(!is_next_page);
+                lacks_opening = false;
                 (currency, is_interim) =
                     (field.text.trim().get(7..10).and_then(values::currency), false);
             }
             // Only MT942, the report of entries that are not final, has this.
             "34F" => is_interim = true,
             "61" => {
+                section += usize::from(std::mem::take(&mut lacks_opening));
                 let details = fields.get(index + 1).filter(|next| next.tag == "86");
                 let details = details.map_or("", |details| details.text.trim());
                 let transfer = match is_interim {
                     true => Err(say!(bank_not_final)),
                     false => transfer(field.text.trim(), details, currency.clone()),
                 };
-                lines.push(Line { place: Place::Line(field.line), section, transfer });
+                lines.push(Line {
+                    place: Place::Line(field.line),
+                    section,
+                    has_own_iban: false,
+                    transfer,
+                });
             }
             _ => {}
         }

@@ -114,9 +114,17 @@ fn a_statement_reads_the_same_however_it_was_saved() {
 
 #[test]
 fn amounts_and_dates_are_read_in_every_usual_spelling() {
-    for amount in
-        ["-49", "49,00-", "(49.00)", "−49,00 €", "49,00 S", "EUR -49.00", "49.00 DR", "-49,-"]
-    {
+    for amount in [
+        "-49",
+        "49,00-",
+        "(49.00)",
+        "−49,00 €",
+        "49,00 S",
+        "EUR -49.00",
+        "49.00 DR",
+        "-49,-",
+        "Fr.-49.00",
+    ] {
         assert_reads(&simple(&format!("2026-03-13;{amount};A")), &["2026-03-13|-49.00"]);
     }
     for day in [
@@ -222,6 +230,73 @@ fn a_text_that_is_no_statement_is_refused_with_the_cause() {
     ] {
         assert_reads(text, &[&format!("statement: {cause}")]);
     }
+}
+
+#[test]
+fn a_batch_is_split_or_stays_unbooked() {
+    let ubs = "Abschlussdatum;Buchungsdatum;Belastung;Gutschrift;Einzelbetrag;Beschreibung1;Beschreibung2\n\
+        13.3.26;13.3.26;;98.00;;Sammelgutschrift;\n13.3.26;;;;49.00;Zoe;GALA-7JKSQ\n13.3.26;;;;49.00;Otto;Spende";
+    let parts = ["2026-03-13|49.00||||Zoe GALA-7JKSQ", "2026-03-13|49.00||||Otto Spende"];
+    assert_eq!(lines(ubs), parts);
+    assert_reads(&ubs.replace(";98.00", "98.00;"), &["2026-03-13|-49.00"; 2]);
+    assert_reads(&ubs.replace("98.00", "99.00"), &["Line 2: The transfers in this batch"]);
+    for text in [
+        ubs.replace("Einzelbetrag", "Posten").replace("Sammelgutschrift", ""),
+        simple("13.3.26;98;Gutschrift\n;;GALA-7JKSQ CHF 49.00\n;;Spende CHF 49.00"),
+        simple("13.3.26;98;Sammelgutschrift\n;;GALA-7JKSQ\n;;Spende"),
+    ] {
+        assert_reads(&text, &["Line 2: It seems to be the sum"]);
+    }
+    assert_reads(&simple("13.3.26;49;A\n;;vom 12.03.26 CHF 49.00"), &["2026-03-13|49.00"]);
+}
+
+#[test]
+fn the_accounts_own_iban_is_no_payers() {
+    let (none, kept) = ("2026-03-13|5.00||A||X", "2026-03-13|5.00||A|IBAN|X");
+    for (text, first) in [
+        ("IBAN;Datum;Name;Text;Betrag\n#;13.3.26;A;X;5", none),
+        ("Datum;Name;IBAN;Text;Betrag\n13.3.26;A;#;X;5\n13.3.26;B;#;Y;-5", none),
+        ("Konto;#\nDatum;Name;IBAN;Text;Betrag\n13.3.26;A;#;X;5", none),
+        ("Datum;Name;IBAN;Text;Betrag\n13.3.26;A;#;X;5\n13.3.26;A;#;Y;5", kept),
+        ("Payer IBAN;Datum;Name;Text;Betrag\n#;13.3.26;A;X;5\n#;13.3.26;B;Y;5", kept),
+    ] {
+        assert_eq!(lines(&text.replace('#', IBAN))[0], first, "{text}");
+    }
+}
+
+#[test]
+fn an_amount_without_a_sign_is_a_credit_only_if_its_marker_says_so() {
+    let (debit, credit, unknown) =
+        ("2026-03-13|-49", "2026-03-13|5.00", "Line 2: It does not show");
+    for (heading, first, second, expected) in [
+        ("Type", "Withdrawal", "Deposit", debit),
+        ("Soll/Haben", "-", "+", debit),
+        ("+/-", "-", "+", debit),
+        ("", "S", "", debit),
+        ("Buchungstext", "Lastschrift", "Gutschrift", debit),
+        ("Type", "Payout", "Deposit", unknown),
+        ("Soll/Haben", "", "H", unknown),
+        ("Flow", "Uit", "In", unknown),
+    ] {
+        let text =
+            format!("Date;Amount;Memo;{heading}\n13.3.26;49;A;{first}\n13.3.26;5;B;{second}");
+        assert_reads(&text, &[expected, credit]);
+    }
+    let signed = "Date;Amount;Memo;Type;Tag\n13.3.26;-49;A;Transfer;-\n13.3.26;5;B;Transfer;-";
+    assert_reads(signed, &[debit, credit]);
+    assert_reads("Date;Amount;Memo;Type\n13.3.26;+5;B;Transfer", &[credit]);
+}
+
+#[test]
+fn a_text_of_several_formats_is_refused() {
+    let commas = "Date,Amount,Reference\n2026-03-13,5.00,A";
+    let mut pairs = vec![(SPARKASSE, commas), (CAMT, "13.3.26;5,00;A"), (MT940, "13.3.26;5,00;A")];
+    pairs.extend([(MT940, SPARKASSE), (CAMT, SPARKASSE), (CAMT, MT940)]);
+    for (one, other) in pairs {
+        assert_reads(&format!("{one}\n{other}"), &["statement: mixes several formats"]);
+        assert_reads(&format!("{other}\n{one}"), &["statement: mixes several formats"]);
+    }
+    assert_reads(&commas.repeat(2), &["statement: line 2 has headings that"]);
 }
 
 #[test]

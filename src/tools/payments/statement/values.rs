@@ -68,8 +68,11 @@ pub fn currency(sign: &str) -> Option<Currency> {
 pub fn marks_debit(word: &str) -> Option<bool> {
     match word.trim().to_lowercase().as_str() {
         "s" | "d" | "dr" | "db" | "dbit" | "soll" | "debit" | "out" | "ausgang" | "belastung"
-        | "lastschrift" => Some(true),
-        "h" | "c" | "cr" | "crdt" | "haben" | "credit" => Some(false),
+        | "lastschrift" | "withdrawal" | "outgoing" | "money out" | "paid out" | "direct debit"
+        | "auszahlung" | "abbuchung" | "débit" | "af" => Some(true),
+        "h" | "c" | "cr" | "crdt" | "haben" | "credit" | "in" | "eingang" | "gutschrift"
+        | "deposit" | "incoming" | "income" | "money in" | "paid in" | "credit transfer"
+        | "topup" | "einzahlung" | "crédit" | "bij" => Some(false),
         _ => None,
     }
 }
@@ -84,7 +87,7 @@ pub fn decimal_mark(cell: &str) -> Option<char> {
 /// With its sign, and its currency if it names one. `mark` is that of the statement's other amounts.
 pub fn amount(cell: &str, mark: Option<char>) -> Result<(Money, Option<Currency>), Text> {
     let unreadable = || say!(bank_amount_unreadable);
-    let cell = cell.replace(",-", "").replace(".-", "").replace("Fr.", "Fr ");
+    let cell = cell.replace("Fr.", "Fr ").replace(",-", "").replace(".-", "");
     let is_outside = |c: char| !c.is_ascii_digit() && c != '.' && c != ',';
     let number = cell.trim_matches(is_outside);
     let (before, after) = cell.split_once(number).ok_or_else(unreadable)?;
