@@ -65,7 +65,26 @@ def counts(report):
     return {row["answer"]: row["count"] for row in report["answers"]}
 
 
-def test_a_list_for_the_caterer(app, organizer, live, page):
+def test_the_caterer_gets_no_contact_details_and_the_preview_says_who_is_listed(app, live):
+    door = live.post("checkinlists/", name="Door", all_products=True)["id"]
+    paid, pending = live.add_order(), live.add_order(paid=False)
+    session = session_of(app, "otto")
+
+    def preview(exporter):
+        return app.call("create_export", event="live", exporter=exporter, dry_run=True)["preview"]
+
+    def printed():
+        return text_of(download(session, export(app, "caterer")).content)
+
+    assert "phone number" in preview("checkinlist") and "phone" not in preview("caterer")
+    assert "leaves out other unpaid orders" in preview("caterer")
+    text = printed()
+    assert paid in text and pending not in text and "@" not in text
+    live.patch(f"checkinlists/{door}/", include_pending=True)
+    assert "Paid and unpaid" in preview("caterer") and pending in printed()
+
+
+def test_an_attendee_list(app, organizer, live, page):
     live.post("checkinlists/", name="<b>Door</b>", all_products=True)
     answer(organizer, [live.add_order()], ask(live, "S", words="Allergies"), "Zqpeanuts")
     app.add_operator()

@@ -7,11 +7,12 @@ use super::known;
 use super::options::Options;
 use super::period::Period;
 use crate::domain::say;
-use crate::toolkit::input::unwrap_json;
+use crate::toolkit::input::{self, unwrap_json};
 use crate::toolkit::prelude::*;
 
-/// Have pretix make a file for a person: an attendee list with answers (checkinlist), a tax report
-/// (accountingreport), all invoices as PDF (invoices), or another from list_exporters. You never see
+/// Have pretix make a file for a person: attendees with answers for a caterer (checkinlistpdf) or with
+/// contact details too (checkinlist), a tax report (accountingreport),
+/// all invoices as PDF (invoices), or another from list_exporters. You never see
 /// the file. Give the organiser the `url` in the result, where they sign in to download it.
 #[derive(Deserialize, JsonSchema)]
 pub struct Args {
@@ -74,9 +75,26 @@ pub async fn create(cx: Context, args: Args) -> Result<Part> {
     }
     set_period(&mut options, [args.period, args.date_from, args.date_to].map(filled))?;
     let (fields, name) = tokio::try_join!(options.fields(), name_of(&event, &exporter))?;
+    let part =
+        describe_list(Part::new(&event, say!(export_summary, name)), &event, &exporter, &fields)
+            .await?;
     let step = Step::post(say!(export_named, name), exporter.path(&event).join("run"), fields)?
         .reports(Verb::Created, "export", &[]);
-    Ok(Part::new(&event, say!(export_summary, name)).step(step).note(say!(export_goes_past_agent)))
+    Ok(part.step(step).note(say!(export_goes_past_agent)))
+}
+
+/// No option of an attendee list says who is on it, or what else it tells of them.
+async fn describe_list(
+    part: Part,
+    event: &Event,
+    exporter: &Exporter,
+    fields: &Fields<'_>,
+) -> Result<Part> {
+    let Some(columns) = known::attendee_columns(&exporter.identifier) else { return Ok(part) };
+    let list = event.find::<CheckinList>(input::parse(&fields.resulting("list"))?).await?;
+    let orders =
+        if list.include_pending { say!(export_also_pending) } else { say!(export_no_pending) };
+    Ok(part.fact(say!(export_always_shows), columns).fact(say!(orders), orders))
 }
 
 /// As pretix's back office calls it.

@@ -10,9 +10,11 @@ pub fn about(exporter: &str) -> Option<(&'static str, &'static [&'static str])> 
         "accountingreport" => ("The tax report: sales by tax rate, and payments.", &["pdf"]),
         "answerfiles" => ("The files that buyers uploaded as answers.", &["zip"]),
         "badges" => ("A badge for each attendee.", &["pdf"]),
-        "checkinlist" => ("Attendees with their answers, as for a caterer.", &[]),
+        "checkinlist" => ("Attendees with answers, email, phone, address, price and comment.", &[]),
         "checkinlistcodes" => ("Valid barcodes. Whoever has the file can get in.", &[]),
-        "checkinlistpdf" => ("Attendees with their answers, for printing.", &["pdf"]),
+        "checkinlistpdf" => {
+            ("Attendees with answers and no contact details, as for a caterer.", &["pdf"])
+        }
         "dekodi_nrei" => ("Invoices for the dekodi accounting software.", &["json"]),
         "invoicedata" => ("A table of invoices and their lines.", &[]),
         "invoices" => ("Every invoice as a PDF, in one ZIP file.", &["zip", "pdf"]),
@@ -27,11 +29,21 @@ pub fn about(exporter: &str) -> Option<(&'static str, &'static [&'static str])> 
     })
 }
 
+/// What an attendee list shows whatever its options are; `None` for other exporters.
+pub fn attendee_columns(exporter: &str) -> Option<Text> {
+    match exporter {
+        "checkinlist" => Some(say!(export_table_columns)),
+        "checkinlistpdf" => Some(say!(export_print_columns)),
+        _ => None,
+    }
+}
+
 /// The exporter that people mean by these words, which are in lower case and joined by `_`.
 pub fn meant_by(words: &str) -> &str {
     match words {
         "tax_report" | "tax" | "taxes" | "vat" | "vat_report" | "accounting" => "accountingreport",
-        "attendees" | "attendee_list" | "guest_list" | "caterer" | "catering" => "checkinlist",
+        "attendees" | "attendee_list" | "guest_list" => "checkinlist",
+        "caterer" | "catering" => "checkinlistpdf",
         "orders" | "order_list" => "orderlist",
         "payments" => "paymentlist",
         "tickets" => "pdfoutput_all_tickets",
