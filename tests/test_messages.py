@@ -233,6 +233,40 @@ def test_the_approver_tests_it_first(nudging, browser):
     assert "otto@" not in json.dumps(n.app.audit()) + n.app.log.read_text()
 
 
+def test_the_date_is_the_next_of_all_orders_and_a_fee_is_no_ticket(nudging, shop):
+    n, series = nudging, Event(shop, "series", has_subevents=True)
+    june, september = (
+        {"subevent": series.add_date(f"2031-{m}-01T18:00:00Z")} for m in ("06", "09")
+    )
+    order(series, "ada", september)
+    sooner = order(series, "ada", june)
+    fee = order(series, "fee", june | {"attendee_email": "gil@example.org"})
+    series.post(f"orders/{fee}/mark_canceled/", cancellation_fee="5.00", send_email=False)
+    half = series.order(order(series, "bo", june, september))
+    cancel = [{"position": half["positions"][0]["id"]}]
+    series.post(f"orders/{half['code']}/change/", cancel_positions=cancel, send_email=False)
+
+    announce(n, event="series", message="{order_code} {date}")
+    assert n.postbox.texts_to("ada@example.org")[0].strip() == f"{sooner} 1 June 2031, 20:00"
+    assert "1 September" in n.postbox.texts_to("bo@example.org")[0]
+    assert n.reached() == ["ada", "bo"]
+    in_june = {"subevents": [june["subevent"]]}
+    for audience, expected in [
+        ({"to": "attendees"}, ["ada", "bo"]),
+        (in_june, ["ada"]),
+        (in_june | {"status": ["canceled"], "to": "both"}, ["fee", "gil"]),
+        ({"orders": [fee]}, ["fee"]),
+    ]:
+        announce(n, event="series", audience=audience)
+        assert n.reached() == expected, audience
+
+
+def test_a_language_without_a_text_is_named_with_its_row(nudging):
+    rows = "Email,Language\nada@example.org,en-GB\nbo@example.org,fr"
+    result = nudging.app.call("send_vouchers", event="live", recipients=rows, dry_run=True)
+    assert "no text in the language of row 3," in result["preview"]
+
+
 def test_vouchers_for_the_press(nudging):
     n, app = nudging, nudging.app
     n.live.patch("settings/", locales=["en", "de"])

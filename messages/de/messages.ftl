@@ -56,6 +56,10 @@ mail_the_vouchers = { $count ->
     [one] Per E-Mail an { $count } Person senden.
    *[other] Je einen per E-Mail an { $count } Personen senden.
 }
+no_text_in_their_language = { $count ->
+    [one] In der Sprache aus Zeile { $rows } gibt es keinen Text. Diese Person erhält daher den Haupttext.
+   *[other] In den Sprachen aus den Zeilen { $rows } gibt es keinen Text. Diese Personen erhalten daher den Haupttext.
+}
 voucher_comment_gains = Zusatz im Kommentar
 the_recipients_address = die Adresse der jeweiligen Person
 usual_voucher_subject = Ihr Gutschein für { $event }

@@ -59,6 +59,10 @@ mail_the_vouchers = { $count ->
     [one] Mail it to { $count } person.
    *[other] Mail one each to { $count } people.
 }
+no_text_in_their_language = { $count ->
+    [one] There is no text in the language of row { $rows }, so that person gets the main text.
+   *[other] There is no text in the languages of rows { $rows }, so those people get the main text.
+}
 voucher_comment_gains = Added to the comment
 the_recipients_address = the recipient's address
 usual_voucher_subject = Your voucher for { $event }

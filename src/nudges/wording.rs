@@ -108,7 +108,7 @@ fn spell(pieces: &[Piece], event_name: &str, name: &str) -> String {
     pieces.iter().map(spell).collect()
 }
 
-fn looks_like_link(word: &str) -> bool {
+pub fn looks_like_link(word: &str) -> bool {
     let lower = word.to_lowercase();
     let starts =
         |part: &str| ["mailto:", "sms:", "tel:"].iter().any(|scheme| part.starts_with(scheme));

@@ -6,7 +6,7 @@ use crate::domain::{Id, OrderCode, Personal, Result};
 use crate::pretix::models::OrderStatus;
 use crate::pretix::{PAGE_SIZE, Path, Reader, parse};
 
-const FIELDS: [&str; 13] = [
+const FIELDS: [&str; 14] = [
     "code",
     "status",
     "email",
@@ -14,6 +14,7 @@ const FIELDS: [&str; 13] = [
     "require_approval",
     "valid_if_pending",
     "positions.id",
+    "positions.canceled",
     "positions.item",
     "positions.subevent",
     "positions.addon_to",
@@ -36,6 +37,8 @@ pub struct MailedOrder {
 #[derive(Deserialize)]
 pub struct MailedTicket {
     pub id: Id,
+    #[serde(default)]
+    pub canceled: bool,
     pub item: Id,
     pub subevent: Option<Id>,
     pub addon_to: Option<Id>,
@@ -67,6 +70,16 @@ impl MailedOrder {
             }
         }
         Ok(all)
+    }
+
+    /// For an order that was read with its cancelled tickets. pretix keeps one that was cancelled
+    /// for a fee as paid or pending, and cancels all its tickets instead.
+    pub fn count_cancellations(&mut self) {
+        if self.positions.iter().any(|ticket| !ticket.canceled) {
+            self.positions.retain(|ticket| !ticket.canceled);
+        } else {
+            self.status = OrderStatus::Canceled;
+        }
     }
 
     pub async fn one(reader: &Reader, path: &Path) -> Result<Option<Self>> {

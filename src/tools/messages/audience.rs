@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::domain::{Text, ToText, say};
 use crate::plan::addressees::MailedOrder;
+use crate::pretix::Path;
 use crate::toolkit::prelude::*;
 
 #[derive(Clone, Copy, PartialEq, Deserialize, Serialize, JsonSchema)]
@@ -106,9 +107,10 @@ impl Audience {
 
     pub async fn read_orders(&self, event: &Event) -> Result<Vec<MailedOrder>> {
         let (listing, mut orders) = (event.collection::<Order>(), Vec::new());
+        let whole = |path: Path| path.with("include_canceled_positions", true);
         if let Some(codes) = &self.orders {
             for code in BTreeSet::from_iter(codes.iter().map(OrderCode::as_str)) {
-                let order = MailedOrder::one(&event.reader, &listing.key(code)).await?;
+                let order = MailedOrder::one(&event.reader, &whole(listing.key(code))).await?;
                 orders.push(order.ok_or_else(|| event.lacks::<Order>(code).at("audience"))?);
             }
         } else {
@@ -116,8 +118,9 @@ impl Audience {
                 |ids: &Option<Vec<Id>>| ids.as_ref().filter(|it| it.len() == 1)?.first().copied();
             let listing = listing.with("testmode", false).filter("item", only(&self.items));
             let listing = listing.filter("subevent", only(&self.subevents));
-            orders = MailedOrder::all(&event.reader, &listing).await?;
+            orders = MailedOrder::all(&event.reader, &whole(listing)).await?;
         }
+        orders.iter_mut().for_each(MailedOrder::count_cancellations);
         orders.retain(|order| self.statuses().is_none_or(|wanted| wanted.contains(&order.status)));
         Ok(orders)
     }

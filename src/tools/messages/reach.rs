@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 
 use super::audience::{Audience, To};
 use crate::clock;
@@ -46,7 +46,8 @@ impl Audience {
         let orders = self.read_orders(event).await?;
         let all = orders.iter().flat_map(|order| self.holders(order, question.as_deref()));
         let mut reached = Reached { conditions, ..Reached::default() };
-        let (mut people, mut places) = (Vec::<(Pseudonym, Holder, bool)>::new(), HashMap::new());
+        let (mut people, mut places) =
+            (Vec::<(Pseudonym, Vec<Holder>, bool)>::new(), HashMap::new());
         for holder in all {
             let was_in = holder.tickets.iter().any(|ticket| !ticket.checkins.is_empty());
             let Some(person) = cx.services.mirror.pseudonyms.of(holder.email) else {
@@ -58,11 +59,9 @@ impl Audience {
             match people.get_mut(place) {
                 Some((_, known, any_in)) => {
                     *any_in |= was_in;
-                    if known.ticket.is_some() && holder.ticket.is_none() {
-                        *known = holder;
-                    }
+                    known.push(holder);
                 }
-                None => people.push((person, holder, was_in)),
+                None => people.push((person, vec![holder], was_in)),
             }
         }
         people.retain(|(.., was_in)| self.checked_in.is_none_or(|wanted| wanted == *was_in));
@@ -71,13 +70,17 @@ impl Audience {
         reached.undeliverable = all - people.len();
         let mut starts = BTreeMap::new();
         if with_dates {
-            let tickets = people.iter().flat_map(|(_, holder, _)| &holder.tickets);
+            let holders = people.iter().flat_map(|(_, holders, _)| holders);
+            let tickets = holders.flat_map(|holder| &holder.tickets);
             let wanted = tickets.filter_map(|ticket| ticket.subevent).collect();
             (starts, reached.checks) = read_starts(event, wanted).await?;
         }
-        reached.attendees = people.iter().filter(|(_, it, _)| it.ticket.is_some()).count();
-        reached.recipients =
-            people.iter().map(|(person, holder, _)| holder.recipient(*person, &starts)).collect();
+        let now = clock::now().timestamp();
+        for (person, holders, _) in &people {
+            let Some(holder) = foremost(holders, &starts, now) else { continue };
+            reached.attendees += usize::from(holder.ticket.is_some());
+            reached.recipients.push(holder.recipient(*person, holder.date(&starts, now)));
+        }
         reached.require_sound_size().map(|()| reached)
     }
 
@@ -94,11 +97,9 @@ impl Audience {
                 && question.is_none_or(is_open)
         };
         let tickets: Vec<&MailedTicket> = order.positions.iter().filter(is_wanted).collect();
-        let needs_ticket = self.subevents.is_some() || self.items.is_some() || question.is_some();
         let buyer = |tickets| Holder { order, ticket: None, email: &order.email, tickets };
         let mut holders = Vec::new();
-        // An order that was cancelled for a fee has no tickets left.
-        let has_buyer = if tickets.is_empty() { !needs_ticket } else { self.to() != To::Attendees };
+        let has_buyer = !tickets.is_empty() && self.to() != To::Attendees;
         holders.extend(has_buyer.then(|| buyer(tickets.clone())));
         for ticket in tickets.into_iter().filter(|_| self.to() != To::Buyers) {
             let main = order.positions.iter().filter(|other| Some(other.id) == ticket.addon_to);
@@ -132,11 +133,27 @@ async fn read_starts(event: &Event, wanted: BTreeSet<Id>) -> Result<(Starts, Vec
     Ok((starts, dates.iter().map(|date| Check::fields(date, &["date_from"])).collect()))
 }
 
+/// Sorts the next date first, and past ones last, from the latest.
+fn nearness(start: Timestamp, now: Timestamp) -> (bool, SignedDuration) {
+    (start < now, start.duration_since(now).abs())
+}
+
+/// The one of a person's orders that the mail speaks of, so that its code and its date belong together.
+fn foremost<'a>(holders: &'a [Holder], starts: &Starts, now: Timestamp) -> Option<&'a Holder<'a>> {
+    holders.iter().min_by_key(|holder| {
+        let is_over = matches!(holder.order.status, OrderStatus::Canceled | OrderStatus::Expired);
+        let date = holder.date(starts, now).map(|start| nearness(start, now));
+        (is_over, date, holder.ticket.is_some())
+    })
+}
+
 impl Holder<'_> {
-    fn recipient(&self, person: Pseudonym, starts: &Starts) -> Recipient {
-        let now = clock::now().timestamp();
-        let own = self.tickets.iter().map(|ticket| ticket.subevent).chain([None]);
-        let own = own.filter_map(|date| starts.get(&date).copied());
+    fn date(&self, starts: &Starts, now: Timestamp) -> Option<Timestamp> {
+        let own = self.tickets.iter().filter_map(|ticket| starts.get(&ticket.subevent).copied());
+        own.min_by_key(|start| nearness(*start, now))
+    }
+
+    fn recipient(&self, person: Pseudonym, date: Option<Timestamp>) -> Recipient {
         Recipient {
             address: match self.ticket {
                 Some(ticket) => Address::Attendee { ticket, person },
@@ -144,8 +161,7 @@ impl Holder<'_> {
             },
             language: self.order.locale.clone().unwrap_or_default(),
             order: Some(self.order.code.clone()),
-            // The next one, or else the latest.
-            date: own.min_by_key(|start| (*start < now, start.duration_since(now).abs())),
+            date,
             voucher_code: None,
         }
     }

@@ -5,6 +5,7 @@
 use std::collections::HashMap;
 
 use crate::domain::{Personal, Problem, Result};
+use crate::nudges::wording::looks_like_link;
 use crate::tools::shared::guest_list::{self, Column};
 
 /// As many as pretix makes in one request.
@@ -63,7 +64,8 @@ fn read_table(text: &str) -> Result<List> {
         let address = cell(Email).ok_or_else(|| refuse("has no email address."))?;
         let parts = Vec::from_iter([FirstName, LastName].into_iter().filter_map(cell)).join(" ");
         let person = person(row.line, address, cell(Name).unwrap_or(&parts))?;
-        list.people.push(Person { language: cell(Language).map(language), ..person });
+        let language = cell(Language).map(language).transpose().map_err(at_row(row.line))?;
+        list.people.push(Person { language, ..person });
         let is_used = |it: &&Column| **it <= Email || matches!(it, Language | Quantity);
         for column in row.cells.keys().filter(|column| !is_used(column)).map(Column::to_string) {
             list.ignored.extend((!list.ignored.contains(&column)).then_some(column));
@@ -151,8 +153,10 @@ fn person(line: usize, address: &str, name: &str) -> Result<Person> {
     let name = unquoted(if name.is_empty() { own } else { name });
     let name = if name.eq_ignore_ascii_case(email.reveal()) { "" } else { name };
     // A link in a name would reach the recipient without being flagged.
-    if name.contains(['@', '<', '>']) || name.contains("//") || name.contains("www.") {
-        return Err(refuse("has a link or a second address in place of a name."));
+    let has_link = name.contains("www.") || name.split_whitespace().any(looks_like_link);
+    if has_link || name.contains(['@', '<', '>']) {
+        return Err(refuse("has a link or a second address in place of a name.")
+            .next("Remove it. If it is a name, put a space after each dot."));
     }
     if name.contains(char::is_control) {
         return Err(refuse("has a name with a tab or another control character."));
@@ -161,12 +165,18 @@ fn person(line: usize, address: &str, name: &str) -> Result<Person> {
     Ok(Person { line, email, name, language: None })
 }
 
-fn language(cell: &str) -> String {
-    match cell.to_lowercase().as_str() {
+fn language(cell: &str) -> Result<String> {
+    let tag = match cell.to_lowercase().as_str() {
         "english" | "englisch" => "en".to_owned(),
         "german" | "deutsch" => "de".to_owned(),
         code => code.replace('_', "-"),
+    };
+    let base = tag.split('-').next().unwrap_or_default();
+    if base.len() != 2 || !tag.chars().all(|c| c.is_ascii_alphanumeric() || c == '-') {
+        return Err(Problem::invalid("has a language that cannot be read.")
+            .next("Write it as a code such as en or de, or leave it empty."));
     }
+    Ok(tag)
 }
 
 #[cfg(test)]
@@ -198,6 +208,7 @@ mod tests {
             assert_eq!(people(text), "Lee, Ada=ada@a.de =bo@b.de", "{text:?}");
         }
         assert_eq!(people("Vorname;Name;Mail\nAda;Lee;ada@a.de"), "Ada Lee=ada@a.de");
+        assert_eq!(people("Dr. J.R. Lee <j@a.de>"), "Dr. J.R. Lee=j@a.de");
         assert_eq!(people("Gast,g@a.de\nBo,bo@b.de"), "Gast=g@a.de Bo=bo@b.de");
     }
 
@@ -211,6 +222,10 @@ mod tests {
             ("ada@a.de bo@b.de", "row 1: does not hold one valid email address"),
             ("ada@a.de Bo <bo@b.de>", "row 1: has a link or a second address"),
             ("https://x.example <bo@b.de>", "row 1: has a link"),
+            ("Pay at evil.com/pay <bo@b.de>", "row 1: has a link"),
+            ("Vorname,Nachname,Mail\nBo,evil.com,bo@b.de", "row 2: has a link"),
+            ("tel:0900123,bo@b.de", "row 1: has a link"),
+            ("Email,Language\nada@a.de,de_AT\nbo@b.de,Klingon", "row 3: has a language that"),
             ("Ada,Lee,ada@a.de", "row 1: has columns whose meaning is not known"),
             ("\u{1b}[32mAda,ada@a.de", "row 1: has a name with a tab or another control"),
             ("Email,Anzahl\nada@a.de,2", "row 2: has a quantity"),

@@ -51,16 +51,30 @@ pub async fn plan(cx: Context, args: Args) -> Result<Plan> {
         vec![Text::from(&person.email), name, recipient.language.clone().into()]
     };
     let rows = list.people.iter().zip(&recipients).map(row).collect();
+    let unmet = rows_in_other_language(&list.people, &recipients);
     let summary = part.summary.clone() + " " + say!(mail_the_vouchers, count);
     let part = part
         .saying(summary)
         .table(Table::new(say!(who_gets_it), [say!(email), say!(name), say!(language)], rows))
+        .when(!unmet.is_empty(), |part| {
+            let (count, rows) = (unmet.len(), first_few(unmet.iter().map(usize::to_string), 20));
+            part.note(say!(no_text_in_their_language, count, rows))
+        })
         .when(!list.ignored.is_empty(), |part| {
             part.note(say!(columns_not_used, columns = list.ignored.join(", ")))
         });
     let (part, letter) = post.letter(part, wordings, recipients)?;
     step.letter = Some(letter.into());
     Ok(Plan::from(part.step(step)).listing_results())
+}
+
+/// The rows that name a language in which there is no text.
+fn rows_in_other_language(people: &[Person], recipients: &[Recipient]) -> Vec<usize> {
+    let is_unmet = |(person, recipient): &(&Person, &Recipient)| {
+        let used = recipient.language.split('-').next();
+        person.language.as_ref().is_some_and(|own| own.split('-').next() != used)
+    };
+    people.iter().zip(recipients).filter(is_unmet).map(|(person, _)| person.line).collect()
 }
 
 /// All or none. Each voucher's comment says whose it is.
