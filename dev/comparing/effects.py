@@ -36,6 +36,13 @@ def place(ticket: Ticket, state: State) -> str | None:
     return state.holdings.seats[ticket.seat].guid if ticket.seat else None
 
 
+def unseated(order: Order, after: State) -> set[int]:
+    """The tickets of an order that held no seats, whose seats a new plan has dropped."""
+    seats = after.holdings.seats
+    dropped = (t for t in order.tickets.values() if t.seat and t.seat not in seats)
+    return {t.id for t in dropped if not t.canceled and order.status in ("expired", "canceled")}
+
+
 def card_refunds(before: State, after: State) -> list[tuple[Order, Decimal]]:
     return [
         (order, refund.amount)
@@ -78,7 +85,7 @@ class Effects:
         counts["door admits"].add(len(new.working - old.working))
         counts["door refuses"].add(len(refused))
         counts["door still admits"].add(len(old.working & new.working))
-        kept = old.live.keys() & new.live.keys()
+        kept = (old.live.keys() & new.live.keys()) - unseated(old, self.after)
         moved = [place(old.live[id], self.before) != place(new.live[id], self.after) for id in kept]
         counts["seats changed"].add(sum(moved))
         renewed = [

@@ -74,7 +74,7 @@ class Preview:
         self.certain: Counter[str] = Counter()
         self.possible: Counter[str] = Counter()
         self.mails, self.possible_mails, self.offers = Mails(), Mails(), 0
-        self.announced = self.scheduled = 0
+        self.announced = self.scheduled = self.unseated = 0
         # The cells under each heading.
         self.tables: dict[str, list[list[str]]] = {}
         self._table: list[list[str]] = []
@@ -114,6 +114,8 @@ class Preview:
                 self._read_mail(clause)
         elif head in ("Result", "Possibly"):
             self._read_count(rest, self.certain if head == "Result" else self.possible)
+        elif lapsed := re.match(r"Note: (\d+) tickets? of (?:an )?expired or cancelled", line):
+            self.unseated += int(lapsed[1])
         elif re.match(r"\d+\. ", line):
             self.parts.append(Part(line))
         elif heading := re.fullmatch(r"  (\S.* \(.* \| .*\)):", line):

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from .effects import unseated
 from .preview import Preview, Row
 from .rows import SEAT_LABEL, rows_by_order
 from .state import Order, State, Ticket
@@ -18,6 +19,9 @@ def compare_seats(preview: Preview, before: State, after: State) -> Iterator[Dif
         rows = [row for row in by_order.get(id, []) if SEAT_LABEL in row.label]
         yield from _seating(rows, id, before, after)
     yield from _plan(preview, before, after)
+    lost = sum(len(unseated(order, after)) for order in before.orders.values())
+    if lost != preview.unseated:
+        yield "seat", f"{lost} lapsed tickets lose their seats, not {preview.unseated}"
 
 
 def _names(text: str | None, ticket: Ticket | None, state: State) -> bool:
@@ -42,7 +46,8 @@ def _seating(rows: list[Row], id: int, before: State, after: State) -> Iterator[
             yield "seat", f"no ticket of order {new.code} fits {row}"
     for ticket in new.live.values():
         was = old.tickets[ticket.id].seat if ticket.id in old.tickets else None
-        if was != ticket.seat and not any(fits(row, ticket) for row in rows):
+        is_told = ticket.id in unseated(old, after) or any(fits(row, ticket) for row in rows)
+        if was != ticket.seat and not is_told:
             yield "seat", f"ticket {ticket.id} is on {after.holdings.seats.get(ticket.seat or 0)}"
 
 

@@ -91,7 +91,7 @@ async fn describe_list(
     fields: &Fields<'_>,
 ) -> Result<Part> {
     let Some(columns) = known::attendee_columns(&exporter.identifier) else { return Ok(part) };
-    let list = event.find::<CheckinList>(input::parse(&fields.resulting("list"))?).await?;
+    let list = event.find::<CheckinList>(input::parse(fields.resulting("list"))?).await?;
     let orders =
         if list.include_pending { say!(export_also_pending) } else { say!(export_no_pending) };
     Ok(part.fact(say!(export_always_shows), columns).fact(say!(orders), orders))

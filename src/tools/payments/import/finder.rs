@@ -76,7 +76,7 @@ impl<'a> Finder<'a> {
             let slug = self.event(one.event).map_or("", |event| event.slug.as_str());
             format!("{}-{}", slug.to_uppercase(), one.code)
         };
-        first_few(orders.iter().map(name), 5).into()
+        first_few(orders.iter().map(name), 5)
     }
 
     /// Each order once.
