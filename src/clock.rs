@@ -29,7 +29,7 @@ pub fn set(now: Millis) {
 }
 
 impl Millis {
-    pub fn from_unix(millis: i64) -> Self {
+    pub const fn from_unix(millis: i64) -> Self {
         Self(millis)
     }
 

@@ -1,28 +1,14 @@
 //! Lists and counts of actions, for pages and for agents.
 
-use serde::Deserialize;
 use sqlx::types::Json;
 
 use super::store::{actions_where, open_actions};
 use super::{Action, State, Store};
 use crate::clock;
-use crate::db::{Slice, Window};
 use crate::domain::Result;
 
 /// The events that someone is confined to, if they are.
 pub type Scope<'a> = Option<&'a [String]>;
-
-/// An empty field matches everything.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct HistoryFilter {
-    pub state: String,
-    pub tool: String,
-    pub event: String,
-    pub agent: String,
-    /// Only actions older than the one with this number.
-    pub before: Option<i64>,
-}
 
 impl Store {
     /// What is open, oldest first, and what ended in a way that a person should look at.
@@ -75,34 +61,6 @@ impl Store {
             counts.push((state, count.fetch_one(self.db()).await?));
         }
         Ok(counts)
-    }
-
-    pub async fn history(
-        &self,
-        scope: Scope<'_>,
-        filter: &HistoryFilter,
-        limit: u32,
-    ) -> Result<Slice<Action>> {
-        let newest = sqlx::query_scalar!(r#"SELECT max(rowid) AS "newest?: i64" FROM actions"#);
-        let window = Window::new(filter.before, newest.fetch_one(self.db()).await?, true);
-        let found = actions_where!(
-            "number >= ?2 AND number < ?3 AND (?4 = '' OR state = ?4 COLLATE NOCASE)
-               AND (?5 = '' OR tool = ?5 COLLATE NOCASE)
-               AND (?6 = '' OR event = ?6 COLLATE NOCASE)
-               AND (?7 = '' OR agent_name = ?7 COLLATE NOCASE)
-               AND (?8 IS NULL
-                 OR NOT EXISTS (SELECT value FROM json_each(events) EXCEPT SELECT value
-                 FROM json_each(?8))) ORDER BY number DESC LIMIT ?9",
-            window.0.start,
-            window.0.end,
-            filter.state.trim(),
-            filter.tool.trim(),
-            filter.event.trim(),
-            filter.agent.trim(),
-            scope.map(Json),
-            limit + 1,
-        );
-        Ok(window.slice(found.fetch_all(self.db()).await?, limit, |action| action.number))
     }
 
     /// One page of an agent's actions, newest first, and how many there are.

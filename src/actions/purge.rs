@@ -4,8 +4,8 @@
 use sqlx::SqliteConnection;
 use sqlx::types::Json;
 
-use super::Store;
 use super::store::load;
+use super::{Store, search};
 use crate::audit::{Actor, Entry, Kind};
 use crate::clock::Millis;
 use crate::domain::{Result, say};
@@ -37,6 +37,8 @@ async fn purge_batch(db: &mut SqliteConnection, ids: Json<&[String]>) -> Result<
             id
         );
         purge.execute(&mut *db).await?;
+        action.agent_reason = None;
+        search::reindex(db, &action, None).await?;
     }
     Ok(())
 }
@@ -64,6 +66,7 @@ impl Store {
             purged += old.len();
         }
         if purged > 0 {
+            search::compact(self.db()).await?;
             // The write-ahead log still holds the old pages.
             crate::db::empty_log(self.db()).await?;
             let detail = say!(plans_removed, actions = say!(count_old_action, count = purged));

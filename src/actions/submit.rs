@@ -187,6 +187,7 @@ impl Actions {
         action.events = Json(plan.scopes().iter().map(|scope| scope.key().to_owned()).collect());
         action.plan_digest = digest;
         action.headline = Json(Headline::from(&plan));
+        super::search::reindex(tx.db(), &action, Some(&plan)).await?;
         (action.why_ask, action.approvals_needed, action.rules) =
             (Json(reasons), approvals, Json(rules));
         action.expires_at = clock::now().plus(self.store.ttl);

@@ -138,6 +138,7 @@ impl App {
             velocity::watch::run(mirror, &self.store().audit, self.config.thresholds),
             mirror.run(),
             self.purge_daily(),
+            self.store().index_search_backlog(),
         );
     }
 

@@ -11,7 +11,7 @@ use super::session::Session;
 use super::{Site, wording};
 use crate::actions::{Action, HistoryFilter, State};
 use crate::db::Slice;
-use crate::domain::{Text, say};
+use crate::domain::{Code, Text, say};
 use crate::velocity::alerts::{self, Alert};
 
 const PAGE_ROWS: u32 = 50;
@@ -64,6 +64,9 @@ struct History {
     frame: Frame,
     filter: HistoryFilter,
     is_filtered: bool,
+    /// What is wrong with the filter.
+    fault: Option<Text>,
+    is_incomplete: bool,
     actions: Vec<Action>,
     older: Option<String>,
 }
@@ -74,16 +77,28 @@ pub async fn history(
     Query(filter): Query<HistoryFilter>,
 ) -> Page {
     let frame = Frame::new(&site, &session, "history").await?;
-    let Slice { rows: actions, older } =
-        site.store().history(session.operator.scope().as_deref(), &filter, PAGE_ROWS).await?;
+    let found = site.store().history(session.operator.scope().as_deref(), &filter, PAGE_ROWS).await;
+    let (Slice { rows: actions, older }, fault) = match found {
+        Err(problem) if problem.code == Code::InvalidArgument => {
+            (Slice { rows: Vec::new(), older: None }, Some(problem.cause))
+        }
+        found => (found?, None),
+    };
     let filters = [
-        ("state", &*filter.state),
+        ("q", &*filter.q),
+        ("from", &filter.from),
+        ("until", &filter.until),
+        ("state", &filter.state),
         ("tool", &filter.tool),
         ("event", &filter.event),
         ("agent", &filter.agent),
     ];
     let older = older.map(|before| older_link("/history", &filters, before));
     let is_filtered = filters.iter().any(|(_, value)| !value.is_empty());
-
-    Ok(render(StatusCode::OK, &History { frame, filter, is_filtered, actions, older }))
+    let is_incomplete = filter.is_search() && site.store().has_search_backlog().await?;
+    let status = if fault.is_some() { StatusCode::BAD_REQUEST } else { StatusCode::OK };
+    Ok(render(
+        status,
+        &History { frame, filter, is_filtered, fault, is_incomplete, actions, older },
+    ))
 }

@@ -1,0 +1,85 @@
+//! From what a person typed to the actions that hold all of it.
+
+use sqlx::types::Json;
+
+use super::words::{SHORTEST_PIECE, words};
+use crate::db::{Db, Window};
+use crate::domain::Result;
+
+/// The other filters look at this many matches for one page.
+const MOST_MATCHES: usize = 10_000;
+/// Whatever is typed beyond these is left out, so that a pasted page costs no more than a sentence.
+const MOST_TERMS: usize = 12;
+const MOST_WORDS_A_TERM: usize = 16;
+const MOST_COMPLETIONS: usize = 16;
+
+pub struct Matches {
+    /// Of actions.
+    pub numbers: Json<Vec<i64>>,
+    /// The part of the given window that they cover.
+    pub window: Window,
+}
+
+impl Matches {
+    pub async fn of(db: &Db, typed: &str, Window(range): Window) -> Result<Self> {
+        let mut conditions = Vec::new();
+        for term in typed.split_whitespace().take(MOST_TERMS) {
+            conditions.extend(condition(db, term).await?);
+        }
+        if conditions.is_empty() {
+            return Ok(Self { numbers: Json::default(), window: Window(0..range.end) });
+        }
+        let found = sqlx::query_scalar!(
+            r#"SELECT json_group_array(rowid) AS "numbers!: Json<Vec<i64>>"
+               FROM (SELECT rowid FROM search_index
+                 WHERE search_index MATCH ? AND rowid >= ? AND rowid < ?
+                 ORDER BY rowid DESC LIMIT ?)"#,
+            conditions.join(" AND "),
+            range.start,
+            range.end,
+            MOST_MATCHES as i64,
+        );
+        let numbers = found.fetch_one(db).await?;
+        let cut = numbers.iter().min().copied().filter(|_| numbers.len() == MOST_MATCHES);
+        Ok(Self { numbers, window: Window(cut.unwrap_or(0)..range.end) })
+    }
+}
+
+/// The term's words in a row, of which the last may be unfinished. Words hold only letters and
+/// digits and are quoted, so nothing that is typed can be FTS5's syntax.
+async fn condition(db: &Db, term: &str) -> Result<Option<String>> {
+    let mut words = words(term.strip_prefix("mailto:").unwrap_or(term));
+    words.truncate(MOST_WORDS_A_TERM);
+    let Some((last, first)) = words.split_last() else { return Ok(None) };
+    let (first, is_address) = (first.join(" "), term.contains('@'));
+    let mut choices = vec![format!(r#""{first} {last}""#)];
+    if is_address || last.len() >= SHORTEST_PIECE {
+        match completions(db, last).await? {
+            Some(all) => choices.extend(all.iter().map(|word| format!(r#""{first} {word}""#))),
+            None => choices = vec![format!(r#""{first} {last}"*"#)],
+        }
+    }
+    // A ticket such as ABC12-1, a payment reference and a link all stand for their order.
+    if !is_address && words.len() > 1 {
+        choices.extend(words.iter().map(|word| format!(r#"orders:"{word}""#)));
+    }
+    Ok(Some(format!("({})", choices.join(" OR "))))
+}
+
+/// The longer words that start like this, unless there are many. For `word*`, FTS5 reads every
+/// match before it returns the first, while it reads whole words only as far as a page needs.
+async fn completions(db: &Db, start: &str) -> Result<Option<Vec<String>>> {
+    let mut found: Vec<String> = Vec::new();
+    while found.len() <= MOST_COMPLETIONS {
+        // With `>`, it would step through every use of the word before.
+        let next = sqlx::query_scalar!(
+            r#"SELECT term AS "term!: String" FROM search_terms WHERE term >= ? LIMIT 1"#,
+            format!("{} ", found.last().map_or(start, String::as_str))
+        );
+        match next.fetch_optional(db).await?.filter(|word| word.starts_with(start)) {
+            Some(word) => found.push(word),
+            None => return Ok(Some(found)),
+        }
+    }
+    Ok(None)
+}
