@@ -218,6 +218,8 @@ LEAST_ROLE = {
     ("GET", "/history"): "viewer",
     ("GET", "/audit"): "viewer",
     ("GET", "/policy"): "viewer",
+    ("GET", "/policy/try"): "admin",
+    ("POST", "/policy/try"): "admin",
     ("GET", "/alerts/{id}"): "viewer",
     ("POST", "/alerts/{id}/disable"): "approver",
     ("POST", "/alerts/{id}/mute"): "approver",

@@ -35,6 +35,7 @@ mod stop;
 mod store;
 mod submit;
 mod transition;
+mod trial;
 mod undo;
 mod verify;
 
@@ -53,6 +54,7 @@ pub use self::runner::Runner;
 pub use self::settle::Finding;
 pub use self::store::Store;
 pub use self::submit::Call;
+pub use self::trial::{TRIAL_DAYS, Trial, Tried};
 use crate::policy::Policy;
 use crate::pretix::Reader;
 

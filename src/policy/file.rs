@@ -114,7 +114,7 @@ impl PolicyFile {
         named.filter(|name| !known.iter().any(|agent| is_name_of(name, agent))).collect()
     }
 
-    pub(super) fn parse(text: &str, check_tool: ToolCheck) -> Result<Self> {
+    pub fn parse(text: &str, check_tool: ToolCheck) -> Result<Self> {
         let mut reading = Reading { text, currency: None, check_tool };
         let raw: RawFile = toml::from_str(text).map_err(|error| {
             reading.fault(error.span().unwrap_or_default().start, error.message())

@@ -3,12 +3,14 @@
 mod file;
 mod judge;
 mod matching;
+mod replay;
 #[cfg(test)]
 mod tests;
 pub mod usage;
 
 pub use self::file::{PolicyFile, Rule, Ruling};
 pub use self::judge::{Case, Circumstances, Decision};
+pub use self::replay::{Proposed, Replay};
 use crate::config::AccessConfig;
 use crate::domain::{EventSlug, Limits, Origin, Problem, Result, Toolset, say};
 use crate::plan::{Part, Scope};

@@ -21,11 +21,11 @@ pub enum Meter {
 }
 
 impl Meter {
-    fn window(&self) -> Duration {
+    pub(super) fn window(&self) -> Duration {
         if *self == Self::Search { HOUR } else { DAY }
     }
 
-    fn key(&self, agent_id: &str) -> String {
+    pub(super) fn key(&self, agent_id: &str) -> String {
         match self {
             Self::Mail => format!("mail {agent_id}"),
             Self::Resend(order) => format!("resend {order}"),

@@ -113,6 +113,11 @@ pub fn policy(access: &AccessConfig) -> anyhow::Result<Policy> {
     })
 }
 
+/// As if `POLICY_FILE` held this text.
+pub fn policy_of_text(access: &AccessConfig, text: &str) -> anyhow::Result<Policy> {
+    Ok(Policy { file: PolicyFile::parse(text, check_ruled_tool)?, access: access.clone() })
+}
+
 fn check_ruled_tool(name: &str) -> Result<()> {
     match &find(name)?.origin {
         origin if origin.class == Class::Read => {

@@ -29,6 +29,7 @@ mod sales;
 mod session;
 mod sign_in;
 mod spreadsheet;
+mod trial;
 mod wording;
 
 use std::sync::Arc;
@@ -96,6 +97,7 @@ pub fn router(config: &Arc<Config>, services: &Arc<Services>, mcp: Router) -> Ro
         .route("/agents", get(agents::show).post(agents::add))
         .route("/agents/revoke", post(agents::revoke))
         .route("/policy", get(policy::show))
+        .route("/policy/try", get(trial::show).post(trial::run))
         .route("/pause", post(policy::pause))
         .route("/resume", post(policy::resume))
         .route("/oauth/authorize", get(oauth::consent::show).post(oauth::consent::decide))
