@@ -11,7 +11,7 @@ use crate::clock::Millis;
 use crate::domain::{Result, say};
 
 /// So that no transaction keeps others waiting.
-const BATCH: u32 = 100;
+const BATCH: u32 = 20;
 
 async fn purge_batch(db: &mut SqliteConnection, ids: Json<&[String]>) -> Result<()> {
     for statement in [
@@ -64,6 +64,7 @@ impl Store {
             purge_batch(tx.db(), Json(&old)).await?;
             tx.commit().await?;
             purged += old.len();
+            tokio::time::sleep(search::PAUSE).await;
         }
         if purged > 0 {
             search::compact(self.db()).await?;

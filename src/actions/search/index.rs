@@ -11,7 +11,7 @@ use crate::domain::Result;
 use crate::plan::Plan;
 
 /// Between two transactions of a long job, so that others get the write lock.
-pub(super) const PAUSE: Duration = Duration::from_millis(50);
+pub const PAUSE: Duration = Duration::from_millis(50);
 const PAGES_AT_ONCE: i64 = 500;
 
 /// Makes the action findable by this plan, and by nothing that it held before.

@@ -6,5 +6,5 @@ mod index;
 mod query;
 mod words;
 
-pub(super) use self::index::{compact, reindex};
+pub(super) use self::index::{PAUSE, compact, reindex};
 pub(super) use self::query::Matches;
