@@ -4,14 +4,14 @@
 use sqlx::SqliteConnection;
 use sqlx::types::Json;
 
-use super::Store;
 use super::store::load;
+use super::{Store, search};
 use crate::audit::{Actor, Entry, Kind};
 use crate::clock::Millis;
 use crate::domain::{Result, say};
 
 /// So that no transaction keeps others waiting.
-const BATCH: u32 = 100;
+const BATCH: u32 = 20;
 
 async fn purge_batch(db: &mut SqliteConnection, ids: Json<&[String]>) -> Result<()> {
     for statement in [
@@ -37,6 +37,8 @@ async fn purge_batch(db: &mut SqliteConnection, ids: Json<&[String]>) -> Result<
             id
         );
         purge.execute(&mut *db).await?;
+        action.agent_reason = None;
+        search::reindex(db, &action, None).await?;
     }
     Ok(())
 }
@@ -62,8 +64,10 @@ impl Store {
             purge_batch(tx.db(), Json(&old)).await?;
             tx.commit().await?;
             purged += old.len();
+            tokio::time::sleep(search::PAUSE).await;
         }
         if purged > 0 {
+            search::compact(self.db()).await?;
             // The write-ahead log still holds the old pages.
             crate::db::empty_log(self.db()).await?;
             let detail = say!(plans_removed, actions = say!(count_old_action, count = purged));
