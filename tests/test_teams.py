@@ -248,6 +248,14 @@ LEAST_ROLE = {
     ("GET", "/agents"): "admin",
     ("POST", "/agents"): "admin",
     ("POST", "/agents/revoke"): "admin",
+    ("GET", "/people"): "admin",
+    ("POST", "/people"): "admin",
+    ("GET", "/people/{id}"): "admin",
+    ("POST", "/people/{id}"): "admin",
+    ("GET", "/people/{id}/reset"): "admin",
+    ("POST", "/people/{id}/reset"): "admin",
+    ("GET", "/people/{id}/remove"): "admin",
+    ("POST", "/people/{id}/remove"): "admin",
     ("POST", "/logout"): "viewer",
 }
 
@@ -262,6 +270,7 @@ def test_every_route_with_no_credential_an_agents_token_and_each_role(app, live)
     form |= {"finding": "applied"}
     for (method, route), least in LEAST_ROLE.items():
         id = 1 if "alerts" in route else to_stop if route.endswith("/stop") else action
+        id = 99 if "people" in route else id
         path = route.format(id=id, part=0, event="live", table="day.csv")
         for headers in ({}, app.agent.headers):
             answer = httpx2.request(method, app.url + path, data=form, headers=headers)

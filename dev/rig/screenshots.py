@@ -27,7 +27,8 @@ def photograph(page: Page, url: str, password: str, prefix: Path) -> None:
         page.goto(f"{url}{link}")
         save(f"action{number}")
         save(f"action{number}-whole", whole=True)
-    for path in ("history", "audit", "policy", "agents", "sales", "sales/harbour-conf", "nudges"):
+    under_more = ("audit", "policy", "agents", "people")
+    for path in ("history", *under_more, "sales", "sales/harbour-conf", "nudges"):
         page.goto(f"{url}/{path}")
         save(path.replace("/", "-"), whole=True)
     if page.locator(".entry").count():

@@ -4,6 +4,7 @@ pub mod agents;
 pub mod oauth;
 pub mod operators;
 mod password;
+pub mod people;
 mod per_address;
 pub mod sessions;
 pub mod sign_in;

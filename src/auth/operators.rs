@@ -116,27 +116,46 @@ pub async fn add(
 /// Replaces the password and ends every session. Without one, returns a set-up link's token.
 pub async fn reset(audit: &Audit, name: &str, password: Option<&str>) -> Result<Option<String>> {
     let hash = hash_if_given(password).await?;
-    let mut tx = audit.begin().await?;
+    store_reset(audit.begin().await?, Actor::Shell, name, hash).await
+}
+
+pub(super) async fn store_reset(
+    mut tx: Tx<'_>,
+    actor: Actor<'_>,
+    name: &str,
+    hash: Option<String>,
+) -> Result<Option<String>> {
     let operator = named(&mut tx, name).await?;
     let link = set_credential(&mut tx, &operator, hash).await?;
-    commit(tx, Actor::Shell, say!(password_reset, name = operator.name)).await?;
+    commit(tx, actor, say!(password_reset, name = operator.name)).await?;
     Ok(link)
 }
 
 pub async fn set_role(audit: &Audit, name: &str, role: Role) -> Result<()> {
-    let mut tx = audit.begin().await?;
+    store_role(audit.begin().await?, Actor::Shell, name, role).await
+}
+
+pub(super) async fn store_role(
+    mut tx: Tx<'_>,
+    actor: Actor<'_>,
+    name: &str,
+    role: Role,
+) -> Result<()> {
     let operator = named(&mut tx, name).await?;
     sqlx::query!("UPDATE operators SET role = ? WHERE id = ?", role, operator.id)
         .execute(tx.db())
         .await?;
-    commit(tx, Actor::Shell, say!(role_changed, name = operator.name, role)).await
+    commit(tx, actor, say!(role_changed, name = operator.name, role)).await
 }
 
 pub async fn remove(audit: &Audit, name: &str) -> Result<()> {
-    let mut tx = audit.begin().await?;
+    store_removal(audit.begin().await?, Actor::Shell, name).await
+}
+
+pub(super) async fn store_removal(mut tx: Tx<'_>, actor: Actor<'_>, name: &str) -> Result<()> {
     let operator = named(&mut tx, name).await?;
     sqlx::query!("DELETE FROM operators WHERE id = ?", operator.id).execute(tx.db()).await?;
-    commit(tx, Actor::Shell, say!(operator_removed, name = operator.name)).await
+    commit(tx, actor, say!(operator_removed, name = operator.name)).await
 }
 
 /// While there is no operator, the token of a link that creates the first. Earlier ones lapse.
@@ -244,7 +263,7 @@ async fn named(tx: &mut Tx<'_>, name: &str) -> Result<Operator> {
     found.ok_or_else(|| Problem::not_found(say!(no_such_operator, name)))
 }
 
-async fn insert(tx: &mut Tx<'_>, name: &str, role: Role) -> Result<Operator> {
+pub(super) async fn insert(tx: &mut Tx<'_>, name: &str, role: Role) -> Result<Operator> {
     let name = checked_name(name)?;
     let added = sqlx::query_as!(
         Operator,
@@ -282,7 +301,7 @@ async fn set_credential(
     })
 }
 
-async fn new_link(tx: &mut Tx<'_>, operator_id: Option<i64>) -> Result<String> {
+pub(super) async fn new_link(tx: &mut Tx<'_>, operator_id: Option<i64>) -> Result<String> {
     let link = token::random_secret()?;
     sqlx::query!(
         "INSERT INTO setup_links (token_hash, operator_id, expires_at) VALUES (?, ?, ?)",
@@ -295,7 +314,7 @@ async fn new_link(tx: &mut Tx<'_>, operator_id: Option<i64>) -> Result<String> {
     Ok(link)
 }
 
-async fn commit(mut tx: Tx<'_>, actor: Actor<'_>, detail: Text) -> Result<()> {
+pub(super) async fn commit(mut tx: Tx<'_>, actor: Actor<'_>, detail: Text) -> Result<()> {
     tx.record(Entry::new(Kind::OperatorChanged, actor, detail)).await?;
     tx.commit().await
 }

@@ -7,6 +7,7 @@ mod assets;
 mod audit;
 mod chart;
 mod codes;
+mod confirm;
 mod export;
 mod frame;
 mod guard;
@@ -22,6 +23,7 @@ mod nudges;
 mod oauth;
 mod observe;
 mod page;
+mod people;
 mod picture;
 mod policy;
 mod preferences;
@@ -95,6 +97,10 @@ pub fn router(config: &Arc<Config>, services: &Arc<Services>, mcp: Router) -> Ro
         .route("/sales/{event}/{table}", get(sales::downloads::serve))
         .route("/agents", get(agents::show).post(agents::add))
         .route("/agents/revoke", post(agents::revoke))
+        .route("/people", get(people::list).post(people::invite))
+        .route("/people/{id}", get(people::show).post(people::set_role))
+        .route("/people/{id}/reset", get(people::confirm_reset).post(people::reset))
+        .route("/people/{id}/remove", get(people::confirm_removal).post(people::remove))
         .route("/policy", get(policy::show))
         .route("/pause", post(policy::pause))
         .route("/resume", post(policy::resume))

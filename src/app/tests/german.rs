@@ -111,8 +111,8 @@ async fn german_pages_hold_no_english_of_ours() {
             example.withdraw(&proposal).await;
         }
     }
-    let others =
-        "/ /history /audit /policy /agents /sales /sales/gala /nudges /login /nowhere /p/x";
+    let others = "/ /history /audit /policy /agents /people /people/1 /sales /sales/gala /nudges \
+        /login /nowhere /p/x";
     for path in others.split(' ') {
         visit(path.to_owned(), path).await;
     }

@@ -8,6 +8,7 @@ use sha2::{Digest, Sha256};
 
 use crate::audit::{Audit, Tx};
 use crate::clock::{self, DAY, HOUR, Millis};
+use crate::db::Db;
 use crate::domain::{Result, token};
 
 pub const ACCESS_LIFETIME: Duration = HOUR;
@@ -85,6 +86,16 @@ pub async fn without_operator(db: &mut sqlx::SqliteConnection) -> Result<Vec<Str
         "SELECT name FROM agents JOIN oauth_grants ON id = agent_id
          WHERE revoked_at IS NULL AND operator_id IS NOT NULL
            AND operator_id NOT IN (SELECT id FROM operators)"
+    );
+    Ok(names.fetch_all(db).await?)
+}
+
+/// The names of the live agents that would go with this operator.
+pub async fn let_in_by(db: &Db, operator_id: i64) -> Result<Vec<String>> {
+    let names = sqlx::query_scalar!(
+        "SELECT name FROM agents JOIN oauth_grants ON id = agent_id
+         WHERE revoked_at IS NULL AND operator_id = ? ORDER BY name",
+        operator_id
     );
     Ok(names.fetch_all(db).await?)
 }
