@@ -9,7 +9,7 @@ import re
 import ssl
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import httpx2
 import pytest
@@ -18,11 +18,13 @@ from mcp.client.oauth import BrowserAuth
 from mcp.client.streamable_http import streamable_http_client
 from playwright.sync_api import expect
 
+from rig.client import Client as Agent
 from rig.process import free_port, stop, wait_for
 from rig.shop import HTTP, new_client
 from support.app import OPERATOR, PASSWORD, sign_in
 from support.conformance import SUITE
 from support.nginx import tls_proxy
+from support.sessions import fields_of
 
 VERIFIER = "v" * 50
 CHALLENGE = (
@@ -42,6 +44,8 @@ class Flow:
 
     def __init__(self, app, admin):
         self.app, self.admin = app, admin
+        # A way back that a browser can follow.
+        self.nearby = f"http://localhost:{app.port}/cb"
         self.client_id = register(app, BACK, "http://localhost:1/cb", "cursor://app/cb").json()[
             "client_id"
         ]
@@ -56,6 +60,10 @@ class Flow:
         pkce = {"code_challenge": CHALLENGE, "code_challenge_method": "S256"}
         return {"client_id": self.client_id} | usual | pkce | changes
 
+    def address(self, **changes):
+        asking = self.asking(redirect_uri=self.nearby, **changes)
+        return f"{self.app.url}/oauth/authorize?{urlencode(asking)}"
+
     def page(self, **changes):
         return self.admin.get("/oauth/authorize", params=self.asking(**changes))
 
@@ -63,7 +71,7 @@ class Flow:
         """Returns what the client is sent."""
         answer = self.page(**changes)
         if 'name="csrf"' in answer.text:
-            form = dict(re.findall(r'name="(csrf|name)" value="(.+?)"', answer.text))
+            form = dict(re.findall(r'name="(csrf|name|replaces)" value="(.+?)"', answer.text))
             form |= {"slugs": "", "days": "", "read": "on", "events": "on"} | (
                 {"allow": "yes"} if allow else {}
             )
@@ -311,3 +319,95 @@ def test_removing_an_operator_revokes_the_agents_that_they_let_in(app, flow):
     assert not flow.gets_in(tokens["access_token"])
     assert flow.refresh(tokens)["error"] == "invalid_grant"
     assert flow.gets_in(own.token)
+
+
+def connect(flow, page):
+    """Allows the open consent page, and returns the agent."""
+    page.get_by_role("button", name="Allow").click()
+    page.wait_for_url(f"{flow.nearby}*")
+    tokens = flow.redeem(
+        dict(parse_qsl(urlsplit(page.url).query))["code"], redirect_uri=flow.nearby
+    )
+    return Agent(flow.app.url, tokens["access_token"]), tokens
+
+
+def test_a_client_that_connects_again_keeps_its_rules_and_allowance_but_no_approval(
+    app, live, flow, page
+):
+    (app.folder / "policy.toml").write_text(
+        'currency = "EUR"\n[[rule]]\nagents = ["desk"]\ntools = ["refund_order"]\nup_to = 20\n'
+        'then = "run"\n[[budget]]\nrefunds = 30\n'
+    )
+    app.restart(POLICY_FILE="policy.toml")
+    sign_in(page, flow.address())
+    page.get_by_label("Name").fill("desk")
+    page.get_by_label("write:high-risk").check()
+    page.locator("[name='event:live']").check()
+    page.get_by_label("Days until").fill("5")
+    app.agent, old = connect(flow, page)
+
+    def refund(amount):
+        return {"event": "live", "code": live.add_order(), "amount": amount}
+
+    app.at_once("refund_order", **refund(20))
+    approved = app.approved("refund_order", **refund(21))
+    limits = app.sql("SELECT limits FROM agents")
+
+    page.goto(flow.address())
+    expect(page.locator("#replacing")).to_contain_text("takes the place of desk")
+    expect(page.locator("#replacing")).not_to_contain_text("not the client")
+    expect(page.get_by_label("Days until")).to_have_value("5")
+    assert flow.gets_in(old["access_token"])
+    app.agent, _ = connect(flow, page)
+    assert app.sql("SELECT limits FROM agents WHERE revoked_at IS NULL") == limits
+    assert not flow.gets_in(old["access_token"])
+    assert flow.refresh(old)["error"] == "invalid_grant"
+    app.refused("not_found", "execute_pending_action", pending_action_id=approved)
+    assert app.sql("SELECT state FROM actions WHERE id = ?", approved) == [("withdrawn",)]
+    app.propose("refund_order", **refund(11))
+    app.at_once("refund_order", **refund(10))
+
+
+@pytest.mark.parametrize("is_revoked", [False, True])
+def test_a_client_that_claims_the_same_name_replaces_an_agent_only_by_choice(
+    app, flow, page, is_revoked
+):
+    old, other = flow.redeem(flow.consent()["code"]), Flow(app, flow.admin)
+    ((agent_id,),) = app.sql("SELECT id FROM agents")
+    if is_revoked:
+        app.run("agent", "revoke", "Chat via OAuth")
+    sign_in(page, other.address(replaces=agent_id, choose=agent_id))
+    expect(page.get_by_label("Name")).to_have_value("Chat via OAuth 2")
+    expect(page.locator("#replacing")).to_have_count(0)
+    page.get_by_text("Was it connected before?").click()
+    page.get_by_role("button", name="Replace Chat via OAuth").click()
+    expect(page.locator("#replacing")).to_contain_text("not the client that was connected before")
+    expect(page.get_by_label("orders")).not_to_be_checked()
+    assert flow.gets_in(old["access_token"]) != is_revoked
+    _, new = connect(other, page)
+    assert (flow.gets_in(old["access_token"]), flow.gets_in(new["access_token"])) == (False, True)
+    assert app.sql("SELECT name FROM agents WHERE revoked_at IS NULL") == [("Chat via OAuth",)]
+
+
+def test_the_same_client_can_become_a_second_agent(app, flow, page):
+    old = flow.redeem(flow.consent()["code"])
+    sign_in(page, flow.address())
+    page.get_by_text("Choose something else").click()
+    page.get_by_role("button", name="Add it as a new agent").click()
+    expect(page.get_by_label("Name")).to_have_value("Chat via OAuth 2")
+    connect(flow, page)
+    assert flow.gets_in(old["access_token"])
+    assert 'name="replaces"' not in flow.page().text
+
+
+def test_a_denied_faulty_or_outdated_replacement_revokes_nothing(app, flow):
+    flow.consent()
+    tokens, own = flow.redeem(flow.consent()["code"]), app.another_agent()
+    outdated, current, not_oauth = (id for (id,) in app.sql("SELECT id FROM agents ORDER BY rowid"))
+    assert flow.consent(allow=False)["error"] == "access_denied"
+    form = fields_of(flow.admin, "/") | {"name": "x", "slugs": "", "allow": "yes"}
+    form |= {"read": "on", "events": "on"}
+    for replaces, days in ((outdated, ""), (not_oauth, ""), (current, "soon")):
+        sent = form | {"replaces": replaces, "days": days}
+        assert flow.admin.post(flow.address(), data=sent).status_code == 400
+    assert flow.gets_in(tokens["access_token"]) and flow.gets_in(own.token)

@@ -195,8 +195,10 @@ def test_an_admin_adds_and_revokes_an_agent_in_the_browser(app, live, page):
     agent.call("update_product", event="live", item_id=live.ticket, default_price=1)
     page.goto(f"{app.url}/agents")
     assert agent.token not in page.content() and "Last used" in page.content()
-    page.get_by_role("button", name="Revoke desk").click()
-    expect(page.get_by_role("button", name="Revoke desk")).to_have_count(0)
+    page.get_by_role("link", name="Revoke desk").click()
+    page.get_by_role("button", name="Yes, revoke").click()
+    expect(page.get_by_role("heading", name="Agents")).to_be_visible()
+    expect(page.get_by_role("link", name="Revoke desk")).to_have_count(0)
     assert HTTP.post(agent.url, json={}, headers=agent.headers).status_code == 401
     assert app.run("pending").stdout == "Nothing is waiting.\n"
 
@@ -248,6 +250,9 @@ LEAST_ROLE = {
     ("GET", "/agents"): "admin",
     ("POST", "/agents"): "admin",
     ("POST", "/agents/revoke"): "admin",
+    ("GET", "/agents/{id}"): "admin",
+    ("POST", "/agents/{id}"): "admin",
+    ("GET", "/agents/{id}/revoke"): "admin",
     ("GET", "/people"): "admin",
     ("POST", "/people"): "admin",
     ("GET", "/people/{id}"): "admin",

@@ -1,14 +1,17 @@
-//! Ending actions early: one of them, or all that rest on an agent or an operator who is gone.
+//! Ending actions early: one of them, or all that rest on an agent or an operator who is gone
+//! or has lost a right.
+
+use std::num::NonZeroU16;
 
 use super::gate::lost_right;
 use super::life::Trigger;
-use super::store::{load, open_actions};
+use super::store::{load, load_plan, open_actions};
 use super::transition::{apply, apply_saying};
 use super::{Action, State, Store, approvals};
 use crate::audit::{Actor, Tx};
 use crate::auth::agents;
 use crate::auth::oauth::grants;
-use crate::domain::{Code, Problem, Result, Text, say};
+use crate::domain::{Code, Limits, Problem, Result, Text, say};
 use crate::nudges;
 
 impl Store {
@@ -43,8 +46,34 @@ impl Store {
     /// Revokes its token, and ends its actions and its nudges.
     pub async fn revoke_agent(&self, name: &str, actor: Actor<'_>) -> Result<()> {
         let mut tx = self.audit.begin().await?;
-        revoke(&mut tx, name, actor).await?;
-        end_those_without_right(&mut tx, actor).await?;
+        Self::revoke_agent_in(&mut tx, name, actor).await?;
+        tx.commit().await
+    }
+
+    /// The same, as part of a larger change.
+    pub async fn revoke_agent_in(tx: &mut Tx<'_>, name: &str, actor: Actor<'_>) -> Result<()> {
+        revoke(tx, name, actor).await?;
+        end_those_without_right(tx, actor).await
+    }
+
+    /// Gives an agent other limits, and ends what it has begun outside them.
+    /// Its lifetime stays unless `days` is given.
+    pub async fn change_agent(
+        &self,
+        id: &str,
+        limits: &Limits,
+        days: Option<Option<NonZeroU16>>,
+        actor: Actor<'_>,
+    ) -> Result<()> {
+        let mut tx = self.audit.begin().await?;
+        let agent = agents::find(tx.db(), id).await?;
+        agents::set_limits(&mut tx, actor, &agent, limits).await?;
+        if let Some(days) = days {
+            agents::set_lifetime(&mut tx, actor, &agent, days).await?;
+        }
+        if !limits.cover(&agent.limits) {
+            end_those_outside(&mut tx, id, limits, actor).await?;
+        }
         tx.commit().await
     }
 
@@ -88,6 +117,36 @@ async fn end_those_without_right(tx: &mut Tx<'_>, actor: Actor<'_>) -> Result<()
         }
     }
     Ok(())
+}
+
+async fn end_those_outside(
+    tx: &mut Tx<'_>,
+    agent_id: &str,
+    limits: &Limits,
+    actor: Actor<'_>,
+) -> Result<()> {
+    for id in nudges::still_sending(tx.db(), agent_id).await? {
+        let action = load(tx.db(), &id).await?;
+        if !is_within(tx, &action, limits).await {
+            nudges::stop(tx, &id, actor).await?;
+            nudges::letters::stop(tx, &id, actor).await?;
+        }
+    }
+    for mut action in open_actions(tx.db()).await? {
+        // One that has no plan yet is held against the new limits once it has one.
+        let is_due =
+            action.agent_id == agent_id && action.has_plan() && action.stop_cause.is_none();
+        if is_due && !is_within(tx, &action, limits).await {
+            nudges::letters::stop(tx, &action.id, actor).await?;
+            end(tx, &mut action, say!(stopped_agent_limited), actor).await?;
+        }
+    }
+    Ok(())
+}
+
+/// A plan that cannot be read counts as outside.
+async fn is_within(tx: &mut Tx<'_>, action: &Action, limits: &Limits) -> bool {
+    load_plan(tx.db(), action).await.is_ok_and(|plan| plan.is_within(limits))
 }
 
 async fn end(tx: &mut Tx<'_>, action: &mut Action, cause: Text, actor: Actor<'_>) -> Result<()> {

@@ -54,7 +54,7 @@ impl Agent {
 }
 
 pub struct Listed {
-    pub(super) id: String,
+    pub id: String,
     pub name: String,
     pub limits: Json<Limits>,
     pub expires_at: Option<Millis>,
@@ -83,14 +83,20 @@ pub async fn add(
 }
 
 /// A name for an OAuth client. The suffix keeps it from passing for an agent that a rule names.
-pub async fn free_name(db: &Db, claimed: &str) -> Result<String> {
+/// A rule may also name a revoked one, so no name is suggested that another client has had.
+pub async fn free_name(db: &Db, client_id: &str, claimed: &str) -> Result<String> {
     let claimed: String = claimed.chars().take(40).collect();
     let base = format!("{} via OAuth", checked_name(&claimed).unwrap_or("Client"));
-    let taken = list(db).await?;
+    let taken = sqlx::query_scalar!(
+        "SELECT name FROM agents LEFT JOIN oauth_grants ON id = agent_id
+         WHERE revoked_at IS NULL OR client_id IS NOT ?",
+        client_id
+    );
+    let taken: Vec<String> = taken.fetch_all(db).await?;
     let mut names =
         std::iter::once(base.clone()).chain((2..).map(|number: u64| format!("{base} {number}")));
     Ok(names
-        .find(|name| taken.iter().all(|agent| !agent.name.eq_ignore_ascii_case(name)))
+        .find(|name| taken.iter().all(|other| !other.eq_ignore_ascii_case(name)))
         .unwrap_or_default())
 }
 
@@ -116,7 +122,7 @@ pub async fn insert(
         token::digest(&bearer),
         clock::now(),
         Json(limits),
-        days.map(|days| clock::now().plus(clock::DAY * days.get().into()))
+        days.map(end_after)
     )
     .execute(tx.db())
     .await?;
@@ -140,6 +146,74 @@ pub async fn list(db: &Db) -> Result<Vec<Listed>> {
     )
     .fetch_all(db)
     .await?)
+}
+
+/// One that has not been revoked.
+pub async fn find(db: impl sqlx::SqliteExecutor<'_>, id: &str) -> Result<Listed> {
+    let found = sqlx::query_as!(
+        Listed,
+        "SELECT id, name, limits, expires_at, last_used_at
+             FROM agents WHERE id = ? AND revoked_at IS NULL",
+        id
+    );
+    found.fetch_optional(db).await?.ok_or_else(|| Problem::not_found(say!(agent_is_gone)))
+}
+
+/// The id of the revoked agent that had this name last.
+pub async fn last_named(db: &mut sqlx::SqliteConnection, name: &str) -> Result<Option<String>> {
+    let found = sqlx::query_scalar!(
+        r#"SELECT id AS "id!" FROM agents WHERE name = ? AND revoked_at IS NOT NULL
+           ORDER BY rowid DESC LIMIT 1"#,
+        name.trim()
+    );
+    Ok(found.fetch_optional(db).await?)
+}
+
+/// `None` for an agent that is not stored, such as the ready-made one.
+pub async fn limits_now(db: &Db, id: &str) -> Result<Option<Limits>> {
+    let found = sqlx::query_scalar!("SELECT limits FROM agents WHERE id = ?", id);
+    Ok(found.fetch_optional(db).await?.map(|limits| limits.0))
+}
+
+pub async fn set_limits(
+    tx: &mut Tx<'_>,
+    actor: Actor<'_>,
+    agent: &Listed,
+    limits: &Limits,
+) -> Result<()> {
+    if limits.cover(&agent.limits) && agent.limits.cover(limits) {
+        return Ok(());
+    }
+    let update = sqlx::query!("UPDATE agents SET limits = ? WHERE id = ?", Json(limits), agent.id);
+    update.execute(tx.db()).await?;
+    let (before, after) = (agent.limits.describe(), limits.describe());
+    let detail = say!(agent_limits_changed, name = agent.name, before, after);
+    tx.record(Entry::new(Kind::AgentChanged, actor, detail)).await
+}
+
+/// Counted from now. Without days, it never expires.
+pub async fn set_lifetime(
+    tx: &mut Tx<'_>,
+    actor: Actor<'_>,
+    agent: &Listed,
+    days: Option<NonZeroU16>,
+) -> Result<()> {
+    let detail = match days {
+        Some(days) => say!(agent_expires_in, name = agent.name, days = days.get()),
+        None if agent.expires_at.is_some() => say!(agent_never_expires, name = agent.name),
+        None => return Ok(()),
+    };
+    let update = sqlx::query!(
+        "UPDATE agents SET expires_at = ? WHERE id = ?",
+        days.map(end_after),
+        agent.id
+    );
+    update.execute(tx.db()).await?;
+    tx.record(Entry::new(Kind::AgentChanged, actor, detail)).await
+}
+
+fn end_after(days: NonZeroU16) -> Millis {
+    clock::now().plus(clock::DAY * days.get().into())
 }
 
 /// Returns the agent's id.

@@ -180,6 +180,20 @@ impl Limits {
         Ok(())
     }
 
+    /// Whether these allow all that `other` does.
+    pub fn cover(&self, other: &Self) -> bool {
+        fn covers<T: PartialEq>(own: &[T], other: &[T]) -> bool {
+            own.is_empty() || !other.is_empty() && other.iter().all(|one| own.contains(one))
+        }
+        fn is_whole<T: VariantNames + ToString>(own: &[T]) -> bool {
+            T::VARIANTS.iter().all(|name| own.iter().any(|one| one.to_string() == *name))
+        }
+        (is_whole(&self.capabilities) || covers(&self.capabilities, &other.capabilities))
+            && (is_whole(&self.channels) || covers(&self.channels, &other.channels))
+            && covers(&self.toolsets, &other.toolsets)
+            && covers(&self.events, &other.events)
+    }
+
     /// "read, write · orders · all events".
     pub fn describe(&self) -> Text {
         fn list(items: &[impl ToString]) -> Option<Text> {

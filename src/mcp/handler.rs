@@ -21,7 +21,7 @@ use crate::domain::{Class, ToolList};
 use crate::toolkit::Services;
 use crate::tools;
 
-/// How long a client may keep a list. Lists change only with a restart.
+/// How long a client may keep a list. Lists change only with a restart, or with an agent's limits.
 const LIST_TTL_MS: u64 = 60_000;
 
 #[derive(Clone)]

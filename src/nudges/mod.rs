@@ -27,7 +27,7 @@ pub use self::audience::Audience;
 pub use self::compose::{Message, SAMPLE_NAME};
 pub use self::courier::Courier;
 pub use self::outbox::hear_of_sms;
-pub use self::store::{Nudge, launch, stop, stop_all};
+pub use self::store::{Nudge, launch, still_sending, stop, stop_all};
 use crate::audit::Audit;
 use crate::channels::push::Pusher;
 use crate::config::{Config, NudgeConfig};

@@ -84,6 +84,19 @@ pub async fn stop_all(tx: &mut Tx<'_>, agent_id: Option<&str>, actor: Actor<'_>)
     letters::stop_all(tx, agent_id, actor).await
 }
 
+/// The ids of an agent's actions whose nudge or letters have more to send.
+pub async fn still_sending(db: &mut SqliteConnection, agent_id: &str) -> Result<Vec<String>> {
+    let ids = sqlx::query_scalar!(
+        r#"SELECT id AS "id!" FROM nudges n WHERE agent_id = ?1 AND stopped_by IS NULL
+             AND (is_open OR EXISTS (SELECT * FROM deliveries
+                 WHERE nudge = n.id AND state IN ('queued', 'sending')))
+           UNION SELECT action_id FROM letters l JOIN actions a ON a.id = action_id
+             WHERE agent_id = ?1 AND l.state IN ('queued', 'sending')"#,
+        agent_id
+    );
+    Ok(ids.fetch_all(db).await?)
+}
+
 impl Nudge {
     pub fn missing(id: &str) -> Problem {
         Problem::not_found(say!(no_such_nudge, id = excerpt(id)))

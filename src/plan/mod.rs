@@ -12,6 +12,7 @@ mod fields;
 mod forecast;
 mod landmarks;
 pub mod letter;
+mod limits;
 pub mod mail_rule;
 mod message;
 mod part;

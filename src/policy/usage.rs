@@ -72,6 +72,17 @@ pub async fn spend(
     Ok(())
 }
 
+/// Counts what one agent has used against its successor, so that connecting again resets nothing.
+pub async fn hand_over(db: &mut SqliteConnection, from: &str, to: &str) -> Result<()> {
+    let update = sqlx::query!(
+        "UPDATE usage SET agent_id = ?2, meter = replace(meter, ?1, ?2) WHERE agent_id = ?1",
+        from,
+        to
+    );
+    update.execute(db).await?;
+    Ok(())
+}
+
 /// Gives back what an action reserved, once it is known to have changed nothing.
 pub async fn release(db: &mut SqliteConnection, action_id: &str) -> Result<()> {
     sqlx::query!("DELETE FROM usage WHERE action_id = ?", action_id).execute(db).await?;

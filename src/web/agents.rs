@@ -1,21 +1,21 @@
 //! Agents and their tokens.
 
-use std::collections::HashMap;
-use std::num::NonZeroU16;
-
 use askama::Template;
-use axum::extract::State;
+use axum::extract::{Path, State};
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Redirect};
 use serde::Deserialize;
 use strum::VariantNames;
 
+use super::agent_form::{NewAgent, days_until};
+use super::confirm::Confirm;
+use super::event_list::EventList;
 use super::frame::Frame;
 use super::page::{Page, render};
 use super::session::{Admin, Posted, Session};
 use super::{Site, wording};
 use crate::auth::agents::{self, Listed};
-use crate::domain::{Capability, Code, Limits, Problem, Result, Text, Toolset, say};
+use crate::domain::{Capability, Code, Result, Text, Toolset, say};
 
 #[derive(Template)]
 #[template(path = "agents.html")]
@@ -24,70 +24,21 @@ struct AgentsPage<'a> {
     site: &'a Site,
     agents: Vec<Listed>,
     form: NewAgent,
+    events: EventList,
     /// The new agent's token, or why there is none.
     added: Option<Result<String>>,
 }
 
-/// Each ticked capability, toolset and channel is a field of its own.
-#[derive(Default, Deserialize)]
-pub struct NewAgent {
-    pub name: String,
-    pub slugs: String,
-    pub days: String,
-    #[serde(flatten)]
-    ticked: HashMap<String, String>,
-}
-
-impl NewAgent {
-    pub fn has(&self, choice: &str) -> bool {
-        self.ticked.contains_key(choice)
-    }
-
-    fn ticked<T: std::str::FromStr + VariantNames>(&self, none: Text) -> Result<Vec<T>> {
-        let chosen: Vec<T> = T::VARIANTS
-            .iter()
-            .filter(|name| self.has(name))
-            .filter_map(|name| name.parse().ok())
-            .collect();
-        // An empty list would mean all of them.
-        if chosen.is_empty() { Err(Problem::invalid(none)) } else { Ok(chosen) }
-    }
-
-    pub fn limits(&self) -> Result<Limits> {
-        let slugs = self.slugs.split([',', ' ']).filter(|slug| !slug.is_empty());
-        let events =
-            slugs.map(|slug| slug.parse().map_err(|_| Problem::invalid(say!(bad_event_slugs))));
-        let mut toolsets: Vec<Toolset> = self.ticked(say!(tick_a_toolset))?;
-        // Naming all of them would list more tools on `/mcp` than some clients take.
-        if Toolset::VARIANTS.iter().all(|name| *name == "approvals" || self.has(name)) {
-            toolsets.clear();
-        }
-        Ok(Limits {
-            capabilities: self.ticked(say!(tick_a_capability))?,
-            toolsets,
-            events: events.collect::<Result<_>>()?,
-            channels: if self.has("nudges") {
-                self.ticked(say!(tick_a_channel))?
-            } else {
-                Vec::new()
-            },
-        })
-    }
-
-    pub fn days(&self) -> Result<Option<NonZeroU16>> {
-        let days =
-            Some(self.days.trim()).filter(|days| !days.is_empty()).map(str::parse).transpose();
-        days.map_err(|_| Problem::invalid(say!(bad_agent_days)))
-    }
-
-    /// Reading only, in every toolset.
-    pub fn suggested(name: String) -> Self {
-        let ticked = Toolset::VARIANTS
-            .iter()
-            .chain(&["read", "email"])
-            .map(|name| ((*name).to_owned(), String::new()));
-        Self { name, ticked: ticked.collect(), ..Self::default() }
-    }
+#[derive(Template)]
+#[template(path = "agent.html")]
+struct AgentPage<'a> {
+    frame: Frame,
+    site: &'a Site,
+    agent: Listed,
+    form: NewAgent,
+    events: EventList,
+    days_shown: String,
+    error: Option<Text>,
 }
 
 pub async fn show(State(site): State<Site>, session: Session<Admin>) -> Page {
@@ -112,6 +63,54 @@ pub async fn add(State(site): State<Site>, Posted(session, form): Posted<NewAgen
     }
 }
 
+pub async fn show_one(
+    State(site): State<Site>,
+    session: Session<Admin>,
+    Path(id): Path<String>,
+) -> Page {
+    page_of_one(&site, &session.anyone(), &id, None).await
+}
+
+pub async fn edit(
+    State(site): State<Site>,
+    Path(id): Path<String>,
+    Posted(session, form): Posted<NewAgent, Admin>,
+) -> Page {
+    let session = session.anyone();
+    let edited = async {
+        // The days were rounded up, so saving them as they were shown would move the end.
+        let is_untouched = form.field("days_shown") == Some(form.days.trim());
+        let days = if is_untouched { None } else { Some(form.days()?) };
+        site.store().change_agent(&id, &form.limits()?, days, session.operator.actor()).await
+    };
+    match edited.await {
+        Ok(()) => Ok(Redirect::to("/agents").into_response()),
+        Err(problem) if problem.code == Code::InvalidArgument => {
+            page_of_one(&site, &session, &id, Some((form, problem.cause))).await
+        }
+        Err(problem) => Err(problem.into()),
+    }
+}
+
+pub async fn confirm_revoking(
+    State(site): State<Site>,
+    session: Session<Admin>,
+    Path(id): Path<String>,
+) -> Page {
+    let frame = Frame::new(&site, &session.anyone(), "agents").await?;
+    let agent = agents::find(site.store().db(), &id).await?;
+    let page = Confirm {
+        frame,
+        question: say!(revoke_agent_question, name = agent.name),
+        consequences: vec![say!(revoking_ends_token), say!(revoking_ends_actions)],
+        button: say!(yes_revoke),
+        target: "/agents/revoke".to_owned(),
+        name: Some(agent.name),
+        back: "/agents".to_owned(),
+    };
+    Ok(render(StatusCode::OK, &page))
+}
+
 #[derive(Deserialize)]
 pub struct Named {
     name: String,
@@ -126,8 +125,25 @@ async fn page(site: &Site, session: &Session, sent: Option<(NewAgent, Result<Str
     let (form, added) = sent.unzip();
     let is_refused = matches!(added, Some(Err(_)));
     let form = form.filter(|_| is_refused).unwrap_or_else(|| NewAgent::suggested(String::new()));
+    let events = EventList::read(site, &form).await;
     let frame = Frame::new(site, session, "agents").await?;
-    let page =
-        AgentsPage { frame, site, agents: agents::list(site.store().db()).await?, form, added };
+    let agents = agents::list(site.store().db()).await?;
+    let page = AgentsPage { frame, site, agents, form, events, added };
     Ok(render(if is_refused { StatusCode::BAD_REQUEST } else { StatusCode::OK }, &page))
+}
+
+async fn page_of_one(
+    site: &Site,
+    session: &Session,
+    id: &str,
+    refused: Option<(NewAgent, Text)>,
+) -> Page {
+    let frame = Frame::new(site, session, "agents").await?;
+    let agent = agents::find(site.store().db(), id).await?;
+    let stored = NewAgent::filled(&agent.name, &agent.limits, agent.expires_at.map(days_until));
+    let (days_shown, (form, error)) = (stored.days.clone(), refused.unzip());
+    let form = form.unwrap_or(stored);
+    let events = EventList::read(site, &form).await;
+    let status = if error.is_some() { StatusCode::BAD_REQUEST } else { StatusCode::OK };
+    Ok(render(status, &AgentPage { frame, site, agent, form, events, days_shown, error }))
 }

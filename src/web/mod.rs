@@ -1,6 +1,7 @@
 //! The operators' pages. They are rendered on the server and work without JavaScript.
 
 mod action;
+mod agent_form;
 mod agents;
 mod alert;
 mod assets;
@@ -8,6 +9,7 @@ mod audit;
 mod chart;
 mod codes;
 mod confirm;
+mod event_list;
 mod export;
 mod frame;
 mod guard;
@@ -97,6 +99,8 @@ pub fn router(config: &Arc<Config>, services: &Arc<Services>, mcp: Router) -> Ro
         .route("/sales/{event}/{table}", get(sales::downloads::serve))
         .route("/agents", get(agents::show).post(agents::add))
         .route("/agents/revoke", post(agents::revoke))
+        .route("/agents/{id}", get(agents::show_one).post(agents::edit))
+        .route("/agents/{id}/revoke", get(agents::confirm_revoking))
         .route("/people", get(people::list).post(people::invite))
         .route("/people/{id}", get(people::show).post(people::set_role))
         .route("/people/{id}/reset", get(people::confirm_reset).post(people::reset))

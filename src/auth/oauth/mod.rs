@@ -1,6 +1,7 @@
 //! OAuth 2.1 for agents: who the client is, and the tokens of its grant.
 
 pub mod clients;
+pub mod connections;
 mod document;
 pub mod grants;
 

@@ -8,13 +8,18 @@ use serde::Deserialize;
 use strum::VariantNames;
 use url::Url;
 
+use crate::actions::Store;
+use crate::audit::{Actor, Entry, Kind, Tx};
 use crate::auth::agents;
 use crate::auth::oauth::clients::Client;
+use crate::auth::oauth::connections::{self, Connection};
 use crate::auth::oauth::grants::{self, Request};
 use crate::auth::oauth::is_own_resource;
 use crate::domain::{Capability, Code, Problem, Result, Text, Toolset, say};
+use crate::policy::usage;
 use crate::web::Site;
-use crate::web::agents::NewAgent;
+use crate::web::agent_form::{NewAgent, days_until};
+use crate::web::event_list::EventList;
 use crate::web::page::{Page, render};
 use crate::web::session::{Admin, Posted, Session};
 
@@ -30,12 +35,24 @@ pub struct Asked {
     state: Option<String>,
 }
 
+/// The agent to replace is chosen in a form, never in the address, which the client writes.
+#[derive(Deserialize)]
+#[serde(untagged)]
+pub enum Answer {
+    /// An agent's id, or nothing for a new agent.
+    Choice {
+        choose: String,
+    },
+    Decision(NewAgent),
+}
+
 /// A request whose client and way back have been checked, so that it may be answered.
 struct Application<'a> {
     site: &'a Site,
     asked: Asked,
     client: Client,
     back: Url,
+    connections: Vec<Connection>,
 }
 
 #[derive(Template)]
@@ -47,7 +64,17 @@ struct ConsentPage<'a> {
     destination: Text,
     csrf: String,
     form: NewAgent,
+    events: EventList,
+    client_id: String,
+    connections: &'a [Connection],
+    replaced: Option<&'a Connection>,
     error: Option<Problem>,
+}
+
+impl ConsentPage<'_> {
+    fn is_replaced(&self, other: &Connection) -> bool {
+        self.replaced.is_some_and(|old| old.agent_id == other.agent_id)
+    }
 }
 
 /// Under `form-action 'self'`, browsers block a redirect after a form; a page may navigate.
@@ -66,27 +93,37 @@ pub async fn show(
     if let Some(error) = application.fault() {
         return Ok(application.answer("error", error));
     }
-    let name = agents::free_name(
-        site.store().db(),
-        application.client.name.as_deref().unwrap_or_default(),
-    )
-    .await?;
-    Ok(application.page(&session, NewAgent::suggested(name), None))
+    let Application { connections, asked, .. } = &application;
+    let evident = connections::evident(connections, &asked.client_id, session.operator.id);
+    application.fresh_page(&session, evident, None).await
 }
 
 pub async fn decide(
     State(site): State<Site>,
     Query(asked): Query<Asked>,
-    Posted(session, form): Posted<NewAgent, Admin>,
+    Posted(session, answer): Posted<Answer, Admin>,
 ) -> Page {
     let application = Application::check(&site, asked).await?;
-    if let Some(error) = application.fault().or((!form.has("allow")).then_some("access_denied")) {
+    if let Some(error) = application.fault() {
         return Ok(application.answer("error", error));
     }
+    let form = match answer {
+        Answer::Choice { choose } => {
+            return application.fresh_page(&session, application.connection(&choose), None).await;
+        }
+        Answer::Decision(form) if form.has("allow") => form,
+        Answer::Decision(_) => return Ok(application.answer("error", "access_denied")),
+    };
     match application.grant(&session, &form).await {
         Ok(code) => Ok(application.answer("code", &code)),
         Err(problem) if problem.code == Code::Internal => Err(problem.into()),
-        Err(problem) => Ok(application.page(&session, form, Some(problem))),
+        Err(problem) if problem.code == Code::NotFound => {
+            application.fresh_page(&session, None, Some(problem)).await
+        }
+        Err(problem) => {
+            let replaced = form.field("replaces").and_then(|id| application.connection(id));
+            Ok(application.page(&session, form, replaced, Some(problem)).await)
+        }
     }
 }
 
@@ -96,7 +133,12 @@ impl<'a> Application<'a> {
         let back = client
             .redirect_to(&asked.redirect_uri)
             .ok_or_else(|| Problem::invalid(say!(wrong_redirect_address)))?;
-        Ok(Self { site, asked, client, back })
+        let connections = connections::replaceable(site.store().db()).await?;
+        Ok(Self { site, asked, client, back, connections })
+    }
+
+    fn connection(&self, agent_id: &str) -> Option<&Connection> {
+        self.connections.iter().find(|one| one.agent_id == agent_id)
     }
 
     fn fault(&self) -> Option<&'static str> {
@@ -123,22 +165,51 @@ impl<'a> Application<'a> {
             redirect_uri: self.asked.redirect_uri.clone(),
             challenge: self.asked.code_challenge.clone(),
         };
+        let (actor, limits, days) = (session.operator.actor(), form.limits()?, form.days()?);
         let mut tx = self.site.store().audit.begin().await?;
+        let name = match form.field("replaces") {
+            Some(agent_id) => vacate(&mut tx, agent_id, actor).await?,
+            None => form.name.clone(),
+        };
         // Its own bearer token is dropped unseen: it gets in through the grant alone.
-        let (agent_id, _) = agents::insert(
-            &mut tx,
-            session.operator.actor(),
-            &form.name,
-            &form.limits()?,
-            form.days()?,
-        )
-        .await?;
+        let (agent_id, _) = agents::insert(&mut tx, actor, &name, &limits, days).await?;
+        // Allowances go with the name, as the rules that grant them do.
+        if let Some(earlier) = agents::last_named(tx.db(), &name).await? {
+            usage::hand_over(tx.db(), &earlier, &agent_id).await?;
+        }
         let code = grants::grant(&mut tx, &agent_id, session.operator.id, &request).await?;
         tx.commit().await?;
         Ok(code)
     }
 
-    fn page(&self, session: &Session<Admin>, form: NewAgent, error: Option<Problem>) -> Response {
+    async fn fresh_page(
+        &self,
+        session: &Session<Admin>,
+        replaced: Option<&Connection>,
+        error: Option<Problem>,
+    ) -> Page {
+        let form = match replaced {
+            Some(old) => {
+                let days = old.expires_at.map(|end| days_until(end).max(1));
+                NewAgent::filled(&old.name, &old.limits, days)
+            }
+            None => {
+                let (db, claimed) =
+                    (self.site.store().db(), self.client.name.as_deref().unwrap_or_default());
+                NewAgent::suggested(agents::free_name(db, &self.asked.client_id, claimed).await?)
+            }
+        };
+        Ok(self.page(session, form, replaced, error).await)
+    }
+
+    async fn page(
+        &self,
+        session: &Session<Admin>,
+        form: NewAgent,
+        replaced: Option<&Connection>,
+        error: Option<Problem>,
+    ) -> Response {
+        let events = EventList::read(self.site, &form).await;
         let destination = match self.back.scheme() {
             "https" => self.back.host_str().unwrap_or_default().into(),
             "http" => say!(program_on_this_computer),
@@ -154,6 +225,10 @@ impl<'a> Application<'a> {
                 destination,
                 csrf: session.csrf_token(),
                 form,
+                events,
+                client_id: self.asked.client_id.clone(),
+                connections: &self.connections,
+                replaced,
                 error,
             },
         )
@@ -168,4 +243,16 @@ impl<'a> Application<'a> {
             .append_pair("iss", &self.site.config.http.public_url);
         render(StatusCode::OK, &Onward { url })
     }
+}
+
+/// Frees an agent's name, and returns it. Its successor gets another id, and so none of its approvals.
+async fn vacate(tx: &mut Tx<'_>, agent_id: &str, actor: Actor<'_>) -> Result<String> {
+    let all = connections::replaceable(tx.db()).await?;
+    let old = all.into_iter().find(|one| one.agent_id == agent_id);
+    let old = old.ok_or_else(|| Problem::not_found(say!(replaced_agent_changed)))?;
+    if !old.is_revoked {
+        Store::revoke_agent_in(tx, &old.name, actor).await?;
+    }
+    tx.record(Entry::new(Kind::AgentChanged, actor, say!(agent_replaced, name = old.name))).await?;
+    Ok(old.name)
 }
