@@ -390,14 +390,16 @@ def test_a_client_that_claims_the_same_name_replaces_an_agent_only_by_choice(
 
 
 def test_the_same_client_can_become_a_second_agent(app, flow, page):
-    old = flow.redeem(flow.consent()["code"])
     sign_in(page, flow.address())
+    _, old = connect(flow, page)
+    assert 'name="replaces"' not in flow.page(redirect_uri=BACK).text
+    page.goto(flow.address())
     page.get_by_text("Choose something else").click()
     page.get_by_role("button", name="Add it as a new agent").click()
     expect(page.get_by_label("Name")).to_have_value("Chat via OAuth 2")
     connect(flow, page)
     assert flow.gets_in(old["access_token"])
-    assert 'name="replaces"' not in flow.page().text
+    assert 'name="replaces"' not in flow.admin.get(flow.address()).text
 
 
 def test_a_denied_faulty_or_outdated_replacement_revokes_nothing(app, flow):

@@ -93,8 +93,8 @@ pub async fn show(
     if let Some(error) = application.fault() {
         return Ok(application.answer("error", error));
     }
-    let Application { connections, asked, .. } = &application;
-    let evident = connections::evident(connections, &asked.client_id, session.operator.id);
+    let Application { connections, asked, back, .. } = &application;
+    let evident = connections::evident(connections, &asked.client_id, back, session.operator.id);
     application.fresh_page(&session, evident, None).await
 }
 
