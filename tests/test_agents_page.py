@@ -146,10 +146,18 @@ def test_revoking_asks_first_and_programs_still_revoke_by_name(app, page):
     assert not gets_in(other)
 
 
-def test_an_agents_searches_are_one_tap_away(app, live, page):
+def test_an_agents_reads_are_shown_without_their_arguments(app, live, page):
     app.add_operator()
+    app.call("list_events")
     desk(app)
     app.call("find_buyer", search="ada@example.org")
+    app.call("list_pending_actions")
+    app.propose("create_category", event="live", name="Bar")
+    app.refused("not_found", "get_order", event="live", code="NONE1")
     sign_in(page, f"{app.url}/agents")
-    page.get_by_role("listitem").filter(has_text="desk").get_by_text("Audit log").click()
-    expect(page.locator("tbody tr")).to_contain_text("find_buyer")
+    page.get_by_role("listitem").filter(has_text="desk").get_by_text("Reads").click()
+    expect(page.locator("tbody code")).to_have_text(["get_order", "find_buyer"])
+    expect(page.locator("tbody tr").first).to_contain_text("Failed live")
+    assert "ada@" not in page.content() and "NONE1" not in page.content()
+    page.get_by_role("link", name="Audit log").click()
+    expect(page.locator("tbody tr").last).to_contain_text("find_buyer")

@@ -250,6 +250,7 @@ LEAST_ROLE = {
     ("GET", "/agents"): "admin",
     ("POST", "/agents"): "admin",
     ("POST", "/agents/revoke"): "admin",
+    ("GET", "/agents/reads"): "admin",
     ("GET", "/agents/{id}"): "admin",
     ("POST", "/agents/{id}"): "admin",
     ("GET", "/agents/{id}/revoke"): "admin",

@@ -21,13 +21,20 @@ events_to_pick = Veranstaltungen
 events_to_pick_explained = Wenn Sie keine Veranstaltung ankreuzen oder eintragen, darf der Agent an allen arbeiten, auch an künftigen.
 events_not_read = Die Liste der Veranstaltungen ließ sich nicht aus pretix lesen. Sie können die Kurzformen unten eintragen.
 further_event_slugs = Weitere Veranstaltungen, als Kurzform
-in_the_audit_log = Protokoll, samt Suchen
 back_to_agents = Zurück zu allen Agenten
 editing_explained = Der Agent behält sein Token, und die neuen Grenzen gelten ab seinem nächsten Aufruf. Aktionen und Erinnerungen, die sie nicht mehr erlauben, werden zurückgezogen oder gestoppt, auch wenn sie schon freigegeben sind.
 revoke_agent_question = { $name } widerrufen?
 revoking_ends_token = Sein Token gilt sofort nicht mehr und lässt sich nicht wiederherstellen.
 revoking_ends_actions = Seine wartenden Aktionen werden zurückgezogen, auch freigegebene. Laufende Aktionen, Erinnerungen und noch nicht verschickte E-Mails werden gestoppt.
 yes_revoke = Ja, widerrufen
+
+## web/reads
+
+reads_link = Lesezugriffe
+reads_of = Was { $name } gelesen hat
+reads_explained = Das sind die letzten Lesezugriffe seit dem Start des Servers, höchstens { $count }. Änderungen stehen im Verlauf. Suchen nach Personen und abgelehnte Aufrufe bleiben im Protokoll.
+no_reads_yet = Seit dem Start des Servers hat der Agent nichts gelesen.
+read_failed = Fehlgeschlagen
 
 ## web/oauth/consent
 

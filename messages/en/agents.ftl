@@ -21,13 +21,20 @@ events_to_pick = Events
 events_to_pick_explained = If you neither tick nor type an event, the agent may work on all events, including future ones.
 events_not_read = The list of events could not be read from pretix. You can type their slugs below.
 further_event_slugs = Further events, by slug
-in_the_audit_log = Audit log, with its searches
 back_to_agents = Back to all agents
 editing_explained = The agent keeps its token, and the new limits hold from its next call. Any of its actions and nudges that they no longer allow are withdrawn or stopped, even if they have been approved.
 revoke_agent_question = Revoke { $name }?
 revoking_ends_token = Its token stops working at once, and cannot be brought back.
 revoking_ends_actions = Its waiting actions are withdrawn, even approved ones. Its running actions, nudges and unsent mail stop.
 yes_revoke = Yes, revoke
+
+## web/reads
+
+reads_link = Reads
+reads_of = What { $name } has read
+reads_explained = These are its latest reads since the server started, up to { $count }. Its changes are in the history. Its searches for a person and its refused calls stay in the audit log.
+no_reads_yet = It has read nothing since the server started.
+read_failed = Failed
 
 ## web/oauth/consent
 

@@ -65,6 +65,7 @@ impl App {
             actions: Arc::new(actions),
             thresholds: config.thresholds,
             unrecorded_searches: Default::default(),
+            recent_reads: Default::default(),
             pii_mode: config.general.pii_mode,
             public_url: config.http.public_url.clone(),
         };

@@ -9,12 +9,14 @@ use tracing::Instrument;
 
 use super::context::{Context, Services};
 use super::options::{Paging, WriteOptions};
+use super::reads::Read;
 use super::tool::{Handler, Tool};
 use super::write_result::WriteResult;
 use super::{input, schema};
 use crate::actions::Call;
 use crate::audit::{Entry, Kind};
 use crate::auth::{Agent, agents};
+use crate::clock;
 use crate::domain::{Class, Code, EventSlug, Problem, Result, Toolset, say, token};
 use crate::metrics::METRICS;
 use crate::plan::{Plan, foresee};
@@ -32,7 +34,12 @@ pub async fn call(
     arguments: Value,
 ) -> Result<Value> {
     let (started, caller) = (Instant::now(), agent.name.clone());
-    let result = call_in_time(tool, services, agent, arguments).await;
+    let event = event_in(&arguments);
+    let result = call_in_time(tool, Arc::clone(&services), agent, arguments).await;
+    if reads_the_shop(tool) {
+        let read = Read { at: clock::now(), tool: tool.name, event, is_answered: result.is_ok() };
+        services.recent_reads.add(&caller, read);
+    }
     let outcome =
         result.as_ref().map_or_else(|problem| problem.code.to_string(), |_| "ok".to_owned());
     match result {
@@ -41,6 +48,14 @@ pub async fn call(
     }
     METRICS.count_call(tool.name, outcome, started.elapsed());
     result
+}
+
+fn event_in(arguments: &Value) -> Option<EventSlug> {
+    arguments["event"].as_str()?.parse().ok()
+}
+
+fn reads_the_shop(tool: &Tool) -> bool {
+    tool.origin.class == Class::Read && tool.origin.toolset != Toolset::Approvals
 }
 
 async fn call_in_time(
@@ -52,7 +67,7 @@ async fn call_in_time(
     // In a task of its own, so that a client that hangs up cannot cut a write short.
     let mut task = tokio::spawn(
         async move {
-            let event = arguments["event"].as_str().and_then(|slug| slug.parse::<EventSlug>().ok());
+            let event = event_in(&arguments);
             let result = run(tool, Arc::clone(&services), agent.clone(), arguments).await;
             if let Err(problem) = &result
                 && problem.code == Code::NotAllowed
@@ -70,7 +85,7 @@ async fn call_in_time(
         }
         .in_current_span(),
     );
-    let is_read = tool.origin.class == Class::Read && tool.origin.toolset != Toolset::Approvals;
+    let is_read = reads_the_shop(tool);
     let Ok(finished) =
         tokio::time::timeout(if is_read { READ_TIME } else { LAST_RESORT }, &mut task).await
     else {

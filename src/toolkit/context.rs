@@ -5,6 +5,7 @@ use std::sync::Arc;
 use tokio::time::Instant;
 
 use super::options::Window;
+use super::reads::RecentReads;
 use super::unrecorded::UnrecordedSearches;
 use crate::actions::{Actions, Store};
 use crate::auth::Agent;
@@ -25,6 +26,7 @@ pub struct Services {
     pub pii_mode: PiiMode,
     pub public_url: String,
     pub unrecorded_searches: UnrecordedSearches,
+    pub recent_reads: RecentReads,
 }
 
 #[derive(Clone)]

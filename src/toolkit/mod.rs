@@ -5,6 +5,7 @@ mod context;
 pub mod input;
 pub mod listing;
 mod options;
+pub mod reads;
 mod schema;
 pub mod search;
 mod tool;

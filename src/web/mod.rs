@@ -29,6 +29,7 @@ mod people;
 mod picture;
 mod policy;
 mod preferences;
+mod reads;
 mod sales;
 mod session;
 mod sign_in;
@@ -99,6 +100,7 @@ pub fn router(config: &Arc<Config>, services: &Arc<Services>, mcp: Router) -> Ro
         .route("/sales/{event}/{table}", get(sales::downloads::serve))
         .route("/agents", get(agents::show).post(agents::add))
         .route("/agents/revoke", post(agents::revoke))
+        .route("/agents/reads", get(reads::show))
         .route("/agents/{id}", get(agents::show_one).post(agents::edit))
         .route("/agents/{id}/revoke", get(agents::confirm_revoking))
         .route("/people", get(people::list).post(people::invite))

@@ -112,7 +112,7 @@ async fn german_pages_hold_no_english_of_ours() {
         }
     }
     let others = "/ /history /audit /policy /agents /people /people/1 /sales /sales/gala /nudges \
-        /login /nowhere /p/x";
+        /agents/reads?agent=olga /login /nowhere /p/x";
     for path in others.split(' ') {
         visit(path.to_owned(), path).await;
     }
