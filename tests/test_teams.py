@@ -195,8 +195,10 @@ def test_an_admin_adds_and_revokes_an_agent_in_the_browser(app, live, page):
     agent.call("update_product", event="live", item_id=live.ticket, default_price=1)
     page.goto(f"{app.url}/agents")
     assert agent.token not in page.content() and "Last used" in page.content()
-    page.get_by_role("button", name="Revoke desk").click()
-    expect(page.get_by_role("button", name="Revoke desk")).to_have_count(0)
+    page.get_by_role("link", name="Revoke desk").click()
+    page.get_by_role("button", name="Yes, revoke").click()
+    expect(page.get_by_role("heading", name="Agents")).to_be_visible()
+    expect(page.get_by_role("link", name="Revoke desk")).to_have_count(0)
     assert HTTP.post(agent.url, json={}, headers=agent.headers).status_code == 401
     assert app.run("pending").stdout == "Nothing is waiting.\n"
 
@@ -250,6 +252,18 @@ LEAST_ROLE = {
     ("GET", "/agents"): "admin",
     ("POST", "/agents"): "admin",
     ("POST", "/agents/revoke"): "admin",
+    ("GET", "/agents/reads"): "admin",
+    ("GET", "/agents/{id}"): "admin",
+    ("POST", "/agents/{id}"): "admin",
+    ("GET", "/agents/{id}/revoke"): "admin",
+    ("GET", "/people"): "admin",
+    ("POST", "/people"): "admin",
+    ("GET", "/people/{id}"): "admin",
+    ("POST", "/people/{id}"): "admin",
+    ("GET", "/people/{id}/reset"): "admin",
+    ("POST", "/people/{id}/reset"): "admin",
+    ("GET", "/people/{id}/remove"): "admin",
+    ("POST", "/people/{id}/remove"): "admin",
     ("POST", "/logout"): "viewer",
 }
 
@@ -264,6 +278,7 @@ def test_every_route_with_no_credential_an_agents_token_and_each_role(app, live)
     form |= {"finding": "applied"}
     for (method, route), least in LEAST_ROLE.items():
         id = 1 if "alerts" in route else to_stop if route.endswith("/stop") else action
+        id = 99 if "people" in route else id
         path = route.format(id=id, part=0, event="live", table="day.csv")
         for headers in ({}, app.agent.headers):
             answer = httpx2.request(method, app.url + path, data=form, headers=headers)

@@ -9,12 +9,14 @@ use tracing::Instrument;
 
 use super::context::{Context, Services};
 use super::options::{Paging, WriteOptions};
+use super::reads::Read;
 use super::tool::{Handler, Tool};
 use super::write_result::WriteResult;
 use super::{input, schema};
 use crate::actions::Call;
 use crate::audit::{Entry, Kind};
-use crate::auth::Agent;
+use crate::auth::{Agent, agents};
+use crate::clock;
 use crate::domain::{Class, Code, EventSlug, Problem, Result, Toolset, say, token};
 use crate::metrics::METRICS;
 use crate::plan::{Plan, foresee};
@@ -32,7 +34,12 @@ pub async fn call(
     arguments: Value,
 ) -> Result<Value> {
     let (started, caller) = (Instant::now(), agent.name.clone());
-    let result = call_in_time(tool, services, agent, arguments).await;
+    let event = event_in(&arguments);
+    let result = call_in_time(tool, Arc::clone(&services), agent, arguments).await;
+    if reads_the_shop(tool) {
+        let read = Read { at: clock::now(), tool: tool.name, event, is_answered: result.is_ok() };
+        services.recent_reads.add(&caller, read);
+    }
     let outcome =
         result.as_ref().map_or_else(|problem| problem.code.to_string(), |_| "ok".to_owned());
     match result {
@@ -41,6 +48,14 @@ pub async fn call(
     }
     METRICS.count_call(tool.name, outcome, started.elapsed());
     result
+}
+
+fn event_in(arguments: &Value) -> Option<EventSlug> {
+    arguments["event"].as_str()?.parse().ok()
+}
+
+fn reads_the_shop(tool: &Tool) -> bool {
+    tool.origin.class == Class::Read && tool.origin.toolset != Toolset::Approvals
 }
 
 async fn call_in_time(
@@ -52,7 +67,7 @@ async fn call_in_time(
     // In a task of its own, so that a client that hangs up cannot cut a write short.
     let mut task = tokio::spawn(
         async move {
-            let event = arguments["event"].as_str().and_then(|slug| slug.parse::<EventSlug>().ok());
+            let event = event_in(&arguments);
             let result = run(tool, Arc::clone(&services), agent.clone(), arguments).await;
             if let Err(problem) = &result
                 && problem.code == Code::NotAllowed
@@ -70,7 +85,7 @@ async fn call_in_time(
         }
         .in_current_span(),
     );
-    let is_read = tool.origin.class == Class::Read && tool.origin.toolset != Toolset::Approvals;
+    let is_read = reads_the_shop(tool);
     let Ok(finished) =
         tokio::time::timeout(if is_read { READ_TIME } else { LAST_RESORT }, &mut task).await
     else {
@@ -132,7 +147,11 @@ async fn write(
     };
     let reader = cx.reader().remembering();
     let planner = Context { planning_reader: Some(reader.clone()), ..cx.clone() };
-    let planning = async move { foresee(&reader, plan(tool, planner, arguments).await?).await };
+    let planning = async move {
+        let plan = foresee(&reader, plan(tool, planner.clone(), arguments).await?).await?;
+        require_still_allowed(&planner, &plan).await?;
+        Ok(plan)
+    };
     if cx.dry_run {
         let plan = timeout_at(cx.deadline, planning).await.map_err(|_| too_slow())??;
         let (plan, reasons) = actions.assess(&cx.agent, plan).await?;
@@ -141,6 +160,16 @@ async fn write(
     let id = actions.submit(call, planning, cx.deadline).await?;
     let action = actions.store.wait(&id, cx.deadline, |state| !state.is_at_work()).await?;
     WriteResult::of(&cx, &action).await
+}
+
+/// Planning can take long, and an admin may have narrowed the agent's limits since the call began.
+async fn require_still_allowed(cx: &Context, plan: &Plan) -> Result<()> {
+    match agents::limits_now(cx.store().db(), &cx.agent.id).await? {
+        Some(now) if !now.cover(&cx.agent.limits) && !plan.is_within(&now) => {
+            Err(Problem::not_allowed(say!(limits_changed_meanwhile)))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// `arguments` must have been coerced.

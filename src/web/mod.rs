@@ -1,12 +1,15 @@
 //! The operators' pages. They are rendered on the server and work without JavaScript.
 
 mod action;
+mod agent_form;
 mod agents;
 mod alert;
 mod assets;
 mod audit;
 mod chart;
 mod codes;
+mod confirm;
+mod event_list;
 mod export;
 mod frame;
 mod guard;
@@ -22,9 +25,11 @@ mod nudges;
 mod oauth;
 mod observe;
 mod page;
+mod people;
 mod picture;
 mod policy;
 mod preferences;
+mod reads;
 mod sales;
 mod session;
 mod sign_in;
@@ -96,6 +101,13 @@ pub fn router(config: &Arc<Config>, services: &Arc<Services>, mcp: Router) -> Ro
         .route("/sales/{event}/{table}", get(sales::downloads::serve))
         .route("/agents", get(agents::show).post(agents::add))
         .route("/agents/revoke", post(agents::revoke))
+        .route("/agents/reads", get(reads::show))
+        .route("/agents/{id}", get(agents::show_one).post(agents::edit))
+        .route("/agents/{id}/revoke", get(agents::confirm_revoking))
+        .route("/people", get(people::list).post(people::invite))
+        .route("/people/{id}", get(people::show).post(people::set_role))
+        .route("/people/{id}/reset", get(people::confirm_reset).post(people::reset))
+        .route("/people/{id}/remove", get(people::confirm_removal).post(people::remove))
         .route("/policy", get(policy::show))
         .route("/policy/try", get(trial::show).post(trial::run))
         .route("/pause", post(policy::pause))
