@@ -4,6 +4,9 @@
 const POLL_MS = 2000;
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 
+// Typed text outlives an error page or a new sign-in, until its tab is closed.
+const draftOf = (field) => `${location.pathname} ${field.id} ${field.form.elements.digest.value}`;
+
 function prepare(root) {
   const { lang } = document.documentElement;
   const format = new Intl.DateTimeFormat(lang === "en" ? "en-GB" : lang, { dateStyle: "medium", timeStyle: "short" });
@@ -11,6 +14,7 @@ function prepare(root) {
     time.title = time.textContent;
     time.textContent = format.format(new Date(time.dateTime));
   }
+  for (const field of all("[data-keep]", root)) field.value = sessionStorage.getItem(draftOf(field)) ?? field.value;
   // Counted from the server's figure, because a phone's clock may be wrong.
   for (const left of all("[data-seconds-left]", root)) {
     left.dataset.until = Date.now() + left.dataset.secondsLeft * 1000;
@@ -41,6 +45,12 @@ function replace(region, fresh) {
   }
 }
 
+// A plan that somebody has edited must not slide under the finger. The tap is refused, and then shows it.
+function hasOtherPlan(region, fresh) {
+  const [shown, now] = [region, fresh].map((one) => one.querySelector(".verdicts")?.elements.digest.value);
+  return shown && now && shown !== now;
+}
+
 async function refresh(header) {
   const pulse = await fetch("/pulse");
   if (pulse.redirected) return location.assign(location.pathname + location.search);
@@ -52,7 +62,7 @@ async function refresh(header) {
   document.title = page.title;
   for (const region of all("[data-live]")) {
     const fresh = page.getElementById(region.id);
-    if (fresh && fresh.dataset.live !== region.dataset.live) replace(region, fresh);
+    if (fresh && fresh.dataset.live !== region.dataset.live && !hasOtherPlan(region, fresh)) replace(region, fresh);
   }
 }
 
@@ -70,9 +80,19 @@ document.addEventListener("submit", (event) => {
   const form = event.target;
   if (form.method !== "post") return;
   if (form.ariaBusy) event.preventDefault();
+  for (const copy of all("[data-copy-of]", form)) copy.value = document.getElementById(copy.dataset.copyOf).value;
   form.ariaBusy = "true";
   setTimeout(() => (form.ariaBusy = null), 8000);
 });
+
+document.addEventListener("input", ({ target }) => {
+  if (target.matches("[data-keep]")) sessionStorage.setItem(draftOf(target), target.value);
+});
+
+// An action's page without the field shows that the decision has arrived.
+if (document.getElementById("action") && !document.getElementById("comment")) {
+  for (const key of Object.keys(sessionStorage)) if (key.startsWith(location.pathname)) sessionStorage.removeItem(key);
+}
 
 prepare(document);
 const header = document.querySelector("[data-pulse]");

@@ -94,7 +94,7 @@ def test_two_approved_refunds_cannot_add_up_to_more_than_was_paid(app, live, ref
 def test_a_changed_price_makes_an_action_stale(app, live):
     action = app.approved("update_product", event="live", item_id=live.ticket, default_price=59)
     live.patch(f"items/{live.ticket}/", default_price="55.00")
-    assert "default_price" in execute_fails(app, "stale", action)
+    assert "price from 49.00 to 55.00" in execute_fails(app, "stale", action)
     assert app.action(action)["state"] == "stale"
     assert app.proxy.writes == []
 

@@ -42,7 +42,7 @@ def test_many_orders_are_cancelled_in_the_background_across_a_crash(app, organiz
     expect(page.get_by_role("heading", level=1)).to_contain_text(
         f"Cancel {MANY} tickets in {MANY} orders"
     )
-    expect(page.get_by_text(total)).to_be_in_viewport()
+    expect(page.get_by_text(f"{MANY * 49:,}.00 EUR refund")).to_be_in_viewport()
     page.get_by_role("button", name="Approve and run now").click()
     wait_for("the order to crash on", gate.reached.is_set, seconds=300)
     expect(page.get_by_text(f"{MANY // 5} of {MANY} done")).to_be_visible()

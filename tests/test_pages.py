@@ -67,7 +67,7 @@ def test_the_action_page_says_all_that_a_decision_needs(app, live, refund, page)
         "1 × Regular ticket",
         "cancel_order is high-risk",
         "asked by agent “default”",
-        "59 min left",
+        "23 h left",
     ]:
         expect(page.get_by_text(visible)).to_be_visible()
     expect(

@@ -67,7 +67,9 @@ def with_pretix(app, pretix, organizer, browser):
         page.close()
 
 
-def test_pretix_permissions_decide_what_a_person_sees_and_approves(app, shop, live, with_pretix):
+def test_pretix_permissions_decide_what_a_person_sees_and_approves(
+    app, organizer, shop, live, with_pretix
+):
     def refund(event):
         return {"event": event.slug, "code": event.add_order(), "amount": 5}
 
@@ -100,6 +102,20 @@ def test_pretix_permissions_decide_what_a_person_sees_and_approves(app, shop, li
     expect(page.get_by_text(re.compile(r"Approved by user0@.+ \(pretix\)\."))).to_be_visible()
     assert len(live.order(own["code"])["refunds"]) == 1
 
+    from django_scopes import scopes_disabled
+
+    later = app.propose("refund_order", **refund(Event(shop, "later")))
+    with scopes_disabled():
+        team = organizer.model.teams.get(name="live")
+        team.limit_events.add(organizer.model.events.get(slug="later"))
+    page.goto(f"/actions/{later}")
+    page.get_by_role("link", name="Ask pretix again").click()
+    for box in page.locator("input[type=checkbox][name=organizers]").all():
+        box.check()
+    page.get_by_role("button", name="Authorize").click()
+    page.locator(f"#entry-{later}").click()
+    expect(page.get_by_role("button", name="Approve and run now")).to_be_visible()
+
     stranger = with_pretix()
     expect(stranger.get_by_text("may not read the orders of any event")).to_be_visible()
 
@@ -108,6 +124,8 @@ USERS = [
     {"sub": "ada", "email": "ada@example.org", "email_verified": True},
     {"sub": "bo", "groups": ["box-office"]},
     {"sub": "eve", "email": "ada@example.org", "email_verified": False, "groups": ["guests"]},
+    # As from Microsoft Entra ID, which never says that an address is verified.
+    {"sub": "x7Qa", "email": "kim@example.org"},
 ]
 
 
@@ -129,6 +147,7 @@ def oidc(app):
         OIDC_CLIENT_ID="mcp",
         OIDC_CLIENT_SECRET="secret",
         OIDC_ADMINS="Ada@example.org",
+        OIDC_APPROVERS="subject:x7Qa",
         OIDC_VIEWERS="group:box-office",
     )
     yield
@@ -147,13 +166,15 @@ def test_oidc_admits_by_group_or_verified_address_and_only_in_the_same_browser(a
     sign_in("ada", meanwhile=page.context.clear_cookies)
     expect(page.get_by_text("not started in this browser")).to_be_visible()
     sign_in("eve")
-    expect(page.get_by_text("Neither your groups")).to_be_visible()
-    for subject in ("ada", "bo", "ada"):
+    expect(page.get_by_text("Neither your groups")).to_contain_text("subject:eve")
+    for subject in ("ada", "bo", "x7Qa", "ada"):
         sign_in(subject)
         expect(page.get_by_role("heading", name="Policy", level=1)).to_be_visible()
-    assert (
-        app.run("operator", "list").stdout == "ada@example.org (OIDC)  admin\nbo (OIDC)  viewer\n"
-    )
+    assert app.run("operator", "list").stdout.splitlines() == [
+        "ada@example.org (OIDC)  admin",
+        "bo (OIDC)  viewer",
+        "x7Qa (OIDC)  approver",
+    ]
     with app.database() as database:
         database.execute("UPDATE sessions SET expires_at = expires_at - 12 * 3600 * 1000")
     page.reload()

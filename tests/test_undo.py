@@ -34,7 +34,7 @@ def test_undo_says_why_it_cannot(app, draft):
     closed = app.at_once("unpublish_event", event="draft")["pending_action_id"]
     waiting = app.propose("publish_event", event="draft")
     for action, cause in [
-        (changed, "changed (default_price)"),
+        (changed, "changed (price)"),
         (created, "not a plain field change"),
         (closed, "not a plain field change"),
         (waiting, "it is pending"),
@@ -46,14 +46,18 @@ def test_undo_says_why_it_cannot(app, draft):
 
 def test_an_operator_undoes_from_the_page(app, live, page):
     app.add_operator()
-    action = app.with_approval("update_product", **change_price(live))["pending_action_id"]
+    price = {"event": "live", "item_id": live.ticket, "default_price": "5.00"}
+    action = app.with_approval("update_product", **price)["pending_action_id"]
     sign_in(page, f"{app.url}/actions/{action}")
     page.get_by_role("button", name="Undo this change").click()
-    expect(page.get_by_role("heading", level=1)).to_contain_text(
-        "Reverse this earlier change: Change"
-    )
+    expect(page.get_by_role("heading", level=1)).to_contain_text("from 5.00 EUR to 49.00 EUR")
     assert live.get(f"items/{live.ticket}/")["default_price"] == "5.00"
     page.get_by_role("button", name="Approve and run now").click()
     expect(page.get_by_text("It was applied in pretix as shown.")).to_be_visible()
     assert live.get(f"items/{live.ticket}/")["default_price"] == "49.00"
     assert app.audit()[-4]["actor"] == "operator:olga"
+    undo = page.url
+    page.get_by_role("link", name="This undoes an earlier change").click()
+    expect(page).to_have_url(f"{app.url}/actions/{action}")
+    page.get_by_role("link", name="A later action undoes this change").click()
+    expect(page).to_have_url(undo)

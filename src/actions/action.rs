@@ -103,6 +103,7 @@ pub struct Action {
     pub is_purged: bool,
     /// How pretix departed from the preview.
     pub differences: Json<Vec<Text>>,
+    /// It stays in the inbox until a person has seen how it ended.
     pub has_unseen_differences: bool,
     /// Set once it has been told to stop.
     pub stop_cause: Option<Text>,
@@ -114,6 +115,14 @@ pub struct Action {
     pub may_have_run: bool,
     /// The partial action whose rest it is.
     pub finishes: Option<String>,
+    /// The executed action that it reverses.
+    pub undoes: Option<String>,
+    /// The action that did not run, and that it plans again.
+    pub repeats: Option<String>,
+    /// Set if it is approved for later. The server then starts it.
+    pub run_at: Option<Millis>,
+    /// What approvers have changed, oldest first.
+    pub edits: Json<Vec<Text>>,
 }
 
 /// What lists show of a plan.
@@ -154,7 +163,19 @@ impl From<&Plan> for Headline {
 impl Action {
     /// A person should look at it in pretix.
     pub fn is_troubled(&self) -> bool {
-        self.has_unseen_differences || matches!(self.state, State::Unknown | State::Partial)
+        self.has_unseen_differences && !self.did_not_run()
+            || matches!(self.state, State::Unknown | State::Partial)
+    }
+
+    /// It has ended with nothing applied, though nobody rejected it.
+    pub fn did_not_run(&self) -> bool {
+        matches!(self.state, State::Stale | State::Failed | State::Expired | State::Withdrawn)
+    }
+
+    /// Stands for what a person approves: the plan, and its time if it has one.
+    pub fn terms(&self) -> String {
+        let time = self.run_at.map(|at| format!("_{}", at.timestamp().as_second()));
+        self.plan_digest.clone() + &time.unwrap_or_default()
     }
 
     /// Nothing has been applied since the restore, and nobody has said what happened before it.

@@ -15,6 +15,7 @@ pub struct Approval {
     /// `None` for the shell.
     operator_id: Option<i64>,
     plan_digest: String,
+    pub comment: Option<String>,
 }
 
 impl Approval {
@@ -33,6 +34,7 @@ pub(super) async fn add(
     db: &mut SqliteConnection,
     action: &Action,
     actor: Actor<'_>,
+    comment: Option<String>,
 ) -> Result<()> {
     let insert = sqlx::query!(
         "INSERT INTO approvals (action_id, actor, operator_id, plan_digest, comment, at)
@@ -42,7 +44,7 @@ pub(super) async fn add(
         action.id,
         actor.to_string(),
         action.plan_digest,
-        action.comment,
+        comment,
         clock::now()
     );
     insert.execute(db).await?;

@@ -1,12 +1,13 @@
 //! What people and agents can do to a waiting action.
 
 use super::life::Trigger;
+use super::schedule::require_due;
 use super::store::{actions_where, load};
-use super::transition::apply;
-use super::{Action, State, Store, approvals};
+use super::transition::{apply, apply_saying};
+use super::{Action, State, Store, approvals, schedule};
 use crate::audit::{Actor, Tx};
 use crate::auth::Agent;
-use crate::clock;
+use crate::clock::{self, Millis};
 use crate::domain::{Code, Problem, Result, say, token};
 
 pub const MAX_COMMENT_CHARS: usize = 2000;
@@ -17,16 +18,19 @@ pub enum Verdict {
     Approve,
     /// Approves if need be, and runs it without waiting for the agent.
     Run,
+    /// Approves it, and has the server start it at that time.
+    #[serde(skip)]
+    RunAt(Millis),
     Reject,
     TakeBack,
 }
 
 impl Store {
-    /// `seen_digest` is that of the plan which the person was shown.
+    /// `seen_terms` is [`Action::terms`] as the person was shown it.
     pub async fn decide(
         &self,
         id: &str,
-        seen_digest: &str,
+        seen_terms: &str,
         verdict: Verdict,
         actor: Actor<'_>,
         comment: &str,
@@ -39,7 +43,7 @@ impl Store {
         }
         let mut tx = self.audit.begin().await?;
         let mut action = load(tx.db(), id).await?;
-        if !token::same_secret(&action.plan_digest, seen_digest) {
+        if !token::same_secret(&action.terms(), seen_terms) {
             return Err(Problem::conflict(say!(not_the_plan_shown)));
         }
         // A comment belongs to one decision; running an approved action is not another.
@@ -47,7 +51,11 @@ impl Store {
             action.comment = Some(comment.trim().to_owned()).filter(|comment| !comment.is_empty());
         }
         match verdict {
-            Verdict::Run if action.state == State::Approved => {}
+            Verdict::Run if action.state == State::Approved => require_due(&action)?,
+            Verdict::RunAt(at) => {
+                action.run_at = Some(schedule::checked(&action, at)?);
+                self.approve(&mut tx, &mut action, actor).await?
+            }
             Verdict::Approve | Verdict::Run => self.approve(&mut tx, &mut action, actor).await?,
             Verdict::Reject => {
                 action.decided_by = Some(actor.to_string());
@@ -58,10 +66,13 @@ impl Store {
             }
             Verdict::TakeBack => {
                 approvals::remove(tx.db(), &mut action, None).await?;
+                if action.state.is_waiting() {
+                    action.expires_at = clock::now().plus(self.lifetimes.to_decide());
+                }
                 apply(&mut tx, &mut action, Trigger::TakeBack, actor, None).await?;
             }
         }
-        if (verdict, action.state) == (Verdict::Run, State::Approved) {
+        if (verdict, action.state) == (Verdict::Run, State::Approved) && action.is_due() {
             apply(&mut tx, &mut action, Trigger::Start, actor, None).await?;
         }
         tx.commit().await
@@ -71,13 +82,28 @@ impl Store {
         if (action.state, action.approvals_needed) == (State::Pending, 2) {
             require_another_person(action, actor)?;
         }
+        let lifetime = self.lifetimes.to_use_approval();
+        if action.state == State::Pending
+            && action.run_at.is_some_and(|at| clock::now().since(at) > lifetime)
+        {
+            return Err(Problem::conflict(say!(chosen_time_is_long_past)));
+        }
         let is_enough = action.approvals.len() + 1 >= action.approvals_needed.into();
         if is_enough {
+            let start = clock::now().max(action.run_at.unwrap_or(clock::now()));
             (action.decided_by, action.expires_at) =
-                (Some(actor.to_string()), clock::now().plus(self.ttl));
+                (Some(actor.to_string()), start.plus(lifetime));
         }
-        apply(tx, action, Trigger::Approve { is_enough }, actor, None).await?;
-        approvals::add(tx.db(), action, actor).await
+        // The agent reads what each of them has said.
+        let own = action.comment.take();
+        let earlier = action.approvals.iter().filter_map(|approval| approval.comment.clone());
+        action.comment = earlier.chain(own.clone()).reduce(|all, next| all + "\n" + &next);
+        let detail = match action.run_at {
+            Some(at) => action.headline.summary.clone() + " " + say!(runs_at, time = at.rfc3339()),
+            None => action.headline.summary.clone(),
+        };
+        apply_saying(tx, action, Trigger::Approve { is_enough }, actor, None, detail).await?;
+        approvals::add(tx.db(), action, actor, own).await
     }
 
     /// Hands an approved action to the runner. False if someone else did so first.
@@ -86,6 +112,12 @@ impl Store {
         let mut action = load(tx.db(), id).await?;
         match action.state {
             State::Approved => {
+                require_due(&action).map_err(|problem| {
+                    action.placed(Problem::new(Code::NotApproved, problem.cause).next(
+                        "Do nothing more: the server starts it then. get_pending_action shows \
+                         how it ended.",
+                    ))
+                })?;
                 apply(&mut tx, &mut action, Trigger::Start, agent.actor(), None).await?;
                 tx.commit().await?;
                 Ok(true)

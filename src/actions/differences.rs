@@ -1,5 +1,5 @@
 //! An action whose outcome differs from its preview stays in the inbox until a person has seen it.
-//! A letter that did not leave sets the same flag.
+//! A letter that did not leave sets the same flag, as does an approved action that could not run.
 
 use sqlx::SqliteConnection;
 use sqlx::types::Json;
@@ -27,17 +27,26 @@ pub(super) async fn record(
     Ok(())
 }
 
+pub(super) async fn keep_in_inbox(db: &mut SqliteConnection, id: &str) -> Result<()> {
+    let keep = sqlx::query!("UPDATE actions SET has_unseen_differences = true WHERE id = ?", id);
+    keep.execute(db).await?;
+    Ok(())
+}
+
+pub(super) async fn clear_from_inbox(db: &mut SqliteConnection, id: &str) -> Result<()> {
+    let clear = sqlx::query!("UPDATE actions SET has_unseen_differences = false WHERE id = ?", id);
+    clear.execute(db).await?;
+    Ok(())
+}
+
 impl Store {
     pub async fn mark_differences_seen(&self, id: &str, actor: Actor<'_>) -> Result<()> {
         let mut tx = self.audit.begin().await?;
         let action = load(tx.db(), id).await?;
         if action.has_unseen_differences {
-            let seen = sqlx::query!(
-                "UPDATE actions SET has_unseen_differences = false WHERE id = ?",
-                action.id
-            );
-            seen.execute(tx.db()).await?;
+            clear_from_inbox(tx.db(), &action.id).await?;
             let what = match action.differences.is_empty() {
+                true if action.did_not_run() => say!(nothing_was_changed),
                 true => say!(letters_not_all_sent),
                 false => Text::join(action.differences.iter(), " "),
             };

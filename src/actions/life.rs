@@ -14,6 +14,8 @@ pub enum Trigger {
     Reject,
     /// Somebody takes an approval back, or loses the right to have given it.
     TakeBack,
+    /// An approver has changed the call, so it has a new plan and no approvals.
+    Edit,
     Start,
     Withdraw,
     /// The runner ends it once the request in flight is accounted for.
@@ -62,6 +64,7 @@ pub fn next(state: State, trigger: Trigger) -> Result<State, Refusal> {
         (Pending, Trigger::Approve { is_enough: true }) => Approved,
         (Pending | Approved, Trigger::Reject) => State::Rejected,
         (Pending | Approved, Trigger::TakeBack | Trigger::Restore { is_overdue: false }) => Pending,
+        (Pending | Approved, Trigger::Edit) => Pending,
         (Pending | Approved, Trigger::Expire { may_have_run: false }) => State::Expired,
         (Pending | Approved, Trigger::Expire { .. }) => State::Unknown,
         (Planning | Pending | Approved | Executing, Trigger::Restore { .. }) => State::Unknown,
@@ -104,6 +107,7 @@ Approve { is_enough: true }: pending → approved
 Approve { is_enough: false }: pending → pending
 Reject: pending → rejected, approved → rejected
 TakeBack: pending → pending, approved → pending
+Edit: pending → pending, approved → pending
 Start: approved → executing
 Withdraw: planning → withdrawn, pending → withdrawn, approved → withdrawn
 Stop: executing → executing
@@ -143,7 +147,8 @@ Restore { is_overdue: false }: planning → unknown, pending → pending, approv
                 Trigger::FailPlanning => both(|is_enough| Trigger::Approve { is_enough }),
                 Trigger::Approve { .. } => vec![Trigger::Reject],
                 Trigger::Reject => vec![Trigger::TakeBack],
-                Trigger::TakeBack => vec![Trigger::Start],
+                Trigger::TakeBack => vec![Trigger::Edit],
+                Trigger::Edit => vec![Trigger::Start],
                 Trigger::Start => vec![Trigger::Withdraw],
                 Trigger::Withdraw => vec![Trigger::Stop],
                 Trigger::Stop => vec![Trigger::Halt],

@@ -1,9 +1,10 @@
-//! Which waiting actions each notification channel has been given.
+//! Which actions each notification channel has been given.
 
 use sqlx::types::Json;
 
 use super::store::actions_where;
 use super::{Action, Store};
+use crate::clock;
 use crate::domain::Result;
 
 impl Store {
@@ -13,6 +14,20 @@ impl Store {
              AND NOT EXISTS (SELECT * FROM notifications WHERE action_id = id AND channel = ?2)
              ORDER BY number",
             channel,
+        );
+        Ok(new.fetch_all(self.db()).await?)
+    }
+
+    /// Those that were approved for later, and have ended otherwise than shown.
+    pub async fn unannounced_failures(&self, channel: &str) -> Result<Vec<Action>> {
+        let new = actions_where!(
+            "number IN (SELECT rowid FROM actions WHERE has_unseen_differences
+                 UNION ALL SELECT rowid FROM actions WHERE state IN ('partial', 'unknown'))
+               AND run_at IS NOT NULL AND state != 'executing' AND updated_at > ?3
+               AND NOT EXISTS (SELECT * FROM notifications WHERE action_id = id AND channel = ?2)
+             ORDER BY number",
+            channel,
+            clock::now().minus(7 * clock::DAY),
         );
         Ok(new.fetch_all(self.db()).await?)
     }

@@ -31,7 +31,7 @@ async fn purge_batch(db: &mut SqliteConnection, ids: Json<&[String]>) -> Result<
         action.problem.iter_mut().for_each(|problem| problem.cause = problem.cause.masked());
         let purge = sqlx::query!(
             "UPDATE actions SET is_purged = true, agent_reason = NULL, comment = NULL,
-               headline = ?, problem = ? WHERE id = ?",
+               edits = '[]', headline = ?, problem = ? WHERE id = ?",
             action.headline,
             action.problem,
             id

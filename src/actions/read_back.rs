@@ -78,6 +78,7 @@ pub(super) async fn leftovers(reader: &Reader, plan: &Plan) -> Result<Vec<Text>>
             plan.parts.iter().filter_map(|part| part.target.as_ref()).collect();
         let tickets = reader.all(listing).await?;
         let codes = tickets.iter().filter_map(|ticket| ticket["order"].as_str());
+        let codes = codes.filter(|code| plan.left_out.iter().all(|out| out.to_string() != *code));
         let new: BTreeSet<&str> =
             codes.filter(|code| !targets.contains(&orders.key(code).to_string())).collect();
         found.extend(new.iter().take(NAMED).map(|code| say!(late_order_survived, code)));

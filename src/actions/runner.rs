@@ -117,6 +117,7 @@ impl Runner {
         if !self.actions.shop.holds(&mut *store.db().acquire().await?).await? {
             return Ok(false);
         }
+        store.start_those_due().await?;
         let ids = sqlx::query_scalar!(
             "SELECT id FROM actions WHERE state = 'executing'
                AND (stop_cause IS NOT NULL OR NOT EXISTS (SELECT * FROM pause))

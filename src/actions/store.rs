@@ -1,7 +1,6 @@
 //! Reading actions.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use sqlx::SqliteExecutor;
 use tokio::time::Instant;
@@ -10,6 +9,7 @@ use tokio_util::sync::CancellationToken;
 use super::plan_cache::PlanCache;
 use super::{Action, POLL, State};
 use crate::audit::Audit;
+use crate::config::ApprovalConfig;
 use crate::db::Db;
 use crate::domain::{Problem, Result, excerpt, say};
 use crate::plan::Plan;
@@ -17,8 +17,7 @@ use crate::plan::Plan;
 #[derive(Clone)]
 pub struct Store {
     pub audit: Audit,
-    /// How long a proposal can be approved, and then how long the approval can be used.
-    pub ttl: Duration,
+    pub lifetimes: ApprovalConfig,
     /// Ends every [`Self::wait`], so that its caller is answered before the process exits.
     pub closing: CancellationToken,
     plans: Arc<PlanCache>,
@@ -36,10 +35,10 @@ macro_rules! actions_where {
                  state AS "state!: crate::actions::State", stored_state, plan_digest, headline,
                  agent_reason, why_ask, approvals_needed, rules, decided_by, comment, problem,
                  created_at, expires_at, is_purged, differences, has_unseen_differences, stop_cause,
-                 halted_at, may_have_run, finishes,
+                 halted_at, may_have_run, finishes, undoes, repeats, run_at, edits,
                  state = 'executing' AND EXISTS (SELECT * FROM pause) AS "is_paused!: bool",
                  (SELECT json_group_array(json_object('actor', actor, 'operator_id', operator_id,
-                    'plan_digest', given.plan_digest) ORDER BY given.rowid)
+                    'plan_digest', given.plan_digest, 'comment', given.comment) ORDER BY given.rowid)
                   FROM approvals given WHERE action_id = id) AS "approvals!: _"
                FROM (SELECT rowid AS number, id, agent_id, agent_name, tool, event, events,
                  iif(state IN ('pending', 'approved') AND expires_at <= ?1,
@@ -47,7 +46,7 @@ macro_rules! actions_where {
                  state AS stored_state, call_digest, plan_digest, headline, agent_reason, why_ask,
                  approvals_needed, rules, decided_by, comment, problem, created_at, updated_at,
                  expires_at, is_purged, differences, has_unseen_differences, stop_cause, halted_at,
-                 may_have_run, finishes FROM actions)
+                 may_have_run, finishes, undoes, repeats, run_at, edits FROM actions)
                WHERE "# + $condition,
             $crate::clock::now() $(, $value)*
         )
@@ -92,8 +91,8 @@ fn no_such_action(id: &str) -> Problem {
 }
 
 impl Store {
-    pub fn new(audit: Audit, ttl: Duration) -> Self {
-        Self { audit, ttl, closing: CancellationToken::new(), plans: Arc::default() }
+    pub fn new(audit: Audit, lifetimes: ApprovalConfig) -> Self {
+        Self { audit, lifetimes, closing: CancellationToken::new(), plans: Arc::default() }
     }
 
     pub fn db(&self) -> &Db {

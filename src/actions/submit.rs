@@ -11,7 +11,7 @@ use super::life::Trigger;
 use super::remainder::{finished_already, finisher_of, reasons_to_ask};
 use super::store::{actions_where, load, load_plan};
 use super::transition::apply;
-use super::{Action, Actions, Headline, State};
+use super::{Action, Actions, Headline, State, differences, search, successors};
 use crate::audit::{Actor, Tx};
 use crate::auth::{Agent, agents};
 use crate::clock;
@@ -38,9 +38,9 @@ pub struct Call {
 }
 
 /// A plan, with what policy needs from pretix.
-struct Proposal {
-    plan: Plan,
-    drafts: HashSet<EventSlug>,
+pub(super) struct Proposal {
+    pub plan: Plan,
+    pub drafts: HashSet<EventSlug>,
 }
 
 impl Actions {
@@ -93,7 +93,7 @@ impl Actions {
         Ok((plan, decision.reasons))
     }
 
-    async fn propose(&self, agent: &Agent, plan: Plan) -> Result<Proposal> {
+    pub(super) async fn propose(&self, agent: &Agent, plan: Plan) -> Result<Proposal> {
         plan.size().require_within_limits()?;
         for scope in plan.scopes() {
             self.policy.require_scope(scope, &agent.limits)?;
@@ -158,20 +158,30 @@ impl Actions {
         Proposal { plan, drafts }: Proposal,
     ) -> Result<String> {
         self.shop.require(tx.db()).await?;
-        // It may have been revoked while its call was being planned.
-        if agents::is_revoked(tx.db(), &call.agent.id).await? {
-            return Err(Problem::not_allowed(say!(agent_is_revoked)));
-        }
+        require_still_allowed(tx.db(), &call.agent, &plan).await?;
         if let Some(id) = &plan.finishes
             && let Some(finisher) = finisher_of(tx.db(), id).await?
         {
             return Err(finished_already(id, &finisher));
         }
+        if let Some(id) = &plan.repeats {
+            if let Some(repeat) = successors::repeat_of(tx.db(), id, &action.id).await? {
+                return Err(Problem::conflict(say!(planned_again_already, id = repeat)));
+            }
+            action.edits = load(tx.db(), id).await?.edits;
+        }
+        action.repeats = match &plan.repeats {
+            Some(id) => Some(id.clone()),
+            None => successors::same_call_that_did_not_run(tx.db(), call).await?,
+        };
+        if let Some(id) = &action.repeats {
+            differences::clear_from_inbox(tx.db(), id).await?;
+        }
         action.finishes.clone_from(&plan.finishes);
-        let (Decision { mut reasons, approvals, rules }, demand) =
-            self.judge(tx.db(), &call.agent, &plan, drafts).await?;
-        if let Some(id) = unknown_twin(tx.db(), call).await? {
-            reasons.push(say!(same_call_is_unknown, id));
+        action.undoes.clone_from(&plan.undoes);
+        let (mut decision, demand) = self.judge(tx.db(), &call.agent, &plan, drafts).await?;
+        if let Some(id) = unknown_twin(tx.db(), &action).await? {
+            decision.reasons.push(say!(same_call_is_unknown, id));
         }
         let (json, digest) = plan.freeze()?;
         let insert = sqlx::query!(
@@ -181,16 +191,8 @@ impl Actions {
             call.arguments.as_ref().map(Json)
         );
         insert.execute(tx.db()).await?;
-        if let Some(part) = plan.parts.first() {
-            action.event = part.scope.key().to_owned();
-        }
-        action.events = Json(plan.scopes().iter().map(|scope| scope.key().to_owned()).collect());
-        action.plan_digest = digest;
-        action.headline = Json(Headline::from(&plan));
-        super::search::reindex(tx.db(), &action, Some(&plan)).await?;
-        (action.why_ask, action.approvals_needed, action.rules) =
-            (Json(reasons), approvals, Json(rules));
-        action.expires_at = clock::now().plus(self.store.ttl);
+        self.fill_in(&mut action, (&plan, digest), decision);
+        search::reindex(tx.db(), &action, Some(&plan)).await?;
         if action.needed_approval() {
             refuse_if_crowded(tx.db(), &call.agent).await?;
         } else {
@@ -204,12 +206,30 @@ impl Actions {
         Ok(action.id)
     }
 
+    /// Sets all that follows from a plan and from the policy's view of it.
+    pub(super) fn fill_in(
+        &self,
+        action: &mut Action,
+        (plan, digest): (&Plan, String),
+        Decision { reasons, approvals, rules }: Decision,
+    ) {
+        if let Some(part) = plan.parts.first() {
+            action.event = part.scope.key().to_owned();
+        }
+        action.events = Json(plan.scopes().iter().map(|scope| scope.key().to_owned()).collect());
+        action.plan_digest = digest;
+        action.headline = Json(Headline::from(plan));
+        (action.why_ask, action.approvals_needed, action.rules) =
+            (Json(reasons), approvals, Json(rules));
+        action.expires_at = clock::now().plus(self.store.lifetimes.to_decide());
+    }
+
     async fn by_request_id(&self, call: &Call) -> Result<Option<String>> {
         by_request_id(&mut *self.store.db().acquire().await?, call).await
     }
 
     /// The decision, and what running the plan unasked would use.
-    async fn judge(
+    pub(super) async fn judge(
         &self,
         db: &mut SqliteConnection,
         agent: &Agent,
@@ -226,7 +246,25 @@ impl Actions {
         if let Some(id) = &plan.finishes {
             decision.reasons.extend(reasons_to_ask(db, id, agent).await?);
         }
+        decision.reasons.extend(plan.repeats.as_ref().map(|_| say!(reason_planned_again)));
         Ok((decision, demand))
+    }
+}
+
+/// While its call was being planned, the agent may have been revoked or given narrower limits.
+pub(super) async fn require_still_allowed(
+    db: &mut SqliteConnection,
+    agent: &Agent,
+    plan: &Plan,
+) -> Result<()> {
+    if agents::is_revoked(db, &agent.id).await? {
+        return Err(Problem::not_allowed(say!(agent_is_revoked)));
+    }
+    match agents::limits_now(db, &agent.id).await? {
+        Some(now) if !now.cover(&agent.limits) && !plan.is_within(&now) => {
+            Err(Problem::not_allowed(say!(limits_changed_meanwhile)))
+        }
+        _ => Ok(()),
     }
 }
 
@@ -272,7 +310,9 @@ async fn waiting_twin(tx: &mut Tx<'_>, call: &Call, plan: &Plan) -> Result<Optio
     let Some(mut twin) = open_twin(tx.db(), call, &plan.freeze()?.1).await? else {
         return Ok(None);
     };
-    if twin.state.is_at_work() || load_plan(tx.db(), &twin).await?.rests_on_same_facts(plan) {
+    // An approver's edit outranks the agent's repeat.
+    let stays = twin.state.is_at_work() || !twin.edits.is_empty();
+    if stays || load_plan(tx.db(), &twin).await?.rests_on_same_facts(plan) {
         remember_request(tx.db(), call, &twin.id).await?;
         return Ok(Some(twin.id));
     }
@@ -300,11 +340,14 @@ async fn open_twin(
     Ok(twin.fetch_optional(db).await?)
 }
 
-async fn unknown_twin(db: &mut SqliteConnection, call: &Call) -> Result<Option<String>> {
+pub(super) async fn unknown_twin(
+    db: &mut SqliteConnection,
+    action: &Action,
+) -> Result<Option<String>> {
     let twin = sqlx::query_scalar!(
-        "SELECT id FROM actions
-         WHERE (state = 'unknown' OR may_have_run) AND call_digest = ? AND updated_at > ?",
-        call.digest,
+        "SELECT id FROM actions WHERE (state = 'unknown' OR may_have_run) AND id != ?1
+           AND call_digest = (SELECT call_digest FROM actions WHERE id = ?1) AND updated_at > ?2",
+        action.id,
         clock::now().minus(clock::DAY)
     );
     Ok(twin.fetch_optional(db).await?)

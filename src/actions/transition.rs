@@ -4,7 +4,7 @@ use sqlx::types::Json;
 
 use super::life::{Ending, Refusal, Trigger, next};
 use super::pause::refuse_if_paused;
-use super::{Action, State};
+use super::{Action, State, differences};
 use crate::audit::{Actor, Kind, Tx};
 use crate::clock;
 use crate::domain::{Problem, Result, Text, say};
@@ -43,7 +43,18 @@ pub(super) async fn apply_saying(
     }
     (action.state, action.stored_state, action.problem) = (to, to, problem.map(Json));
     action.halted_at = action.halted_at.filter(|_| to == State::Executing);
+    if to == State::Pending && !matches!(trigger, Trigger::Approve { .. }) {
+        action.run_at = action.run_at.filter(|_| !action.approvals.is_empty());
+    }
     store(tx, from, action).await?;
+    // Whoever approved it expects it to have happened.
+    let is_let_down = match trigger {
+        Trigger::End(Ending::Stale) => action.needed_approval(),
+        _ => action.did_not_run() && action.run_at.is_some(),
+    };
+    if is_let_down {
+        differences::keep_in_inbox(tx.db(), &action.id).await?;
+    }
     if matches!(to, State::Stale | State::Failed | State::Expired | State::Withdrawn) {
         usage::release(tx.db(), &action.id).await?;
     }
@@ -62,7 +73,7 @@ async fn store(tx: &mut Tx<'_>, from: State, action: &Action) -> Result<()> {
         "UPDATE actions SET state = ?, event = ?, plan_digest = ?, headline = ?, why_ask = ?,
            decided_by = ?, comment = ?, problem = ?, expires_at = ?, updated_at = ?,
            approvals_needed = ?, rules = ?, events = ?, stop_cause = ?, halted_at = ?,
-           may_have_run = ?, finishes = ?
+           may_have_run = ?, finishes = ?, undoes = ?, repeats = ?, run_at = ?, edits = ?
          WHERE id = ? AND state = ?",
         action.state,
         action.event,
@@ -81,6 +92,10 @@ async fn store(tx: &mut Tx<'_>, from: State, action: &Action) -> Result<()> {
         action.halted_at,
         action.may_have_run,
         action.finishes,
+        action.undoes,
+        action.repeats,
+        action.run_at,
+        Json(&*action.edits),
         action.id,
         from
     )
@@ -99,6 +114,7 @@ fn kind_of(trigger: Trigger) -> Kind {
         Trigger::Approve { is_enough: true } => Kind::Approved,
         Trigger::Reject => Kind::Rejected,
         Trigger::TakeBack => Kind::ApprovalTakenBack,
+        Trigger::Edit => Kind::Edited,
         Trigger::Start => Kind::Executing,
         Trigger::Stop => Kind::Stopped,
         Trigger::Halt => Kind::Halted,

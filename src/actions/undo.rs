@@ -3,7 +3,7 @@
 use super::verify::Readings;
 use super::{Action, Actions, State};
 use crate::domain::{Origin, Problem, Result, Text, say};
-use crate::plan::{Check, Part, Plan, Row, Source, Step};
+use crate::plan::{Check, Part, Plan, Row, Source, Step, describe_change};
 
 /// The facts that say what was changed, and so hold for the reverse too.
 fn identifies(fact: &Row) -> bool {
@@ -43,26 +43,38 @@ impl Actions {
                 is_undo: true,
                 call: part.call,
                 control_page: part.control_page.clone(),
-                ..Part::new(part.scope.clone(), say!(undo_prefix) + " " + part.summary.clone())
+                ..Part::new(part.scope.clone(), Text::default())
             };
+            let mut sentences = Vec::new();
             for (number, step) in (0..).zip(&part.steps) {
                 let result =
                     progress.get((index, number)).and_then(|record| record.result.as_deref());
                 let result = result.ok_or_else(|| cannot(say!(stored_values_unknown)))?;
-                let check = Check {
-                    what: what_changes(part, step),
-                    source: Source::Object(step.request.path.clone()),
-                    expected: result.written.clone(),
-                };
+                let source = Source::Object(step.request.path.clone());
+                let check =
+                    Check::of_digests(what_changes(part, step), source, result.written.clone());
                 if let Some(drift) = check.drift(readings.of(&check.source, &self.reader).await?) {
                     return Err(cannot(say!(since_it_ran, drift)));
                 }
+                let reversed = step.reversed();
+                let sentence = reversed.iter().map(|reversed| match step.splice {
+                    Some(_) => say!(undo_added_line, step = step.title),
+                    None => describe_change(&check.what, &reversed.rows),
+                });
+                sentences.splice(..0, sentence);
                 reverse.checks.push(check);
-                reverse.steps.splice(..0, step.reversed());
+                reverse.steps.splice(..0, reversed);
             }
+            reverse.summary = Text::join(sentences, " ");
             parts.insert(0, reverse);
         }
-        Ok(Plan::together(say!(undo_prefix) + " " + plan.summary.clone(), parts))
+        let summary = match &parts[..] {
+            [only] => only.summary.clone(),
+            all => say!(undo_several, count = all.len()),
+        };
+        let mut undo = Plan::together(summary, parts);
+        undo.undoes = Some(action.id.clone());
+        Ok(undo)
     }
 }
 

@@ -51,7 +51,7 @@ impl App {
     pub async fn look_at(config: Config) -> anyhow::Result<Self> {
         let actions = Actions {
             policy: tools::policy(&config.access)?.into(),
-            store: Store::new(open_audit(&config.storage).await?, config.general.approvals.ttl),
+            store: Store::new(open_audit(&config.storage).await?, config.general.approvals),
             shop: Binding::from(&config.pretix),
             reader: Reader::new(&config.pretix)?,
         };

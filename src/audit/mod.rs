@@ -36,6 +36,7 @@ pub enum Kind {
     FirstApproval,
     Approved,
     ApprovalTakenBack,
+    Edited,
     Rejected,
     Withdrawn,
     Expired,

@@ -170,7 +170,7 @@ pub async fn last_named(db: &mut sqlx::SqliteConnection, name: &str) -> Result<O
 }
 
 /// `None` for an agent that is not stored, such as the ready-made one.
-pub async fn limits_now(db: &Db, id: &str) -> Result<Option<Limits>> {
+pub async fn limits_now(db: &mut sqlx::SqliteConnection, id: &str) -> Result<Option<Limits>> {
     let found = sqlx::query_scalar!("SELECT limits FROM agents WHERE id = ?", id);
     Ok(found.fetch_optional(db).await?.map(|limits| limits.0))
 }

@@ -1,6 +1,7 @@
 //! Who is calling: agents by bearer token, operators by password and session.
 
 pub mod agents;
+pub mod asker;
 pub mod oauth;
 pub mod operators;
 mod password;

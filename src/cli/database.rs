@@ -58,7 +58,7 @@ pub fn warn_if_never_served(state_db: &Path) {
 
 async fn open(source: &Source, storage: &StorageConfig) -> Result<Store> {
     storage.existing_db()?;
-    Ok(Store::new(open_audit(storage).await?, source.read::<ApprovalConfig>()?.ttl))
+    Ok(Store::new(open_audit(storage).await?, source.read::<ApprovalConfig>()?))
 }
 
 fn whole(path: &Path) -> String {

@@ -128,6 +128,6 @@ async fn decide(store: &Store, id: &str, verdict: Verdict, comment: &str) -> Res
     if verdict != Verdict::Reject && action.state == State::Pending && action.may_have_run {
         bail!("{} Then approve it in the browser.", say!(may_have_run));
     }
-    store.decide(&action.id, &action.plan_digest, verdict, Actor::Shell, comment).await?;
+    store.decide(&action.id, &action.terms(), verdict, Actor::Shell, comment).await?;
     Ok(action.id)
 }

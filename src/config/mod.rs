@@ -97,10 +97,22 @@ pub struct General {
     _scan_cap: Option<String>,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone, Copy)]
 pub struct ApprovalConfig {
-    #[arg(long = "APPROVAL_TTL_SECONDS", default_value = "3600", value_parser = seconds(1..=30 * 86_400))]
-    pub ttl: Duration,
+    #[arg(long = "PROPOSAL_TTL_SECONDS", value_parser = seconds(1..=30 * 86_400))]
+    proposal: Option<Duration>,
+    #[arg(long = "APPROVAL_TTL_SECONDS", value_parser = seconds(1..=30 * 86_400))]
+    approval: Option<Duration>,
+}
+
+impl ApprovalConfig {
+    pub fn to_decide(self) -> Duration {
+        self.proposal.or(self.approval).unwrap_or(crate::clock::DAY)
+    }
+
+    pub fn to_use_approval(self) -> Duration {
+        self.approval.unwrap_or(crate::clock::HOUR)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, strum::EnumString, strum::VariantNames)]

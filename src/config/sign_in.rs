@@ -85,8 +85,10 @@ impl OidcConfig {
         for (role, members) in
             [("ADMINS", &admins), ("APPROVERS", &approvers), ("VIEWERS", &viewers)]
         {
-            if members.iter().any(|member| !member.starts_with("group:") && !member.contains('@')) {
-                bail!("OIDC_{role}: takes email addresses and group:NAME");
+            let has_prefix =
+                |member: &str| ["group:", "subject:"].iter().any(|it| member.starts_with(it));
+            if members.iter().any(|member| !has_prefix(member) && !member.contains('@')) {
+                bail!("OIDC_{role}: takes email addresses, group:NAME and subject:ID");
             }
         }
         if admins.is_empty() && approvers.is_empty() && viewers.is_empty() {

@@ -17,7 +17,9 @@ pub struct Id(#[schemars(range(min = 1))] pub u64);
 #[schemars(description = "Event slug.")]
 pub struct EventSlug(String);
 
-#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(try_from = "String")]
 #[schemars(description = "Order code.")]
 pub struct OrderCode(String);

@@ -1,4 +1,4 @@
-//! Tells operators that actions wait, and that vouchers spike.
+//! Tells operators that actions wait, that one approved for later has failed, and that vouchers spike.
 //!
 //! The outbox is the pending actions and open alerts that a channel has not yet taken. So a notice survives a
 //! restart, is retried while it matters, and lapses once its action is decided.
@@ -11,6 +11,7 @@ use std::time::Duration;
 use self::notice::Notice;
 use crate::actions::Store;
 use crate::config::{Config, NotifyConfig};
+use crate::domain::say;
 use crate::velocity::alerts;
 
 /// Proposals that arrive within this of the first share its notice.
@@ -56,6 +57,15 @@ async fn round(channel: &NotifyConfig, store: &Store, config: &Config) -> anyhow
         channel::send(channel, &notice).await?;
         alerts::mark_announced(store.db(), name, &notice.alert_ids).await?;
     }
+    // These are recorded apart, since the same actions were announced while they waited.
+    let for_failures = format!("{name} failure");
+    let failures = store.unannounced_failures(&for_failures).await?;
+    if !failures.is_empty() {
+        let title = say!(scheduled_changes_failed, count = failures.len());
+        let notice = Notice::of_actions(&title, &failures, public_url, language);
+        channel::send(channel, &notice).await?;
+        store.mark_announced(&for_failures, &notice.action_ids).await?;
+    }
     if store.unannounced(name).await?.is_empty() {
         return Ok(false);
     }
@@ -64,7 +74,8 @@ async fn round(channel: &NotifyConfig, store: &Store, config: &Config) -> anyhow
     if actions.is_empty() {
         return Ok(false);
     }
-    let notice = Notice::of_actions(&actions, public_url, language);
+    let title = say!(changes_waiting, count = actions.len());
+    let notice = Notice::of_actions(&title, &actions, public_url, language);
     channel::send(channel, &notice).await?;
     store.mark_announced(name, &notice.action_ids).await?;
     Ok(true)

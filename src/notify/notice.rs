@@ -17,8 +17,12 @@ pub struct Notice {
 }
 
 impl Notice {
-    pub fn of_actions(actions: &[Action], public_url: &str, language: Language) -> Self {
-        let title = say!(changes_waiting, count = actions.len());
+    pub fn of_actions(
+        title: &Text,
+        actions: &[Action],
+        public_url: &str,
+        language: Language,
+    ) -> Self {
         let lines = actions.iter().map(|Action { headline, id, .. }| {
             (
                 Text::from(&headline.event_name) + ": " + headline.summary.masked(),
@@ -26,7 +30,7 @@ impl Notice {
             )
         });
         let action_ids = actions.iter().map(|action| action.id.clone()).collect();
-        Self { action_ids, ..Self::new(&title, lines.collect(), public_url, language) }
+        Self { action_ids, ..Self::new(title, lines.collect(), public_url, language) }
     }
 
     /// Names no code: a notice may be seen by more people than the voucher should.

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::drift;
 use crate::domain::{Result, Text, say, token};
 use crate::pretix::models::Resource;
 use crate::pretix::{Found, Method, Path, Reader, Request};
@@ -57,14 +58,27 @@ impl Probe {
 }
 
 /// Holds digests rather than values, so it carries no personal data.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Check {
     pub what: Text,
     pub source: Source,
     pub expected: BTreeMap<String, String>,
+    /// The values of a few plain fields, with which a change can be told in words.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    was: BTreeMap<String, Value>,
+}
+
+impl PartialEq for Check {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.what, &self.source, &self.expected) == (&other.what, &other.source, &other.expected)
+    }
 }
 
 impl Check {
+    pub fn of_digests(what: Text, source: Source, expected: BTreeMap<String, String>) -> Self {
+        Self { what, source, expected, was: BTreeMap::new() }
+    }
+
     pub fn new<'a>(
         what: Text,
         source: Source,
@@ -72,7 +86,10 @@ impl Check {
         fields: impl IntoIterator<Item = &'a str>,
     ) -> Self {
         let expect = |field: &str| (field.to_owned(), field_digest(value, field));
-        Self { what, source, expected: fields.into_iter().map(expect).collect() }
+        let expected: BTreeMap<_, _> = fields.into_iter().map(expect).collect();
+        let plain = expected.keys().filter(|field| drift::is_plain(field));
+        let was = plain.filter_map(|field| Some((field.clone(), value.get(field)?.clone())));
+        Self { what, source, was: was.collect(), expected }
     }
 
     pub fn fields<T: Resource>(found: &Found<T>, fields: &[&str]) -> Self {
@@ -133,7 +150,10 @@ impl Check {
         } else if changed.contains("id") || changed.contains("count") {
             Some(say!(drift_changed, what))
         } else {
-            Some(say!(drift_changed_fields, what, fields = Vec::from_iter(changed).join(", ")))
+            let told =
+                |field: &str| drift::describe(field, self.was.get(field), current.get(field));
+            let fields = Text::join(changed.into_iter().map(told), ", ");
+            Some(say!(drift_changed_fields, what, fields))
         }
     }
 }
@@ -171,8 +191,20 @@ mod tests {
             Check::new("order A".into(), source, &order("5", 0), ["positions.price", "ids"]);
         assert_eq!(check.drift(&order("5", 1)), None);
         assert_eq!(check.drift(&json!({"ids": [2, 1], "positions": [{"price": "5"}]})), None);
-        assert_eq!(check.drift(&order("6", 0)).unwrap().to_string(), "order A changed (positions)");
+        assert_eq!(check.drift(&order("6", 0)).unwrap().to_string(), "order A changed (tickets)");
         assert_eq!(check.drift(&Value::Null).unwrap().to_string(), "order A no longer exists");
+    }
+
+    #[test]
+    fn a_plain_field_is_told_from_what_to_what_and_a_personal_one_is_only_named() {
+        let order = |status, email| json!({"status": status, "email": email});
+        let (old, source) = (order("n", "ada@example.org"), Source::Object(Path::events()));
+        let check = Check::new("order A".into(), source, &old, ["status", "email"]);
+        assert!(!serde_json::to_string(&check).unwrap().contains("ada"));
+        assert_eq!(
+            check.drift(&order("p", "bo@example.org")).unwrap().to_string(),
+            "order A changed (email address, status from pending to paid)"
+        );
     }
 
     #[test]

@@ -7,10 +7,12 @@ pub mod addressees;
 pub mod campaign;
 mod check;
 mod diff;
+mod drift;
 mod effects;
 mod fields;
 mod forecast;
 mod landmarks;
+mod leaving_out;
 pub mod letter;
 mod limits;
 pub mod mail_rule;
@@ -24,6 +26,8 @@ mod splice;
 mod step;
 mod texts;
 mod values;
+
+use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
@@ -42,7 +46,7 @@ pub use self::scope::{EventRef, Scope};
 pub use self::size::{MOST_PARTS, Size};
 pub use self::step::{IdSource, LateId, Mark, MarkKind, Step, Verb};
 pub use self::values::{Shown, first_few, name_in, show_list};
-use crate::domain::{Origin, Problem, Result, Text, say, token};
+use crate::domain::{OrderCode, Origin, Problem, Result, Text, say, token};
 
 const VERSION: u32 = 2;
 
@@ -63,6 +67,15 @@ pub struct Plan {
     /// The partial action whose rest it is.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub finishes: Option<String>,
+    /// The executed action that it reverses.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub undoes: Option<String>,
+    /// The orders that an approver has taken out.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub left_out: BTreeSet<OrderCode>,
+    /// The action that did not run, and that a person has had planned again.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub repeats: Option<String>,
     /// Results are `{count, results}` even when there is only one.
     pub lists_results: bool,
     /// The nudge that it starts. Its one part then has no steps.
@@ -84,6 +97,9 @@ impl Plan {
             checks: Vec::new(),
             landmarks: Vec::new(),
             finishes: None,
+            undoes: None,
+            left_out: BTreeSet::new(),
+            repeats: None,
             lists_results: false,
             campaign: None,
             announcement: None,

@@ -15,7 +15,7 @@ use super::write_result::WriteResult;
 use super::{input, schema};
 use crate::actions::Call;
 use crate::audit::{Entry, Kind};
-use crate::auth::{Agent, agents};
+use crate::auth::Agent;
 use crate::clock;
 use crate::domain::{Class, Code, EventSlug, Problem, Result, Toolset, say, token};
 use crate::metrics::METRICS;
@@ -147,11 +147,7 @@ async fn write(
     };
     let reader = cx.reader().remembering();
     let planner = Context { planning_reader: Some(reader.clone()), ..cx.clone() };
-    let planning = async move {
-        let plan = foresee(&reader, plan(tool, planner.clone(), arguments).await?).await?;
-        require_still_allowed(&planner, &plan).await?;
-        Ok(plan)
-    };
+    let planning = async move { foresee(&reader, plan(tool, planner, arguments).await?).await };
     if cx.dry_run {
         let plan = timeout_at(cx.deadline, planning).await.map_err(|_| too_slow())??;
         let (plan, reasons) = actions.assess(&cx.agent, plan).await?;
@@ -160,16 +156,6 @@ async fn write(
     let id = actions.submit(call, planning, cx.deadline).await?;
     let action = actions.store.wait(&id, cx.deadline, |state| !state.is_at_work()).await?;
     WriteResult::of(&cx, &action).await
-}
-
-/// Planning can take long, and an admin may have narrowed the agent's limits since the call began.
-async fn require_still_allowed(cx: &Context, plan: &Plan) -> Result<()> {
-    match agents::limits_now(cx.store().db(), &cx.agent.id).await? {
-        Some(now) if !now.cover(&cx.agent.limits) && !plan.is_within(&now) => {
-            Err(Problem::not_allowed(say!(limits_changed_meanwhile)))
-        }
-        _ => Ok(()),
-    }
 }
 
 /// `arguments` must have been coerced.

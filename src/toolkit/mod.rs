@@ -4,7 +4,7 @@ pub mod call;
 mod context;
 pub mod input;
 pub mod listing;
-mod options;
+pub mod options;
 pub mod reads;
 mod schema;
 pub mod search;

@@ -127,7 +127,8 @@ pub fn preview(cx: &Context, action: &Action, plan: &Plan) -> String {
         }
         _ => "",
     };
-    warning.to_owned() + &plan.preview(cx.pii_mode())
+    let edits = action.edits.iter().map(|edit| format!("Edited by an approver: {edit}\n"));
+    warning.to_owned() + &String::from_iter(edits) + &plan.preview(cx.pii_mode())
 }
 
 impl Waiting {
@@ -137,6 +138,10 @@ impl Waiting {
                 "Nothing has changed yet. Give approval_url to the organiser, wait with \
                  get_pending_action(wait_seconds: 45), and once approved call \
                  execute_pending_action.",
+            ),
+            State::Approved if action.run_at.is_some() => Some(
+                "It is approved for later: the server starts it at run_at, which \
+                 get_pending_action shows. Tell the organiser.",
             ),
             State::Approved => {
                 Some("It is approved. Call execute_pending_action before it expires.")

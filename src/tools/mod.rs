@@ -22,7 +22,9 @@ use std::sync::{Arc, LazyLock};
 use anyhow::bail;
 use serde_json::Value;
 
-pub use self::approvals::{FollowUp, follow_up};
+pub use self::approvals::{
+    Editable, FollowUp, edit, editable_in, follow_up, orders_in, plan_again,
+};
 use crate::auth::Agent;
 use crate::config::AccessConfig;
 use crate::domain::{Class, Limits, Problem, Result, ToolList, Toolset, excerpt, nearest};

@@ -1,36 +1,31 @@
-//! One action: what it will do, and the decision on it.
-
-use std::time::Duration;
+//! One action: what it will do, and what has become of it.
 
 use askama::Template;
 use axum::extract::{Path, Query, State as Extract};
 use axum::http::StatusCode;
-use axum::response::{IntoResponse, Redirect};
+use jiff::tz::TimeZone;
 use serde::Deserialize;
-use tokio::time::Instant;
 
 use super::frame::Frame;
 use super::letters::Letters;
 use super::nudges::Samples;
 use super::page::{Failure, Page, render};
-use super::session::{Approver, NoFields, Posted, Session};
+use super::session::Session;
 use super::{Site, codes, language, picture, wording};
 use crate::actions::{
-    Action, Finding, MAX_COMMENT_CHARS, Made, PartReport, PartState, Place, Progress, State,
-    StepState, Verdict, export_link,
+    Action, MAX_COMMENT_CHARS, Made, PartReport, PartState, Place, Progress, State, StepState,
+    Successors, export_link,
 };
 use crate::audit::{Actor, Filter, Record};
-use crate::auth::{Agent, Role};
-use crate::domain::{Code, Problem, Text, ToText, say};
+use crate::auth::Role;
+use crate::domain::{Problem, Text, Time, ToText, say};
 use crate::plan::{Part, Plan, Row, Step, Table, Totals};
 use crate::pretix::picture::Picture;
-use crate::tools::{self, FollowUp};
+use crate::tools;
 
 const PARTS_PER_PAGE: usize = 100;
 /// More parts than this are folded to one line each.
 const UNFOLDED_PARTS: usize = 4;
-/// Most actions finish within this, so the next page already shows the outcome.
-const RUN_WAIT: Duration = Duration::from_secs(5);
 
 #[derive(Template)]
 #[template(path = "action.html")]
@@ -50,6 +45,10 @@ struct ActionPage<'a> {
     applied: Option<Totals<'a>>,
     /// The action that proposes its rest.
     finisher: Option<String>,
+    successors: Successors,
+    may_edit: bool,
+    /// It did not run, and its call is still stored.
+    may_plan_again: bool,
     unknown_steps: Vec<(Place, &'a Part, &'a Step)>,
     may_see_codes: bool,
     done: usize,
@@ -65,6 +64,18 @@ struct ActionPage<'a> {
 impl ActionPage<'_> {
     fn has_my_approval(&self) -> bool {
         self.action.is_approved_by(Actor::Operator(&self.frame.operator))
+    }
+
+    fn typed_comment(&self) -> &str {
+        self.refusal.as_ref().map_or("", |(_, comment)| comment)
+    }
+
+    fn run_at(&self) -> Option<Text> {
+        self.action.run_at.map(|at| Time::show(at.timestamp(), &zone_of(self.plan)))
+    }
+
+    fn zone(&self) -> String {
+        zone_of(self.plan).iana_name().unwrap_or("UTC").to_owned()
     }
 
     fn tables_about_plan(&self) -> Vec<&Table> {
@@ -178,130 +189,18 @@ pub async fn show(
     page(&site, &session, &id, paging.page.unwrap_or(1), None).await
 }
 
-#[derive(Deserialize)]
-pub struct Decision {
-    digest: String,
-    verdict: Verdict,
-    #[serde(default)]
-    comment: String,
-}
-
-pub async fn decide(
-    Extract(site): Extract<Site>,
-    Path(id): Path<String>,
-    Posted(session, form): Posted<Decision, Approver>,
-) -> Page {
-    let store = site.store();
-    session.role_on(&store.get(&id).await?)?;
-    match store
-        .decide(&id, &form.digest, form.verdict, session.operator.actor(), &form.comment)
-        .await
-    {
-        Err(problem)
-            if matches!(problem.code, Code::Conflict | Code::InvalidArgument | Code::Paused) =>
-        {
-            page(&site, &session.anyone(), &id, 1, Some((problem, form.comment))).await
-        }
-        decided => {
-            decided?;
-            onward(&site, &id).await
-        }
-    }
-}
-
-pub async fn undo(
-    Extract(site): Extract<Site>,
-    Path(id): Path<String>,
-    Posted(session, _): Posted<NoFields, Approver>,
-) -> Page {
-    follow_up(&site, session, &id, FollowUp::Undo).await
-}
-
-pub async fn finish(
-    Extract(site): Extract<Site>,
-    Path(id): Path<String>,
-    Posted(session, _): Posted<NoFields, Approver>,
-) -> Page {
-    follow_up(&site, session, &id, FollowUp::Finish).await
-}
-
-async fn follow_up(site: &Site, session: Session<Approver>, id: &str, kind: FollowUp) -> Page {
-    session.role_on(&site.store().get(id).await?)?;
-    let asker = Agent::standing_in_for(&session.operator);
-    match tools::follow_up(&site.services.actions, asker, id, kind).await {
-        Err(problem) if matches!(problem.code, Code::Conflict | Code::Paused | Code::Stale) => {
-            page(site, &session.anyone(), id, 1, Some((problem, String::new()))).await
-        }
-        proposed => onward(site, &proposed?).await,
-    }
-}
-
-pub async fn stop(
-    Extract(site): Extract<Site>,
-    Path(id): Path<String>,
-    Posted(session, _): Posted<NoFields, Approver>,
-) -> Page {
-    session.role_on(&site.store().get(&id).await?)?;
-    match site.store().stop(&id, session.operator.actor()).await {
-        Err(problem) if problem.code == Code::Conflict => {
-            page(&site, &session.anyone(), &id, 1, Some((problem, String::new()))).await
-        }
-        stopped => {
-            stopped?;
-            onward(&site, &id).await
-        }
-    }
-}
-
-#[derive(Deserialize)]
-pub struct Settling {
-    finding: Finding,
-    /// `PART.STEP`.
-    step: Option<String>,
-}
-
-pub async fn settle(
-    Extract(site): Extract<Site>,
-    Path(id): Path<String>,
-    Posted(session, form): Posted<Settling, Approver>,
-) -> Page {
-    session.role_on(&site.store().get(&id).await?)?;
-    let numbers = form.step.as_deref().and_then(|step| step.split_once('.'));
-    let place = numbers.and_then(|(part, step)| part.parse().ok().zip(step.parse().ok()));
-    match site.store().settle(&id, place, form.finding, session.operator.actor()).await {
-        Err(problem) if problem.code == Code::Conflict => {
-            page(&site, &session.anyone(), &id, 1, Some((problem, String::new()))).await
-        }
-        settled => {
-            settled?;
-            onward(&site, &id).await
-        }
-    }
-}
-
-pub async fn mark_seen(
-    Extract(site): Extract<Site>,
-    Path(id): Path<String>,
-    Posted(session, _): Posted<NoFields, Approver>,
-) -> Page {
-    session.role_on(&site.store().get(&id).await?)?;
-    site.store().mark_differences_seen(&id, session.operator.actor()).await?;
-    onward(&site, &id).await
-}
-
 /// A guest list can take a megabyte.
 fn start_of(arguments: String) -> String {
     let start: String = arguments.chars().take(2000).collect();
     if start.len() < arguments.len() { start + "…" } else { start }
 }
 
-async fn onward(site: &Site, id: &str) -> Page {
-    let action =
-        site.store().wait(id, Instant::now() + RUN_WAIT, |state| state != State::Executing).await?;
-    Ok(Redirect::to(&format!("/actions/{}", action.id)).into_response())
+/// The clock on which a person names a time for it.
+pub(super) fn zone_of(plan: &Plan) -> TimeZone {
+    plan.scopes().first().map_or(TimeZone::UTC, |scope| scope.locale().zone)
 }
 
-async fn page(
+pub(super) async fn page(
     site: &Site,
     session: &Session,
     id: &str,
@@ -344,7 +243,17 @@ async fn page(
         .map(|state| (state, Vec::from_iter(reports().filter(|report| report.state == state))));
     let refusal = refusal.map(|(problem, comment)| (Failure::from(problem), comment));
     let status = refusal.as_ref().map_or(StatusCode::OK, |(failure, _)| failure.status);
+    let call = store.current_call(&action).await?.filter(|_| frame.may_decide);
+    let successors = store.successors_of(&action.id).await?;
     let page = ActionPage {
+        may_edit: call.as_ref().is_some_and(|call| {
+            !tools::editable_in(&call.arguments).is_empty() || !tools::orders_in(&plan).is_empty()
+        }),
+        may_plan_again: call.is_some()
+            && action.did_not_run()
+            && !action.may_have_run
+            && successors.repeat.is_none(),
+        successors,
         site,
         action: &action,
         plan: &plan,

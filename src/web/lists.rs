@@ -34,6 +34,9 @@ pub async fn inbox(Extract(site): Extract<Site>, session: Session) -> Page {
     };
     let (title, started) =
         group(say!(under_way), &[State::Approved, State::Executing, State::Planning]);
+    let (later, started): (Vec<_>, Vec<_>) = started
+        .into_iter()
+        .partition(|action| action.state.is_waiting() && action.run_at.is_some());
     let (halted, moving) = started.into_iter().partition(|action| action.halted_at.is_some());
     let mut groups = vec![
         group(say!(waiting_for_you), &[State::Pending]),
@@ -41,8 +44,13 @@ pub async fn inbox(Extract(site): Extract<Site>, session: Session) -> Page {
             say!(check_these_in_pretix),
             actions.iter().filter(|action| action.is_troubled()).collect(),
         ),
+        (
+            say!(approved_but_not_run),
+            actions.iter().filter(|it| it.did_not_run() && it.has_unseen_differences).collect(),
+        ),
         (say!(halted), halted),
         (title, moving),
+        (say!(approved_to_run_later), later),
     ];
     groups.retain(|(_, actions)| !actions.is_empty());
     let mut alerts = alerts::open(site.store().db(), None).await?;

@@ -23,6 +23,8 @@ pub struct Credentials {
     username: String,
     password: String,
     next: String,
+    /// Set if a form came in after its session had ended.
+    unsent: String,
 }
 
 #[derive(Template)]

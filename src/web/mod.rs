@@ -9,6 +9,8 @@ mod audit;
 mod chart;
 mod codes;
 mod confirm;
+mod decide;
+mod edit;
 mod event_list;
 mod export;
 mod frame;
@@ -41,7 +43,7 @@ use std::sync::Arc;
 
 use axum::Router;
 use axum::extract::DefaultBodyLimit;
-use axum::middleware::{from_fn, from_fn_with_state, map_response};
+use axum::middleware::{from_fn_with_state, map_response};
 use axum::routing::{get, post};
 use tower_http::catch_panic::CatchPanicLayer;
 use tower_http::timeout::RequestBodyDeadlineLayer;
@@ -79,12 +81,14 @@ pub fn router(config: &Arc<Config>, services: &Arc<Services>, mcp: Router) -> Ro
         .route("/pulse", get(lists::pulse))
         .route("/history", get(lists::history))
         .route("/audit", get(audit::show))
-        .route("/actions/{id}", get(action::show).post(action::decide))
-        .route("/actions/{id}/undo", post(action::undo))
-        .route("/actions/{id}/finish", post(action::finish))
-        .route("/actions/{id}/stop", post(action::stop))
-        .route("/actions/{id}/settle", post(action::settle))
-        .route("/actions/{id}/seen", post(action::mark_seen))
+        .route("/actions/{id}", get(action::show).post(decide::decide))
+        .route("/actions/{id}/undo", post(decide::undo))
+        .route("/actions/{id}/finish", post(decide::finish))
+        .route("/actions/{id}/again", post(decide::plan_again))
+        .route("/actions/{id}/edit", get(edit::show).post(edit::save).layer(edit::form_limit()))
+        .route("/actions/{id}/stop", post(decide::stop))
+        .route("/actions/{id}/settle", post(decide::settle))
+        .route("/actions/{id}/seen", post(decide::mark_seen))
         .route("/actions/{id}/test", post(letters::send_test))
         .route("/actions/{id}/resend", post(letters::resend))
         .route("/actions/{id}/{part}/code", post(codes::show))
@@ -123,7 +127,7 @@ pub fn router(config: &Arc<Config>, services: &Arc<Services>, mcp: Router) -> Ro
         .layer(DefaultBodyLimit::max(MOST_FORM_BYTES))
         .layer(map_response(page::dress_rejection))
         .layer(from_fn_with_state(site.clone(), guard::same_origin))
-        .layer(from_fn(language::follow_browser))
+        .layer(from_fn_with_state(site.clone(), language::follow_reader))
         .with_state(site.clone());
     // Probes come by container address, so they stand outside the Host check.
     let probes = Router::new()

@@ -48,6 +48,10 @@ impl Failure {
         self.message == say!(link_is_incomplete)
     }
 
+    fn needs_fresh_rights(&self) -> bool {
+        self.message == say!(event_unknown_at_sign_in)
+    }
+
     fn title(&self) -> Text {
         match self.status {
             StatusCode::NOT_FOUND => say!(not_found),

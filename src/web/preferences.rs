@@ -24,7 +24,7 @@ pub fn router(site: Site) -> Router {
         .route("/p/{link}/push", post(subscribe))
         .route("/p/{link}/push/off", post(unsubscribe))
         .layer(DefaultBodyLimit::max(MOST_FORM_BYTES))
-        .layer(axum::middleware::from_fn(super::language::follow_browser))
+        .layer(axum::middleware::from_fn_with_state(site.clone(), super::language::follow_reader))
         .with_state(site)
 }
 

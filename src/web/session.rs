@@ -64,8 +64,11 @@ impl<R: Needs> Session<R> {
     }
 
     fn role_on_all(&self, slugs: &[String]) -> Result<Role, Failure> {
-        let role = self.operator.role_on(slugs).filter(|role| *role >= R::ROLE);
-        role.ok_or_else(|| Failure::forbidden(say!(pretix_permissions_lacking)))
+        match self.operator.role_on(slugs) {
+            Some(role) if role >= R::ROLE => Ok(role),
+            Some(_) => Err(Failure::forbidden(say!(pretix_permissions_lacking))),
+            None => Err(Failure::forbidden(say!(event_unknown_at_sign_in))),
+        }
     }
 
     pub fn anyone(self) -> Session {
@@ -97,22 +100,24 @@ impl<R: Needs> FromRequestParts<Site> for Session<R> {
                 return Ok(Self { operator, secret, needs: PhantomData });
             }
         }
-        // A form that was sent too late leads back to its action's page.
-        let wanted = parts
-            .uri
-            .path_and_query()
-            .map(|wanted| wanted.as_str().trim_end_matches("/undo").trim_end_matches("/settle"));
-        let login = match wanted.filter(|wanted| {
-            *wanted != "/" && (parts.method.is_safe() || wanted.starts_with("/actions/"))
-        }) {
-            Some(wanted) => format!(
-                "/login?next={}",
-                String::from_iter(url::form_urlencoded::byte_serialize(wanted.as_bytes()))
-            ),
-            None => "/login".to_owned(),
-        };
-        Err(Redirect::to(&login).into_response())
+        Err(Redirect::to(&way_to_sign_in(parts)).into_response())
     }
+}
+
+/// A form that was sent too late leads back to its action's page.
+fn way_to_sign_in(request: &Parts) -> String {
+    let is_form = !request.method.is_safe() && request.uri.path() != "/logout";
+    let next = match request.uri.path().split('/').collect::<Vec<_>>()[..] {
+        _ if request.method.is_safe() => request.uri.path_and_query().map(ToString::to_string),
+        ["", "actions", id, "edit"] => Some(format!("/actions/{id}/edit")),
+        ["", "actions", id, ..] => Some(format!("/actions/{id}")),
+        _ => None,
+    };
+    let pairs = next.filter(|next| next != "/").map(|next| ("next", next));
+    let query = url::form_urlencoded::Serializer::new(String::new())
+        .extend_pairs(pairs.into_iter().chain(is_form.then(|| ("unsent", "1".to_owned()))))
+        .finish();
+    if query.is_empty() { "/login".to_owned() } else { format!("/login?{query}") }
 }
 
 /// A form from a signed-in operator that carries the session's CSRF token.

@@ -29,6 +29,8 @@ pub fn status(action: &Action) -> Text {
         State::Executing if action.stop_cause.is_some() => say!(stopping),
         State::Executing if action.is_paused => say!(paused),
         State::Executing if action.halted_at.is_some() => say!(halted),
+        State::Pending if !action.approvals.is_empty() => say!(one_of_two_approvals),
+        State::Approved if action.run_at.is_some() => say!(approved_to_run_later),
         other => state(other),
     }
 }
@@ -52,6 +54,7 @@ pub fn meaning(action: &Action) -> Option<Text> {
             say!(meaning_halted)
         }
         State::Planning => say!(meaning_planning),
+        State::Approved if action.run_at.is_some() => say!(meaning_later),
         State::Approved => {
             say!(meaning_approved)
         }
@@ -105,6 +108,7 @@ pub fn kind(name: &str) -> Text {
     let Ok(kind) = name.parse() else { return name.into() };
     match kind {
         Kind::Proposed => say!(record_proposed),
+        Kind::Edited => say!(record_edited),
         Kind::FirstApproval => say!(record_first_approval),
         Kind::Approved => say!(record_approved),
         Kind::ApprovalTakenBack => say!(record_approval_taken_back),

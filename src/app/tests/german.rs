@@ -9,8 +9,8 @@ use super::{Example, id_of, planners};
 use crate::auth::{Role, operators};
 use crate::{outbound, web};
 
-/// Names that settings and calls use as they are, and the code in a sample mail.
-const NAMES: &str = "olga stdio read write UTC en XXXXXXXXXXXXXXXX";
+/// Names that settings, calls and the language switch use as they are, and a sample mail's code.
+const NAMES: &str = "English olga stdio read write UTC en XXXXXXXXXXXXXXXX";
 
 struct Browser {
     url: String,
@@ -128,9 +128,9 @@ async fn a_page_takes_the_first_language_that_we_have() {
     for (wanted, language, total) in [
         ("de-CH", "de", "1.299,00 EUR"),
         ("fr, en;q=0.5, de;q=0.8", "de", "1.299,00 EUR"),
-        ("en-US,de;q=0.9", "en", "1299.00 EUR"),
-        ("fr", "en", "1299.00 EUR"),
-        (";;q=x,", "en", "1299.00 EUR"),
+        ("en-US,de;q=0.9", "en", "1,299.00 EUR"),
+        ("fr", "en", "1,299.00 EUR"),
+        (";;q=x,", "en", "1,299.00 EUR"),
     ] {
         let page = browser.page(&path, wanted).await;
         assert!(page.contains(&format!("<html lang=\"{language}\"")), "{wanted}");

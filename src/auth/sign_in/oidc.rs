@@ -1,5 +1,7 @@
 //! Any OpenID Connect provider. The ID token says who it is, and the userinfo endpoint the rest.
 
+use base64::Engine;
+use base64::prelude::BASE64_URL_SAFE_NO_PAD;
 use openidconnect::core::{
     CoreAuthenticationFlow, CoreClient, CoreGenderClaim, CoreJsonWebKeySet, CoreProviderMetadata,
 };
@@ -72,8 +74,15 @@ pub(super) async fn identify(
     // Some providers name a whole project as a further audience.
     let verifier = client.id_token_verifier().set_other_audience_verifier_fn(|_| true);
     let subject = id_token.claims(&verifier, &attempt.nonce()).map_err(failed)?.subject().clone();
+    let signed = signed_groups(&id_token.to_string()).unwrap_or_default();
     let request = client.user_info(tokens.access_token().clone(), Some(subject)).map_err(failed)?;
-    identity(oidc, &request.request_async(&send).await.map_err(failed)?)
+    identity(oidc, &request.request_async(&send).await.map_err(failed)?, &signed)
+}
+
+/// The groups in an ID token that has been verified. Microsoft Entra ID names them only there.
+fn signed_groups(id_token: &str) -> Option<Value> {
+    let claims = BASE64_URL_SAFE_NO_PAD.decode(id_token.split('.').nth(1)?).ok()?;
+    Some(serde_json::from_slice::<Groups>(&claims).ok()?.groups)
 }
 
 /// The library's own discovery would refuse an `OIDC_ISSUER` that differs by a final slash.
@@ -95,30 +104,45 @@ fn client(oidc: &OidcConfig, metadata: CoreProviderMetadata, attempt: &Attempt) 
 fn identity(
     oidc: &OidcConfig,
     claims: &UserInfoClaims<Groups, CoreGenderClaim>,
+    signed_groups: &Value,
 ) -> Result<Identity> {
     let subject = claims.subject().as_str();
     let email = claims
         .email()
         .filter(|_| claims.email_verified() == Some(true))
         .map(|email| email.as_str());
-    let groups = claims.additional_claims().groups.as_array();
-    let is_member = |member: &String| match member.strip_prefix("group:") {
-        Some(group) => groups.is_some_and(|groups| groups.contains(&group.into())),
-        None => email.is_some_and(|email| email.eq_ignore_ascii_case(member)),
+    let groups = [&claims.additional_claims().groups, signed_groups].map(Value::as_array);
+    let is_member = |member: &String| match member.split_once(':') {
+        Some(("group", group)) => groups.iter().flatten().any(|all| all.contains(&group.into())),
+        Some(("subject", wanted)) => wanted == subject,
+        _ => email.is_some_and(|email| email.eq_ignore_ascii_case(member)),
     };
     let roles = [
         (Role::Admin, &oidc.admins),
         (Role::Approver, &oidc.approvers),
         (Role::Viewer, &oidc.viewers),
     ];
-    let (role, _) = roles
-        .into_iter()
-        .find(|(_, members)| members.iter().any(is_member))
-        .ok_or_else(|| Problem::not_allowed(say!(identity_not_allowed)))?;
+    let (role, _) =
+        roles.into_iter().find(|(_, members)| members.iter().any(is_member)).ok_or_else(|| {
+            Problem::not_allowed(say!(identity_not_allowed) + " " + say!(your_subject, subject))
+        })?;
     Ok(Identity {
         subject: format!("{} {subject}", oidc.issuer),
         name: format!("{} (OIDC)", email.unwrap_or(subject)),
         role,
         events: None,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn groups_are_found_in_an_id_token() {
+        let token = |claims: &str| format!("head.{}.mark", BASE64_URL_SAFE_NO_PAD.encode(claims));
+        let groups = signed_groups(&token(r#"{"sub": "x7Qa", "groups": ["5f1c"]}"#));
+        assert_eq!(groups, Some(vec!["5f1c"].into()));
+        assert_eq!(signed_groups(&token(r#"{"sub": "x7Qa"}"#)), Some(Value::Null));
+    }
 }

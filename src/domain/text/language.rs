@@ -61,8 +61,18 @@ impl Language {
     /// Rewrites a number such as "1234.50".
     pub(super) fn number(self, plain: &str) -> String {
         // Agents read English too, and copy its numbers into their calls.
-        let grouping =
-            if self == Self::English { GroupingStrategy::Never } else { GroupingStrategy::Auto };
+        match self {
+            Self::English => self.write(plain, GroupingStrategy::Never),
+            _ => self.grouped(plain),
+        }
+    }
+
+    /// Like [`Self::number`], but always with separators between thousands.
+    pub(super) fn grouped(self, plain: &str) -> String {
+        self.write(plain, GroupingStrategy::Auto)
+    }
+
+    fn write(self, plain: &str, grouping: GroupingStrategy) -> String {
         let locale = self.to_string().parse().unwrap_or(Locale::UNKNOWN);
         match (DecimalFormatter::try_new(locale.into(), grouping.into()), plain.parse::<Decimal>())
         {

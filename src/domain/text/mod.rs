@@ -98,11 +98,11 @@ impl Text {
     }
 
     pub fn for_person(&self, language: Language) -> String {
-        Reader { language, mode: PiiMode::Full }.read(self)
+        Reader { language, mode: PiiMode::Full, is_person: true }.read(self)
     }
 
     pub fn for_agent(&self, mode: PiiMode) -> String {
-        Reader { language: Language::English, mode }.read(self)
+        Reader { language: Language::English, mode, is_person: false }.read(self)
     }
 
     pub fn is_empty(&self) -> bool {

@@ -10,6 +10,7 @@ use crate::domain::{PiiMode, Time};
 pub(super) struct Reader {
     pub language: Language,
     pub mode: PiiMode,
+    pub is_person: bool,
 }
 
 impl Reader {
@@ -24,7 +25,11 @@ impl Reader {
             }
             Piece::Personal { real, .. } => real.clone(),
             Piece::Amount { money, currency } => {
-                let amount = Text::decimal(currency.digits(*money));
+                let digits = currency.digits(*money);
+                let amount = match self.is_person {
+                    true => self.language.grouped(&digits),
+                    false => self.language.number(&digits),
+                };
                 self.read(&say!(money, amount, currency))
             }
             Piece::Decimal { decimal } => self.language.number(decimal),

@@ -40,9 +40,9 @@ fn numbers_money_and_dates_follow_the_reader() {
     let yen = Currency::try_from("JPY".to_owned()).unwrap();
     let (at, berlin) = ("2027-03-25T08:00:00Z".parse().unwrap(), TimeZone::get("Europe/Berlin"));
     for (text, expected) in [
-        (Currency::euro().show(amount), ["1234.50 EUR", "1.234,50 EUR"]),
-        (Currency::euro().show(-amount), ["-1234.50 EUR", "-1.234,50 EUR"]),
-        (yen.show(Money::from_hundredths(150_000)), ["1500 JPY", "1.500 JPY"]),
+        (Currency::euro().show(amount), ["1,234.50 EUR", "1.234,50 EUR"]),
+        (Currency::euro().show(-amount), ["-1,234.50 EUR", "-1.234,50 EUR"]),
+        (yen.show(Money::from_hundredths(150_000)), ["1,500 JPY", "1.500 JPY"]),
         (Money::from_hundredths(750).as_percent(), ["7.5 %", "7,5 %"]),
         (say!(count_order, count = 1), ["1 order", "1 Bestellung"]),
         (say!(count_order, count = 5000), ["5000 orders", "5.000 Bestellungen"]),
@@ -55,6 +55,7 @@ fn numbers_money_and_dates_follow_the_reader() {
         let stored: Text = serde_json::from_str(&serde_json::to_string(&text).unwrap()).unwrap();
         assert_eq!(stored, text);
     }
+    assert_eq!(Currency::euro().show(amount).for_agent(PiiMode::Full), "1234.50 EUR");
 }
 
 #[test]

@@ -1,13 +1,17 @@
 //! Following a proposal to its end.
 
 mod combine;
+mod edit;
 mod execute;
 mod follow_up;
+mod replan;
 mod same_order;
 mod status;
 mod undo;
 
+pub use self::edit::{Editable, edit, editable_in, orders_in};
 pub use self::follow_up::{FollowUp, follow_up};
+pub use self::replan::plan_again;
 use crate::toolkit::prelude::*;
 
 pub fn tools() -> Vec<Tool> {

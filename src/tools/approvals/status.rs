@@ -38,6 +38,10 @@ pub struct Overview {
     waiting: Waiting,
     /// The approver's words to you.
     comment: Option<String>,
+    /// What approvers have changed in your call. The preview shows what will run.
+    edits: Option<Vec<String>>,
+    /// Approved for later: the server starts it then.
+    run_at: Option<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -55,6 +59,8 @@ pub struct Details {
     unfinished: Option<Vec<Unfinished>>,
     /// What has become of the mail that the server itself sends for it.
     mail: Option<MailReport>,
+    /// The later action that the same call became.
+    planned_again_as: Option<String>,
     next_cursor: Option<String>,
 }
 
@@ -125,6 +131,10 @@ pub(super) async fn details(cx: &Context, action: &Action) -> Result<Details> {
         progress: Tally::of(action, &plan, &progress),
         next_cursor: has_more.then(|| (cx.window.offset + PAGE).to_string()),
         unfinished: (!unfinished.is_empty()).then_some(unfinished),
+        planned_again_as: match action.did_not_run() {
+            true => cx.store().successors_of(&action.id).await?.repeat,
+            false => None,
+        },
         steps: has_started.then_some(shown),
         mail: cx.services.nudges.mail_report(&action.id).await?,
     })
@@ -155,5 +165,8 @@ fn overview(cx: &Context, action: &Action) -> Overview {
         created_at: action.created_at.rfc3339(),
         waiting,
         comment: action.comment.clone(),
+        edits: (!action.edits.is_empty())
+            .then(|| action.edits.iter().map(Text::to_string).collect()),
+        run_at: action.run_at.map(|at| at.rfc3339()),
     }
 }
