@@ -173,6 +173,7 @@ action_has_moved_on = Die Aktion { $id } hat nicht mehr den Zustand „{ $from }
 
 cannot_be_undone_because = Die Aktion { $id } lässt sich nicht rückgängig machen: { $cause }.
 is_not_executed = ihr Zustand ist „{ $state }“, nicht „ausgeführt“
+# Stored actions refer to this.
 undo_prefix = Macht diese frühere Änderung rückgängig:
 stored_values_unknown = es ist nicht festgehalten, was pretix gespeichert hat
 since_it_ran = seit der Ausführung hat sich pretix verändert ({ $drift })

@@ -182,6 +182,7 @@ action_has_moved_on = Action { $id } is no longer { $from }.
 
 cannot_be_undone_because = Action { $id } cannot be undone: { $cause }.
 is_not_executed = it is { $state }, not executed
+# Stored actions refer to this.
 undo_prefix = Reverse this earlier change:
 stored_values_unknown = it is not on record what pretix stored
 since_it_ran = since it ran, { $drift }
