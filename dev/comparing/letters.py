@@ -45,6 +45,8 @@ def compare_letters(
 def _audience(asked: Json, state: State) -> set[str]:
     def is_meant(order: Order) -> bool:
         status = "pending" if order.status == "awaiting approval" else order.status
+        # pretix keeps an order that was cancelled for a fee as paid or pending.
+        status = "canceled" if order.tickets and not order.live else status
         usual = [status] if "orders" in asked else ["paid", "pending"]
         return status in asked.get("status", usual) and order.code in asked.get(
             "orders", [order.code]
