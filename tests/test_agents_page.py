@@ -161,3 +161,19 @@ def test_an_agents_reads_are_shown_without_their_arguments(app, live, page):
     assert "ada@" not in page.content() and "NONE1" not in page.content()
     page.get_by_role("link", name="Audit log").click()
     expect(page.locator("tbody tr").last).to_contain_text("find_buyer")
+
+
+def test_a_form_grants_no_more_than_was_ticked_on_a_current_page(app, live):
+    admin, path = session_of(app, OPERATOR), desk(app)
+    ticked = dict.fromkeys(["read", "write", "messages"], "on") | {"slugs": "", "days": ""}
+    old_form, old_revoking = fields_of(admin, path) | ticked, fields_of(admin, f"{path}/revoke")
+    assert "at least one channel" in admin.post(path, data=old_form).text
+    limit(admin, path, "read events", slugs="Live")
+    assert "Someone has changed" in admin.post(path, data=old_form | {"email": "on"}).text
+    assert [one["slug"] for one in app.call("list_events")["results"]] == ["live"]
+    app.refused("not_allowed", "update_event", event="live", name="x")
+
+    app.run("agent", "revoke", "desk")
+    successor = app.another_agent("desk")
+    assert admin.post("/agents/revoke", data=old_revoking).status_code == 404
+    assert successor.call("list_events")["count"] == 1

@@ -160,3 +160,12 @@ def test_someone_from_a_provider_can_only_be_removed(app, admin, subject, words)
     assert "can sign in again" in admin.get(f"{path}/remove").text
     assert post(admin, f"{path}/remove").status_code == 303
     assert (roles(app), admin.get(path).status_code) == ({"olga": "admin"}, 404)
+
+
+def test_reloading_the_page_with_the_link_does_not_reset_again(app, admin):
+    session_of(app, "ben")
+    path = f"{path_of(app, 'ben')}/reset"
+    form = fields_of(admin, path)
+    link = re.search(r"http\S+/setup/\w+", admin.post(path, data=form).text)[0]
+    assert admin.post(path, data=form).status_code == 409
+    assert HTTP.get(link).status_code == 200

@@ -245,3 +245,14 @@ def test_the_actions_of_an_earlier_release_become_findable(unstarted, is_damaged
     assert "zy8pmcxds7pp" in find(json.loads(members)[0]["subject"].partition("/")[2])
     app.sql("INSERT INTO search_backlog (only, newest) VALUES (1, 1)")
     assert INCOMPLETE in find.session.get("/history?q=x").text
+
+
+def test_names_amounts_and_dates_are_found_as_people_type_them(app, live):
+    code = live.add_order(tickets=30, invoice_address={"name": "Pat O'Brien Mueller"})
+    refunded = app.propose("refund_order", event="live", code=code, amount="1234.50")
+    moved = app.propose("update_event", event="live", date_from="2031-03-05 20:00")
+    find = finder(app)
+    for typed in ("Müller", "OBrien", "O'Brien", "1234.50", "1234,50", "1.234,50"):
+        assert find(typed) == [refunded], typed
+    for typed in ("2031-03-05", "05.03.2031", "5 March 2031", "5. März 2031"):
+        assert find(typed) == [moved], typed

@@ -206,6 +206,8 @@ def test_an_admin_adds_and_revokes_an_agent_in_the_browser(app, live, page):
 ROLES = ["viewer", "approver", "admin"]
 OPEN_ROUTES = {
     "/login",
+    "/login/passkey",
+    "/login/passkey/challenge",
     "/login/{provider}",
     "/login/{provider}/callback",
     "/setup/{link}",
@@ -267,6 +269,14 @@ LEAST_ROLE = {
     ("POST", "/people/{id}/reset"): "admin",
     ("GET", "/people/{id}/remove"): "admin",
     ("POST", "/people/{id}/remove"): "admin",
+    ("GET", "/passkeys"): "viewer",
+    ("POST", "/passkeys"): "viewer",
+    ("POST", "/passkeys/new"): "viewer",
+    ("POST", "/passkeys/challenge"): "viewer",
+    ("GET", "/passkeys/confirm"): "viewer",
+    ("POST", "/passkeys/confirm"): "viewer",
+    ("GET", "/passkeys/{id}/remove"): "viewer",
+    ("POST", "/passkeys/{id}/remove"): "viewer",
     ("POST", "/logout"): "viewer",
 }
 
@@ -281,7 +291,7 @@ def test_every_route_with_no_credential_an_agents_token_and_each_role(app, live)
     form |= {"finding": "applied"}
     for (method, route), least in LEAST_ROLE.items():
         id = 1 if "alerts" in route else to_stop if route.endswith("/stop") else action
-        id = 99 if "people" in route else id
+        id = 99 if "people" in route or "passkeys" in route else id
         path = route.format(id=id, part=0, event="live", table="day.csv")
         for headers in ({}, app.agent.headers):
             answer = httpx2.request(method, app.url + path, data=form, headers=headers)

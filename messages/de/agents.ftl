@@ -49,3 +49,5 @@ replace_agent = { $name } ersetzen
 replace_revoked = { $name } ersetzen (widerrufen)
 replaced_agent_changed = Der gewählte Agent wurde inzwischen ersetzt. Bitte wählen Sie noch einmal.
 agent_replaced = Eine neue Verbindung ist an die Stelle von { $name } getreten.
+agent_changed_meanwhile = Jemand hat diesen Agenten geändert, seit Sie die Seite geöffnet haben, deshalb wurde nichts gespeichert. Dies sind seine jetzigen Grenzen.
+event_is_not_in_pretix = Noch nicht in pretix:

@@ -53,7 +53,7 @@ more_lines = … und { $count } weitere.
 bad_event_slugs = Veranstaltungen: Eine Kurzform hat bis zu 50 Buchstaben, Ziffern, Punkte und Bindestriche und beginnt und endet mit einem Buchstaben oder einer Ziffer.
 tick_a_capability = Wählen Sie mindestens eine Berechtigung.
 tick_a_toolset = Wählen Sie mindestens eine Werkzeuggruppe.
-tick_a_channel = Wählen Sie mindestens einen Kanal für Erinnerungen.
+tick_a_channel = Wählen Sie mindestens einen Kanal. Um keine E-Mails zu erlauben, lassen Sie nur sms oder push gewählt und wählen Sie nudges ab.
 bad_agent_days = Die Tage müssen eine ganze Zahl von 1 bis 65535 sein.
 
 ## web/alert

@@ -29,10 +29,10 @@ invite_someone = Jemanden einladen
 invitation_explained = Sie erhalten einen Link zum Weitergeben, mit dem die Person ein Passwort wählt. Es wird keine E-Mail verschickt.
 make_invitation = Einrichtungslink erzeugen
 copy_link_now = Kopieren Sie diesen Link jetzt, und geben Sie ihn nur an { $name } weiter; er wird nicht noch einmal angezeigt. Er gilt einen Tag lang und nur einmal.
-reset_offered = Ist das Passwort oder der Link verloren, erzeugen Sie einen neuen Einrichtungslink.
+reset_offered = Ist das Passwort, ein Passkey oder der Link verloren, erzeugen Sie einen neuen Einrichtungslink.
 reset_person = Zurücksetzen
 reset_person_question = Das Passwort von { $name } zurücksetzen?
-reset_ends_access = Die Person wird überall abgemeldet. Ihr Passwort und frühere Einrichtungslinks gelten nicht mehr.
+reset_ends_access = Die Person wird überall abgemeldet. Ihr Passwort, ihre Passkeys und frühere Einrichtungslinks gelten nicht mehr.
 reset_makes_link = Sie erhalten einen neuen Link zum Weitergeben, mit dem die Person ein Passwort wählt.
 reset_keeps_rest = Die Rolle, die Freigaben und die von ihr zugelassenen Agenten bleiben, wie sie sind.
 yes_reset = Zurücksetzen
@@ -50,3 +50,4 @@ yes_remove = Ja, entfernen
 ## web/confirm
 
 leave_as_it_is = Nein, zurück
+reset_is_outdated = Das Konto von { $name } hat sich seit der Rückfrage geändert, vielleicht weil Sie es schon zurückgesetzt haben. Es wurde nichts getan.

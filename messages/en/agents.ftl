@@ -49,3 +49,5 @@ replace_agent = Replace { $name }
 replace_revoked = Replace { $name } (revoked)
 replaced_agent_changed = The agent that you chose has been replaced in the meantime. Please choose again.
 agent_replaced = A new connection took the place of { $name }.
+agent_changed_meanwhile = Someone has changed this agent since you opened the page, so nothing was saved. These are its limits now.
+event_is_not_in_pretix = Not in pretix yet:

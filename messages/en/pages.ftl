@@ -53,7 +53,7 @@ more_lines = … and { $count } more.
 bad_event_slugs = Events: a slug has up to 50 letters, digits, dots and dashes, with a letter or digit at each end.
 tick_a_capability = Tick at least one capability.
 tick_a_toolset = Tick at least one toolset.
-tick_a_channel = Tick at least one channel for nudges.
+tick_a_channel = Tick at least one channel. To allow no mail, leave only sms or push ticked, and untick nudges.
 bad_agent_days = Days must be a whole number from 1 to 65535.
 
 ## web/alert

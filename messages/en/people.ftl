@@ -29,10 +29,10 @@ invite_someone = Invite someone
 invitation_explained = You get a link to pass on, with which they choose a password. No mail is sent.
 make_invitation = Make a set-up link
 copy_link_now = Copy this link now and give it only to { $name }; it is not shown again. It works once, within a day.
-reset_offered = If the password or the link is lost, make a new set-up link.
+reset_offered = If the password, a passkey or the link is lost, make a new set-up link.
 reset_person = Reset
 reset_person_question = Reset the password of { $name }?
-reset_ends_access = They are signed out everywhere. Their password and any earlier set-up link stop working.
+reset_ends_access = They are signed out everywhere. Their password, their passkeys and any earlier set-up link stop working.
 reset_makes_link = You get a new link to pass on, with which they choose a password.
 reset_keeps_rest = Their role, their approvals and the agents that they let in stay as they are.
 yes_reset = Yes, reset
@@ -50,3 +50,4 @@ yes_remove = Yes, remove
 ## web/confirm
 
 leave_as_it_is = No, go back
+reset_is_outdated = The account of { $name } has changed since you were asked, perhaps because you have reset it already. Nothing was done.

@@ -91,6 +91,8 @@ pub struct Action {
     pub why_ask: Json<Vec<Text>>,
     /// How many different people, if it needs approval at all.
     pub approvals_needed: u8,
+    /// Each approval must be confirmed with one.
+    pub needs_passkey: bool,
     /// Oldest first.
     pub approvals: Json<Vec<Approval>>,
     pub rules: Json<Vec<String>>,

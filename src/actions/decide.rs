@@ -25,6 +25,13 @@ pub enum Verdict {
     TakeBack,
 }
 
+/// Who decides, and whether they have confirmed this very decision with a passkey.
+#[derive(Clone, Copy)]
+pub struct Decider<'a> {
+    pub actor: Actor<'a>,
+    pub used_passkey: bool,
+}
+
 impl Store {
     /// `seen_terms` is [`Action::terms`] as the person was shown it.
     pub async fn decide(
@@ -32,9 +39,10 @@ impl Store {
         id: &str,
         seen_terms: &str,
         verdict: Verdict,
-        actor: Actor<'_>,
+        decider: Decider<'_>,
         comment: &str,
     ) -> Result<()> {
+        let actor = decider.actor;
         if comment.chars().count() > MAX_COMMENT_CHARS {
             return Err(Problem::invalid(say!(
                 comment_too_long,
@@ -54,9 +62,9 @@ impl Store {
             Verdict::Run if action.state == State::Approved => require_due(&action)?,
             Verdict::RunAt(at) => {
                 action.run_at = Some(schedule::checked(&action, at)?);
-                self.approve(&mut tx, &mut action, actor).await?
+                self.approve(&mut tx, &mut action, decider).await?
             }
-            Verdict::Approve | Verdict::Run => self.approve(&mut tx, &mut action, actor).await?,
+            Verdict::Approve | Verdict::Run => self.approve(&mut tx, &mut action, decider).await?,
             Verdict::Reject => {
                 action.decided_by = Some(actor.to_string());
                 apply(&mut tx, &mut action, Trigger::Reject, actor, None).await?;
@@ -78,7 +86,15 @@ impl Store {
         tx.commit().await
     }
 
-    async fn approve(&self, tx: &mut Tx<'_>, action: &mut Action, actor: Actor<'_>) -> Result<()> {
+    async fn approve(
+        &self,
+        tx: &mut Tx<'_>,
+        action: &mut Action,
+        Decider { actor, used_passkey }: Decider<'_>,
+    ) -> Result<()> {
+        if action.state == State::Pending && action.needs_passkey && !used_passkey {
+            return Err(Problem::conflict(say!(approval_lacks_passkey)));
+        }
         if (action.state, action.approvals_needed) == (State::Pending, 2) {
             require_another_person(action, actor)?;
         }
@@ -102,6 +118,8 @@ impl Store {
             Some(at) => action.headline.summary.clone() + " " + say!(runs_at, time = at.rfc3339()),
             None => action.headline.summary.clone(),
         };
+        let detail =
+            if used_passkey { detail + " " + say!(confirmed_with_passkey) } else { detail };
         apply_saying(tx, action, Trigger::Approve { is_enough }, actor, None, detail).await?;
         approvals::add(tx.db(), action, actor, own).await
     }

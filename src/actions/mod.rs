@@ -48,7 +48,7 @@ use std::time::Duration;
 pub use self::action::{Action, Headline, State};
 pub use self::binding::Binding;
 pub use self::codes::Made;
-pub use self::decide::{MAX_COMMENT_CHARS, Verdict};
+pub use self::decide::{Decider, MAX_COMMENT_CHARS, Verdict};
 pub use self::edit::EditedCall;
 pub use self::ending::{PartReport, PartState};
 pub use self::export::{Export, ExportState, export_link};

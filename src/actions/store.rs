@@ -35,7 +35,7 @@ macro_rules! actions_where {
                  state AS "state!: crate::actions::State", stored_state, plan_digest, headline,
                  agent_reason, why_ask, approvals_needed, rules, decided_by, comment, problem,
                  created_at, expires_at, is_purged, differences, has_unseen_differences, stop_cause,
-                 halted_at, may_have_run, finishes, undoes, repeats, run_at, edits,
+                 halted_at, may_have_run, finishes, undoes, repeats, run_at, edits, needs_passkey,
                  state = 'executing' AND EXISTS (SELECT * FROM pause) AS "is_paused!: bool",
                  (SELECT json_group_array(json_object('actor', actor, 'operator_id', operator_id,
                     'plan_digest', given.plan_digest, 'comment', given.comment) ORDER BY given.rowid)
@@ -46,7 +46,7 @@ macro_rules! actions_where {
                  state AS stored_state, call_digest, plan_digest, headline, agent_reason, why_ask,
                  approvals_needed, rules, decided_by, comment, problem, created_at, updated_at,
                  expires_at, is_purged, differences, has_unseen_differences, stop_cause, halted_at,
-                 may_have_run, finishes, undoes, repeats, run_at, edits FROM actions)
+                 may_have_run, finishes, undoes, repeats, run_at, edits, needs_passkey FROM actions)
                WHERE "# + $condition,
             $crate::clock::now() $(, $value)*
         )

@@ -211,7 +211,7 @@ impl Actions {
         &self,
         action: &mut Action,
         (plan, digest): (&Plan, String),
-        Decision { reasons, approvals, rules }: Decision,
+        Decision { reasons, approvals, needs_passkey, rules }: Decision,
     ) {
         if let Some(part) = plan.parts.first() {
             action.event = part.scope.key().to_owned();
@@ -221,6 +221,7 @@ impl Actions {
         action.headline = Json(Headline::from(plan));
         (action.why_ask, action.approvals_needed, action.rules) =
             (Json(reasons), approvals, Json(rules));
+        action.needs_passkey = needs_passkey;
         action.expires_at = clock::now().plus(self.store.lifetimes.to_decide());
     }
 

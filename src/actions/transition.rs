@@ -73,7 +73,8 @@ async fn store(tx: &mut Tx<'_>, from: State, action: &Action) -> Result<()> {
         "UPDATE actions SET state = ?, event = ?, plan_digest = ?, headline = ?, why_ask = ?,
            decided_by = ?, comment = ?, problem = ?, expires_at = ?, updated_at = ?,
            approvals_needed = ?, rules = ?, events = ?, stop_cause = ?, halted_at = ?,
-           may_have_run = ?, finishes = ?, undoes = ?, repeats = ?, run_at = ?, edits = ?
+           may_have_run = ?, finishes = ?, undoes = ?, repeats = ?, run_at = ?, edits = ?,
+           needs_passkey = ?
          WHERE id = ? AND state = ?",
         action.state,
         action.event,
@@ -96,6 +97,7 @@ async fn store(tx: &mut Tx<'_>, from: State, action: &Action) -> Result<()> {
         action.repeats,
         action.run_at,
         Json(&*action.edits),
+        action.needs_passkey,
         action.id,
         from
     )

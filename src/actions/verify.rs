@@ -85,7 +85,10 @@ impl Verifier<'_> {
         }
         self.as_previewed(part, number, readings).await?;
         let reason = if self.action.needed_approval() {
-            (case.approvals() > self.action.approvals_needed).then(|| say!(policy_asks_two))
+            let lacks_passkey = case.needs_passkey() && !self.action.needs_passkey;
+            (case.approvals() > self.action.approvals_needed)
+                .then(|| say!(policy_asks_two))
+                .or(lacks_passkey.then(|| say!(policy_asks_passkey)))
         } else {
             // An earlier step may have ended the draft, as publishing does.
             let is_draft = match part.scope.slug().filter(|_| case.spares_drafts(part)) {

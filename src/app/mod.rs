@@ -14,6 +14,7 @@ use crate::config::{Config, StorageConfig};
 use crate::domain::ToolList;
 use crate::mirror::Mirror;
 use crate::nudges::{Courier, Nudges};
+use crate::policy::Policy;
 use crate::pretix::Reader;
 use crate::toolkit::Services;
 use crate::tools;
@@ -50,7 +51,7 @@ impl App {
     /// Leaves the database's shop and actions as they are.
     pub async fn look_at(config: Config) -> anyhow::Result<Self> {
         let actions = Actions {
-            policy: tools::policy(&config.access)?.into(),
+            policy: policy(&config)?.into(),
             store: Store::new(open_audit(&config.storage).await?, config.general.approvals),
             shop: Binding::from(&config.pretix),
             reader: Reader::new(&config.pretix)?,
@@ -167,6 +168,19 @@ impl App {
             );
         }
         Ok(())
+    }
+}
+
+/// Refuses a rule under which nobody could approve.
+fn policy(config: &Config) -> anyhow::Result<Policy> {
+    let policy = tools::policy(&config.access)?;
+    match policy.file.rules.iter().find(|rule| rule.passkey) {
+        Some(rule) if config.http.passkey_origin().is_none() => anyhow::bail!(
+            "POLICY_FILE: the rule \"{}\" asks for a passkey, which browsers offer only if \
+             PUBLIC_URL is https with a host name, or localhost",
+            rule.name
+        ),
+        _ => Ok(policy),
     }
 }
 

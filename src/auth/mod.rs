@@ -1,9 +1,11 @@
-//! Who is calling: agents by bearer token, operators by password and session.
+//! Who is calling: agents by bearer token, operators by password or passkey, and session.
 
 pub mod agents;
 pub mod asker;
+mod challenges;
 pub mod oauth;
 pub mod operators;
+pub mod passkeys;
 mod password;
 pub mod people;
 mod per_address;
@@ -16,6 +18,7 @@ use axum::http::HeaderMap;
 use axum::http::header::AUTHORIZATION;
 
 pub use agents::Agent;
+pub use challenges::Challenges;
 pub use operators::{Operator, Role};
 pub use password::MIN_PASSWORD_CHARS;
 pub use per_address::PerAddress;

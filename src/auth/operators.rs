@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use sqlx::types::Json;
 
 use super::sign_in::Identity;
-use super::{checked_name, password};
+use super::{checked_name, passkeys, password};
 use crate::audit::{Actor, Audit, Entry, Kind, Tx};
 use crate::clock::{self, DAY};
 use crate::db::Db;
@@ -113,7 +113,7 @@ pub async fn add(
     Ok(link)
 }
 
-/// Replaces the password and ends every session. Without one, returns a set-up link's token.
+/// Replaces the password, and ends every passkey and session. Without one, returns a set-up link's token.
 pub async fn reset(audit: &Audit, name: &str, password: Option<&str>) -> Result<Option<String>> {
     let hash = hash_if_given(password).await?;
     store_reset(audit.begin().await?, Actor::Shell, name, hash).await
@@ -283,15 +283,12 @@ async fn set_credential(
     operator: &Operator,
     hash: Option<String>,
 ) -> Result<Option<String>> {
-    for lapse in [
-        sqlx::query!(
-            "DELETE FROM setup_links WHERE operator_id = ? OR operator_id IS NULL",
-            operator.id
-        ),
-        sqlx::query!("DELETE FROM sessions WHERE operator_id = ?", operator.id),
-    ] {
-        lapse.execute(tx.db()).await?;
-    }
+    let links = sqlx::query!(
+        "DELETE FROM setup_links WHERE operator_id = ? OR operator_id IS NULL",
+        operator.id
+    );
+    links.execute(tx.db()).await?;
+    passkeys::remove_all(tx, operator.id).await?;
     sqlx::query!("UPDATE operators SET password_hash = ? WHERE id = ?", hash, operator.id)
         .execute(tx.db())
         .await?;

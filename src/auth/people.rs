@@ -1,16 +1,20 @@
 //! What an admin does to operators' accounts. Unlike the shell, an admin cannot lock everyone out.
 
 use super::operators::{self, Operator, Role};
+use super::passkeys;
 use crate::audit::{Audit, Tx};
 use crate::clock::{self, Millis};
 use crate::db::Db;
-use crate::domain::{Problem, Result, say};
+use crate::domain::{Problem, Result, say, token};
 
 pub struct Person {
     pub id: i64,
     pub name: String,
     pub role: Role,
     pub way_in: WayIn,
+    pub passkeys: i64,
+    /// Changes with their password and their set-up link.
+    pub version: String,
     /// No other admin can sign in.
     pub is_last_admin: bool,
 }
@@ -42,7 +46,9 @@ impl Person {
 
     /// One's own reset would end the session that has to show the link.
     pub fn allow_reset_by(&self, admin: &Operator) -> Result<()> {
-        self.require_own_account()?;
+        if self.passkeys == 0 {
+            self.require_own_account()?;
+        }
         (self.id != admin.id).then_some(()).ok_or_else(|| Problem::conflict(say!(no_own_reset)))
     }
 
@@ -61,6 +67,9 @@ pub async fn list(db: impl sqlx::SqliteExecutor<'_>) -> Result<Vec<Person>> {
     let rows = sqlx::query!(
         r#"SELECT id AS "id!", name, role, subject,
              password_hash IS NOT NULL AS "has_password!: bool",
+             (SELECT count(*) FROM passkeys WHERE operator_id = operators.id) AS "passkeys!: i64",
+             concat(password_hash, (SELECT max(token_hash) FROM setup_links
+                 WHERE operator_id = id)) AS "credential!: String",
              (SELECT max(expires_at) FROM setup_links
                  WHERE operator_id = id AND expires_at > ?) AS "link_until?: Millis"
            FROM operators ORDER BY name"#,
@@ -73,7 +82,9 @@ pub async fn list(db: impl sqlx::SqliteExecutor<'_>) -> Result<Vec<Person>> {
             None if row.has_password => WayIn::Password,
             None => row.link_until.map_or(WayIn::Nothing, WayIn::Link),
         };
-        Person { id: row.id, name: row.name, role: row.role, way_in, is_last_admin: false }
+        let (id, name, role, passkeys) = (row.id, row.name, row.role, row.passkeys);
+        let version = token::digest(row.credential);
+        Person { id, name, role, way_in, passkeys, version, is_last_admin: false }
     });
     let mut people = people.fetch_all(db).await?;
     let mut admins = people.iter_mut().filter(|one| one.role == Role::Admin && one.can_sign_in());
@@ -107,13 +118,27 @@ pub async fn set_role(audit: &Audit, admin: &Operator, id: i64, role: Role) -> R
     operators::store_role(tx, admin.actor(), &person.name, role).await
 }
 
-/// Ends their password and their sessions. Returns the token of a set-up link.
-pub async fn reset(audit: &Audit, admin: &Operator, id: i64) -> Result<String> {
+/// Ends their password, passkeys and sessions. Unless a provider signs them in, returns the token
+/// of a set-up link.
+pub async fn reset(
+    audit: &Audit,
+    admin: &Operator,
+    id: i64,
+    version_shown: Option<&str>,
+) -> Result<Option<String>> {
     let mut tx = begin(audit, admin).await?;
     let person = pick(list(tx.db()).await?, id)?;
     person.allow_reset_by(admin)?;
-    let link = operators::store_reset(tx, admin.actor(), &person.name, None).await?;
-    link.ok_or_else(|| Problem::internal("a reset without a password made no link"))
+    // Reloading the page that shows the link sends the form again.
+    if version_shown.is_some_and(|shown| shown != person.version) {
+        return Err(Problem::conflict(say!(reset_is_outdated, name = person.name)));
+    }
+    if !person.has_provider() {
+        return operators::store_reset(tx, admin.actor(), &person.name, None).await;
+    }
+    passkeys::remove_all(&mut tx, id).await?;
+    operators::commit(tx, admin.actor(), say!(passkeys_reset, name = person.name)).await?;
+    Ok(None)
 }
 
 /// `Store::follow_operators` must follow.

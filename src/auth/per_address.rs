@@ -8,6 +8,7 @@ use governor::clock::Clock;
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 
 const BAD_TOKENS_A_MINUTE: NonZeroU32 = NonZeroU32::MIN.saturating_add(59);
+const PASSKEY_SIGN_INS_A_MINUTE: NonZeroU32 = NonZeroU32::MIN.saturating_add(19);
 
 pub struct PerAddress(DefaultKeyedRateLimiter<IpAddr>);
 
@@ -18,6 +19,10 @@ impl PerAddress {
 
     pub fn of_bad_tokens() -> Self {
         Self::new(Quota::per_minute(BAD_TOKENS_A_MINUTE))
+    }
+
+    pub fn of_passkey_sign_ins() -> Self {
+        Self::new(Quota::per_minute(PASSKEY_SIGN_INS_A_MINUTE))
     }
 
     /// Fails with the time to wait.

@@ -5,7 +5,7 @@ use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
 use super::{database, say};
-use crate::actions::{Binding, State, Store, Verdict};
+use crate::actions::{Binding, Decider, State, Store, Verdict};
 use crate::app::App;
 use crate::audit::Actor;
 use crate::clock::DAY;
@@ -128,6 +128,7 @@ async fn decide(store: &Store, id: &str, verdict: Verdict, comment: &str) -> Res
     if verdict != Verdict::Reject && action.state == State::Pending && action.may_have_run {
         bail!("{} Then approve it in the browser.", say!(may_have_run));
     }
-    store.decide(&action.id, &action.terms(), verdict, Actor::Shell, comment).await?;
+    let shell = Decider { actor: Actor::Shell, used_passkey: false };
+    store.decide(&action.id, &action.terms(), verdict, shell, comment).await?;
     Ok(action.id)
 }

@@ -114,6 +114,12 @@ impl HttpConfig {
         self.public_url.starts_with("https:")
     }
 
+    /// Browsers offer passkeys only under a host name, and only with https or on localhost.
+    pub fn passkey_origin(&self) -> Option<Url> {
+        let url = Url::parse(&self.public_url).ok()?;
+        (url.domain()? == "localhost" || self.is_https()).then_some(url)
+    }
+
     /// `host` is without its port.
     pub fn accepts_host(&self, host: &str) -> bool {
         self.hosts.iter().any(|accepted| accepted.eq_ignore_ascii_case(host))

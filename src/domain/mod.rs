@@ -11,6 +11,7 @@ mod text;
 mod time;
 pub mod token;
 mod words;
+mod written_time;
 
 pub use access::{Capability, Channel, Class, Limits, Origin, ToolList, Toolset};
 pub use country::country_code;
@@ -22,6 +23,7 @@ pub use text::{Language, Text, ToText};
 pub(crate) use text::{known, say};
 pub use time::{Time, When};
 pub use words::{excerpt, nearest, visible};
+pub use written_time::month_named;
 
 /// Property tests see the same cases on every run.
 #[cfg(test)]

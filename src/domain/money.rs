@@ -210,30 +210,38 @@ pub struct Amount(pub String);
 
 impl Amount {
     pub fn money(&self, currency: &Currency) -> Result<Money> {
-        let unit_error =
-            format!("is not in {currency}, the event's currency, or has words around it");
-        self.read(|sign| currency.is_written(sign), &unit_error, currency.places())
+        let unit_error = say!(amount_has_other_unit, currency = currency.to_string());
+        self.read(|sign| currency.is_written(sign), unit_error, currency.places())
+    }
+
+    /// Fails for what is neither money nor a percentage.
+    pub fn require_number(&self) -> Result<()> {
+        self.read(|_| true, Text::default(), 2).map(drop)
     }
 
     pub fn percent(&self) -> Result<Money> {
-        let percent = self.read(|sign| sign == "%", "is not a percentage", 2)?;
+        let percent = self.read(|sign| sign == "%", say!(amount_is_no_percentage), 2)?;
         if percent > Money::HUNDRED {
-            return Err(self.refuse("is more than 100 %"));
+            return Err(self.refuse(say!(amount_is_over_hundred)));
         }
         Ok(percent)
     }
 
-    fn read(&self, is_unit: impl Fn(&str) -> bool, unit_error: &str, places: u32) -> Result<Money> {
+    fn read(&self, is_unit: impl Fn(&str) -> bool, unit_error: Text, places: u32) -> Result<Money> {
         let text = self.0.trim();
         if text.starts_with(['-', '−', '(']) {
-            return Err(self.refuse("is negative"));
+            return Err(self.refuse(say!(amount_is_negative)));
         }
-        let text = text.replace(",-", "").replace(".-", "");
+        // A dash stands for no cents.
+        let text = match text.split_once(",-").or(text.split_once(".-")) {
+            Some((whole, rest)) if !rest.contains(char::is_numeric) => whole.to_owned() + rest,
+            _ => text.to_owned(),
+        };
         let is_sign = |c: char| !c.is_ascii_digit() && c != '.' && c != ',';
         let unprefixed = text.trim_start_matches(is_sign);
         let number = unprefixed.trim_end_matches(is_sign);
         if !number.contains(|c: char| c.is_ascii_digit()) {
-            return Err(self.refuse("is not an amount; write it like 19.50"));
+            return Err(self.refuse(say!(amount_is_malformed)));
         }
         let prefix = text.strip_suffix(unprefixed).unwrap_or_default();
         let suffix = unprefixed.strip_prefix(number).unwrap_or_default();
@@ -242,24 +250,21 @@ impl Amount {
         }
         // "Fr.50" has lost the dot of its sign to the number.
         if prefix.ends_with(char::is_alphabetic) && number.starts_with('.') {
-            return Err(self.refuse("is ambiguous; write it like 19.50"));
+            return Err(self.refuse(say!(amount_is_unclear)));
         }
         let value = read_number(number).map_err(|cause| self.refuse(cause))?;
         if value.normalize().scale() > places {
-            return Err(
-                self.refuse(&format!("has more than {places} decimals; nothing is rounded"))
-            );
+            return Err(self.refuse(say!(amount_has_more_decimals, places)));
         }
         Ok(Money(value))
     }
 
-    fn refuse(&self, cause: &str) -> Problem {
-        Problem::invalid(format!("{} {cause}.", excerpt(&self.0)))
+    fn refuse(&self, cause: Text) -> Problem {
+        Problem::invalid(Text::from(excerpt(&self.0)) + " " + cause + ".")
     }
 }
 
-fn read_number(number: &str) -> Result<Decimal, &'static str> {
-    const MALFORMED: &str = "is not an amount; write it like 1234.50";
+fn read_number(number: &str) -> Result<Decimal, Text> {
     let decimal_mark = number
         .chars()
         .rfind(|c| matches!(c, '.' | ','))
@@ -269,9 +274,8 @@ fn read_number(number: &str) -> Result<Decimal, &'static str> {
     let is_digits = |text: &str| text.bytes().all(|b| b.is_ascii_digit());
     let could_lead_thousands =
         |text: &str| (1..=3).contains(&text.len()) && is_digits(text) && !text.starts_with('0');
-    if fraction.len() == 3 && could_lead_thousands(whole) {
-        return Err("is ambiguous: the mark could stand for thousands or for decimals; write it \
-                    like 1234.00 or 1.23");
+    if fraction.len() == 3 && is_digits(fraction) && could_lead_thousands(whole) {
+        return Err(say!(amount_mark_is_unclear));
     }
     let is_group_mark = |c: char| matches!(c, '.' | ',' | '\'' | '’') || c.is_whitespace();
     let groups: Vec<&str> = match whole.chars().find(|c| is_group_mark(*c)) {
@@ -286,13 +290,14 @@ fn read_number(number: &str) -> Result<Decimal, &'static str> {
         [] => false,
     };
     if !well_grouped || !is_digits(fraction) {
-        return Err(MALFORMED);
+        return Err(say!(amount_is_malformed));
     }
     let digits = groups.concat();
     if digits.trim_start_matches('0').len() > 11 {
-        return Err("is too large");
+        return Err(say!(amount_is_too_large));
     }
-    Decimal::from_str_exact(&format!("0{digits}.{fraction}0")).map_err(|_| MALFORMED)
+    Decimal::from_str_exact(&format!("0{digits}.{fraction}0"))
+        .map_err(|_| say!(amount_is_malformed))
 }
 
 #[cfg(test)]
@@ -341,6 +346,7 @@ mod tests {
             ("5k", "EUR", "not in EUR"),
             ("€-5", "EUR", "not in EUR"),
             ("-5", "EUR", "negative"),
+            ("15,-50", "EUR", "not an amount"),
             ("1e3", "EUR", "not an amount"),
             ("12 34", "EUR", "not an amount"),
             ("1,23,4", "EUR", "not an amount"),

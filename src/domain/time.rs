@@ -8,7 +8,8 @@ use jiff::{Timestamp, ZonedDateTime};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 
-use super::{Problem, Result, Text, excerpt, say};
+use super::written_time::{self, Written};
+use super::{Language, Problem, Result, Text, excerpt, say};
 
 /// The start of 29 December 9999.
 const LAST_SECOND: i64 = 253_402_041_600;
@@ -90,11 +91,16 @@ impl When {
     }
 
     pub fn has_offset(&self) -> bool {
-        self.as_iso().is_ok_and(|text| text.parse::<Timestamp>().is_ok())
+        self.read().is_ok_and(|written| written.iso.parse::<Timestamp>().is_ok())
+    }
+
+    /// The day, if it names no time.
+    pub fn bare_date(&self) -> Option<civil::Date> {
+        self.read().ok().filter(|written| !written.iso.contains('T'))?.iso.parse().ok()
     }
 
     pub fn on_day_at(&self, zone: &TimeZone, time_of_bare_date: civil::Time) -> Result<Timestamp> {
-        let text = self.as_iso()?;
+        let Written { iso: text, zone_name } = self.read()?;
         let at = if let Ok(exact) = text.parse::<Timestamp>() {
             exact
         } else if text.contains('[') {
@@ -110,59 +116,43 @@ impl When {
             }
         };
         if !(1970..2200).contains(&TimeZone::UTC.to_datetime(at).year()) {
-            return Err(self.refuse("is not between 1970 and 2200"));
+            return Err(self.refuse(say!(time_is_out_of_range)));
+        }
+        let own = say!(time_zone_abbreviation, zone = zone.to_offset_info(at).abbreviation());
+        if zone_name.is_some_and(|name| Language::all().all(|one| own.for_person(one) != name)) {
+            return Err(self.refuse(say!(time_is_in_other_zone, zone = own)));
         }
         Timestamp::from_second(at.as_second()).map_err(|_| self.malformed())
     }
 
     /// The one moment at which the zone's clocks show `local`.
     pub fn on_the_clock(local: DateTime, zone: &TimeZone) -> Result<Timestamp> {
-        let name = zone.iana_name().unwrap_or("the event's time zone");
+        let name = zone.iana_name().map_or(say!(the_events_time_zone), Text::from);
         let candidates = zone.to_ambiguous_timestamp(local);
         let cause = match candidates.offset() {
-            AmbiguousOffset::Gap { .. } => format!("does not exist in {name}: the clocks skip it"),
-            AmbiguousOffset::Fold { before, after } => format!(
-                "happens twice in {name} as the clocks go back; add the offset {before} or {after}"
-            ),
+            AmbiguousOffset::Gap { .. } => say!(time_is_skipped, zone = name),
+            AmbiguousOffset::Fold { before, after } => {
+                let (before, after) = (before.to_string(), after.to_string());
+                say!(time_happens_twice, zone = name, before, after)
+            }
             _ => match candidates.unambiguous() {
                 Ok(at) => return Ok(at),
-                Err(_) => "is out of range".to_owned(),
+                Err(_) => say!(time_is_out_of_range),
             },
         };
-        Err(Problem::invalid(format!("{local} {cause}.")))
+        Err(Problem::invalid(Text::from(local.to_string()) + " " + cause + "."))
     }
 
-    /// Rewrites `25.3.2027 9:00` and `2027/03/25 09:00` in the ISO order.
-    fn as_iso(&self) -> Result<String> {
-        let text = self.0.trim();
-        let (date, time) = text.split_once(['T', 't', ' ']).unwrap_or((text, ""));
-        let date = date.trim_end_matches(',');
-        let numbers: Vec<&str> = date.split(['-', '/', '.']).collect();
-        let (year, month, day) = match numbers[..] {
-            [year, month, day] if year.len() == 4 => (year, month, day),
-            [day, month, year] if year.len() == 4 && date.contains('.') => (year, month, day),
-            [_, _, _] if date.contains('/') => {
-                return Err(self.refuse("could be day first or month first; write YYYY-MM-DD"));
-            }
-            _ => return Err(self.malformed()),
-        };
-        let time = time.trim().trim_end_matches("Uhr").replace("UTC", "Z").replace(' ', "");
-        let date = format!("{year}-{month:0>2}-{day:0>2}");
-        Ok(match time.find(':') {
-            None if time.is_empty() => date,
-            Some(1) => format!("{date}T0{time}"),
-            _ => format!("{date}T{time}"),
-        })
+    fn read(&self) -> Result<Written> {
+        written_time::read(&self.0).map_err(|cause| self.refuse(cause))
     }
 
     fn malformed(&self) -> Problem {
-        self.refuse(
-            "is not a valid time; write it like 2027-03-25 19:00, with or without an offset",
-        )
+        self.refuse(say!(time_is_malformed))
     }
 
-    fn refuse(&self, cause: &str) -> Problem {
-        Problem::invalid(format!("{} {cause}.", excerpt(&self.0)))
+    fn refuse(&self, cause: Text) -> Problem {
+        Problem::invalid(Text::from(excerpt(&self.0)) + " " + cause + ".")
     }
 }
 
@@ -193,8 +183,26 @@ mod tests {
             "2027-07-01 07:00 UTC",
             "2027-07-01 03:00 -04:00",
             "2027-07-01T08:00[Europe/London]",
+            "2027-07-01 03:00:00-04:00",
+            "2027-07-01T03:00-04:00",
+            "2027-07-01 05:00-02:00",
+            "1 Jul 2027 9:00",
+            "01-Jul-2027 09:00",
+            "Thu 1 Jul 2027, 09:00 CEST",
+            "Do., 1. Juli 2027, 09:00 MESZ",
+            "Donnerstag, 1. Juli 2027 um 9 Uhr",
+            "Thursday, July 1st, 2027 at 9 a.m.",
+            "1.7.2027 9.00 Uhr",
+            "2027-07-01 9:00 AM",
         ] {
             assert_eq!(read(text).as_deref(), Ok("2027-07-01T07:00:00Z"), "{text}");
+        }
+    }
+
+    #[test]
+    fn noon_and_midnight_are_told_apart() {
+        for (clock, hour) in [("12 am", "00:00"), ("12:30 pm", "12:30"), ("7.30pm", "19:30")] {
+            assert_eq!(read(&format!("2027-07-01 {clock}")), read(&format!("2027-07-01 {hour}")));
         }
     }
 
@@ -219,7 +227,15 @@ mod tests {
             ("2027-10-31 02:30", "twice"),
             ("01/02/2027", "day first or month first"),
             ("2027-02-30", "not a valid time"),
-            ("2027-07-01 7:00 pm", "not a valid time"),
+            ("2027-07-01 19:00 pm", "not a valid time"),
+            ("1 Jul 27", "not a valid time"),
+            ("Fri 1 Jul 2027", "weekday"),
+            ("2027-07-01 09:00 EST", "CEST"),
+            ("06.11.2031 18:00-20:00", "range"),
+            ("06.11.2031 22:00-02:00", "range"),
+            ("06.11.2031 18-20 Uhr", "range"),
+            ("2031-11-06 10:00-12:00", "range"),
+            ("2031-11-06 9:00 - 11:00", "range"),
             ("tomorrow", "not a valid time"),
             ("0027-07-01", "between 1970"),
         ] {

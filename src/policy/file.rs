@@ -38,6 +38,8 @@ pub struct Rule {
     pub above: Option<Money>,
     pub up_to: Option<Money>,
     pub then: Ruling,
+    /// Each approval must be confirmed with one.
+    pub passkey: bool,
 }
 
 /// What each of these agents may use unasked in 24 hours.
@@ -80,6 +82,8 @@ struct RawRule {
     above: RawAmount,
     up_to: RawAmount,
     then: Ruling,
+    #[serde(default)]
+    passkey: bool,
 }
 
 #[derive(Deserialize)]
@@ -147,6 +151,9 @@ impl Reading<'_> {
         if raw.then == Ruling::Run && raw.tools.is_none() {
             return Err(self.fault(start, "a rule that runs changes unasked must name its `tools`"));
         }
+        if raw.passkey && !matches!(raw.then, Ruling::Ask | Ruling::AskTwo) {
+            return Err(self.fault(start, "`passkey` belongs to a rule with `ask` or `ask_two`"));
+        }
         let effects = self.list(raw.effects)?;
         let has_bound = above.or(up_to).is_some() && raw.then != Ruling::Run;
         if let Some(effect) = effects.iter().find(|effect| has_bound && effect.flows().is_empty()) {
@@ -164,6 +171,7 @@ impl Reading<'_> {
             above,
             up_to,
             then: raw.then,
+            passkey: raw.passkey,
         })
     }
 
@@ -234,6 +242,7 @@ mod tests {
                 "line 2: the effect `mail` has no amount",
             ),
             ("then = 'run'\neffects = ['mail']", "line 2: a rule that runs"),
+            ("then = 'refuse'\npasskey = true", "line 2: `passkey` belongs"),
             ("name = 'x'", "line 2: missing field `then`"),
             ("then = ask", "line 3: "),
         ] {

@@ -28,6 +28,7 @@ pub struct Decision {
     pub reasons: Vec<Text>,
     /// How many different people, if any must.
     pub approvals: u8,
+    pub needs_passkey: bool,
     /// The names of the rules that applied.
     pub rules: Vec<String>,
 }
@@ -71,7 +72,12 @@ impl Case<'_> {
         rules.dedup();
         let reasons =
             for_parts.chain(for_meters).filter(|reason| seen.insert(reason.clone())).collect();
-        Decision { reasons, approvals: self.approvals(), rules }
+        Decision {
+            reasons,
+            approvals: self.approvals(),
+            needs_passkey: self.needs_passkey(),
+            rules,
+        }
     }
 
     fn rules(&self) -> impl Iterator<Item = &super::Rule> {
@@ -81,6 +87,10 @@ impl Case<'_> {
     /// How many people it takes, if it takes any.
     pub fn approvals(&self) -> u8 {
         if self.rules().any(|rule| rule.then == Ruling::AskTwo) { 2 } else { 1 }
+    }
+
+    pub fn needs_passkey(&self) -> bool {
+        self.rules().any(|rule| rule.passkey)
     }
 
     /// Why a person must approve this part, meters aside.

@@ -23,7 +23,7 @@ use anyhow::bail;
 use serde_json::Value;
 
 pub use self::approvals::{
-    Editable, FollowUp, edit, editable_in, follow_up, orders_in, plan_again,
+    Editable, FollowUp, edit, editable_in, follow_up, orders_in, plan_again, zone_of_call,
 };
 use crate::auth::Agent;
 use crate::config::AccessConfig;

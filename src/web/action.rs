@@ -17,7 +17,7 @@ use crate::actions::{
     Successors, export_link,
 };
 use crate::audit::{Actor, Filter, Record};
-use crate::auth::Role;
+use crate::auth::{Role, passkeys};
 use crate::domain::{Problem, Text, Time, ToText, say};
 use crate::plan::{Part, Plan, Row, Step, Table, Totals};
 use crate::pretix::picture::Picture;
@@ -47,6 +47,8 @@ struct ActionPage<'a> {
     finisher: Option<String>,
     successors: Successors,
     may_edit: bool,
+    /// Approving takes a passkey, and the reader has none.
+    lacks_passkey: bool,
     /// It did not run, and its call is still stored.
     may_plan_again: bool,
     unknown_steps: Vec<(Place, &'a Part, &'a Step)>,
@@ -247,8 +249,11 @@ pub(super) async fn page(
     let successors = store.successors_of(&action.id).await?;
     let page = ActionPage {
         may_edit: call.as_ref().is_some_and(|call| {
-            !tools::editable_in(&call.arguments).is_empty() || !tools::orders_in(&plan).is_empty()
+            !tools::editable_in(&call.arguments, &zone_of(&plan)).is_empty()
+                || !tools::orders_in(&plan).is_empty()
         }),
+        lacks_passkey: action.needs_passkey
+            && passkeys::of(store.db(), session.operator.id).await?.is_empty(),
         may_plan_again: call.is_some()
             && action.did_not_run()
             && !action.may_have_run

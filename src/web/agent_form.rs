@@ -107,7 +107,9 @@ impl NewAgent {
 
     fn channels(&self) -> Result<Vec<Channel>> {
         let ticked = self.ticked(say!(tick_a_channel));
-        if self.has("nudges") {
+        // No list at all would allow every channel, and these toolsets send letters.
+        let sends_letters = self.has("messages") || self.has("payments");
+        if self.has("nudges") || sends_letters && ticked.is_err() {
             return ticked;
         }
         // Without nudges, a list matters only if it keeps the agent from sending letters.

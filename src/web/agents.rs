@@ -9,13 +9,13 @@ use strum::VariantNames;
 
 use super::agent_form::{NewAgent, days_until};
 use super::confirm::Confirm;
-use super::event_list::EventList;
+use super::event_list::{EventList, limits_of};
 use super::frame::Frame;
 use super::page::{Page, render};
 use super::session::{Admin, Posted, Session};
 use super::{Site, wording};
 use crate::auth::agents::{self, Listed};
-use crate::domain::{Capability, Code, Result, Text, Toolset, say};
+use crate::domain::{Capability, Code, Result, Text, Toolset, say, token};
 
 #[derive(Template)]
 #[template(path = "agents.html")]
@@ -38,6 +38,7 @@ struct AgentPage<'a> {
     form: NewAgent,
     events: EventList,
     days_shown: String,
+    version: String,
     error: Option<Text>,
 }
 
@@ -52,7 +53,7 @@ pub async fn add(State(site): State<Site>, Posted(session, form): Posted<NewAgen
             &site.store().audit,
             session.operator.actor(),
             &form.name,
-            &form.limits()?,
+            &limits_of(&site, &form).await?,
             form.days()?,
         )
         .await
@@ -68,7 +69,7 @@ pub async fn show_one(
     session: Session<Admin>,
     Path(id): Path<String>,
 ) -> Page {
-    page_of_one(&site, &session.anyone(), &id, None).await
+    page_of_one(&site, &session.anyone(), &id, None, None).await
 }
 
 pub async fn edit(
@@ -77,16 +78,22 @@ pub async fn edit(
     Posted(session, form): Posted<NewAgent, Admin>,
 ) -> Page {
     let session = session.anyone();
+    let version = version_of(&agents::find(site.store().db(), &id).await?);
+    if form.field("version").is_some_and(|shown| shown != version) {
+        return page_of_one(&site, &session, &id, None, Some(say!(agent_changed_meanwhile))).await;
+    }
     let edited = async {
         // The days were rounded up, so saving them as they were shown would move the end.
         let is_untouched = form.field("days_shown") == Some(form.days.trim());
         let days = if is_untouched { None } else { Some(form.days()?) };
-        site.store().change_agent(&id, &form.limits()?, days, session.operator.actor()).await
+        site.store()
+            .change_agent(&id, &limits_of(&site, &form).await?, days, session.operator.actor())
+            .await
     };
     match edited.await {
         Ok(()) => Ok(Redirect::to("/agents").into_response()),
         Err(problem) if problem.code == Code::InvalidArgument => {
-            page_of_one(&site, &session, &id, Some((form, problem.cause))).await
+            page_of_one(&site, &session, &id, Some(form), Some(problem.cause)).await
         }
         Err(problem) => Err(problem.into()),
     }
@@ -105,7 +112,7 @@ pub async fn confirm_revoking(
         consequences: vec![say!(revoking_ends_token), say!(revoking_ends_actions)],
         button: say!(yes_revoke),
         target: "/agents/revoke".to_owned(),
-        name: Some(agent.name),
+        fields: vec![("name", agent.name), ("id", id)],
         back: "/agents".to_owned(),
     };
     Ok(render(StatusCode::OK, &page))
@@ -114,9 +121,14 @@ pub async fn confirm_revoking(
 #[derive(Deserialize)]
 pub struct Named {
     name: String,
+    id: Option<String>,
 }
 
 pub async fn revoke(State(site): State<Site>, Posted(session, form): Posted<Named, Admin>) -> Page {
+    // The name may have gone to a new agent since the page was shown.
+    if let Some(id) = &form.id {
+        agents::find(site.store().db(), id).await?;
+    }
     site.store().revoke_agent(&form.name, session.operator.actor()).await?;
     Ok(Redirect::to("/agents").into_response())
 }
@@ -136,14 +148,20 @@ async fn page_of_one(
     site: &Site,
     session: &Session,
     id: &str,
-    refused: Option<(NewAgent, Text)>,
+    form: Option<NewAgent>,
+    error: Option<Text>,
 ) -> Page {
     let frame = Frame::new(site, session, "agents").await?;
     let agent = agents::find(site.store().db(), id).await?;
     let stored = NewAgent::filled(&agent.name, &agent.limits, agent.expires_at.map(days_until));
-    let (days_shown, (form, error)) = (stored.days.clone(), refused.unzip());
+    let (days_shown, version) = (stored.days.clone(), version_of(&agent));
     let form = form.unwrap_or(stored);
     let events = EventList::read(site, &form).await;
     let status = if error.is_some() { StatusCode::BAD_REQUEST } else { StatusCode::OK };
-    Ok(render(status, &AgentPage { frame, site, agent, form, events, days_shown, error }))
+    Ok(render(status, &AgentPage { frame, site, agent, form, events, days_shown, version, error }))
+}
+
+/// A form that was shown before a colleague's change would silently undo it.
+fn version_of(agent: &Listed) -> String {
+    token::digest_json(&serde_json::json!([agent.limits, agent.expires_at.map(|at| at.rfc3339())]))
 }

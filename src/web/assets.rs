@@ -10,9 +10,10 @@ use super::page;
 use crate::domain::token;
 
 const SCRIPT: &str = "text/javascript; charset=utf-8";
-const FILES: [(&str, &str, &str); 5] = [
+const FILES: [(&str, &str, &str); 6] = [
     ("app.css", "text/css; charset=utf-8", include_str!("../../static/app.css")),
     ("app.js", SCRIPT, include_str!("../../static/app.js")),
+    ("passkey.js", SCRIPT, include_str!("../../static/passkey.js")),
     ("push.js", SCRIPT, include_str!("../../static/push.js")),
     ("push-worker.js", SCRIPT, include_str!("../../static/push-worker.js")),
     ("icon.svg", "image/svg+xml", include_str!("../../static/icon.svg")),

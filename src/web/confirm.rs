@@ -16,7 +16,7 @@ pub struct Confirm {
     pub button: Text,
     /// Where the form goes.
     pub target: String,
-    /// Sent along, for a target that goes by name.
-    pub name: Option<String>,
+    /// Sent along, so that the form counts only for what the page showed.
+    pub fields: Vec<(&'static str, String)>,
     pub back: String,
 }

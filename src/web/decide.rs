@@ -7,11 +7,11 @@ use axum::response::{IntoResponse, Redirect};
 use serde::Deserialize;
 use tokio::time::Instant;
 
-use super::Site;
 use super::action::{page, zone_of};
 use super::page::Page;
 use super::session::{Approver, NoFields, Posted, Session};
-use crate::actions::{Action, Finding, State, Verdict};
+use super::{Site, passkeys};
+use crate::actions::{Action, Decider, Finding, State, Verdict};
 use crate::auth::Agent;
 use crate::domain::{Code, Problem, Result, When, say};
 use crate::tools::{self, FollowUp};
@@ -27,6 +27,7 @@ pub struct Decision {
     comment: String,
     /// With `approve`: when the server is to run it, on the clock of its event.
     run_at: Option<String>,
+    passkey: Option<String>,
 }
 
 impl Decision {
@@ -50,19 +51,16 @@ pub async fn decide(
     session.role_on(&action)?;
     let decided = async {
         let verdict = form.verdict(&site, &action).await?;
-        store.decide(&id, &form.digest, verdict, session.operator.actor(), &form.comment).await
+        if let Some(answer) = &form.passkey {
+            let subject = passkeys::subject(&session.secret, &id, &form.digest);
+            site.challenges.confirm(store.db(), &subject, answer).await?;
+        }
+        let (actor, used_passkey) = (session.operator.actor(), form.passkey.is_some());
+        let decider = Decider { actor, used_passkey };
+        store.decide(&id, &form.digest, verdict, decider, &form.comment).await
     };
-    match decided.await {
-        Err(problem)
-            if matches!(problem.code, Code::Conflict | Code::InvalidArgument | Code::Paused) =>
-        {
-            page(&site, &session.anyone(), &id, 1, Some((problem, form.comment))).await
-        }
-        decided => {
-            decided?;
-            onward(&site, &id).await
-        }
-    }
+    let next = decided.await.map(|()| id.clone());
+    answer(&site, session, &id, next, form.comment).await
 }
 
 pub async fn undo(
@@ -84,12 +82,8 @@ pub async fn finish(
 async fn follow_up(site: &Site, session: Session<Approver>, id: &str, kind: FollowUp) -> Page {
     session.role_on(&site.store().get(id).await?)?;
     let asker = Agent::standing_in_for(&session.operator);
-    match tools::follow_up(&site.services.actions, asker, id, kind).await {
-        Err(problem) if matches!(problem.code, Code::Conflict | Code::Paused | Code::Stale) => {
-            page(site, &session.anyone(), id, 1, Some((problem, String::new()))).await
-        }
-        proposed => onward(site, &proposed?).await,
-    }
+    let next = tools::follow_up(&site.services.actions, asker, id, kind).await;
+    answer(site, session, id, next, String::new()).await
 }
 
 pub async fn plan_again(
@@ -99,12 +93,8 @@ pub async fn plan_again(
 ) -> Page {
     let action = site.store().get(&id).await?;
     session.role_on(&action)?;
-    match tools::plan_again(&site.services, &action).await {
-        Err(problem) if problem.code != Code::Internal => {
-            page(&site, &session.anyone(), &id, 1, Some((problem, String::new()))).await
-        }
-        proposed => onward(&site, &proposed?).await,
-    }
+    let next = tools::plan_again(&site.services, &action).await;
+    answer(&site, session, &id, next, String::new()).await
 }
 
 pub async fn stop(
@@ -113,15 +103,8 @@ pub async fn stop(
     Posted(session, _): Posted<NoFields, Approver>,
 ) -> Page {
     session.role_on(&site.store().get(&id).await?)?;
-    match site.store().stop(&id, session.operator.actor()).await {
-        Err(problem) if problem.code == Code::Conflict => {
-            page(&site, &session.anyone(), &id, 1, Some((problem, String::new()))).await
-        }
-        stopped => {
-            stopped?;
-            onward(&site, &id).await
-        }
-    }
+    let stopped = site.store().stop(&id, session.operator.actor()).await;
+    answer(&site, session, &id, stopped.map(|_| id.clone()), String::new()).await
 }
 
 #[derive(Deserialize)]
@@ -139,15 +122,8 @@ pub async fn settle(
     session.role_on(&site.store().get(&id).await?)?;
     let numbers = form.step.as_deref().and_then(|step| step.split_once('.'));
     let place = numbers.and_then(|(part, step)| part.parse().ok().zip(step.parse().ok()));
-    match site.store().settle(&id, place, form.finding, session.operator.actor()).await {
-        Err(problem) if problem.code == Code::Conflict => {
-            page(&site, &session.anyone(), &id, 1, Some((problem, String::new()))).await
-        }
-        settled => {
-            settled?;
-            onward(&site, &id).await
-        }
-    }
+    let settled = site.store().settle(&id, place, form.finding, session.operator.actor()).await;
+    answer(&site, session, &id, settled.map(|_| id.clone()), String::new()).await
 }
 
 pub async fn mark_seen(
@@ -158,6 +134,22 @@ pub async fn mark_seen(
     session.role_on(&site.store().get(&id).await?)?;
     site.store().mark_differences_seen(&id, session.operator.actor()).await?;
     onward(&site, &id).await
+}
+
+/// Goes on to the action `next`, or shows on the page of action `id` why nothing was done.
+async fn answer(
+    site: &Site,
+    session: Session<Approver>,
+    id: &str,
+    next: Result<String>,
+    typed_comment: String,
+) -> Page {
+    match next {
+        Err(problem) if problem.code != Code::Internal => {
+            page(site, &session.anyone(), id, 1, Some((problem, typed_comment))).await
+        }
+        next => onward(site, &next?).await,
+    }
 }
 
 async fn onward(site: &Site, id: &str) -> Page {

@@ -9,7 +9,6 @@ use axum::response::{IntoResponse, Redirect};
 use serde::Deserialize;
 
 use super::Site;
-use super::action::zone_of;
 use super::frame::Frame;
 use super::page::{Failure, Page, render};
 use super::session::{Approver, Posted, Session};
@@ -95,7 +94,8 @@ async fn page(
     };
     let plan = site.store().plan(action).await?;
     let (typed, problem) = refused.unzip();
-    let mut fields = tools::editable_in(&call.arguments);
+    let zone = tools::zone_of_call(&site.services, &call.arguments, &plan).await;
+    let mut fields = tools::editable_in(&call.arguments, &zone);
     for field in &mut fields {
         if let Some(value) = typed.as_ref().and_then(|typed| typed.fields.get(&field.name)) {
             field.value.clone_from(value);
@@ -112,7 +112,7 @@ async fn page(
         action,
         fields,
         orders: tools::orders_in(&plan).into_iter().map(ticked).collect(),
-        zone: zone_of(&plan).iana_name().unwrap_or("UTC").to_owned(),
+        zone: zone.iana_name().unwrap_or("UTC").to_owned(),
         error: failure.map(|failure| failure.message),
     };
     Ok(render(status, &page))

@@ -7,7 +7,7 @@ use tokio::time::timeout;
 
 use super::agent_form::NewAgent;
 use super::{Site, language};
-use crate::domain::{EventSlug, Language, Limits};
+use crate::domain::{EventSlug, Language, Limits, Result, say};
 use crate::pretix::Path;
 
 /// A page does not keep a person waiting for pretix.
@@ -33,12 +33,31 @@ impl EventList {
         let mut choices: Vec<(String, String)> = known.collect();
         for slug in form.ticked_events() {
             if choices.iter().all(|(known, _)| known != slug) {
-                choices.push((slug.to_owned(), String::new()));
+                let note = read.as_ref().map(|_| say!(event_is_not_in_pretix));
+                choices.push((
+                    slug.to_owned(),
+                    note.unwrap_or_default().for_person(language::of_reader()),
+                ));
             }
         }
         choices.sort_by_key(|(slug, _)| !form.has_event(slug));
         Self { choices, is_from_pretix: read.is_some() }
     }
+}
+
+/// The form's limits, with typed events spelt as pretix spells them.
+pub async fn limits_of(site: &Site, form: &NewAgent) -> Result<Limits> {
+    let mut limits = form.limits()?;
+    if !form.slugs.trim().is_empty()
+        && let Ok(Ok(known)) = timeout(PATIENCE, site.services.actions.reader.event_slugs()).await
+    {
+        for slug in limits.events.iter_mut().filter(|slug| !known.contains(slug)) {
+            if let Some(respelt) = known.iter().find(|known| known.matches(slug)) {
+                slug.clone_from(respelt);
+            }
+        }
+    }
+    Ok(limits)
 }
 
 fn name_of(event: &Value) -> Option<&str> {

@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use askama::Template;
-use axum::Form;
 use axum::extract::{Path, Query, State};
 use axum::http::StatusCode;
 use axum::http::header::{RETRY_AFTER, SET_COOKIE};
-use axum::response::{IntoResponse, Redirect};
+use axum::response::{IntoResponse, Redirect, Response};
+use axum::{Form, Json};
 use serde::Deserialize;
 
 use super::Site;
@@ -22,6 +22,7 @@ use crate::domain::{Code, Text, say};
 pub struct Credentials {
     username: String,
     password: String,
+    passkey: String,
     next: String,
     /// Set if a form came in after its session had ended.
     unsent: String,
@@ -82,6 +83,32 @@ pub async fn sign_in(
     enter(&site, &operator, &form.next).await
 }
 
+pub async fn start_passkey(
+    State(site): State<Site>,
+    ClientAddress(address): ClientAddress,
+) -> Page {
+    if site.passkey_requests.count(address).is_err() {
+        return Ok(StatusCode::TOO_MANY_REQUESTS.into_response());
+    }
+    Ok(Json(site.challenges.start_sign_in()?).into_response())
+}
+
+pub async fn use_passkey(State(site): State<Site>, Form(form): Form<Credentials>) -> Page {
+    match site.challenges.sign_in(&site.store().audit, &form.passkey).await {
+        Err(problem) if problem.code != Code::Internal => {
+            let error = Some(problem.cause);
+            let page = LoginPage { site: &site, form: &form, error, has_operators: true };
+            Ok(render(StatusCode::UNAUTHORIZED, &page))
+        }
+        operator => {
+            let operator = operator?;
+            let secret = sessions::start(site.store().db(), &operator).await?;
+            sessions::record_passkey(site.store().db(), &secret).await?;
+            Ok(with_session(&site, &operator, &secret, &form.next))
+        }
+    }
+}
+
 pub async fn sign_out(
     State(site): State<Site>,
     Posted(session, _): Posted<NoFields, Viewer>,
@@ -114,13 +141,18 @@ pub async fn set_up(
 
 pub async fn enter(site: &Site, operator: &Operator, next: &str) -> Page {
     let secret = sessions::start(site.store().db(), operator).await?;
+    Ok(with_session(site, operator, &secret, next))
+}
+
+fn with_session(site: &Site, operator: &Operator, secret: &str, next: &str) -> Response {
+    let cookie = cookie(site, SESSION_COOKIE, secret, sessions::lifetime(operator));
+    ([(SET_COOKIE, cookie)], Redirect::to(local_path(next))).into_response()
+}
+
+/// The inbox, unless `next` is a page of this site.
+pub fn local_path(next: &str) -> &str {
     let is_local = next.starts_with('/')
         && !next.starts_with("//")
         && next.bytes().all(|b| b.is_ascii_graphic() && b != b'\\');
-    let redirect = Redirect::to(if is_local { next } else { "/" });
-    Ok((
-        [(SET_COOKIE, cookie(site, SESSION_COOKIE, &secret, sessions::lifetime(operator)))],
-        redirect,
-    )
-        .into_response())
+    if is_local { next } else { "/" }
 }

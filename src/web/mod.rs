@@ -1,4 +1,4 @@
-//! The operators' pages. They are rendered on the server and work without JavaScript.
+//! The operators' pages. They are rendered on the server and only passkeys need JavaScript.
 
 mod action;
 mod agent_form;
@@ -27,6 +27,7 @@ mod nudges;
 mod oauth;
 mod observe;
 mod page;
+mod passkeys;
 mod people;
 mod picture;
 mod policy;
@@ -50,7 +51,7 @@ use tower_http::timeout::RequestBodyDeadlineLayer;
 
 pub use self::page::VisibleHtml;
 use crate::actions::Store;
-use crate::auth::Throttle;
+use crate::auth::{Challenges, PerAddress, Throttle};
 use crate::config::Config;
 use crate::toolkit::Services;
 
@@ -61,6 +62,8 @@ struct Site {
     config: Arc<Config>,
     services: Arc<Services>,
     throttle: Arc<Throttle>,
+    challenges: Arc<Challenges>,
+    passkey_requests: Arc<PerAddress>,
 }
 
 impl Site {
@@ -75,6 +78,8 @@ pub fn router(config: &Arc<Config>, services: &Arc<Services>, mcp: Router) -> Ro
         config: Arc::clone(config),
         services: Arc::clone(services),
         throttle: Arc::default(),
+        challenges: Arc::new(Challenges::new(&config.http)),
+        passkey_requests: Arc::new(PerAddress::of_passkey_sign_ins()),
     };
     let pages = Router::new()
         .route("/", get(lists::inbox))
@@ -112,12 +117,19 @@ pub fn router(config: &Arc<Config>, services: &Arc<Services>, mcp: Router) -> Ro
         .route("/people/{id}", get(people::show).post(people::set_role))
         .route("/people/{id}/reset", get(people::confirm_reset).post(people::reset))
         .route("/people/{id}/remove", get(people::confirm_removal).post(people::remove))
+        .route("/passkeys", get(passkeys::list).post(passkeys::add))
+        .route("/passkeys/new", post(passkeys::start_adding))
+        .route("/passkeys/challenge", post(passkeys::start_confirming))
+        .route("/passkeys/confirm", get(passkeys::ask_for_proof).post(passkeys::prove))
+        .route("/passkeys/{id}/remove", get(passkeys::confirm_removal).post(passkeys::remove))
         .route("/policy", get(policy::show))
         .route("/policy/try", get(trial::show).post(trial::run))
         .route("/pause", post(policy::pause))
         .route("/resume", post(policy::resume))
         .route("/oauth/authorize", get(oauth::consent::show).post(oauth::consent::decide))
         .route("/login", get(login::show).post(login::sign_in))
+        .route("/login/passkey", post(login::use_passkey))
+        .route("/login/passkey/challenge", post(login::start_passkey))
         .route("/login/{provider}", get(sign_in::begin))
         .route("/login/{provider}/callback", get(sign_in::finish))
         .route("/logout", post(login::sign_out))

@@ -9,11 +9,11 @@ use serde::Deserialize;
 use super::confirm::Confirm;
 use super::frame::Frame;
 use super::page::{Page, render};
-use super::session::{Admin, NoFields, Posted, Session};
+use super::session::{NoFields, PeopleAdmin, Posted, Session};
 use super::{Site, setup_url, wording};
-use crate::auth::Role;
 use crate::auth::oauth::grants;
 use crate::auth::people::{self, Person, WayIn};
+use crate::auth::{Role, passkeys};
 use crate::domain::{Code, Text, ToText, say};
 
 const ROLES: [Role; 3] = [Role::Viewer, Role::Approver, Role::Admin];
@@ -40,6 +40,7 @@ enum News {
 struct PersonPage {
     frame: Frame,
     person: Person,
+    passkeys: Vec<passkeys::Stored>,
     own_id: i64,
     chosen: Role,
     why_no_role: Option<Text>,
@@ -57,13 +58,18 @@ pub struct NewRole {
     role: Role,
 }
 
-pub async fn list(State(site): State<Site>, session: Session<Admin>) -> Page {
+#[derive(Deserialize)]
+pub struct Shown {
+    version: Option<String>,
+}
+
+pub async fn list(State(site): State<Site>, session: Session<PeopleAdmin>) -> Page {
     page(&site, &session.anyone(), News::None).await
 }
 
 pub async fn invite(
     State(site): State<Site>,
-    Posted(session, form): Posted<Invitation, Admin>,
+    Posted(session, form): Posted<Invitation, PeopleAdmin>,
 ) -> Page {
     let invited = people::invite(&site.store().audit, &session.operator, &form.name, form.role);
     let news = match invited.await {
@@ -76,12 +82,17 @@ pub async fn invite(
     page(&site, &session.anyone(), news).await
 }
 
-pub async fn show(State(site): State<Site>, session: Session<Admin>, Path(id): Path<i64>) -> Page {
+pub async fn show(
+    State(site): State<Site>,
+    session: Session<PeopleAdmin>,
+    Path(id): Path<i64>,
+) -> Page {
     let session = session.anyone();
     let frame = Frame::new(&site, &session, "people").await?;
     let person = people::find(site.store().db(), id).await?;
     let page = PersonPage {
         frame,
+        passkeys: passkeys::of(site.store().db(), id).await?,
         own_id: session.operator.id,
         chosen: person.role,
         why_no_role: person.allow_role_change().err().map(|problem| problem.cause),
@@ -94,7 +105,7 @@ pub async fn show(State(site): State<Site>, session: Session<Admin>, Path(id): P
 pub async fn set_role(
     State(site): State<Site>,
     Path(id): Path<i64>,
-    Posted(session, form): Posted<NewRole, Admin>,
+    Posted(session, form): Posted<NewRole, PeopleAdmin>,
 ) -> Page {
     let admin = &session.operator;
     people::set_role(&site.store().audit, admin, id, form.role).await?;
@@ -105,20 +116,27 @@ pub async fn set_role(
 
 pub async fn confirm_reset(
     State(site): State<Site>,
-    session: Session<Admin>,
+    session: Session<PeopleAdmin>,
     Path(id): Path<i64>,
 ) -> Page {
     let session = session.anyone();
     let frame = Frame::new(&site, &session, "people").await?;
     let person = people::find(site.store().db(), id).await?;
     person.allow_reset_by(&session.operator)?;
+    let (question, mut consequences) = if person.has_provider() {
+        (say!(reset_passkeys_question, name = person.name), vec![say!(reset_ends_passkeys)])
+    } else {
+        let consequences = vec![say!(reset_ends_access), say!(reset_makes_link)];
+        (say!(reset_person_question, name = person.name), consequences)
+    };
+    consequences.push(say!(reset_keeps_rest));
     let page = Confirm {
         frame,
-        question: say!(reset_person_question, name = person.name),
-        consequences: vec![say!(reset_ends_access), say!(reset_makes_link), say!(reset_keeps_rest)],
+        question,
+        consequences,
         button: say!(yes_reset),
         target: format!("/people/{id}/reset"),
-        name: None,
+        fields: vec![("version", person.version)],
         back: format!("/people/{id}"),
     };
     Ok(render(StatusCode::OK, &page))
@@ -127,16 +145,18 @@ pub async fn confirm_reset(
 pub async fn reset(
     State(site): State<Site>,
     Path(id): Path<i64>,
-    Posted(session, _): Posted<NoFields, Admin>,
+    Posted(session, form): Posted<Shown, PeopleAdmin>,
 ) -> Page {
     let person = people::find(site.store().db(), id).await?;
-    let link = people::reset(&site.store().audit, &session.operator, id).await?;
-    page(&site, &session.anyone(), News::link(&site, &person.name, &link)).await
+    let link =
+        people::reset(&site.store().audit, &session.operator, id, form.version.as_deref()).await?;
+    let news = link.map_or(News::None, |link| News::link(&site, &person.name, &link));
+    page(&site, &session.anyone(), news).await
 }
 
 pub async fn confirm_removal(
     State(site): State<Site>,
-    session: Session<Admin>,
+    session: Session<PeopleAdmin>,
     Path(id): Path<i64>,
 ) -> Page {
     let session = session.anyone();
@@ -161,7 +181,7 @@ pub async fn confirm_removal(
         consequences: consequences.into_iter().flatten().collect(),
         button: say!(yes_remove),
         target: format!("/people/{id}/remove"),
-        name: None,
+        fields: Vec::new(),
         back: format!("/people/{id}"),
     };
     Ok(render(StatusCode::OK, &page))
@@ -170,7 +190,7 @@ pub async fn confirm_removal(
 pub async fn remove(
     State(site): State<Site>,
     Path(id): Path<i64>,
-    Posted(session, _): Posted<NoFields, Admin>,
+    Posted(session, _): Posted<NoFields, PeopleAdmin>,
 ) -> Page {
     let admin = &session.operator;
     people::remove(&site.store().audit, admin, id).await?;

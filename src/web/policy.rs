@@ -49,12 +49,13 @@ impl PolicyPage<'_> {
     }
 
     fn outcome(rule: &Rule) -> Text {
-        match rule.then {
+        let outcome = match rule.then {
             Ruling::Run => say!(ruling_run),
             Ruling::Ask => say!(ruling_ask),
             Ruling::AskTwo => say!(ruling_ask_two),
             Ruling::Refuse => say!(refused),
-        }
+        };
+        if rule.passkey { say!(ruling_with_passkey, outcome) } else { outcome }
     }
 }
 

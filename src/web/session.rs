@@ -18,17 +18,24 @@ use serde::de::DeserializeOwned;
 use super::Site;
 use super::page::Failure;
 use crate::actions::Action;
-use crate::auth::{Operator, Role, sessions};
+use crate::auth::sessions::{self, Proof};
+use crate::auth::{Operator, Role};
 use crate::domain::{say, token};
 
 /// The least role that a handler asks for.
 pub trait Needs: Send {
     const ROLE: Role;
+    /// Those that must be fresh, if they apply to the operator.
+    const PROOFS: &[Proof] = &[];
 }
 
 pub struct Viewer;
 pub struct Approver;
 pub struct Admin;
+/// Changes their own passkeys.
+pub struct PasskeyOwner;
+/// Could give a stolen session an account with a passkey of its own.
+pub struct PeopleAdmin;
 
 impl Needs for Viewer {
     const ROLE: Role = Role::Viewer;
@@ -40,6 +47,16 @@ impl Needs for Approver {
 
 impl Needs for Admin {
     const ROLE: Role = Role::Admin;
+}
+
+impl Needs for PasskeyOwner {
+    const ROLE: Role = Role::Viewer;
+    const PROOFS: &[Proof] = &[Proof::Passkey, Proof::NewSignIn];
+}
+
+impl Needs for PeopleAdmin {
+    const ROLE: Role = Role::Admin;
+    const PROOFS: &[Proof] = &[Proof::Passkey];
 }
 
 pub struct Session<R = Viewer> {
@@ -84,40 +101,42 @@ impl<R: Needs> FromRequestParts<Site> for Session<R> {
     type Rejection = Response;
 
     async fn from_request_parts(parts: &mut Parts, site: &Site) -> Result<Self, Response> {
-        if let Some(secret) = cookie_value(site, &parts.headers, SESSION_COOKIE) {
-            let operator = sessions::find(site.store().db(), &secret).await;
-            if let Some(operator) =
-                operator.map_err(|problem| Failure::from(problem).into_response())?
-            {
-                if operator.role < R::ROLE {
-                    return Err(Failure::forbidden(say!(
-                        needs_other_role,
-                        needed = R::ROLE,
-                        own = operator.role
-                    ))
-                    .into_response());
-                }
-                return Ok(Self { operator, secret, needs: PhantomData });
-            }
+        let (db, fail) = (site.store().db(), |problem| Failure::from(problem).into_response());
+        let secret = cookie_value(site, &parts.headers, SESSION_COOKIE);
+        let secret = secret.ok_or_else(|| detour("/login", parts))?;
+        let operator = sessions::find(db, &secret).await.map_err(fail)?;
+        let operator = operator.ok_or_else(|| detour("/login", parts))?;
+        if operator.role < R::ROLE {
+            let cause = say!(needs_other_role, needed = R::ROLE, own = operator.role);
+            return Err(Failure::forbidden(cause).into_response());
         }
-        Err(Redirect::to(&way_to_sign_in(parts)).into_response())
+        if !R::PROOFS.is_empty()
+            && site.challenges.are_possible()
+            && let Some(missing) = sessions::missing_proof(db, &secret).await.map_err(fail)?
+            && R::PROOFS.contains(&missing)
+        {
+            return Err(detour("/passkeys/confirm", parts));
+        }
+        Ok(Self { operator, secret, needs: PhantomData })
     }
 }
 
-/// A form that was sent too late leads back to its action's page.
-fn way_to_sign_in(request: &Parts) -> String {
+/// Leads to `page`, and from there back. A form that was sent too late leads back to its own page.
+fn detour(page: &str, request: &Parts) -> Response {
     let is_form = !request.method.is_safe() && request.uri.path() != "/logout";
     let next = match request.uri.path().split('/').collect::<Vec<_>>()[..] {
         _ if request.method.is_safe() => request.uri.path_and_query().map(ToString::to_string),
         ["", "actions", id, "edit"] => Some(format!("/actions/{id}/edit")),
         ["", "actions", id, ..] => Some(format!("/actions/{id}")),
+        ["", section @ ("people" | "passkeys"), ..] => Some(format!("/{section}")),
         _ => None,
     };
     let pairs = next.filter(|next| next != "/").map(|next| ("next", next));
     let query = url::form_urlencoded::Serializer::new(String::new())
         .extend_pairs(pairs.into_iter().chain(is_form.then(|| ("unsent", "1".to_owned()))))
         .finish();
-    if query.is_empty() { "/login".to_owned() } else { format!("/login?{query}") }
+    let target = if query.is_empty() { page.to_owned() } else { format!("{page}?{query}") };
+    Redirect::to(&target).into_response()
 }
 
 /// A form from a signed-in operator that carries the session's CSRF token.

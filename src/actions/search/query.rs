@@ -2,7 +2,7 @@
 
 use sqlx::types::Json;
 
-use super::words::{SHORTEST_PIECE, words};
+use super::words::{SHORTEST_PIECE, as_previews_write, words};
 use crate::db::{Db, Window};
 use crate::domain::Result;
 
@@ -59,6 +59,7 @@ async fn condition(db: &Db, term: &str) -> Result<Option<String>> {
             None => choices = vec![format!(r#""{first} {last}"*"#)],
         }
     }
+    choices.extend(as_previews_write(term).iter().map(|phrase| format!(r#""{phrase}""#)));
     // A ticket such as ABC12-1, a payment reference and a link all stand for their order.
     if !is_address && words.len() > 1 {
         choices.extend(words.iter().map(|word| format!(r#"orders:"{word}""#)));

@@ -3,6 +3,8 @@
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
+use crate::domain::{Text, Time, When, month_named, say};
+
 /// A shorter piece is a part of too many words to be looked for.
 pub const SHORTEST_PIECE: usize = 3;
 
@@ -31,11 +33,7 @@ pub fn words(text: &str) -> Vec<String> {
 pub fn other_spellings(text: &str) -> Vec<String> {
     let mut others = Vec::new();
     for piece in text.split_whitespace() {
-        if !piece.is_ascii() {
-            let lower = String::from_iter(piece.nfc()).to_lowercase();
-            let spelt_out = lower.replace('ä', "ae").replace('ö', "oe").replace('ü', "ue");
-            others.extend((spelt_out != lower).then(|| words(&spelt_out).join(" ")));
-        }
+        others.extend(spelt_out(piece));
         // No mailbox has a longer name, and the endings of a long word would fill the index.
         let mailbox = piece.split_once('@').map(|(name, _)| name).filter(|name| name.len() <= 64);
         for word in mailbox.into_iter().flat_map(words) {
@@ -44,6 +42,28 @@ pub fn other_spellings(text: &str) -> Vec<String> {
         }
     }
     others
+}
+
+/// "mueller" for "Müller", and "obrien" for "O'Brien".
+fn spelt_out(piece: &str) -> Option<String> {
+    let lower = String::from_iter(piece.nfc()).to_lowercase();
+    let other = lower.replace('ä', "ae").replace('ö', "oe").replace('ü', "ue");
+    let other = other.replace(['\'', '’'], "");
+    (other != lower).then(|| words(&other).join(" "))
+}
+
+/// How a preview would write what was typed: its umlauts, a date, a month or a large amount.
+pub fn as_previews_write(term: &str) -> Vec<String> {
+    let date = When(term.to_owned()).bare_date().map(Time::day);
+    let month = month_named(term).map(|number| say!(month, number));
+    let (whole, cents) = term.split_once(['.', ',']).unwrap_or((term, ""));
+    let is_amount = whole.len() > 3 && whole.bytes().all(|byte| byte.is_ascii_digit());
+    let amount = is_amount.then(|| {
+        let groups = whole.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
+        Text::from(format!("{} {cents}", Vec::from_iter(groups).join(" ")))
+    });
+    let texts = [date, month, amount].into_iter().flatten();
+    texts.map(|text| words(&text.to_string()).join(" ")).chain(spelt_out(term)).collect()
 }
 
 #[cfg(test)]

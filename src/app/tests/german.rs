@@ -111,7 +111,7 @@ async fn german_pages_hold_no_english_of_ours() {
             example.withdraw(&proposal).await;
         }
     }
-    let others = "/ /history /audit /policy /agents /people /people/1 /sales /sales/gala /nudges \
+    let others = "/ /history /audit /policy /agents /people /people/1 /passkeys /sales /sales/gala /nudges \
         /agents/reads?agent=olga /login /nowhere /p/x";
     for path in others.split(' ') {
         visit(path.to_owned(), path).await;

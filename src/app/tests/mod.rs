@@ -15,7 +15,7 @@ use tokio_util::sync::CancellationToken;
 
 use self::replay::RECORDING;
 use super::App;
-use crate::actions::Verdict;
+use crate::actions::{Decider, Verdict};
 use crate::audit::Actor;
 use crate::auth::Agent;
 use crate::config::{Config, Source};
@@ -73,7 +73,8 @@ impl Example {
     async fn run(&self, proposal: &Value) -> Value {
         let (store, id) = (self.app.store(), id_of(proposal));
         let digest = store.get(id).await.unwrap().plan_digest;
-        store.decide(id, &digest, Verdict::Approve, Actor::Shell, "").await.unwrap();
+        let shell = Decider { actor: Actor::Shell, used_passkey: false };
+        store.decide(id, &digest, Verdict::Approve, shell, "").await.unwrap();
         let action = json!({"pending_action_id": id});
         let result = self.call("execute_pending_action", action.clone()).await.unwrap();
         assert_eq!(result["status"], "executed");

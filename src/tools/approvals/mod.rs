@@ -9,7 +9,7 @@ mod same_order;
 mod status;
 mod undo;
 
-pub use self::edit::{Editable, edit, editable_in, orders_in};
+pub use self::edit::{Editable, edit, editable_in, orders_in, zone_of_call};
 pub use self::follow_up::{FollowUp, follow_up};
 pub use self::replan::plan_again;
 use crate::toolkit::prelude::*;

@@ -19,7 +19,7 @@ use crate::domain::{Capability, Code, Problem, Result, Text, Toolset, say};
 use crate::policy::usage;
 use crate::web::Site;
 use crate::web::agent_form::{NewAgent, days_until};
-use crate::web::event_list::EventList;
+use crate::web::event_list::{EventList, limits_of};
 use crate::web::page::{Page, render};
 use crate::web::session::{Admin, Posted, Session};
 
@@ -165,7 +165,8 @@ impl<'a> Application<'a> {
             redirect_uri: self.asked.redirect_uri.clone(),
             challenge: self.asked.code_challenge.clone(),
         };
-        let (actor, limits, days) = (session.operator.actor(), form.limits()?, form.days()?);
+        let (actor, limits, days) =
+            (session.operator.actor(), limits_of(self.site, form).await?, form.days()?);
         let mut tx = self.site.store().audit.begin().await?;
         let name = match form.field("replaces") {
             Some(agent_id) => vacate(&mut tx, agent_id, actor).await?,
