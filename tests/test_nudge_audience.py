@@ -144,7 +144,7 @@ def test_choices_on_the_preferences_page_and_the_frequency_cap(nudging, page):
         page.get_by_role("status").wait_for()
     link = n.postbox.preferences_of("yes@example.org")
     assert HTTP.post(link[:-2] + ("AA" if link[-2:] != "AA" else "BB") + "/stop").status_code == 404
-    assert "Von allem abmelden" in HTTP.get(link, headers={"Accept-Language": "de-DE"}).text
+    assert "Which messages" in HTTP.get(link, headers={"Accept-Language": "de-DE"}).text
     n.reached()
     assert n.send("order_expired")["left_out"] == {"opted_out": 1, "no_consent": 1}
     assert n.reached() == ["yes"]

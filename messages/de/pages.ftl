@@ -631,3 +631,13 @@ set_up_your_account = Konto einrichten
 setup_explained = Dieser Link gilt einmal. Mit Ihrem Passwort lassen sich Erstattungen freigeben, geben Sie es also nie einem Agenten.
 at_least_characters = Mindestens { $count } Zeichen.
 save_and_sign_in = Speichern und anmelden
+
+## templates/buyer_error.html
+
+link_does_not_work = Dieser Link funktioniert nicht
+link_cut_or_old = Das tut uns leid. Vielleicht wurde er abgeschnitten, oder er gilt nicht mehr. Es wurde nichts geändert.
+link_what_to_do = Um sich abzumelden oder Ihre Nachrichten auszuwählen, öffnen Sie den Link am Ende unserer neuesten Nachricht. Wenn Sie ihn kopieren, kopieren Sie ihn bitte vollständig.
+buyer_try_again = Es wurde nichts geändert. Bitte gehen Sie zurück und wählen Sie noch einmal.
+buyer_try_later = Das tut uns leid, der Fehler liegt bei uns. Bitte versuchen Sie es in ein paar Minuten noch einmal.
+back_to_your_messages = Zurück zu Ihren Nachrichten
+buyer_write_to_us = Wenn das nicht hilft, schreiben Sie uns:

@@ -627,3 +627,13 @@ set_up_your_account = Set up your account
 setup_explained = This link works once. Your password approves refunds, so never give it to an agent.
 at_least_characters = At least { $count } characters.
 save_and_sign_in = Save and sign in
+
+## templates/buyer_error.html
+
+link_does_not_work = This link does not work
+link_cut_or_old = Sorry about that. It may have been cut short, or it is no longer valid. Nothing has been changed.
+link_what_to_do = To unsubscribe or to choose your messages, open the link at the end of our latest message. If you copy it, copy all of it.
+buyer_try_again = Nothing has been changed. Please go back and choose again.
+buyer_try_later = Sorry, the fault is ours. Please try again in a few minutes.
+back_to_your_messages = Back to your messages
+buyer_write_to_us = If that does not help, write to us:

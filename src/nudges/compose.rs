@@ -16,6 +16,8 @@ use crate::plan::campaign::{Terms, Wording};
 
 pub const SAMPLE_NAME: &str = "Alex Example";
 const MOST_NAME_CHARS: usize = 80;
+/// The language with the longest word for unsubscribing.
+const LONGEST_LABEL: &str = "fr";
 pub(super) const VOUCHER_CODE_CHARS: usize = 16;
 
 #[derive(Default)]
@@ -65,13 +67,13 @@ impl Values {
 impl Nudges {
     pub fn sample(&self, terms: &Terms, wording: &Wording, name: &str) -> Result<Message> {
         let (values, link) =
-            (Values::made_up(&terms.shop_url, name), self.sample_preferences_url());
+            (Values::made_up(&terms.shop_url, name), self.sample_preferences_url(wording));
         Message::new(&terms.criteria.event, &terms.shop_url, wording, &values, Some(link))
     }
 
-    pub(super) fn sample_preferences_url(&self) -> String {
-        let mut link = self.preferences_url(Pseudonym(0));
-        let token = link.split_off(link.rfind('/').map_or(0, |slash| slash + 1));
+    pub(super) fn sample_preferences_url(&self, wording: &Wording) -> String {
+        let mut link = self.preferences_url(Pseudonym(0), &wording.language);
+        let token = link.split_off(link.rfind(['/', '.']).map_or(0, |mark| mark + 1));
         link + &"x".repeat(token.len())
     }
 
@@ -82,7 +84,7 @@ impl Nudges {
             let (size, most, unit) = match channel {
                 Channel::Email => continue,
                 Channel::Sms => (message.sms().chars().count(), sms::MOST_CHARS, "characters"),
-                Channel::Push => (message.push().len(), push::MOST_BYTES, "bytes"),
+                Channel::Push => (message.push(LONGEST_LABEL).len(), push::MOST_BYTES, "bytes"),
             };
             if size > most {
                 return Err(Problem::invalid(format!(
@@ -154,14 +156,14 @@ impl Message {
         self.preferences_url.as_ref().map(line).unwrap_or_default()
     }
 
-    /// `static/push-worker.js` reads it.
-    pub(super) fn push(&self) -> String {
+    /// `static/push-worker.js` reads it. Its button is in the reader's `locale`, like the page behind it.
+    pub(super) fn push(&self, locale: &str) -> String {
         json!({
             "title": self.subject,
             "body": self.body(),
             "url": self.link,
             "preferences_url": self.preferences_url,
-            "preferences_label": self.unsubscribe(),
+            "preferences_label": unsubscribe_in(locale).unwrap_or(self.unsubscribe()),
         })
         .to_string()
     }
@@ -187,14 +189,19 @@ impl Message {
     }
 
     pub fn unsubscribe(&self) -> &'static str {
-        match self.language.get(..2) {
-            Some("de") => "Abmelden",
-            Some("es") => "Darse de baja",
-            Some("fr") => "Se désinscrire",
-            Some("it") => "Disiscriviti",
-            Some("nl") => "Afmelden",
-            _ => "Unsubscribe",
-        }
+        unsubscribe_in(&self.language).unwrap_or("Unsubscribe")
+    }
+}
+
+fn unsubscribe_in(locale: &str) -> Option<&'static str> {
+    match locale.get(..2)? {
+        "de" => Some("Abmelden"),
+        "en" => Some("Unsubscribe"),
+        "es" => Some("Darse de baja"),
+        "fr" => Some("Se désinscrire"),
+        "it" => Some("Disiscriviti"),
+        "nl" => Some("Afmelden"),
+        _ => None,
     }
 }
 

@@ -79,10 +79,25 @@ pub(super) async fn mark_undeliverable(
     Ok(())
 }
 
+fn is_language_tag(tag: &str) -> bool {
+    tag.len() == 2 && tag.bytes().all(|letter| letter.is_ascii_lowercase())
+}
+
+/// The language and the token of `de.TOKEN`. Links of earlier releases are only a token.
+pub fn split_link(link: &str) -> (Option<&str>, &str) {
+    match link.split_once('.') {
+        Some((tag, token)) if is_language_tag(tag) => (Some(tag), token),
+        _ => (None, link),
+    }
+}
+
 impl Nudges {
     /// It never expires: an unsubscribe link must work whenever it is found.
-    pub(super) fn preferences_url(&self, person: Pseudonym) -> String {
-        format!("{}/p/{}", self.public_url, self.token(person))
+    /// The language comes first, so that a link that was cut short still names it.
+    pub(super) fn preferences_url(&self, person: Pseudonym, locale: &str) -> String {
+        let language = locale.split('-').next().filter(|tag| is_language_tag(tag));
+        let prefix = language.map(|tag| format!("{tag}.")).unwrap_or_default();
+        format!("{}/p/{prefix}{}", self.public_url, self.token(person))
     }
 
     fn token(&self, Pseudonym(person): Pseudonym) -> String {
@@ -92,8 +107,9 @@ impl Nudges {
 
     /// Whose link this is.
     pub fn person(&self, link: &str) -> Option<Pseudonym> {
-        let person = Pseudonym(i64::from_be_bytes(*BASE64.decode(link).ok()?.first_chunk()?));
-        token::same_secret(&self.token(person), link).then_some(person)
+        let (_, given) = split_link(link);
+        let person = Pseudonym(i64::from_be_bytes(*BASE64.decode(given).ok()?.first_chunk()?));
+        token::same_secret(&self.token(person), given).then_some(person)
     }
 
     pub async fn choice(&self, person: Pseudonym) -> Result<Option<Choice>> {

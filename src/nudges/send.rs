@@ -48,7 +48,8 @@ impl Courier {
         }
         let wording = wording_in(&terms.wordings, &recipient.language)
             .ok_or_else(|| Problem::internal("a nudge has no words"))?;
-        let (event, link) = (&terms.criteria.event, Some(self.nudges.preferences_url(person)));
+        let link = Some(self.nudges.preferences_url(person, &recipient.language));
+        let event = &terms.criteria.event;
         let message = Message::new(event, &terms.shop_url, wording, &recipient.values, link)?;
         if channel == Channel::Sms {
             self.nudges.remember_texted(person, &recipient.phone).await?;
@@ -63,7 +64,7 @@ impl Courier {
             Channel::Sms => {
                 (self.by_sms(&recipient, &message, delivery.id).await, Some(&recipient.phone))
             }
-            Channel::Push => (self.by_push(person, &message).await, None),
+            Channel::Push => (self.by_push(person, &message.push(&recipient.language)).await, None),
         };
         let address = address.and_then(|address| self.nudges.mirror.pseudonyms.of(address));
         let mut tx = self.nudges.audit.begin().await?;
@@ -102,11 +103,11 @@ impl Courier {
     }
 
     /// To the latest of the person's browsers that takes it.
-    async fn by_push(&self, person: Pseudonym, message: &Message) -> Outcome {
+    async fn by_push(&self, person: Pseudonym, message: &str) -> Outcome {
         let pusher = self.nudges.pusher.as_ref().ok_or_else(not_configured)?;
         let unreadable = |_| Fault::Outage.because(say!(the_database_failed));
         for browser in self.nudges.browsers(person).await.map_err(unreadable)? {
-            match pusher.send(&browser, &message.push()).await {
+            match pusher.send(&browser, message).await {
                 Err(Failure { fault: Fault::Undeliverable, .. }) => {
                     let gone = self.nudges.unsubscribe_browsers(person, Some(&browser.endpoint));
                     gone.await.map_err(unreadable)?;

@@ -33,6 +33,11 @@ pub async fn follow_reader(State(site): State<Site>, request: Request, next: Nex
     (AppendHeaders(chosen.map(keep)), page).into_response()
 }
 
+/// For a page whose reader we know better than the browser does.
+pub async fn answer_in(language: Language, answer: impl Future<Output = Response>) -> Response {
+    READER.scope(language, answer).await
+}
+
 /// The languages to switch to, each with its own name for itself.
 pub fn others() -> Vec<(Language, String)> {
     let others = Language::all().filter(|language| *language != of_reader());

@@ -43,11 +43,6 @@ impl Failure {
         Self { status: StatusCode::FORBIDDEN, message }
     }
 
-    /// Buyers have no inbox to go back to.
-    fn is_for_a_buyer(&self) -> bool {
-        self.message == say!(link_is_incomplete)
-    }
-
     fn needs_fresh_rights(&self) -> bool {
         self.message == say!(event_unknown_at_sign_in)
     }

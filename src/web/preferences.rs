@@ -1,31 +1,88 @@
 //! The page that every nudge links to. The link is the credential, and the page shows nothing personal.
 
 use askama::Template;
-use axum::extract::{DefaultBodyLimit, FromRequestParts, Path, Query, State};
+use axum::extract::{DefaultBodyLimit, FromRequestParts, Path, Query, Request, State};
 use axum::http::StatusCode;
 use axum::http::request::Parts;
+use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Redirect, Response};
-use axum::routing::{get, post};
-use axum::{Form, Router};
+use axum::routing::{any, get};
+use axum::{Extension, Form, Router};
 use serde::Deserialize;
 use strum::VariantArray;
 
-use super::page::{Failure, Page, render};
-use super::{MOST_FORM_BYTES, Site};
+use super::page::{Failure, Page, not_found, render};
+use super::{MOST_FORM_BYTES, Site, language};
 use crate::channels::push::Subscription;
-use crate::domain::{Problem, Pseudonym, Text, say};
-use crate::nudges::contacts::Choice;
+use crate::domain::{Code, Language, Problem, Pseudonym, Text, say};
+use crate::nudges::contacts::{Choice, split_link};
 
 /// Outside the same-origin check: a mail provider posts to `stop` from its own servers.
 pub fn router(site: Site) -> Router {
     Router::new()
         .route("/p/{link}", get(show).post(choose))
         .route("/p/{link}/stop", get(show).post(stop))
-        .route("/p/{link}/push", post(subscribe))
-        .route("/p/{link}/push/off", post(unsubscribe))
-        .layer(DefaultBodyLimit::max(MOST_FORM_BYTES))
-        .layer(axum::middleware::from_fn_with_state(site.clone(), super::language::follow_reader))
+        .route("/p/{link}/push", get(show).post(subscribe))
+        .route("/p/{link}/push/off", get(show).post(unsubscribe))
+        // A mangled link must not lead a buyer to the operators' pages.
+        .route("/p/{link}/", get(show))
+        .route("/p/{link}/{*rest}", any(not_found))
+        .route("/p/", any(not_found))
+        .route("/p", any(not_found))
+        .route_layer(DefaultBodyLimit::max(MOST_FORM_BYTES))
+        .route_layer(from_fn_with_state(site.clone(), answer_buyer))
+        .route_layer(from_fn_with_state(site.clone(), language::follow_reader))
         .with_state(site)
+}
+
+/// Answers in the language of the link, if we have it, and puts any refusal in a buyer's words.
+async fn answer_buyer(State(site): State<Site>, request: Request, next: Next) -> Response {
+    let link = request.uri().path().split('/').nth(2).unwrap_or_default().to_owned();
+    let of_order = split_link(&link).0.and_then(Language::of);
+    let answer = async {
+        let response = next.run(request).await;
+        let status = response.status();
+        if !status.is_client_error() && !status.is_server_error() {
+            return response;
+        }
+        let page = Trouble {
+            sender: sender(&site),
+            address: site.services.nudges.settings.mail.as_ref().map(|it| it.from.email.as_ref()),
+            good_link: site.services.nudges.person(&link).map(|_| link.as_str()),
+            cause: response.extensions().get::<Cause>().map(|Cause(cause)| cause.clone()),
+            is_our_fault: status.is_server_error(),
+        };
+        render(status, &page)
+    };
+    language::answer_in(of_order.unwrap_or_else(language::of_reader), answer).await
+}
+
+#[derive(Template)]
+#[template(path = "buyer_error.html")]
+struct Trouble<'a> {
+    sender: &'a str,
+    address: Option<&'a str>,
+    good_link: Option<&'a str>,
+    cause: Option<Text>,
+    is_our_fault: bool,
+}
+
+impl Trouble<'_> {
+    fn title(&self) -> Text {
+        match self.good_link {
+            Some(_) => say!(that_did_not_work),
+            None => say!(link_does_not_work),
+        }
+    }
+}
+
+/// Why a request was refused, if that is of use to a buyer.
+#[derive(Clone)]
+struct Cause(Text);
+
+fn sender(site: &Site) -> &str {
+    let mail = site.services.nudges.settings.mail.as_ref();
+    mail.and_then(|mail| mail.from.name.as_deref()).unwrap_or(&site.config.pretix.organizer)
 }
 
 struct Visitor {
@@ -87,10 +144,9 @@ async fn show(
 
 async fn page(site: &Site, visitor: &Visitor, is_saved: bool) -> Page {
     let nudges = &site.services.nudges;
-    let named = nudges.settings.mail.as_ref().and_then(|mail| mail.from.name.as_deref());
     let page = Preferences {
         visitor,
-        sender: named.unwrap_or(&site.config.pretix.organizer),
+        sender: sender(site),
         choice: nudges.choice(visitor.person).await?,
         is_saved,
         push_key: nudges.pusher.as_ref().map(|pusher| pusher.public_key()),
@@ -120,8 +176,13 @@ async fn subscribe(
     visitor: Visitor,
     Form(browser): Form<Subscription>,
 ) -> Page {
-    site.services.nudges.subscribe_browser(visitor.person, &browser).await?;
-    Ok(visitor.saved())
+    match site.services.nudges.subscribe_browser(visitor.person, &browser).await {
+        Ok(()) => Ok(visitor.saved()),
+        Err(problem) if problem.code == Code::InvalidArgument => {
+            Ok((StatusCode::BAD_REQUEST, Extension(Cause(problem.cause))).into_response())
+        }
+        Err(problem) => Err(problem.into()),
+    }
 }
 
 async fn unsubscribe(State(site): State<Site>, visitor: Visitor) -> Page {

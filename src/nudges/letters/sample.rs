@@ -23,7 +23,7 @@ impl Nudges {
         let reader = letter.recipients.iter().find(|one| reads_it(&one.language));
         let date = reader.or(letter.recipients.first()).and_then(|one| one.date);
         values.date = date.map(Into::into).or(values.date);
-        let link = letter.is_offer().then(|| self.sample_preferences_url());
+        let link = letter.is_offer().then(|| self.sample_preferences_url(wording));
         Message::new(&letter.event, &letter.shop_url, wording, &values, link)
     }
 

@@ -113,7 +113,8 @@ impl Courier {
             Err(why) => return queued.store(audit, State::Skipped, Some(why)).await.map(drop),
         };
         let person = nudges.mirror.pseudonyms.of(&email);
-        let link = person.filter(|_| letter.is_offer()).map(|it| nudges.preferences_url(it));
+        let reader = person.filter(|_| letter.is_offer());
+        let link = reader.map(|it| nudges.preferences_url(it, &recipient.language));
         let message = Message::new(&letter.event, &letter.shop_url, wording, &values, link)?;
         if !queued.store(audit, State::Sending, None).await? {
             return Ok(());
