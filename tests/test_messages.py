@@ -40,6 +40,24 @@ def press(session, action, button, **fields):
     return session.post(f"{path}/{button}", data=fields_of(session, path) | fields)
 
 
+def test_a_name_in_the_subject_is_shown_to_people_and_kept_out_of_the_audit_log(nudging):
+    app, session = nudging.app, session_of(nudging.app, "ana")
+    order(nudging.live, "bo")
+    action = app.propose("send_announcement", **NEWS | {"subject": "For Zqagent"})
+    path = f"/actions/{action}"
+    assert "Mail “For Zqagent” to 1 person" in session.get("/").text
+    edited = fields_of(session, f"{path}/edit") | {"subject": "For Zqeditor"}
+    assert session.post(f"{path}/edit", data=edited).status_code == 303
+    for page in ("/", path, "/history?q=Zqeditor"):
+        assert "Mail “For Zqeditor” to 1 person" in session.get(page).text
+    app.run("approve", action, "--run")
+    assert mailed(app, action)["sent"] == 1
+    assert nudging.postbox.received[0][1]["Subject"] == "For Zqeditor"
+    kept = str([app.audit(), app.sql("SELECT * FROM audit"), app.log.read_text()])
+    assert "Mail “…” to 1 person" in kept
+    assert "Zqagent" not in kept and "Zqeditor" not in kept
+
+
 def test_the_room_changes_and_changes_back(nudging):
     n, live = nudging, nudging.live
     live.patch("settings/", locales=["en", "de"])

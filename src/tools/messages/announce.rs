@@ -41,7 +41,8 @@ pub async fn plan(cx: Context, args: Args) -> Result<Plan> {
     ];
     let rows = counts.into_iter().filter(|(_, count)| *count > 0);
     let rows = rows.map(|(group, count)| vec![group, count.to_text()]).collect();
-    let subject = wordings.first().map_or("", |words| &words.subject);
+    // It can name a buyer, and the summary goes into the audit log, which is never erased.
+    let subject = Text::masked_as(wordings.first().map_or("", |words| &words.subject), "…");
     let part = Part::new(&event, say!(announce_to, count, subject));
     let part = reached.conditions.into_iter().fold(part, |part, (label, it)| part.fact(label, it));
     let part = reached.checks.into_iter().fold(part, Part::check);
