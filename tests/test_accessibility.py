@@ -1,32 +1,43 @@
 """The pages as axe-core judges them, and what a phone shows without scrolling."""
 
-import pytest
+import json
+import re
+from decimal import Decimal
+from urllib.parse import urlencode
 
-from rig.process import ROOT
+import pytest
+from playwright.sync_api import expect
+
+from rig.history import Sale, add_sales, ago
+from rig.proxy import Gate, answer_with, pass_through
+from rig.shop import HTTP
 from samples import SAMPLES
 from support.app import sign_in
-from support.nudging import mail_settings
+from support.awkward import forget_and_muddle, use_policy
+from support.back_office import picture
+from support.nudging import mail_settings, mailed
+from support.tour import Tour
 from support.world import World
 
-AXE = ROOT / ".dev/node_modules/axe-core/axe.min.js"
 PAGES = """/ /history /history?q=refund /audit /policy /policy/try /agents /people /people/1
-    /people/2/remove /agents/reads?agent=default /sales /sales/live /nudges /login /nowhere"""
+    /people/2/remove /people/2/reset /agents/reads?agent=default /sales /sales/live /nudges /login
+    /nowhere"""
 MAKE_NO_ACTION = {"execute_pending_action", "withdraw_pending_action", "stop_nudge"}
 # Who asks, what happens, the money and the mails.
 STAKES = "#action h1, #action .lede, .stakes > div:nth-child(-n + 2)"
+ALERT = "main [role=alert]"
 
 
-def serious_violations(page):
-    page.evaluate(AXE.read_text())
-    found = page.evaluate("axe.run({ resultTypes: ['violations'] })")["violations"]
-    serious = [one for one in found if one["impact"] in ("serious", "critical")]
-    return [(one["id"], node["html"]) for one in serious for node in one["nodes"]]
+@pytest.fixture(params=[("en", "light"), ("de", "dark")], ids=["en", "de"])
+def tour(request, unstarted, page):
+    language, colours = request.param
+    page.emulate_media(color_scheme=colours)
+    return Tour(unstarted, page, language)
 
 
 @pytest.mark.long
-@pytest.mark.parametrize(("language", "colours"), [("en", "light"), ("de", "dark")])
-def test_no_page_has_a_serious_violation(app, live, page, language, colours):
-    app.add_operator()
+def test_the_main_pages(app, live, tour):
+    tour.sign_in()
     app.run("operator", "add", "pia")
     refund = {"event": "live", "code": live.add_order()}
     stale = app.approved("refund_order", **refund, amount=1)
@@ -36,17 +47,176 @@ def test_no_page_has_a_serious_violation(app, live, page, language, colours):
     codes = [live.add_order(), live.add_order()]
     bulk = app.propose("cancel_orders", event="live", codes=codes, comment="Sorry.")
     actions = [f"/actions/{one}" for one in (stale, done, approved, bulk, f"{bulk}/edit")]
-    page.emulate_media(color_scheme=colours)
-    sign_in(page, f"{app.url}/history")
-    page.wait_for_url("**/history")
-    page.goto(f"{app.url}/?language={language}")
-    found = {}
     for path in PAGES.split() + actions:
-        page.goto(app.url + path)
-        assert page.locator("html").get_attribute("lang") == language
-        page.evaluate("document.querySelectorAll('main details').forEach((it) => (it.open = true))")
-        found[path] = serious_violations(page)
-    assert {path: faults for path, faults in found.items() if faults} == {}
+        tour.visit(path)
+    assert tour.faults == {}
+
+
+def test_the_pages_of_admins(app, live, tour):
+    setup = re.search(r"/setup/\w+", app.log.read_text())[0]
+    tour.visit(f"{setup}?language={tour.language}", "#rule", "set-up")
+    tour.visit("/login", ".banner.warn", "no account yet")
+    tour.submit("form", username="nobody", password="wrong")
+    tour.judge("wrong password", ALERT)
+    tour.sign_in()
+    tour.visit(setup, name="used set-up link")
+
+    for name, proof in [("new token", "#token"), ("agent's name taken", ALERT)]:
+        tour.page.goto(f"{app.url}/agents")
+        tour.submit("main form", name="desk")
+        tour.judge(name, proof)
+    [(agent,)] = app.sql("SELECT id FROM agents WHERE name = 'desk'")
+    tour.visit(f"/agents/{agent}", "[name=days]", "agent")
+    tour.visit(f"/agents/{agent}/revoke", ".consequences", "revoke")
+    tour.page.goto(f"{app.url}/people")
+    tour.submit("main form", name="ben")
+    tour.judge("invitation", "#link")
+
+    app.propose("refund_order", event="live", code=live.add_order(), amount=5)
+    tour.page.goto(f"{app.url}/policy/try")
+    tour.submit("main form", rules='[[rule]]\nname = "Never"\nthen = "refuse"')
+    tour.judge("trial", ".entry")
+    tour.submit("main form", rules="[[rule")
+    tour.judge("faulty trial", ALERT)
+    app.run("pause")
+    tour.visit("/", ".halt", "paused")
+    assert tour.faults == {}
+
+
+def test_the_pages_of_oauth(app, tour):
+    tour.sign_in()
+    back = f"http://localhost:{app.port}/cb"
+    client = {"client_name": "Chat", "redirect_uris": [back]}
+    asking = {
+        "client_id": HTTP.post(f"{app.url}/oauth/register", json=client).json()["client_id"],
+        "response_type": "code",
+        "redirect_uri": back,
+        "code_challenge": "c" * 43,
+        "code_challenge_method": "S256",
+    }
+    # A browser stays on the page when the answer has no content.
+    tour.page.route(f"{back}*", lambda route: route.fulfill(status=204))
+    tour.visit(f"/oauth/authorize?{urlencode(asking)}", "[name=allow]", "consent")
+    with tour.page.expect_response(f"{back}*"):
+        tour.page.locator("[name=allow]").click(no_wait_after=True)
+    tour.judge("onward", "#onward")
+    tour.visit(f"/oauth/authorize?{urlencode(asking)}", "#replacing", "consent again")
+    tour.visit("/oauth/authorize?client_id=unknown", name="unknown client")
+    assert tour.faults == {}
+
+
+def test_the_pages_of_alerts_and_of_a_first_reading(app, organizer, live, tour):
+    terms = {"price_mode": "subtract", "value": "10.00", "max_usages": 500}
+    voucher = live.post("vouchers/", code="LEAKED", **terms)["id"]
+    usual = [Sale(ago(days=day, hours=2)) for day in range(20)]
+    leaked = [Sale(ago(hours=1 + n), 1, None, None, voucher, Decimal(10)) for n in range(20)]
+    add_sales(organizer, live, usual + leaked)
+    tour.sign_in()
+    gate = app.proxy.inject("GET", "/orders/", Gate(after=pass_through))
+    tour.visit("/sales/live", ".progress", "first reading")
+    gate.open()
+    expect(tour.page.locator(".progress")).to_have_count(0)
+    expect(tour.page.locator(".chart")).to_be_visible()
+
+    app.restart(MIRROR_SYNC_SECONDS="1")
+    tour.visit("/", "a[href^='/alerts/']", "inbox with an alert")
+    tour.visit("/sales/live", "a[href^='/alerts/']", "sales with an alert")
+    tour.visit("/alerts/1", ".decide select", "alert")
+    tour.submit(".decide")
+    tour.judge("muted alert", ".decide [value='0']")
+    assert tour.faults == {}
+
+
+def test_the_pages_of_messages(nudging, tour):
+    n, app = nudging, nudging.app
+    tour.sign_in()
+    for name in ("ada", "dead"):
+        n.unpaid(name, phone="+4915123456789" if name == "ada" else None, locale="en")
+    n.postbox.refusals = {"dead@example.org": ["550 5.1.1 no such user"]}
+    news = {"event": "live", "subject": "New room", "message": "Hello {name}, Hall B."}
+    announcement = app.propose("send_announcement", **news)
+    tour.visit(f"/actions/{announcement}/edit", "textarea", "editing an announcement")
+    tour.visit(f"/actions/{announcement}", "#messages", "announcement")
+    tour.submit("#test", to="olga@example.org")
+    tour.judge("test mail", "main [role=status]")
+    app.run("approve", announcement, "--run")
+    mailed(app, announcement)
+    tour.visit(f"/actions/{announcement}", "#unsent", "sent announcement")
+
+    nudge = app.propose("send_lifecycle_nudge", **n.arguments(channels=["email", "sms", "push"]))
+    tour.visit(f"/actions/{nudge}", ".bubble", "nudge proposal")
+    working = app.settings["SMTP_URL"]
+    app.restart(SMTP_URL=working.replace("smtp:", "smtp+starttls:"))
+    app.run("approve", nudge, "--run")
+    tour.visit(f"/nudges/{nudge}", "#report .warn", "held nudge")
+    expect(tour.page.locator(".decide")).to_be_visible()
+    app.restart(SMTP_URL=working)
+    expect(tour.page.locator(".decide")).to_have_count(0)
+    expect(tour.page.locator(".tiles strong").first).to_have_text("1")
+    tour.judge("nudge report", ".figures")
+    tour.visit("/nudges", ".entry", "nudges")
+    assert tour.faults == {}
+
+
+def test_the_pages_of_buyers(nudging, live, tour):
+    live.patch("settings/", locales=["en", "de"])
+    nudging.unpaid("ada", locale=tour.language)
+    nudging.send()
+    path = nudging.postbox.preferences_of("ada@example.org").removeprefix(nudging.app.url)
+    tour.visit(path, "#push", "preferences")
+    tour.submit("form[action$=stop]")
+    tour.judge("unsubscribed", "[role=status]")
+    tour.visit(path[:-4], "a[href^=mailto]", "broken link")
+    tour.visit(f"{path}/else", "a.button", "way back")
+    assert tour.faults == {}
+
+
+def test_the_pages_of_files_and_codes(app, live, draft, tour):
+    tour.sign_in()
+    live.add_order()
+    export = app.at_once("create_export", event="live", exporter="orderlist")["pending_action_id"]
+    running = answer_with(409, json.dumps({"status": "running"}).encode())
+    app.proxy.inject("GET", "/download/", running, times=-1)
+    tour.visit(f"/exports/{export}", ".banner.running", "running export")
+    app.proxy.faults.clear()
+    tour.judge("export", "main form")
+
+    for tool, arguments in [
+        ("create_gift_card", {"value": "50", "currency": "EUR"}),
+        ("create_device", {"name": "Gate", "events": ["live"]}),
+    ]:
+        action = app.with_approval(tool, **arguments)["pending_action_id"]
+        tour.visit(f"/actions/{action}", "form.foot", tool)
+        tour.submit("form.foot")
+        tour.judge(f"code of {tool}", "#code")
+    logo = app.call("set_event_image", event="draft", image=picture())["pending_action_id"]
+    tour.visit(f"/actions/{logo}", "img.picture", "picture")
+    assert tour.faults == {}
+
+
+def test_the_pages_of_actions_that_need_more(app, live, cancellation, tour):
+    tour.sign_in()
+    gate = cancellation.run_until_third()
+    tour.visit(f"/actions/{cancellation.id}", "progress", "running")
+    app.proxy.inject("POST", "/refunds/", answer_with(400, b'{"detail": "No."}'))
+    gate.open()
+    assert app.ended(cancellation.id)["state"] == "partial"
+    tour.visit(f"/actions/{cancellation.id}", "#applied", "partial")
+
+    code = live.add_order()
+    unknown = app.approved("refund_order", event="live", code=code, amount=5)
+    app.proxy.inject("POST", "/refunds/", forget_and_muddle(live, code))
+    app.refused("unknown_outcome", "execute_pending_action", pending_action_id=unknown)
+    tour.visit(f"/actions/{unknown}", "#settling", "unknown")
+    step = {"en": "Refund 5.00 EUR on order {}: ", "de": "Bestellung {} erstatten: "}[tour.language]
+    expect(tour.page.locator(".banner.unknown")).to_contain_text(step.format(code))
+
+    use_policy(app, '[[rule]]\nname = "Always two"\nthen = "ask_two"')
+    twice = app.propose("refund_order", event="live", code=live.add_order(), amount=6)
+    tour.visit(f"/actions/{twice}", ".banner.approved", "two approvers")
+    tour.visit("/", ".entry", "inbox with trouble")
+    tour.visit("/policy", ":text('Always two')", "policy with rules")
+    assert tour.faults == {}
 
 
 @pytest.mark.long

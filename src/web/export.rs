@@ -61,6 +61,7 @@ async fn open(site: &Site, session: &Session, id: &str) -> Result<(Export, Expor
 pub async fn show(State(site): State<Site>, session: Session, Path(id): Path<String>) -> Page {
     let frame = Frame::new(&site, &session, "").await?;
     let (export, state) = open(&site, &session, &id).await?;
+    let frame = frame.following(matches!(state, ExportState::Running));
     Ok(render(StatusCode::OK, &ExportPage { frame, export, state }))
 }
 
@@ -72,6 +73,7 @@ pub async fn download(
     let (export, state) = open(&site, &session, &id).await?;
     let ExportState::Ready(file) = state else {
         let frame = Frame::new(&site, &session, "").await?;
+        let frame = frame.following(matches!(state, ExportState::Running));
         return Ok(render(StatusCode::CONFLICT, &ExportPage { frame, export, state }));
     };
     // First, so that no byte leaves without its record.

@@ -36,4 +36,10 @@ impl Frame {
             is_admin: session.operator.role == Role::Admin,
         })
     }
+
+    /// For content that moves without a pulse. With no pulse to match, `app.js` keeps fetching the
+    /// page and swaps what has changed. A timed reload would throw a screen reader back to the top.
+    pub fn following(self, is_moving: bool) -> Self {
+        Self { pulse: if is_moving { String::new() } else { self.pulse }, ..self }
+    }
 }

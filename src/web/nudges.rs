@@ -118,9 +118,10 @@ pub async fn show(State(site): State<Site>, session: Session, Path(id): Path<Str
         None => Some(say!(nudge_event_not_mirrored)),
     };
     let (tally, reasons) = nudges.tally(&nudge).await?;
+    let phase = nudge.phase(&tally);
     let page = Report {
-        frame,
-        phase: nudge.phase(&tally),
+        frame: frame.following(phase == Phase::Sending),
+        phase,
         effect: nudges.effect(&nudge).await?,
         samples: Samples::of(&site, &nudge.terms)?,
         nudge: &nudge,

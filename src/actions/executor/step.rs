@@ -273,7 +273,9 @@ impl Execution<'_> {
             Outcome::Unsent { cause, .. } => {
                 (StepState::Failed, Some(Problem::new(Code::PretixUnavailable, cause)))
             }
-            Outcome::Unknown(problem) => (StepState::Unknown, Some(problem.at(&step.title))),
+            Outcome::Unknown(problem) => {
+                (StepState::Unknown, Some(problem.about(step.title.clone())))
+            }
         };
         (record.state, record.problem) = (state, problem.map(Json));
         let mut tx = self.runner.actions.store.audit.begin().await?;

@@ -111,7 +111,7 @@ pub async fn dashboard(
     let (catalog, open) = (Catalog::of(db, event).await?, balances::open(db, event, false).await?);
     let quotas = timeout(PATIENCE, quotas::fill(&site.services.actions.reader, event, &catalog));
     let page = Dashboard {
-        frame,
+        frame: frame.following(!reading.freshness.complete),
         site: &site,
         reading: &reading,
         summary: selection.summary(db).await?,
