@@ -16,6 +16,7 @@ from support.app import sign_in
 from support.awkward import forget_and_muddle, use_policy
 from support.back_office import picture
 from support.nudging import mail_settings, mailed
+from support.passkeys import PASSKEY_FOR_REFUNDS, Device, allow_passkeys
 from support.tour import Tour
 from support.world import World
 
@@ -80,6 +81,29 @@ def test_the_pages_of_admins(app, live, tour):
     tour.judge("faulty trial", ALERT)
     app.run("pause")
     tour.visit("/", ".halt", "paused")
+    assert tour.faults == {}
+
+
+def test_the_pages_of_passkeys(app, live, tour):
+    tour.app.settings |= {"OIDC_ISSUER": app.proxy.url, "OIDC_ADMINS": "ada@example.org"}
+    tour.app.settings |= {"OIDC_CLIENT_ID": "mcp", "OIDC_CLIENT_SECRET": "secret"}
+    allow_passkeys(app)
+    use_policy(app, PASSKEY_FOR_REFUNDS)
+    tour.sign_in()
+    Device(tour.page)
+    action = app.propose("refund_order", event="live", code=live.add_order(), amount=5)
+    tour.visit(f"/actions/{action}", ".banner.warn a", "approval without a passkey")
+    tour.visit("/login", "[data-passkey]", "all ways to sign in")
+    app.sql("UPDATE sessions SET started_at = 0")
+    tour.visit("/passkeys/confirm", ".button.primary", "sign in again")
+    app.sql("UPDATE sessions SET started_at = unixepoch() * 1000")
+    tour.visit("/passkeys", "[data-passkey]", "no passkeys")
+    tour.submit("main form", name="Phone")
+    tour.judge("passkeys", ".entries li")
+    tour.visit("/passkeys/1/remove", ".consequences")
+    tour.visit("/people/1", "section h2", "a person's passkeys")
+    app.sql("UPDATE sessions SET passkey_used_at = 0")
+    tour.visit("/people", "[data-passkey]", "confirming")
     assert tour.faults == {}
 
 
