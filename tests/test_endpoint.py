@@ -117,6 +117,7 @@ def test_every_tool_is_listed_in_order_with_all_annotations(app):
     tools = app.agent.tools
     assert list(tools) == sorted(tools)
     for name, tool in tools.items():
+        assert tool["title"], name
         hints = tool["annotations"]
         assert set(hints) == {"readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint"}
         assert hints["readOnlyHint"] == name.startswith(

@@ -45,6 +45,12 @@ def field_names(body):
     return set(body) | field_names(list(body.values()))
 
 
+def filled(takes, arguments):
+    """As a model sends them that leaves nothing out."""
+    empty = {"string": "", "array": [], "object": {}}
+    return {name: empty.get(schema["type"]) for name, schema in takes.items()} | arguments
+
+
 def test_every_tool_has_a_sample(world):
     assert set(world.app.agent.tools) == set(SAMPLES)
 
@@ -58,7 +64,9 @@ def test_a_real_call(world, tool):
     app.proxy.writes.clear()
     seen = [app.call(tool, **arguments, dry_run=True)] if "dry_run" in takes else []
     assert app.proxy.writes == []
-    seen.append(app.call(tool, **arguments))
+    # One pass fills in placeholders. The sample then checks that pretix ends up the same.
+    is_filled = app.settings["PII_MODE"] == "full"
+    seen.append(app.call(tool, **filled(takes, arguments) if is_filled else arguments))
     if seen[-1].get("status") == "awaiting_approval":
         assert app.proxy.writes == []
         app.run("approve", seen[-1]["pending_action_id"])

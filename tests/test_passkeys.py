@@ -5,7 +5,8 @@ from urllib.parse import parse_qsl
 import pytest
 from playwright.sync_api import expect
 
-from support.app import OPERATOR, sign_in
+from rig.shop import new_client
+from support.app import OPERATOR, PASSWORD, sign_in
 from support.awkward import use_policy
 from support.passkeys import PASSKEY_FOR_REFUNDS, Device, allow_passkeys
 from support.sessions import decide, fields_of, session_of
@@ -48,10 +49,14 @@ def test_a_passkey_signs_in_until_it_is_removed_or_the_account_is_reset(app, pag
         "With a passkey."
     ]
 
+    elsewhere = new_client(app.url)
+    elsewhere.post("/login", data={"username": OPERATOR, "password": PASSWORD})
+    assert elsewhere.get("/").status_code == 200
     page.goto(f"{app.url}/passkeys")
     page.get_by_role("link", name="Remove <b>Phone</b>").click()
     button(page, "Yes, remove").click()
     page.wait_for_url("**/passkeys")
+    assert elsewhere.get("/").status_code == 303
     sign_in_anew()
     expect(page.get_by_role("alert")).to_contain_text("not known here")
 
@@ -176,6 +181,9 @@ def test_a_provider_is_not_bypassed_and_an_admin_can_remove_a_lost_passkey(app, 
     page.get_by_role("link", name="Reset").click()
     button(page, "Yes, reset").click()
     expect(page.get_by_role("heading", name="Invite someone")).to_be_visible()
+    assert "/setup/" not in app.run("operator", "reset", OPERATOR).stdout
+    with_password = ("operator", "reset", OPERATOR, "--password-stdin")
+    assert "another service" in app.run(*with_password, stdin=PASSWORD, check=False).stderr
     for table in ("passkeys", "sessions", "setup_links"):
         assert app.sql(f"SELECT * FROM {table} WHERE operator_id = 1") == []
 
@@ -188,3 +196,21 @@ def test_a_passkey_rule_binds_earlier_approvals_and_needs_a_host_name(app, live)
     use_policy(app, PASSKEY_FOR_REFUNDS)
     assert "passkey" in app.refused("stale", "execute_pending_action", pending_action_id=action)
     assert app.proxy.writes == []
+
+
+def test_the_rule_holds_for_waiting_actions_larger_amounts_and_old_sessions(app, live):
+    admin = session_of(app, "ada")
+    _, waiting = refund(app, live)
+
+    def trial():
+        form = fields_of(admin, "/") | {"rules": PASSKEY_FOR_REFUNDS}
+        return admin.post("/policy/try", data=form).text
+
+    assert "PUBLIC_URL" in trial()
+    allow_passkeys(app)
+    assert "The policy asks for a passkey." in trial()
+    use_policy(app, '[[rule]]\nabove = 10\nthen = "ask_two"\n' + PASSKEY_FOR_REFUNDS)
+    large = app.propose("refund_order", event="live", code=live.add_order(), amount=20)
+    assert [decide(admin, action, "approve") for action in (waiting, large)] == [409, 409]
+    let_ten_minutes_pass(app)
+    assert admin.get("/people").headers["location"].startswith("/passkeys/confirm")

@@ -1,11 +1,31 @@
-"""An organiser's season, through /mcp alone."""
+"""An organiser's season, through /mcp alone, and through /mcp/compact alone."""
 
+import os
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
 import pytest
 
+from rig.client import Client, CompactClient
 from rig.shop import Api, Event
+
+# dev/bench names a file, and reads from it what each story has cost on each endpoint.
+COSTS = os.environ.get("STORY_COSTS")
+WAYS = ["mcp", "compact", *(["all", "compact-searching"] if COSTS else [])]
+
+
+@pytest.fixture(params=WAYS)
+def app(app, request):
+    way, token = request.param, app.agent.token
+    if way.startswith("compact"):
+        app.agent = CompactClient(app.url, token, searches=way.endswith("searching"))
+    elif COSTS:
+        app.agent = Client(app.url, token, "/mcp/all" if way == "all" else "/mcp")
+        app.agent.request("tools/list")
+    yield app
+    if COSTS:
+        with open(COSTS, "a") as costs:
+            print(request.node.originalname, way, app.agent.bytes, app.agent.requests, file=costs)
 
 
 def local(text):

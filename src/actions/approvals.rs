@@ -3,7 +3,8 @@
 use serde::Deserialize;
 use sqlx::SqliteConnection;
 
-use super::Action;
+use super::store::stored_as_open;
+use super::{Action, Actions, State};
 use crate::audit::Actor;
 use crate::auth::{Role, operators};
 use crate::clock;
@@ -27,6 +28,28 @@ impl Approval {
 impl Action {
     pub fn is_approved_by(&self, actor: Actor<'_>) -> bool {
         self.approvals.iter().any(|approval| approval.actor == actor.to_string())
+    }
+}
+
+impl Actions {
+    /// A rule may have come after the proposal. An approval without a passkey would then be in vain.
+    pub async fn follow_passkey_rules(&self) -> Result<()> {
+        if self.policy.file.passkey_rule().is_none() {
+            return Ok(());
+        }
+        let waiting = stored_as_open(self.store.db()).await?.into_iter();
+        for action in waiting.filter(|it| it.state == State::Pending && !it.needs_passkey) {
+            let plan = self.store.plan_or_none(&action).await?;
+            if self.policy.case(&plan, &action.agent_name).is_ok_and(|case| case.needs_passkey()) {
+                let tighten = sqlx::query!(
+                    "UPDATE actions SET needs_passkey = true
+                     WHERE id = ?1 AND NOT EXISTS (SELECT * FROM approvals WHERE action_id = ?1)",
+                    action.id
+                );
+                tighten.execute(self.store.db()).await?;
+            }
+        }
+        Ok(())
     }
 }
 

@@ -7,8 +7,9 @@ use serde_json::Value;
 use sqlx::types::Json;
 
 use super::life::Trigger;
+use super::repeats::unknown_twin;
 use super::store::load;
-use super::submit::{Proposal, require_still_allowed, unknown_twin};
+use super::submit::{Proposal, require_still_allowed};
 use super::transition::apply_saying;
 use super::{Action, Actions, Store, approvals, search};
 use crate::audit::Actor;

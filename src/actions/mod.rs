@@ -28,10 +28,11 @@ mod proof;
 mod purge;
 mod read_back;
 mod remainder;
+mod repeats;
 mod restore;
 mod runner;
 mod schedule;
-mod search;
+pub mod search;
 mod settle;
 mod stop;
 mod store;
@@ -39,6 +40,7 @@ mod submit;
 mod successors;
 mod transition;
 mod trial;
+mod unanswered;
 mod undo;
 mod verify;
 
@@ -60,6 +62,7 @@ pub use self::store::Store;
 pub use self::submit::Call;
 pub use self::successors::Successors;
 pub use self::trial::{TRIAL_DAYS, Trial, Tried};
+pub use self::unanswered::IfResent;
 use crate::policy::Policy;
 use crate::pretix::Reader;
 

@@ -9,9 +9,12 @@ use tokio::time::Instant;
 
 use super::life::Trigger;
 use super::remainder::{finished_already, finisher_of, reasons_to_ask};
-use super::store::{actions_where, load, load_plan};
+use super::repeats::{by_request_id, remember_request, repeat_of, unknown_twin, waiting_twin};
+use super::store::load;
 use super::transition::apply;
-use super::{Action, Actions, Headline, State, differences, search, successors};
+use super::{
+    Action, Actions, Headline, IfResent, State, differences, search, successors, unanswered,
+};
 use crate::audit::{Actor, Tx};
 use crate::auth::{Agent, agents};
 use crate::clock;
@@ -35,6 +38,7 @@ pub struct Call {
     pub digest: String,
     pub reason: Option<String>,
     pub request_id: Option<String>,
+    pub if_resent: IfResent,
 }
 
 /// A plan, with what policy needs from pretix.
@@ -63,7 +67,7 @@ impl Actions {
             return match proposal {
                 Ok(proposal) => self.admit(&call, proposal).await,
                 // A twin of this call may have run meanwhile, and spoilt the planning.
-                Err(problem) => self.by_request_id(&call).await?.ok_or(problem),
+                Err(problem) => self.earlier_twin(&call).await?.ok_or(problem),
             };
         }
         let mut tx = self.store.audit.begin().await?;
@@ -225,8 +229,9 @@ impl Actions {
         action.expires_at = clock::now().plus(self.store.lifetimes.to_decide());
     }
 
-    async fn by_request_id(&self, call: &Call) -> Result<Option<String>> {
-        by_request_id(&mut *self.store.db().acquire().await?, call).await
+    async fn earlier_twin(&self, call: &Call) -> Result<Option<String>> {
+        let db = &mut *self.store.db().acquire().await?;
+        Ok(by_request_id(db, call).await?.or(unanswered::first_of(db, call).await?))
     }
 
     /// The decision, and what running the plan unasked would use.
@@ -291,99 +296,8 @@ async fn insert(tx: &mut Tx<'_>, call: &Call) -> Result<Action> {
     .execute(tx.db())
     .await?;
     remember_request(tx.db(), call, &id).await?;
+    unanswered::expect_answer(tx.db(), call, &id).await?;
     load(tx.db(), &id).await
-}
-
-/// The action that this call merely repeats: by `request_id`, or because it is still at work.
-async fn repeat_of(db: &mut SqliteConnection, call: &Call) -> Result<Option<String>> {
-    if let Some(id) = by_request_id(db, call).await? {
-        return Ok(Some(id));
-    }
-    let Some(twin) = open_twin(db, call, "").await?.filter(|twin| twin.state.is_at_work()) else {
-        return Ok(None);
-    };
-    remember_request(db, call, &twin.id).await?;
-    Ok(Some(twin.id))
-}
-
-/// The same proposal, if it still waits. One that pretix has since moved away from is retired.
-async fn waiting_twin(tx: &mut Tx<'_>, call: &Call, plan: &Plan) -> Result<Option<String>> {
-    let Some(mut twin) = open_twin(tx.db(), call, &plan.freeze()?.1).await? else {
-        return Ok(None);
-    };
-    // An approver's edit outranks the agent's repeat.
-    let stays = twin.state.is_at_work() || !twin.edits.is_empty();
-    if stays || load_plan(tx.db(), &twin).await?.rests_on_same_facts(plan) {
-        remember_request(tx.db(), call, &twin.id).await?;
-        return Ok(Some(twin.id));
-    }
-    let problem = Problem::new(Code::Stale, say!(proposed_afresh));
-    apply(tx, &mut twin, Trigger::Outdate, Actor::Server, Some(problem)).await?;
-    Ok(None)
-}
-
-async fn open_twin(
-    db: &mut SqliteConnection,
-    call: &Call,
-    plan_digest: &str,
-) -> Result<Option<Action>> {
-    // A request_id of its own says that a call is meant to run beside its twin.
-    let twin = actions_where!(
-        "agent_id = ?2 AND stored_state IN ('planning', 'pending', 'approved', 'executing')
-           AND state = stored_state
-           AND (call_digest = ?3 OR plan_digest != '' AND plan_digest = ?4)
-           AND NOT (?5 AND state = 'executing' AND why_ask = '[]')",
-        call.agent.id,
-        call.digest,
-        plan_digest,
-        call.request_id.is_some(),
-    );
-    Ok(twin.fetch_optional(db).await?)
-}
-
-pub(super) async fn unknown_twin(
-    db: &mut SqliteConnection,
-    action: &Action,
-) -> Result<Option<String>> {
-    let twin = sqlx::query_scalar!(
-        "SELECT id FROM actions WHERE (state = 'unknown' OR may_have_run) AND id != ?1
-           AND call_digest = (SELECT call_digest FROM actions WHERE id = ?1) AND updated_at > ?2",
-        action.id,
-        clock::now().minus(clock::DAY)
-    );
-    Ok(twin.fetch_optional(db).await?)
-}
-
-async fn by_request_id(db: &mut SqliteConnection, call: &Call) -> Result<Option<String>> {
-    let known = sqlx::query!(
-        "SELECT action_id, call_digest FROM request_ids WHERE agent_id = ? AND request_id = ?",
-        call.agent.id,
-        call.request_id
-    )
-    .fetch_optional(db)
-    .await?;
-    match known.map(|row| (row.action_id, row.call_digest)) {
-        Some((id, digest)) if digest != call.digest => {
-            Err(Problem::invalid(format!("request_id: was used for another call, action {id}."))
-                .next("Use a new request_id for each different call."))
-        }
-        known => Ok(known.map(|(id, _)| id)),
-    }
-}
-
-async fn remember_request(db: &mut SqliteConnection, call: &Call, action_id: &str) -> Result<()> {
-    if let Some(request_id) = &call.request_id {
-        let insert = sqlx::query!(
-            "INSERT INTO request_ids (agent_id, request_id, call_digest, action_id)
-             VALUES (?, ?, ?, ?)",
-            call.agent.id,
-            request_id,
-            call.digest,
-            action_id
-        );
-        insert.execute(db).await?;
-    }
-    Ok(())
 }
 
 async fn refuse_if_crowded(db: &mut SqliteConnection, agent: &Agent) -> Result<()> {

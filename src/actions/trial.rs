@@ -24,6 +24,7 @@ pub struct Tried {
     pub action: Action,
     pub was: Ruling,
     pub would_be: Ruling,
+    pub differs: bool,
     /// Why it would not have run.
     pub reasons: Vec<Text>,
 }
@@ -42,7 +43,7 @@ impl Actions {
         let (mut replay, mut is_real, mut actions) = (Replay::new(policy), HashMap::new(), vec![]);
         for action in recent.into_iter().rev() {
             let plan = load_plan(self.store.db(), &action).await?;
-            let (would_be, reasons) = replay.judge(Proposed {
+            let (would_be, mut reasons) = replay.judge(Proposed {
                 plan: &plan,
                 agent_id: &action.agent_id,
                 agent_name: &action.agent_name,
@@ -50,7 +51,15 @@ impl Actions {
                 drafts: self.drafts_then(policy, (&action, &plan), &mut is_real).await?,
             });
             let was = Ruling::of(&action.why_ask, action.approvals_needed);
-            actions.push(Tried { action, was, would_be, reasons });
+            let needs_passkey =
+                policy.case(&plan, &action.agent_name).is_ok_and(|it| it.needs_passkey());
+            let differs = was != would_be || needs_passkey != action.needs_passkey;
+            if needs_passkey {
+                reasons.push(say!(policy_asks_passkey));
+            } else if action.needs_passkey && was == would_be {
+                reasons.push(say!(policy_asks_no_passkey));
+            }
+            actions.push(Tried { action, was, would_be, differs, reasons });
         }
         actions.reverse();
         Ok(Trial { actions, is_cut })

@@ -14,7 +14,6 @@ use crate::config::{Config, StorageConfig};
 use crate::domain::ToolList;
 use crate::mirror::Mirror;
 use crate::nudges::{Courier, Nudges};
-use crate::policy::Policy;
 use crate::pretix::Reader;
 use crate::toolkit::Services;
 use crate::tools;
@@ -45,17 +44,19 @@ impl App {
         app.store().bind(&app.services.actions.shop).await?;
         app.store().resume_from_backup().await?;
         app.store().follow_operators(Actor::Server).await?;
+        app.services.actions.follow_passkey_rules().await?;
         Ok(app)
     }
 
     /// Leaves the database's shop and actions as they are.
     pub async fn look_at(config: Config) -> anyhow::Result<Self> {
         let actions = Actions {
-            policy: policy(&config)?.into(),
+            policy: tools::policy(&config.access)?.into(),
             store: Store::new(open_audit(&config.storage).await?, config.general.approvals),
             shop: Binding::from(&config.pretix),
             reader: Reader::new(&config.pretix)?,
         };
+        actions.policy.file.require_usable(&config.http).context("POLICY_FILE")?;
         actions.shop.require(&mut *actions.store.db().acquire().await?).await?;
         let mirror = Mirror::open(actions.store.db().clone(), actions.reader.clone(), &config);
         let mirror = Arc::new(mirror.await?);
@@ -168,19 +169,6 @@ impl App {
             );
         }
         Ok(())
-    }
-}
-
-/// Refuses a rule under which nobody could approve.
-fn policy(config: &Config) -> anyhow::Result<Policy> {
-    let policy = tools::policy(&config.access)?;
-    match policy.file.rules.iter().find(|rule| rule.passkey) {
-        Some(rule) if config.http.passkey_origin().is_none() => anyhow::bail!(
-            "POLICY_FILE: the rule \"{}\" asks for a passkey, which browsers offer only if \
-             PUBLIC_URL is https with a host name, or localhost",
-            rule.name
-        ),
-        _ => Ok(policy),
     }
 }
 

@@ -60,7 +60,8 @@ impl Challenges {
     pub async fn start_adding(&self, db: &Db, operator: &Operator) -> Result<Challenge> {
         let own = passkeys::of(db, operator.id).await?;
         let known = own.iter().map(|one| one.credential.cred_id().clone()).collect();
-        let (handle, name) = (Uuid::from_u64_pair(0, operator.id.cast_unsigned()), &operator.name);
+        // A device keeps one key for each handle, and two servers can share a host name.
+        let (handle, name) = (Uuid::new_v4(), &operator.name);
         let started = self.webauthn()?.start_passkey_registration(handle, name, name, Some(known));
         let (asked, state) = started.map_err(Problem::internal)?;
         let mut options = json!(asked.public_key);

@@ -126,6 +126,14 @@ pub(super) async fn store_reset(
     hash: Option<String>,
 ) -> Result<Option<String>> {
     let operator = named(&mut tx, name).await?;
+    // With a password they would get in whatever their provider says.
+    if operator.subject.is_some() {
+        if hash.is_some() {
+            return Err(Problem::conflict(say!(provider_keeps_account, name = operator.name)));
+        }
+        passkeys::remove_all(&mut tx, operator.id).await?;
+        return commit(tx, actor, say!(passkeys_reset, name = operator.name)).await.map(|()| None);
+    }
     let link = set_credential(&mut tx, &operator, hash).await?;
     commit(tx, actor, say!(password_reset, name = operator.name)).await?;
     Ok(link)

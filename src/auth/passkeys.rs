@@ -7,7 +7,7 @@ use super::{Operator, operators};
 use crate::audit::{Audit, Tx};
 use crate::clock::{self, Millis};
 use crate::db::Db;
-use crate::domain::{Problem, Result, say, visible};
+use crate::domain::{Problem, Result, say, token, visible};
 
 const MOST_PER_OPERATOR: usize = 20;
 pub const MAX_NAME_CHARS: usize = 64;
@@ -88,10 +88,17 @@ pub async fn find_own(db: &Db, operator: &Operator, id: i64) -> Result<Stored> {
     found.ok_or_else(|| Problem::not_found(say!(no_such_passkey)))
 }
 
-pub async fn remove(audit: &Audit, operator: &Operator, id: i64) -> Result<()> {
+/// Ends their other sessions too, since the device may be lost.
+pub async fn remove(audit: &Audit, operator: &Operator, id: i64, session: &str) -> Result<()> {
     let name = find_own(&audit.db, operator, id).await?.name;
     let mut tx = audit.begin().await?;
     sqlx::query!("DELETE FROM passkeys WHERE id = ?", id).execute(tx.db()).await?;
+    let others = sqlx::query!(
+        "DELETE FROM sessions WHERE operator_id = ? AND token_hash != ?",
+        operator.id,
+        token::digest(session)
+    );
+    others.execute(tx.db()).await?;
     operators::commit(tx, operator.actor(), say!(passkey_removed, name)).await
 }
 

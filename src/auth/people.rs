@@ -1,7 +1,6 @@
 //! What an admin does to operators' accounts. Unlike the shell, an admin cannot lock everyone out.
 
 use super::operators::{self, Operator, Role};
-use super::passkeys;
 use crate::audit::{Audit, Tx};
 use crate::clock::{self, Millis};
 use crate::db::Db;
@@ -133,12 +132,7 @@ pub async fn reset(
     if version_shown.is_some_and(|shown| shown != person.version) {
         return Err(Problem::conflict(say!(reset_is_outdated, name = person.name)));
     }
-    if !person.has_provider() {
-        return operators::store_reset(tx, admin.actor(), &person.name, None).await;
-    }
-    passkeys::remove_all(&mut tx, id).await?;
-    operators::commit(tx, admin.actor(), say!(passkeys_reset, name = person.name)).await?;
-    Ok(None)
+    operators::store_reset(tx, admin.actor(), &person.name, None).await
 }
 
 /// `Store::follow_operators` must follow.

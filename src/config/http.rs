@@ -16,6 +16,19 @@ use super::values::{parsed, seconds, token, web_address};
 use crate::domain::excerpt;
 
 const LOOPBACK_NAMES: [&str; 3] = ["localhost", "127.0.0.1", "[::1]"];
+/// Hosted clients that name themselves as a request's origin. No one else can have their names.
+const CLIENT_ORIGINS: [&str; 10] = [
+    "https://claude.ai",
+    "https://claude.com",
+    "https://chatgpt.com",
+    "https://chat.openai.com",
+    "https://platform.openai.com",
+    "https://gemini.google.com",
+    "https://chat.mistral.ai",
+    "https://www.perplexity.ai",
+    "https://copilotstudio.microsoft.com",
+    "https://vscode.dev",
+];
 
 pub struct HttpConfig {
     pub bind: SocketAddr,
@@ -126,7 +139,8 @@ impl HttpConfig {
     }
 
     pub fn accepts_origin(&self, origin: &str) -> bool {
-        self.origins.iter().any(|accepted| accepted.eq_ignore_ascii_case(origin))
+        let mut accepted = self.origins.iter().map(String::as_str).chain(CLIENT_ORIGINS);
+        accepted.any(|accepted| accepted.eq_ignore_ascii_case(origin))
     }
 }
 

@@ -89,16 +89,19 @@ pub enum ToolList {
     Standard,
     /// Every tool that the agent may call
     All,
+    /// The approval tools, and four with which to find and call any other
+    Compact,
 }
 
 impl ToolList {
-    pub const EACH: [Self; 2] = [Self::Standard, Self::All];
+    pub const EACH: [Self; 3] = [Self::Standard, Self::All, Self::Compact];
 
     /// Its MCP endpoint.
     pub fn path(self) -> &'static str {
         match self {
             Self::Standard => "/mcp",
             Self::All => "/mcp/all",
+            Self::Compact => "/mcp/compact",
         }
     }
 }

@@ -1,24 +1,28 @@
 //! Answers MCP requests from the registry.
 
-use std::collections::HashMap;
-use std::sync::Arc;
+use std::collections::HashSet;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use axum::http::request::Parts;
 use rmcp::model::{
-    CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock,
-    GetPromptRequestParams, GetPromptResponse, Implementation, ListPromptsResult,
+    CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, CancelTaskParams,
+    ContentBlock, GetPromptRequestParams, GetPromptResponse, GetTaskParams, GetTaskResult,
+    Implementation, InitializeRequestParams, InitializeResult, ListPromptsResult,
     ListResourcesResult, ListToolsResult, PaginatedRequestParams, ReadResourceRequestParams,
-    ReadResourceResponse, ServerCapabilities, ServerConfig, Tool, ToolAnnotations,
+    ReadResourceResponse, ServerCapabilities, ServerConfig, UpdateTaskParams,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::Value;
 use tracing::{Instrument, Span};
 
-use super::guides;
+use super::listing::Definitions;
+use super::waiting::Waiter;
+use super::{apps, guides};
 use crate::auth::Agent;
-use crate::domain::{Class, ToolList};
+use crate::domain::{Class, Problem, ToolList};
 use crate::toolkit::Services;
+use crate::toolkit::call::call;
 use crate::tools;
 
 /// How long a client may keep a list. Lists change only with a restart, or with an agent's limits.
@@ -37,17 +41,18 @@ pub struct Handler {
     services: Arc<Services>,
     /// Over HTTP each request names its own agent.
     only_caller: Option<Caller>,
-    /// By name.
-    definitions: Arc<HashMap<&'static str, Tool>>,
+    definitions: Arc<Definitions>,
+    /// The agents whose clients show apps. Before MCP 2026-07-28, a client says so only when it connects.
+    showing_apps: Arc<Mutex<HashSet<String>>>,
 }
 
 impl Handler {
     pub fn new(services: &Arc<Services>, only_caller: Option<Caller>) -> Self {
-        let definitions = tools::all().iter().map(|tool| (tool.name, definition(tool, services)));
         Self {
             services: Arc::clone(services),
             only_caller,
-            definitions: Arc::new(definitions.collect()),
+            definitions: Arc::new(Definitions::new(services)),
+            showing_apps: Arc::default(),
         }
     }
 
@@ -58,31 +63,56 @@ impl Handler {
             .cloned()
             .ok_or_else(|| ErrorData::invalid_request("not authenticated", None))
     }
+
+    fn waiter(&self, context: &RequestContext<RoleServer>) -> Result<Waiter<'_>, ErrorData> {
+        Ok(Waiter::new(&self.services, self.caller(context)?.agent, context))
+    }
+
+    fn shows_apps(&self, agent: &Agent, context: &RequestContext<RoleServer>) -> bool {
+        match context.meta.client_capabilities() {
+            Some(declared) => apps::are_declared(&declared),
+            None => {
+                self.showing_apps.lock().unwrap_or_else(PoisonError::into_inner).contains(&agent.id)
+            }
+        }
+    }
 }
 
-fn definition(tool: &crate::toolkit::Tool, services: &Services) -> Tool {
-    let schema = |schema: &Value| Arc::new(schema.as_object().cloned().unwrap_or_default());
-    let annotations = ToolAnnotations::new()
-        .read_only(tool.origin.class == Class::Read)
-        .destructive(tool.destructive)
-        .idempotent(tool.idempotent)
-        .open_world(tool.open_world);
-    Tool::new(tool.name, tool.describe(&services.thresholds), schema(&tool.input_schema))
-        .with_raw_output_schema(schema(&tool.output_schema))
-        .with_annotations(annotations)
+pub fn tool_result(result: Result<Value, Problem>) -> CallToolResult {
+    match result {
+        Ok(result) => CallToolResult::structured(result),
+        // Clients hide an error whose structured content does not fit the output schema.
+        Err(problem) => CallToolResult::error(vec![ContentBlock::text(problem.for_agent())]),
+    }
 }
 
 impl ServerHandler for Handler {
     fn get_info(&self) -> ServerConfig {
-        ServerConfig::new(
-            ServerCapabilities::builder()
-                .enable_prompts()
-                .enable_resources()
-                .enable_tools()
-                .build(),
-        )
-        .with_server_info(Implementation::new("pretix-mcp", env!("CARGO_PKG_VERSION")))
-        .with_instructions(guides::INSTRUCTIONS)
+        let capabilities = ServerCapabilities::builder()
+            .enable_extensions_with([(apps::EXTENSION.to_owned(), Default::default())].into())
+            .enable_prompts()
+            .enable_resources()
+            .enable_tasks()
+            .enable_tools();
+        ServerConfig::new(capabilities.build())
+            .with_server_info(Implementation::new("pretix-mcp", env!("CARGO_PKG_VERSION")))
+            .with_instructions(guides::INSTRUCTIONS)
+    }
+
+    async fn initialize(
+        &self,
+        request: InitializeRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<InitializeResult, ErrorData> {
+        let agent = self.caller(&context)?.agent.id;
+        let mut showing = self.showing_apps.lock().unwrap_or_else(PoisonError::into_inner);
+        if apps::are_declared(&request.capabilities) {
+            showing.insert(agent);
+        } else {
+            showing.remove(&agent);
+        }
+        context.peer.set_peer_info(request.clone());
+        self.negotiate_initialize(&request)
     }
 
     async fn list_tools(
@@ -91,8 +121,8 @@ impl ServerHandler for Handler {
         context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
         let Caller { agent, list, .. } = self.caller(&context)?;
-        let listed = tools::listed(list, &self.services.actions.policy, &agent.limits);
-        let listed = listed.filter_map(|tool| self.definitions.get(tool.name).cloned()).collect();
+        let shows_apps = self.shows_apps(&agent, &context);
+        let listed = self.definitions.list(&self.services, list, &agent.limits, shows_apps);
         Ok(ListToolsResult::with_all_items(listed)
             .with_ttl_ms(LIST_TTL_MS)
             .with_cache_scope(CacheScope::Private))
@@ -120,9 +150,11 @@ impl ServerHandler for Handler {
     async fn list_resources(
         &self,
         _: Option<PaginatedRequestParams>,
-        _: RequestContext<RoleServer>,
+        context: RequestContext<RoleServer>,
     ) -> Result<ListResourcesResult, ErrorData> {
-        Ok(ListResourcesResult::with_all_items(guides::resources())
+        let mut all = guides::resources();
+        all.extend(self.shows_apps(&self.caller(&context)?.agent, &context).then(apps::resource));
+        Ok(ListResourcesResult::with_all_items(all)
             .with_ttl_ms(LIST_TTL_MS)
             .with_cache_scope(CacheScope::Private))
     }
@@ -132,7 +164,8 @@ impl ServerHandler for Handler {
         request: ReadResourceRequestParams,
         _: RequestContext<RoleServer>,
     ) -> Result<ReadResourceResponse, ErrorData> {
-        let read = guides::resource(&request.uri)?
+        let read = apps::read(&request.uri)
+            .map_or_else(|| guides::resource(&request.uri), Ok)?
             .with_ttl_ms(LIST_TTL_MS)
             .with_cache_scope(CacheScope::Private);
         Ok(ReadResourceResponse::Complete(read))
@@ -145,12 +178,42 @@ impl ServerHandler for Handler {
     ) -> Result<CallToolResponse, ErrorData> {
         let arguments = Value::Object(request.arguments.unwrap_or_default());
         let Caller { agent, span, .. } = self.caller(&context)?;
-        let called = tools::call(Arc::clone(&self.services), agent, &request.name, arguments)
-            .instrument(span);
-        Ok(CallToolResponse::Complete(match called.await {
-            Ok(result) => CallToolResult::structured(result),
-            // Clients hide an error whose structured content does not fit the output schema.
-            Err(problem) => CallToolResult::error(vec![ContentBlock::text(problem.for_agent())]),
-        }))
+        let waiter = self.waiter(&context)?;
+        let answer = async {
+            let (tool, arguments) = tools::resolve(&request.name, arguments)?;
+            let writes = tool.origin.class != Class::Read;
+            if let Some(state) = request.request_state.as_ref().filter(|_| writes) {
+                return waiter.resume(state, request.input_responses.as_ref()).await;
+            }
+            let services = Arc::clone(&self.services);
+            let result = call(services, agent, tool, arguments, context.ct.clone()).await?;
+            let waiting = if writes { waiter.take_over(&result).await } else { None };
+            Ok(waiting.unwrap_or_else(|| tool_result(Ok(result)).into()))
+        };
+        Ok(answer.instrument(span).await.unwrap_or_else(|problem| tool_result(Err(problem)).into()))
+    }
+
+    async fn get_task(
+        &self,
+        request: GetTaskParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<GetTaskResult, ErrorData> {
+        self.waiter(&context)?.poll(&request.task_id).await.map(GetTaskResult::new)
+    }
+
+    async fn update_task(
+        &self,
+        request: UpdateTaskParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<(), ErrorData> {
+        self.waiter(&context)?.take_answers(&request.task_id, &request.input_responses).await
+    }
+
+    async fn cancel_task(
+        &self,
+        request: CancelTaskParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<(), ErrorData> {
+        self.waiter(&context)?.cancel(&request.task_id).await
     }
 }

@@ -48,6 +48,7 @@ pub async fn admit(request: Request) -> Result<(Request, usize), Refusal> {
             ),
         })?;
     check_shape(&bytes).map_err(|cause| (StatusCode::BAD_REQUEST, cause))?;
+    let bytes = super::loose::mend(&bytes).map_or(bytes, Bytes::from);
     let size = bytes.len();
     Ok((Request::from_parts(parts, bytes.into()), size))
 }

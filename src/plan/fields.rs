@@ -184,6 +184,7 @@ impl<'a> Fields<'a> {
                 already_so(title)
             } else {
                 Problem::invalid("Nothing to change: give at least one field.")
+                    .next("Give a new value, or name a field in `clear` to empty it.")
             });
         }
         let keys = body.keys().map(String::as_str);

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow};
 use serde::Deserialize;
 use toml::Spanned;
 
-use crate::config::read_text;
+use crate::config::{HttpConfig, read_text};
 use crate::domain::{Amount, Currency, EventSlug, Money};
 use crate::plan::Effect;
 
@@ -109,6 +109,23 @@ impl PolicyFile {
         let Some(path) = path else { return Ok(Self::default()) };
         let file = read_text(path).and_then(|text| Self::parse(&text, check_tool));
         file.with_context(|| format!("POLICY_FILE: {}", path.display()))
+    }
+
+    /// The first that asks for a passkey.
+    pub fn passkey_rule(&self) -> Option<&Rule> {
+        self.rules.iter().find(|rule| rule.passkey)
+    }
+
+    /// Refuses a rule under which nobody could approve.
+    pub fn require_usable(&self, http: &HttpConfig) -> Result<()> {
+        let Some(rule) = self.passkey_rule().filter(|_| http.passkey_origin().is_none()) else {
+            return Ok(());
+        };
+        Err(anyhow!(
+            "the rule \"{}\" asks for a passkey, which browsers offer only if PUBLIC_URL is https \
+             with a host name, or localhost",
+            rule.name
+        ))
     }
 
     /// The names in rules and budgets that fit none of `known`.

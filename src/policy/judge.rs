@@ -90,7 +90,7 @@ impl Case<'_> {
     }
 
     pub fn needs_passkey(&self) -> bool {
-        self.rules().any(|rule| rule.passkey)
+        self.matches.values().any(|matches| matches.needs_passkey)
     }
 
     /// Why a person must approve this part, meters aside.
@@ -103,7 +103,9 @@ impl Case<'_> {
         let Some(Origin { tool, class, .. }) = taken.origin(part) else {
             return Some(say!(no_risk_class));
         };
-        if let Some(Matches { rules, defaults_apply }) = self.matches.get(&Kind::of(part, taken)) {
+        if let Some(Matches { rules, defaults_apply, .. }) =
+            self.matches.get(&Kind::of(part, taken))
+        {
             let asking = |ruling| rules.iter().find(|rule| rule.then == ruling);
             if let Some(rule) = asking(Ruling::AskTwo).or(asking(Ruling::Ask)) {
                 return Some(match rule.then {

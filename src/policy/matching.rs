@@ -75,6 +75,8 @@ pub(super) struct Matches<'a> {
     pub rules: Vec<&'a Rule>,
     /// By one way of looking at it, no rule decides.
     pub defaults_apply: bool,
+    /// Also by a rule that an earlier one comes before, so that larger amounts do not lose it.
+    pub needs_passkey: bool,
 }
 
 type Sums<'a> = BTreeMap<(Flow, &'a Currency), Sum>;
@@ -131,7 +133,8 @@ fn add<'a>(sums: &mut Sums<'a>, key: (Flow, &'a Currency), amount: Sum) {
 
 impl<'a> Matcher<'a> {
     fn matches(&self, kind: &Kind) -> Matches<'a> {
-        let mut matches = Matches { rules: Vec::new(), defaults_apply: false };
+        let mut matches =
+            Matches { rules: Vec::new(), defaults_apply: false, needs_passkey: false };
         for (whole_action, is_narrow) in
             [(false, false), (true, false), (false, true), (true, true)]
         {
@@ -148,6 +151,7 @@ impl<'a> Matcher<'a> {
                     .iter()
                     .take_while(|rule| exception.is_none_or(|it| !std::ptr::eq(*it, **rule)))
             };
+            matches.needs_passkey |= before_exception().any(|rule| rule.passkey);
             for effect in &kind.effects {
                 let own = before_exception()
                     .find(|rule| rule.only_tightens() && rule.effects.contains(effect));

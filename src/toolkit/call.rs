@@ -5,15 +5,16 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 use tokio::time::{Instant, timeout_at};
+use tokio_util::sync::CancellationToken;
 use tracing::Instrument;
 
 use super::context::{Context, Services};
 use super::options::{Paging, WriteOptions};
 use super::reads::Read;
-use super::tool::{Handler, Tool};
+use super::tool::{Handler, IGNORED, Tool};
 use super::write_result::WriteResult;
 use super::{input, schema};
-use crate::actions::Call;
+use crate::actions::{Call, IfResent};
 use crate::audit::{Entry, Kind};
 use crate::auth::Agent;
 use crate::clock;
@@ -27,15 +28,17 @@ const READ_TIME: Duration = Duration::from_secs(44);
 /// For calls that keep deadlines of their own. Clients give up at 60 s.
 const LAST_RESORT: Duration = Duration::from_secs(55);
 
+/// `hung_up` is cancelled once the client no longer waits for the answer.
 pub async fn call(
     services: Arc<Services>,
     agent: Agent,
     tool: &'static Tool,
     arguments: Value,
+    hung_up: CancellationToken,
 ) -> Result<Value> {
     let (started, caller) = (Instant::now(), agent.name.clone());
     let event = event_in(&arguments);
-    let result = call_in_time(tool, Arc::clone(&services), agent, arguments).await;
+    let result = call_in_time(tool, Arc::clone(&services), agent, arguments, hung_up).await;
     if reads_the_shop(tool) {
         let read = Read { at: clock::now(), tool: tool.name, event, is_answered: result.is_ok() };
         services.recent_reads.add(&caller, read);
@@ -63,12 +66,13 @@ async fn call_in_time(
     services: Arc<Services>,
     agent: Agent,
     arguments: Value,
+    hung_up: CancellationToken,
 ) -> Result<Value> {
     // In a task of its own, so that a client that hangs up cannot cut a write short.
     let mut task = tokio::spawn(
         async move {
             let event = event_in(&arguments);
-            let result = run(tool, Arc::clone(&services), agent.clone(), arguments).await;
+            let result = run(tool, Arc::clone(&services), agent.clone(), arguments, hung_up).await;
             if let Err(problem) = &result
                 && problem.code == Code::NotAllowed
             {
@@ -103,9 +107,14 @@ async fn run(
     tool: &'static Tool,
     services: Arc<Services>,
     agent: Agent,
-    arguments: Value,
+    mut arguments: Value,
+    hung_up: CancellationToken,
 ) -> Result<Value> {
     services.actions.policy.permits(&tool.origin, &agent.limits)?;
+    let ignored = match tool.origin.class {
+        Class::Read => input::take_strangers(&tool.input_schema, &mut arguments),
+        _ => Vec::new(),
+    };
     let mut arguments = tool.read_arguments(arguments)?;
     let options: WriteOptions = input::parse(&arguments)?;
     let cx = Context {
@@ -119,12 +128,16 @@ async fn run(
         planning_reader: None,
     };
     if let Handler::Answer(answer) = &tool.handler {
-        return answer(cx, arguments).await;
+        let mut answer = answer(cx, arguments).await?;
+        if let Some(fields) = answer.as_object_mut().filter(|_| !ignored.is_empty()) {
+            fields.insert(IGNORED.to_owned(), ignored.into());
+        }
+        return Ok(answer);
     }
     if let Some(arguments) = arguments.as_object_mut() {
         arguments.retain(|name, _| !matches!(name.as_str(), "dry_run" | "reason" | "request_id"));
     }
-    Ok(serde_json::to_value(write(tool, cx, arguments, options).await?)?)
+    Ok(serde_json::to_value(write(tool, cx, arguments, options, hung_up).await?)?)
 }
 
 async fn write(
@@ -132,18 +145,23 @@ async fn write(
     cx: Context,
     arguments: Value,
     options: WriteOptions,
+    hung_up: CancellationToken,
 ) -> Result<WriteResult> {
     (tool.measure)(&arguments).require_within_limits()?;
     let actions = &cx.services.actions;
-    let given = |text: Option<String>| text.filter(|text| !text.trim().is_empty());
     let call = Call {
         agent: cx.agent.clone(),
         tool: tool.name,
         event: arguments["event"].as_str().unwrap_or_default().trim().to_owned(),
         arguments: Some(arguments.clone()),
         digest: token::digest_json(&json!([tool.name, arguments])),
-        reason: given(options.reason),
-        request_id: given(options.request_id),
+        reason: options.reason,
+        if_resent: match options.request_id {
+            Some(_) => IfResent::RunsAgain,
+            None if tool.idempotent => IfResent::IsPlannedFirst,
+            None => IfResent::GetsFirstAction,
+        },
+        request_id: options.request_id,
     };
     let reader = cx.reader().remembering();
     let planner = Context { planning_reader: Some(reader.clone()), ..cx.clone() };
@@ -155,7 +173,12 @@ async fn write(
     }
     let id = actions.submit(call, planning, cx.deadline).await?;
     let action = actions.store.wait(&id, cx.deadline, |state| !state.is_at_work()).await?;
-    WriteResult::of(&cx, &action).await
+    let result = WriteResult::of(&cx, &action).await;
+    if !hung_up.is_cancelled() {
+        // On a full disk, the answer is still worth giving.
+        let _ = actions.store.mark_answered(&id).await;
+    }
+    result
 }
 
 /// `arguments` must have been coerced.

@@ -6,7 +6,7 @@ pub mod input;
 pub mod listing;
 pub mod options;
 pub mod reads;
-mod schema;
+pub mod schema;
 pub mod search;
 mod tool;
 mod unrecorded;

@@ -5,6 +5,10 @@ use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde_json::{Map, Value, json};
 
+/// The one property that is listed for a free-form object. Some model APIs allow no keys but the
+/// listed ones, and then the whole object comes as JSON text in this.
+pub const AS_JSON: &str = "json";
+
 pub fn of<T: JsonSchema>() -> Value {
     let settings =
         SchemaSettings::draft2020_12().with(|settings| settings.inline_subschemas = true);
@@ -15,11 +19,32 @@ pub fn of<T: JsonSchema>() -> Value {
 pub fn translations(fields: &[&str]) -> Value {
     let texts: Map<_, _> =
         fields.iter().map(|f| ((*f).to_owned(), json!({"type": "string"}))).collect();
+    let example = Vec::from_iter(fields.iter().map(|field| format!("\"{field}\": …"))).join(", ");
     json!({
         "type": "object",
-        "description": "Texts by language code.",
+        "description": format!("Texts by language: {{\"de\": {{{example}}}}}."),
         "additionalProperties": {"type": "object", "properties": texts},
     })
+}
+
+/// An input schema as clients get it. Whatever fits `schema` also fits this.
+pub fn for_clients(schema: &Value) -> Value {
+    let mut listed = schema.clone();
+    match (schema["properties"].as_object(), schema.get("items")) {
+        (Some(known), _) => {
+            let each = known.iter().map(|(name, inner)| (name.clone(), for_clients(inner)));
+            listed["properties"] = each.collect();
+        }
+        (_, Some(item)) => listed["items"] = for_clients(item),
+        _ if schema["type"] == "object" => {
+            listed.as_object_mut().map(|listed| listed.shift_remove("additionalProperties"));
+            let packed =
+                json!({"type": "string", "description": "Or the whole object as JSON text."});
+            listed["properties"] = json!({AS_JSON: packed});
+        }
+        _ => {}
+    }
+    listed
 }
 
 /// Absent and null mean the same, and the schemas allow only the first.

@@ -15,10 +15,13 @@ use super::options::{Paging, WriteOptions};
 use super::write_result::WriteResult;
 use super::{input, schema};
 use crate::config::Thresholds;
-use crate::domain::{Class, Origin, Result, Toolset};
+use crate::domain::{Class, Origin, Problem, Result, Toolset};
 use crate::plan::{Plan, Size};
 
 type Run<T> = Arc<dyn Fn(Context, Value) -> BoxFuture<'static, Result<T>> + Send + Sync>;
+
+/// In the result of a read: the arguments that it does not know.
+pub(super) const IGNORED: &str = "ignored_arguments";
 
 static WRITE_RESULT: LazyLock<Arc<Value>> = LazyLock::new(|| schema::of::<WriteResult>().into());
 
@@ -43,6 +46,8 @@ pub struct Tool {
     pub needs_all_events: bool,
     pub(super) handler: Handler,
     rearrange: fn(&mut Value),
+    /// The arguments whose empty value means something.
+    meant_empty: &'static [&'static str],
     /// At least how large the plan for these arguments is. It reads nothing and builds nothing.
     pub measure: fn(&Value) -> Size,
 }
@@ -58,7 +63,7 @@ impl Tool {
         F: Future<Output = Result<O>> + Send + 'static,
     {
         let handler = erase(run, |output, _| Ok(serde_json::to_value(output)?));
-        Self::new(name, Class::Read, schema::of::<A>(), schema::of::<O>(), Handler::Answer(handler))
+        Self::new(name, Class::Read, schema::of::<A>(), answer::<O>(), Handler::Answer(handler))
     }
 
     /// A read that takes `limit` and `cursor`.
@@ -69,7 +74,7 @@ impl Tool {
         F: Future<Output = Result<Rows<O>>> + Send + 'static,
     {
         let handler = Handler::Answer(erase(run, |rows, cx| rows.into_listing(cx.window)));
-        Self::new(name, Class::Read, schema::of::<A>(), schema::of::<Listing<O>>(), handler)
+        Self::new(name, Class::Read, schema::of::<A>(), answer::<Listing<O>>(), handler)
             .also_taking(schema::of::<Paging>())
     }
 
@@ -84,7 +89,7 @@ impl Tool {
         let handler = erase(run, |(head, rows), cx| {
             Ok(serde_json::to_value(Headed { head, list: rows.into_listing(cx.window)? })?)
         });
-        let output = schema::of::<Headed<H, Listing<O>>>();
+        let output = answer::<Headed<H, Listing<O>>>();
         Self::new(name, Class::Read, schema::of::<A>(), output, Handler::Answer(handler))
             .also_taking(schema::of::<Paging>())
     }
@@ -159,9 +164,22 @@ impl Tool {
 
     /// Takes `clear` with these fields.
     pub fn clearing(self, fields: &[&str]) -> Self {
-        let items = json!({"type": "string", "enum": fields});
+        let earlier = self.input_schema["properties"]["clear"]["items"]["enum"].as_array();
+        let all =
+            earlier.into_iter().flatten().filter_map(Value::as_str).chain(fields.iter().copied());
+        let items = json!({"type": "string", "enum": Vec::from_iter(all)});
         let clear = json!({"type": "array", "description": "Fields to empty.", "items": items});
         self.also_taking(json!({"properties": {"clear": clear}}))
+    }
+
+    /// For arguments that `""` or `[]` empties. Among placeholders, only `clear` does.
+    pub fn emptying(self, names: &'static [&'static str]) -> Self {
+        self.clearing(names).minding_empty(names)
+    }
+
+    /// For arguments that mean something else when empty than when left out.
+    pub fn minding_empty(self, meant_empty: &'static [&'static str]) -> Self {
+        Self { meant_empty, ..self }
     }
 
     /// For arguments that callers are known to put in the wrong place.
@@ -175,9 +193,39 @@ impl Tool {
     }
 
     pub fn read_arguments(&self, mut arguments: Value) -> Result<Value> {
+        let schema = &self.input_schema;
+        input::drop_bookkeeping(schema, &mut arguments);
+        let zero_counts = self.origin.class != Class::Read;
+        let meant = input::Meant { names: self.meant_empty, zero_counts };
+        input::drop_placeholders(schema, &mut arguments, meant);
         (self.rearrange)(&mut arguments);
         input::refuse_masked(&arguments)?;
-        input::coerce(&self.input_schema, arguments)
+        self.empty_those_in_clear(input::coerce(schema, arguments)?)
+    }
+
+    /// The planner takes an empty value for these.
+    fn empty_those_in_clear(&self, mut arguments: Value) -> Result<Value> {
+        for name in self.meant_empty {
+            let clear = arguments["clear"].as_array();
+            if !clear.is_some_and(|clear| clear.iter().any(|field| field == name)) {
+                continue;
+            }
+            let (mut schema, mut value) = (&self.input_schema, &mut arguments);
+            for key in name.split('.') {
+                (schema, value) = (&schema["properties"][key], &mut value[key]);
+            }
+            let empty = if schema["type"] == "array" { json!([]) } else { json!("") };
+            if !value.is_null() && *value != empty {
+                return Err(Problem::invalid("is both given and in `clear`.").at(name));
+            }
+            *value = empty;
+        }
+        Ok(arguments)
+    }
+
+    /// The input schema as clients get it.
+    pub fn listed_schema(&self) -> Value {
+        schema::for_clients(&self.input_schema)
     }
 
     pub fn in_toolset(mut self, toolset: Toolset) -> Self {
@@ -209,6 +257,7 @@ impl Tool {
             needs_all_events: false,
             handler,
             rearrange: |_| {},
+            meant_empty: &[],
             measure: |_| Size::ONE_CHANGE,
         }
     }
@@ -219,6 +268,13 @@ impl Tool {
         }
         self
     }
+}
+
+/// The output schema of a read.
+fn answer<O: JsonSchema>() -> Value {
+    let mut schema = schema::of::<O>();
+    schema["properties"][IGNORED] = json!({"type": "array", "items": {"type": "string"}});
+    schema
 }
 
 fn erase<A, O, T, F>(run: fn(Context, A) -> F, finish: fn(O, &Context) -> Result<T>) -> Run<T>

@@ -2,6 +2,7 @@
 
 mod approvals;
 mod catalog;
+pub mod compact;
 mod customers;
 mod door;
 mod events;
@@ -17,19 +18,18 @@ mod vouchers;
 
 mod shared;
 
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
 use anyhow::bail;
 use serde_json::Value;
 
 pub use self::approvals::{
-    Editable, FollowUp, edit, editable_in, follow_up, orders_in, plan_again, zone_of_call,
+    Editable, FollowUp, OpenCall, edit, editable_in, follow_up, orders_in, plan_again, zone_of_call,
 };
-use crate::auth::Agent;
 use crate::config::AccessConfig;
 use crate::domain::{Class, Limits, Problem, Result, ToolList, Toolset, excerpt, nearest};
 use crate::policy::{Policy, PolicyFile};
-use crate::toolkit::{self, Services, Tool};
+use crate::toolkit::Tool;
 
 static REGISTRY: LazyLock<Vec<Tool>> = LazyLock::new(|| {
     let toolsets = [
@@ -78,17 +78,22 @@ pub fn listed(
     let is_chosen = !(access.ceiling.toolsets.is_empty()
         && access.tools.is_empty()
         && agent.toolsets.is_empty());
-    exposed(policy, agent)
-        .filter(move |tool| list == ToolList::All || is_chosen || tool.origin.toolset.is_standard())
+    exposed(policy, agent).filter(move |tool| match list {
+        ToolList::Standard => is_chosen || tool.origin.toolset.is_standard(),
+        ToolList::All => true,
+        ToolList::Compact => tool.origin.toolset == Toolset::Approvals,
+    })
 }
 
-pub async fn call(
-    services: Arc<Services>,
-    agent: Agent,
-    name: &str,
-    arguments: Value,
-) -> Result<Value> {
-    toolkit::call::call(services, agent, find(name)?, arguments).await
+/// The tool that a call is really for, with its arguments.
+pub fn resolve(name: &str, arguments: Value) -> Result<(&'static Tool, Value)> {
+    match compact::tools().iter().find(|tool| tool.name == name) {
+        Some(tool) => Ok((tool, arguments)),
+        None => match compact::Doorway::named(name) {
+            Some(doorway) => doorway.pass(arguments),
+            None => Ok((find(name)?, arguments)),
+        },
+    }
 }
 
 fn find(name: &str) -> Result<&'static Tool> {
@@ -132,5 +137,7 @@ fn check_ruled_tool(name: &str) -> Result<()> {
     }
 }
 
+#[cfg(test)]
+mod input_tests;
 #[cfg(test)]
 mod tests;

@@ -33,7 +33,7 @@ fn check_dialect(place: &str, node: &Value) {
 #[test]
 fn schemas_keep_to_what_every_client_accepts() {
     for tool in all() {
-        for schema in [&tool.input_schema, &*tool.output_schema] {
+        for schema in [&tool.listed_schema(), &*tool.output_schema] {
             assert_eq!(schema["type"], "object", "{}", tool.name);
             check_dialect(tool.name, schema);
         }
@@ -69,7 +69,7 @@ fn definitions_average_at_most_1200_bytes() {
     let size = |tool: &super::Tool| {
         tool.name.len()
             + tool.describe(&Default::default()).len()
-            + tool.input_schema.to_string().len()
+            + tool.listed_schema().to_string().len()
     };
     let average = all().iter().map(size).sum::<usize>() / all().len();
     assert!(average <= 1200, "{average}");

@@ -19,6 +19,7 @@ use crate::auth::{Agent, Role};
 use crate::clock::{self, DAY, Millis};
 use crate::domain::{Problem, say};
 use crate::mirror::Mirrored;
+use crate::toolkit::call::call;
 use crate::tools;
 use crate::velocity::alerts::{self, Alert};
 use crate::velocity::detector::{DAYS, History};
@@ -115,8 +116,9 @@ pub async fn disable(
     let arguments =
         json!({"event": alert.event, "voucher_id": subject.voucher(), "tag": subject.tag()});
     let asker = Agent::standing_in_for(&session.operator);
+    let (tool, arguments) = tools::resolve("disable_voucher", arguments)?;
     let outcome =
-        tools::call(Arc::clone(&site.services), asker, "disable_voucher", arguments).await?;
+        call(Arc::clone(&site.services), asker, tool, arguments, Default::default()).await?;
     let action = outcome["pending_action_id"].as_str().unwrap_or_default();
     Ok(Redirect::to(&format!("/actions/{action}")).into_response())
 }

@@ -122,7 +122,7 @@ pub async fn remove(
     Path(id): Path<i64>,
     Posted(session, _): Posted<NoFields, PasskeyOwner>,
 ) -> Page {
-    passkeys::remove(&site.store().audit, &session.operator, id).await?;
+    passkeys::remove(&site.store().audit, &session.operator, id, &session.secret).await?;
     Ok(Redirect::to("/passkeys").into_response())
 }
 

@@ -21,12 +21,16 @@ use crate::actions::Action;
 use crate::auth::sessions::{self, Proof};
 use crate::auth::{Operator, Role};
 use crate::domain::{say, token};
+use crate::policy::Policy;
 
 /// The least role that a handler asks for.
 pub trait Needs: Send {
     const ROLE: Role;
+
     /// Those that must be fresh, if they apply to the operator.
-    const PROOFS: &[Proof] = &[];
+    fn proofs(_: &Policy) -> &[Proof] {
+        &[]
+    }
 }
 
 pub struct Viewer;
@@ -51,12 +55,21 @@ impl Needs for Admin {
 
 impl Needs for PasskeyOwner {
     const ROLE: Role = Role::Viewer;
-    const PROOFS: &[Proof] = &[Proof::Passkey, Proof::NewSignIn];
+
+    fn proofs(_: &Policy) -> &[Proof] {
+        &[Proof::Passkey, Proof::NewSignIn]
+    }
 }
 
 impl Needs for PeopleAdmin {
     const ROLE: Role = Role::Admin;
-    const PROOFS: &[Proof] = &[Proof::Passkey];
+
+    fn proofs(policy: &Policy) -> &[Proof] {
+        match policy.file.passkey_rule() {
+            Some(_) => PasskeyOwner::proofs(policy),
+            None => &[Proof::Passkey],
+        }
+    }
 }
 
 pub struct Session<R = Viewer> {
@@ -110,10 +123,11 @@ impl<R: Needs> FromRequestParts<Site> for Session<R> {
             let cause = say!(needs_other_role, needed = R::ROLE, own = operator.role);
             return Err(Failure::forbidden(cause).into_response());
         }
-        if !R::PROOFS.is_empty()
+        let proofs = R::proofs(&site.services.actions.policy);
+        if !proofs.is_empty()
             && site.challenges.are_possible()
             && let Some(missing) = sessions::missing_proof(db, &secret).await.map_err(fail)?
-            && R::PROOFS.contains(&missing)
+            && proofs.contains(&missing)
         {
             return Err(detour("/passkeys/confirm", parts));
         }

@@ -41,7 +41,7 @@ impl TrialPage {
     }
 
     fn differing(&self) -> Vec<&Tried> {
-        self.tried().filter(|tried| tried.was != tried.would_be).collect()
+        self.tried().filter(|tried| tried.differs).collect()
     }
 
     fn name(ruling: &Ruling) -> Text {
@@ -72,7 +72,8 @@ pub struct Pasted {
 pub async fn run(State(site): State<Site>, Posted(session, form): Posted<Pasted, Admin>) -> Page {
     session.require_all_events()?;
     let actions = &site.services.actions;
-    let tried = match tools::policy_of_text(&actions.policy.access, &form.rules) {
+    let policy = tools::policy_of_text(&actions.policy.access, &form.rules);
+    let tried = match policy.and_then(|it| it.file.require_usable(&site.config.http).map(|()| it)) {
         Ok(policy) => actions.try_policy(&policy).await.map_err(Failure::from),
         Err(mistake) => Err(Failure {
             status: StatusCode::BAD_REQUEST,

@@ -8,3 +8,4 @@ mod words;
 
 pub(super) use self::index::{PAUSE, compact, reindex};
 pub(super) use self::query::Matches;
+pub use self::words::words;

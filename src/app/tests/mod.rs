@@ -21,6 +21,7 @@ use crate::auth::Agent;
 use crate::config::{Config, Source};
 use crate::domain::Result;
 use crate::toolkit::Tool;
+use crate::toolkit::call::call;
 use crate::{clock, tools};
 
 /// A server on which every change waits for approval.
@@ -51,7 +52,9 @@ impl Example {
     }
 
     async fn call(&self, tool: &str, arguments: Value) -> Result<Value> {
-        tools::call(Arc::clone(&self.app.services), Agent::stdio(), tool, arguments).await
+        let (services, (tool, arguments)) =
+            (Arc::clone(&self.app.services), tools::resolve(tool, arguments)?);
+        call(services, Agent::stdio(), tool, arguments, CancellationToken::new()).await
     }
 
     /// Makes the recorded call of that tool.

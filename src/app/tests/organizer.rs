@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::Example;
-use crate::actions::{Call, State};
+use crate::actions::{Call, IfResent, State};
 use crate::auth::Agent;
 use crate::domain::{Class, Code, Origin, PiiMode, Result, Toolset};
 use crate::plan::{Part, Plan, Scope, Step, foresee};
@@ -25,6 +25,7 @@ async fn propose(Example { app, .. }: &Example, agent: Agent) -> Result<String> 
         digest: String::new(),
         reason: None,
         request_id: None,
+        if_resent: IfResent::RunsAgain,
     };
     actions.submit(call, async { plan }, tokio::time::Instant::now() + crate::clock::HOUR).await
 }

@@ -15,7 +15,7 @@ fn assert_snapshot(folder: &str, name: &str, content: String) {
 #[test]
 fn each_tool_keeps_its_schema() {
     for tool in tools::all() {
-        assert_snapshot("schemas", tool.name, format!("{:#}", tool.input_schema));
+        assert_snapshot("schemas", tool.name, format!("{:#}", tool.listed_schema()));
     }
 }
 

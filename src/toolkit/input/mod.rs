@@ -1,10 +1,14 @@
 //! Arguments as models and people write them, brought into the shape of the tool's schema.
 
+mod placeholders;
 mod scalars;
+mod strays;
 
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
+pub use self::placeholders::{Meant, drop_placeholders};
+pub use self::strays::{drop_bookkeeping, take_strangers};
 use crate::domain::{MASK, Problem, Result, excerpt, nearest};
 
 /// Unless the schema says otherwise.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tokio::time::Instant;
 
-use crate::actions::{Actions, Call};
+use crate::actions::{Actions, Call, IfResent};
 use crate::auth::Agent;
 use crate::toolkit::call::WORK_TIME;
 use crate::toolkit::prelude::*;
@@ -35,6 +35,7 @@ pub async fn follow_up(
         arguments: None,
         reason: None,
         request_id: None,
+        if_resent: IfResent::RunsAgain,
     };
     let planner = Arc::clone(actions);
     let planning = async move {

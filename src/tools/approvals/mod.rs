@@ -4,6 +4,7 @@ mod combine;
 mod edit;
 mod execute;
 mod follow_up;
+mod open_call;
 mod replan;
 mod same_order;
 mod status;
@@ -11,6 +12,7 @@ mod undo;
 
 pub use self::edit::{Editable, edit, editable_in, orders_in, zone_of_call};
 pub use self::follow_up::{FollowUp, follow_up};
+pub use self::open_call::OpenCall;
 pub use self::replan::plan_again;
 use crate::toolkit::prelude::*;
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tokio::time::Instant;
 
-use crate::actions::{Action, Call, EditedCall};
+use crate::actions::{Action, Call, EditedCall, IfResent};
 use crate::auth::{Agent, asker};
 use crate::toolkit::call::{self, WORK_TIME};
 use crate::toolkit::options::Window;
@@ -67,6 +67,7 @@ pub async fn plan_again(services: &Arc<Services>, action: &Action) -> Result<Str
         arguments: Some(stored.arguments.clone()),
         reason: action.agent_reason.clone(),
         request_id: None,
+        if_resent: IfResent::RunsAgain,
     };
     let (planning, id) =
         (plan(Arc::clone(services), agent, tool, stored.clone()), action.id.clone());

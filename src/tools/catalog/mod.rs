@@ -42,8 +42,12 @@ pub fn tools() -> Vec<Tool> {
         Tool::write("set_product_addons", Guarded, addons::set).idempotent(),
         Tool::list("list_quotas", quotas::list),
         Tool::list("get_availability", quotas::availability),
-        Tool::write("create_quota", Guarded, quotas::create).additive(),
-        Tool::write("update_quota", Guarded, quotas::update).idempotent(),
+        Tool::write("create_quota", Guarded, quotas::create)
+            .additive()
+            .minding_empty(&["variations"]),
+        Tool::write("update_quota", Guarded, quotas::update)
+            .idempotent()
+            .emptying(&["items", "variations"]),
         Tool::write("delete_quota", HighRisk, quotas::delete).idempotent(),
         Tool::list("list_categories", categories::list),
         Tool::write("create_category", Guarded, categories::create).additive().translating(TEXTS),
@@ -54,18 +58,21 @@ pub fn tools() -> Vec<Tool> {
         Tool::write("delete_category", HighRisk, categories::delete).idempotent(),
         Tool::list("list_questions", questions::list),
         Tool::write("create_question", Guarded, questions::create)
+            .minding_empty(&["items"])
             .additive()
             .translating(QUESTION_TEXTS),
         Tool::write("update_question", Guarded, questions::update)
             .idempotent()
             .translating(QUESTION_TEXTS)
-            .clearing(&["help_text"]),
+            .clearing(&["help_text"])
+            .emptying(&["items", "options"]),
         Tool::write("delete_question", HighRisk, questions::delete).idempotent(),
         Tool::list("list_discounts", discounts::list),
         Tool::write("create_discount", Guarded, discounts::create).additive(),
         Tool::write("update_discount", Guarded, discounts::update)
             .idempotent()
-            .clearing(&["available_from", "available_until"]),
+            .clearing(&["available_from", "available_until"])
+            .emptying(&["items"]),
         Tool::write("delete_discount", HighRisk, discounts::delete).idempotent(),
     ]
 }

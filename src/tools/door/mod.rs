@@ -15,7 +15,8 @@ pub fn tools() -> Vec<Tool> {
         Tool::write("create_checkin_list", Guarded, lists::create).additive(),
         Tool::write("update_checkin_list", Guarded, lists::update)
             .idempotent()
-            .clearing(&["subevent"]),
+            .clearing(&["subevent"])
+            .emptying(&["limit_products"]),
         Tool::write("delete_checkin_list", HighRisk, lists::delete).idempotent(),
         Tool::list("list_checkins", attendance::list_checkins),
         Tool::read("get_checkin_status", attendance::status),

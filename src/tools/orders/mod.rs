@@ -33,11 +33,23 @@ pub fn tools() -> Vec<Tool> {
             .open_world()
             .rearranging(create::sort_arguments)
             .measured_by(create::measure),
-        Tool::write("update_order", Guarded, contact::update).open_world().clearing(&["phone"]),
+        Tool::write("update_order", Guarded, contact::update)
+            .open_world()
+            .clearing(&["phone"])
+            .emptying(&[
+                "invoice_address.name",
+                "invoice_address.company",
+                "invoice_address.street",
+                "invoice_address.zipcode",
+                "invoice_address.city",
+                "invoice_address.vat_id",
+                "invoice_address.internal_reference",
+            ]),
         Tool::write("change_order", Guarded, change::change).open_world(),
         Tool::write("edit_attendee", Guarded, attendee::edit)
             .idempotent()
-            .clearing(&["attendee_email"]),
+            .clearing(&["attendee_email"])
+            .minding_empty(&["answers.answer"]),
         Tool::write("add_order_comment", Write, contact::add_comment).additive(),
         Tool::write("resend_order_email", Write, contact::resend).additive().open_world(),
         Tool::write("extend_payment_deadline", Guarded, status::extend).idempotent(),
