@@ -1,6 +1,7 @@
 """Guest lists as people keep them."""
 
 import pytest
+from django_scopes import scopes_disabled
 
 from rig.shop import Event
 
@@ -71,6 +72,74 @@ def test_a_doubtful_row_is_named_and_nothing_is_created(app, shop, rows, cause):
     text = f"Name;Mail;Anzahl;Produkt;Termin\nAda;;1;;2.6.2031 15:00\n{rows}"
     assert cause in app.refused("invalid_argument", "create_order", event="series", guest_list=text)
     assert app.proxy.writes == []
+
+
+def tickets_of(event, result):
+    orders = [event.order(created["code"]) for created in result["created"]["results"]]
+    return [[ticket["attendee_name"] for ticket in order["positions"]] for order in orders]
+
+
+def test_exports_of_other_systems_give_tickets_to_those_who_come(app, draft):
+    exports = [
+        "name,email,approval_status\n"
+        "Bo Berg,bo@example.org,declined\nCy Dahl,cy@example.org,waitlist\n"
+        "Ida Probe +1,ida@example.org,approved",
+        "Ticket First Name,Ticket Last Name,Ticket Email,Ticket quantity,Attendee Status\n"
+        "Bo,Berg,bo@example.org,1,Not Attending\nCy,Dahl,cy@example.org,1,Refunded\n"
+        "Ida,Probe,ida@example.org,2,Attending",
+        "name;lastname;Zusage\nBo;Berg;nein\nCy;Dahl;Absage\nIda;Probe mit Begleitung;ja",
+    ]
+    for text in exports:
+        result = app.at_once("create_order", event="draft", guest_list=text)
+        assert tickets_of(draft, result) == [["Ida Probe"] * 2], text
+        assert "2 people are left out" in result["preview"] and "(rows 2, 3)" in result["preview"]
+        assert "not used" not in result["preview"]
+
+
+def test_what_would_give_the_wrong_tickets_is_refused_by_name(app, draft):
+    for text, cause in [
+        ("name,approval_status\nIda,pending_approval", 'row 2: "approval_status" says "pending'),
+        ("name,email,guests\nIda,ida@example.org,2", 'row 1: "guests" may count tickets'),
+        ("Name;Guests\nIda;2", 'row 1: "Guests" may count tickets'),
+        ("Name\nAda\nIda & Tom", "row 3: may stand for several people"),
+        ("Name\nAda\nZoÃ«", "row 3: name: has garbled letters"),
+    ]:
+        error = app.refused("invalid_argument", "create_order", event="draft", guest_list=text)
+        assert cause in error
+    assert app.proxy.writes == []
+
+
+def test_names_reach_pretix_in_every_scheme_as_the_preview_shows_them(unstarted, organizer, draft):
+    from pretix.base import models
+    from pretix.base.settings import PERSON_NAME_SCHEMES
+
+    unstarted.settings["PII_MODE"] = "full"
+    unstarted.start()
+    with scopes_disabled():
+        event = models.Event.objects.get(organizer__slug=organizer.slug, slug="draft")
+    for scheme, rules in PERSON_NAME_SCHEMES.items():
+        # pretix's API cannot set it.
+        event.settings.name_scheme = scheme
+        result = unstarted.at_once(
+            "create_order", event="draft", guest_list="First name,Last name\nIda,von Probe"
+        )
+        order = draft.order(result["created"]["results"][0]["code"])
+        address, [ticket] = order["invoice_address"], order["positions"]
+        parts = {"_legacy": "Ida von Probe"}
+        if "family_name" in [field[0] for field in rules["fields"]]:
+            parts = {"_scheme": scheme, "given_name": "Ida", "family_name": "von Probe"}
+        assert address["name_parts"] == ticket["attendee_name_parts"] == parts
+        assert f": {ticket['attendee_name']}\n" in result["preview"], scheme
+        assert "differences" not in result
+
+
+def test_a_date_may_have_its_month_in_words(app, shop):
+    series = Event(shop, "series", has_subevents=True, live=False)
+    june, october = (series.add_date(f"2031-{month}-01T18:00Z") for month in ("06", "10"))
+    text = "Name;Date\nAda;1 Jun 2031\nBo;1. Oktober 2031\nCy;June 1, 2031 8 pm\nDi;01-Oct-2031"
+    created = app.at_once("create_order", event="series", guest_list=text)["created"]["results"]
+    dates = [series.order(order["code"])["positions"][0]["subevent"] for order in created]
+    assert dates == [june, october, june, october]
 
 
 def test_a_list_that_does_not_fit_the_quota_is_refused_whole(app, draft):

@@ -117,6 +117,10 @@ mail_link_again = Den Link zur Bestellung { $code } noch einmal senden.
 
 create_order_number = Bestellung { $number } anlegen
 create_order_of_row = Bestellung aus Zeile { $line } anlegen
+rows_not_coming = { $count ->
+    [one] { $count } Person wird ausgelassen, weil sie laut Status nicht kommt (Zeile { $rows }).
+   *[other] { $count } Personen werden ausgelassen, weil sie laut Status nicht kommen (Zeilen { $rows }).
+}
 columns_not_used = Diese Spalten werden nicht verwendet: { $columns }.
 count_free_ticket = { $count ->
     [one] { $count } Freikarte

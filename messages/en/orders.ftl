@@ -117,6 +117,10 @@ mail_link_again = Mail the link to order { $code } again.
 
 create_order_number = Create order { $number }
 create_order_of_row = Create row { $line }
+rows_not_coming = { $count ->
+    [one] { $count } person is left out, because their status says that they do not come (row { $rows }).
+   *[other] { $count } people are left out, because their status says that they do not come (rows { $rows }).
+}
 columns_not_used = These columns are not used: { $columns }.
 count_free_ticket = { $count ->
     [one] { $count } free ticket

@@ -2,10 +2,11 @@
 
 use std::collections::HashSet;
 
+use serde::Deserialize;
 use serde_json::Value;
 
 use super::{Action, Progress};
-use crate::domain::{EventSlug, Result};
+use crate::domain::{EventSlug, NameParts, Result};
 use crate::plan::Plan;
 use crate::pretix::{Path, Reader};
 
@@ -16,8 +17,10 @@ pub(super) struct Guest([String; 2]);
 impl Guest {
     /// `None` for an order that has neither, and so could be anyone's.
     pub fn of(order: &Value) -> Option<Self> {
-        let known = [&order["email"], &order["invoice_address"]["name"]]
-            .map(|text| text.as_str().unwrap_or_default().trim().to_lowercase());
+        let address = &order["invoice_address"];
+        let joined = NameParts::deserialize(&address["name_parts"]).ok().map(|parts| parts.whole());
+        let known = [order["email"].as_str(), address["name"].as_str().or(joined.as_deref())]
+            .map(|text| text.unwrap_or_default().trim().to_lowercase());
         known.iter().any(|text| !text.is_empty()).then_some(Self(known))
     }
 }
@@ -61,6 +64,9 @@ mod tests {
         assert!(guest(json!("Ada@example.org"), "Ada") == guest(json!("ada@example.org"), " ada"));
         assert!(guest(json!("ada@example.org"), "Ada") != guest(Value::Null, "Ada"));
         assert!(guest(Value::Null, "Ada").is_some());
+        let parts = NameParts::new("family_comma_given", "Ada", "Lee");
+        let sent = Guest::of(&json!({"invoice_address": {"name_parts": parts}}));
+        assert!(sent == guest(Value::Null, "Lee, Ada"));
         assert!(guest(Value::Null, " ").is_none());
     }
 }

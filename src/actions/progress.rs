@@ -317,7 +317,6 @@ impl Progress {
         verb: Verb,
         export_link: impl Fn(u32) -> (String, String),
     ) -> Option<Value> {
-        const MOST_RESULTS: usize = 1000;
         let with_verb =
             |step: &Step| step.report.as_ref().is_some_and(|report| report.verb == verb);
         let steps: Vec<_> = self.steps(plan).filter(|(step, _)| with_verb(step)).collect();
@@ -336,10 +335,7 @@ impl Progress {
         match &objects[..] {
             [] => None,
             [one] if !is_list => Some(one.clone()),
-            _ => {
-                let shown = objects.get(..MOST_RESULTS).unwrap_or(&objects);
-                Some(json!({"count": objects.len(), "results": shown}))
-            }
+            _ => Some(json!({"count": objects.len(), "results": objects})),
         }
     }
 }

@@ -41,6 +41,7 @@ use self::landmarks::Landmarks;
 use self::letter::Letter;
 pub use self::message::{Caution, Counted, Message, show_tally, tally};
 pub use self::part::{Part, Row, Table, describe_change};
+pub use self::preview::PREVIEW_BYTES;
 pub use self::read_back::ExpectedOrder;
 pub use self::scope::{EventRef, Scope};
 pub use self::size::{MOST_PARTS, Size};

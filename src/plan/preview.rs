@@ -5,27 +5,48 @@ use super::{Part, Plan, Row, Table, Totals};
 use crate::domain::{PiiMode, Text, visible};
 
 /// Clients cut long results; the approval page always shows everything.
-const MOST_BYTES: usize = 20_000;
+pub const PREVIEW_BYTES: usize = 20_000;
+
+/// Some lines of a preview.
+pub struct Excerpt {
+    text: String,
+    /// The number of the first line after it, from 1.
+    pub next_line: usize,
+    lines_to_come: usize,
+}
+
+impl Excerpt {
+    /// `whereabouts` ends the sentence on the lines that follow, if any do.
+    pub fn ending(self, whereabouts: &str) -> String {
+        match self.lines_to_come {
+            0 => self.text.trim_end().to_owned(),
+            more => format!("{}… and {more} more lines{whereabouts}", self.text),
+        }
+    }
+}
 
 impl Plan {
     pub fn preview(&self, mode: PiiMode) -> String {
-        let mut preview = String::new();
-        let mut lines = self.lines();
-        for line in lines.by_ref() {
+        self.excerpt(mode, 1, PREVIEW_BYTES).ending(" on the approval page.")
+    }
+
+    /// The lines from `first_line` on that fit into `room` bytes of JSON, and at least one.
+    pub fn excerpt(&self, mode: PiiMode, first_line: usize, room: usize) -> Excerpt {
+        let mut excerpt = Excerpt { text: String::new(), next_line: first_line, lines_to_come: 0 };
+        let (mut lines, mut bytes) = (self.lines().skip(first_line.saturating_sub(1)), 0);
+        while let Some(line) = lines.next() {
             // A line break in a value could pass for a line of ours.
-            match visible(&line.for_agent(mode)) {
-                line if line.contains('\n') => preview += &line.replace('\n', " ⏎ "),
-                line => preview += &line,
-            }
-            preview.push('\n');
-            if preview.len() > MOST_BYTES {
+            let line = visible(&line.for_agent(mode)).replace('\n', " ⏎ ");
+            bytes += serde_json::Value::from(line.as_str()).to_string().len();
+            if bytes > room && !excerpt.text.is_empty() {
+                excerpt.lines_to_come = 1 + lines.count();
                 break;
             }
+            excerpt.text += &line;
+            excerpt.text.push('\n');
+            excerpt.next_line += 1;
         }
-        match lines.count() {
-            0 => preview.trim_end().to_owned(),
-            more => preview + &format!("… and {more} more lines on the approval page."),
-        }
+        excerpt
     }
 
     fn lines(&self) -> impl Iterator<Item = Text> {

@@ -7,13 +7,11 @@ use serde_json::Value;
 
 use super::context::Context;
 use super::options::Window;
+use super::room::bytes_of;
 use crate::domain::{EventSlug, Problem, Result};
 use crate::plan::Shown;
 use crate::pretix::models::Resource;
 use crate::pretix::{Event, Locale, PAGE_SIZE, Path};
-
-/// Clients cut a result near 25,000 tokens.
-const MOST_BYTES: usize = 60_000;
 
 /// The rows within the call's window.
 pub struct Rows<T> {
@@ -93,11 +91,17 @@ impl<T> Rows<T> {
 
 impl<T: Serialize> Rows<T> {
     pub(super) fn into_listing(self, window: Window) -> Result<Value> {
+        self.into_listing_with((), window)
+    }
+
+    /// With the fields of `head` beside the rows.
+    pub(super) fn into_listing_with(self, head: impl Serialize, window: Window) -> Result<Value> {
+        let room = window.room_beside(bytes_of(&head) + bytes_of(&self.unreadable));
         let (mut results, mut bytes) = (Vec::new(), 0);
         for row in &self.rows {
             let row = serde_json::to_value(row)?;
             bytes += row.to_string().len();
-            if bytes > MOST_BYTES && !results.is_empty() {
+            if bytes > room && !results.is_empty() {
                 break;
             }
             results.push(row);
@@ -105,14 +109,15 @@ impl<T: Serialize> Rows<T> {
         let passed = self.unreadable.into_iter().filter(|(place, _)| *place <= results.len());
         let unreadable: Vec<Unreadable> = passed.map(|(_, row)| row).collect();
         let next = window.offset + results.len() + unreadable.len();
-        Ok(serde_json::to_value(Listing {
+        let list = Listing {
             count: results.len(),
             total_matching: self.total,
             next_cursor: (next < self.total && next > window.offset).then(|| next.to_string()),
             incomplete: self.incomplete.then_some(true),
             unreadable: (!unreadable.is_empty()).then_some(unreadable),
             results,
-        })?)
+        };
+        Ok(serde_json::to_value(Headed { head, list })?)
     }
 }
 
@@ -132,7 +137,7 @@ impl Context {
         locale: &Locale,
         listing: &Path,
     ) -> Result<Rows<T>> {
-        let Window { offset, limit } = self.window;
+        let Window { offset, limit, .. } = self.window;
         let (mut raw, mut total) = (Vec::new(), 0);
         for number in offset / PAGE_SIZE + 1..=(offset + limit).div_ceil(PAGE_SIZE) {
             let page = self.reader().page(listing, number).await?;

@@ -2,10 +2,12 @@
 
 pub mod call;
 mod context;
+mod fitting;
 pub mod input;
 pub mod listing;
 pub mod options;
 pub mod reads;
+pub mod room;
 mod schema;
 pub mod search;
 mod tool;
@@ -21,6 +23,7 @@ pub mod prelude {
     pub use serde::{Deserialize, Serialize};
 
     pub use super::context::Context;
+    pub use super::fitting::Fitted;
     pub use super::listing::Rows;
     pub use super::tool::Tool;
     pub use crate::domain::*;

@@ -3,9 +3,12 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::room::ROOM;
 use crate::domain::{Problem, Result};
 
 const MOST_ROWS: usize = 200;
+/// For a call that gives a `limit`. Clients cut a result near 25,000 tokens.
+const MOST_BYTES: usize = 60_000;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct WriteOptions {
@@ -29,10 +32,18 @@ pub struct Paging {
     cursor: Option<String>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Window {
     pub offset: usize,
     pub limit: usize,
+    is_limit_given: bool,
+}
+
+impl Window {
+    /// The bytes that a page's rows may take, if the rest of the answer takes `other`.
+    pub(super) fn room_beside(self, other: usize) -> usize {
+        if self.is_limit_given { MOST_BYTES } else { ROOM.saturating_sub(other) }
+    }
 }
 
 impl TryFrom<Paging> for Window {
@@ -45,6 +56,10 @@ impl TryFrom<Paging> for Window {
                 "cursor: is not a next_cursor from this server; leave it out to start over.",
             )
         })?;
-        Ok(Self { offset: offset as usize, limit: paging.limit.unwrap_or(50).min(MOST_ROWS) })
+        Ok(Self {
+            offset: offset as usize,
+            limit: paging.limit.unwrap_or(50).min(MOST_ROWS),
+            is_limit_given: paging.limit.is_some(),
+        })
     }
 }

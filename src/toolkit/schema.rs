@@ -13,8 +13,10 @@ pub fn of<T: JsonSchema>() -> Value {
 
 /// Texts in other languages: by language, then by field.
 pub fn translations(fields: &[&str]) -> Value {
-    let texts: Map<_, _> =
-        fields.iter().map(|f| ((*f).to_owned(), json!({"type": "string"}))).collect();
+    let texts: Map<_, _> = fields
+        .iter()
+        .map(|f| ((*f).to_owned(), json!({"type": "string", "description": "Translated."})))
+        .collect();
     json!({
         "type": "object",
         "description": "Texts by language code.",

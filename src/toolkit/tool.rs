@@ -81,9 +81,7 @@ impl Tool {
         O: Serialize + JsonSchema + 'static,
         F: Future<Output = Result<(H, Rows<O>)>> + Send + 'static,
     {
-        let handler = erase(run, |(head, rows), cx| {
-            Ok(serde_json::to_value(Headed { head, list: rows.into_listing(cx.window)? })?)
-        });
+        let handler = erase(run, |(head, rows), cx| rows.into_listing_with(head, cx.window));
         let output = schema::of::<Headed<H, Listing<O>>>();
         Self::new(name, Class::Read, schema::of::<A>(), output, Handler::Answer(handler))
             .also_taking(schema::of::<Paging>())

@@ -1,13 +1,23 @@
 //! What a write tool answers.
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::context::Context;
+use super::fitting::cut;
+use super::room::{ROOM, bytes_of};
 use crate::actions::{Action, PartState, Progress, State, export_link};
 use crate::domain::{PiiMode, Problem, Result, Text};
-use crate::plan::{Plan, Verb};
+use crate::plan::{PREVIEW_BYTES, Plan, Verb};
+
+/// The lists of [`Changes`].
+const LISTS: [&str; 5] =
+    ["/created/results", "/updated/results", "/deleted/results", "/differences", "/applied"];
+/// Enough for a preview's summary, money and mail.
+const SHORTEST_PREVIEW: usize = 3000;
+/// For the state, the links and the next step.
+const SMALL_FIELDS: usize = 2000;
 
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -36,6 +46,8 @@ pub struct WriteResult {
     problem: Option<String>,
     /// It had run before; this is the stored result.
     pub replayed: Option<bool>,
+    /// What it lacks, and how to get it.
+    truncated: Option<String>,
 }
 
 #[derive(Default, Serialize, JsonSchema)]
@@ -46,7 +58,7 @@ pub struct Waiting {
 }
 
 /// Each is the one object, or `{count, results}`.
-#[derive(Default, Serialize, JsonSchema)]
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
 pub struct Changes {
     created: Option<Map<String, Value>>,
     updated: Option<Map<String, Value>>,
@@ -72,9 +84,16 @@ pub struct Tally {
 
 impl WriteResult {
     pub fn dry_run(cx: &Context, plan: &Plan, reasons: &[Text]) -> Self {
+        let excerpt = plan.excerpt(cx.pii_mode(), 1, PREVIEW_BYTES);
+        let rest = ". To see them, make dry runs of smaller parts. Once it is proposed, \
+                    get_pending_action has every line.";
+        Self::previewing(excerpt.ending(rest), reasons)
+    }
+
+    fn previewing(preview: String, reasons: &[Text]) -> Self {
         Self {
             status: Status::DryRun,
-            preview: plan.preview(cx.pii_mode()),
+            preview,
             pending_action_id: None,
             approval_reasons: (!reasons.is_empty()).then(|| in_english(reasons)),
             waiting: Waiting::default(),
@@ -82,6 +101,7 @@ impl WriteResult {
             progress: None,
             problem: None,
             replayed: None,
+            truncated: None,
         }
     }
 
@@ -100,7 +120,9 @@ impl WriteResult {
                           has been sent, and withdraw_pending_action stops the rest.";
             waiting.next_step.get_or_insert_with(|| follow.to_owned());
         }
-        Ok(Self {
+        let mut changes = serde_json::to_value(Changes::of(cx, action, &plan, &progress))?;
+        let preview = preview(cx, action, &plan, 1, bytes_of(&changes));
+        let mut result = Self {
             status: match action.state {
                 State::Planning => Status::Planning,
                 State::Executing => Status::Executing,
@@ -110,16 +132,25 @@ impl WriteResult {
             },
             pending_action_id: Some(action.id.clone()),
             waiting,
-            changes: Changes::of(cx, action, &plan, &progress),
             progress: Tally::of(action, &plan, &progress),
             problem: action.stored_problem().map(Problem::for_agent),
-            preview: preview(cx, action, &plan),
-            ..Self::dry_run(cx, &plan, &reasons)
-        })
+            ..Self::previewing(preview, &reasons)
+        };
+        let cut = cut(&mut changes, &LISTS, 0, ROOM.saturating_sub(bytes_of(&result)));
+        result.truncated = cut.map(|cut| cut.in_words("get_pending_action"));
+        result.changes = serde_json::from_value(changes)?;
+        Ok(result)
     }
 }
 
-pub fn preview(cx: &Context, action: &Action, plan: &Plan) -> String {
+/// What has happened matters more than what was planned, so it leaves room for `outcome_bytes`.
+pub fn preview(
+    cx: &Context,
+    action: &Action,
+    plan: &Plan,
+    first_line: usize,
+    outcome_bytes: usize,
+) -> String {
     let warning = match action.state {
         State::Partial => {
             "Only part of this was applied. What follows is the plan; `applied` says what \
@@ -128,7 +159,15 @@ pub fn preview(cx: &Context, action: &Action, plan: &Plan) -> String {
         _ => "",
     };
     let edits = action.edits.iter().map(|edit| format!("Edited by an approver: {edit}\n"));
-    warning.to_owned() + &String::from_iter(edits) + &plan.preview(cx.pii_mode())
+    let opening = warning.to_owned() + &String::from_iter(edits);
+    let room = ROOM.saturating_sub(SMALL_FIELDS + opening.len() + outcome_bytes);
+    let excerpt =
+        plan.excerpt(cx.pii_mode(), first_line, room.clamp(SHORTEST_PREVIEW, PREVIEW_BYTES));
+    let rest = format!(
+        " on the approval page, or from get_pending_action with preview_from_line {}.",
+        excerpt.next_line
+    );
+    opening + &excerpt.ending(&rest)
 }
 
 impl Waiting {

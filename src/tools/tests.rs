@@ -40,13 +40,25 @@ fn schemas_keep_to_what_every_client_accepts() {
     }
 }
 
+fn check_described(place: &str, node: &Value) {
+    for (name, property) in node["properties"].as_object().into_iter().flatten() {
+        let place = format!("{place}.{name}");
+        let description = property["description"].as_str().unwrap_or_default();
+        assert!(!description.is_empty(), "{place} has no description");
+        // A field of the type `Id` inherits this unless it has its own.
+        assert!(!description.contains("numeric id of a pretix object"), "{place}: which id?");
+        check_described(&place, property);
+    }
+    for inner in ["items", "additionalProperties"].iter().filter_map(|key| node.get(key)) {
+        check_described(&format!("{place}[]"), inner);
+    }
+}
+
 #[test]
 fn every_tool_and_argument_is_described() {
     for tool in all() {
         assert!(tool.description.len() > 40, "{}", tool.name);
-        for (name, property) in tool.input_schema["properties"].as_object().unwrap() {
-            assert!(property["description"].is_string(), "{}.{name}", tool.name);
-        }
+        check_described(tool.name, &tool.input_schema);
     }
 }
 

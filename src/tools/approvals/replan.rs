@@ -41,7 +41,7 @@ pub(super) async fn plan(
         tool: tool.name,
         dry_run: false,
         deadline: Instant::now() + WORK_TIME,
-        window: Window { offset: 0, limit: 0 },
+        window: Window::default(),
         extras: Arc::new(input::parse(&arguments)?),
         planning_reader: Some(reader.clone()),
     };

@@ -7,11 +7,20 @@ use crate::actions::{Action, PartState, State, StepState};
 use crate::domain::say;
 use crate::nudges::letters::MailReport;
 use crate::toolkit::prelude::*;
+use crate::toolkit::room::bytes_of;
 use crate::toolkit::write_result::{Changes, Tally, Waiting, preview};
 
 /// A longer plan lists only the steps that went wrong.
 const ALL_STEPS_UP_TO: usize = 50;
-const PAGE: usize = 200;
+const LISTS: [&str; 7] = [
+    "/steps",
+    "/unfinished",
+    "/result/created/results",
+    "/result/updated/results",
+    "/result/deleted/results",
+    "/result/differences",
+    "/result/applied",
+];
 /// Leaves time to answer within 45 s.
 const LONGEST_WAIT: u64 = 43;
 
@@ -22,8 +31,11 @@ pub struct GetArgs {
     pending_action_id: ActionId,
     /// Wait up to this long (45 at most) for the state to change.
     wait_seconds: Option<u64>,
-    /// `next_cursor` of an earlier call, for further steps.
+    /// `next_cursor` of an earlier call, for further results and steps.
     cursor: Option<String>,
+    /// Where a long preview goes on.
+    #[schemars(range(min = 1, max = 10_000_000))]
+    preview_from_line: Option<u32>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -44,8 +56,10 @@ pub struct Overview {
     run_at: Option<String>,
 }
 
+pub type Details = Fitted<Standing>;
+
 #[derive(Serialize, JsonSchema)]
-pub struct Details {
+pub struct Standing {
     #[serde(flatten)]
     overview: Overview,
     preview: String,
@@ -61,7 +75,6 @@ pub struct Details {
     mail: Option<MailReport>,
     /// The later action that the same call became.
     planned_again_as: Option<String>,
-    next_cursor: Option<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -81,7 +94,12 @@ struct StepReport {
 }
 
 pub async fn get(cx: Context, args: GetArgs) -> Result<Details> {
-    let GetArgs { pending_action_id: ActionId(id), wait_seconds, cursor: _in_window } = args;
+    let GetArgs {
+        pending_action_id: ActionId(id),
+        wait_seconds,
+        cursor: _in_window,
+        preview_from_line,
+    } = args;
     let mut action = cx.store().get_own(&cx.agent.id, &id).await?;
     // An approved action waits for the caller itself, and a finished one for nothing.
     let wait = Duration::from_secs(wait_seconds.unwrap_or(0).min(LONGEST_WAIT));
@@ -89,10 +107,14 @@ pub async fn get(cx: Context, args: GetArgs) -> Result<Details> {
         let seen = action.state;
         action = cx.store().wait(&action.id, Instant::now() + wait, |state| state != seen).await?;
     }
-    details(&cx, &action).await
+    details_from(&cx, &action, preview_from_line.map(|line| line as usize)).await
 }
 
 pub(super) async fn details(cx: &Context, action: &Action) -> Result<Details> {
+    details_from(cx, action, None).await
+}
+
+async fn details_from(cx: &Context, action: &Action, line: Option<usize>) -> Result<Details> {
     let plan = cx.store().plan_or_none(action).await?;
     let progress = cx.store().progress(action).await?;
     let is_short = progress.steps(&plan).count() <= ALL_STEPS_UP_TO;
@@ -103,41 +125,39 @@ pub(super) async fn details(cx: &Context, action: &Action) -> Result<Details> {
             .and_then(|record| record.problem.as_ref())
             .map(|problem| problem.to_string()),
     });
-    let mut steps =
-        outcomes.filter(|step| is_short || step.problem.is_some()).skip(cx.window.offset);
-    let shown: Vec<StepReport> = steps.by_ref().take(PAGE).collect();
+    let steps = Vec::from_iter(outcomes.filter(|step| is_short || step.problem.is_some()));
     let has_started = !progress.is_empty();
     let has_ended = has_started && action.state != State::Executing && !action.may_have_run;
-    let mut rest = progress
-        .parts(&plan, false)
-        .filter(|report| has_ended && report.state != PartState::Done)
-        .skip(cx.window.offset);
-    let unfinished = Vec::from_iter(rest.by_ref().take(PAGE).map(|report| Unfinished {
+    let rest =
+        progress.parts(&plan, false).filter(|report| has_ended && report.state != PartState::Done);
+    let unfinished = Vec::from_iter(rest.map(|report| Unfinished {
         change: report.part.summary.for_agent(cx.pii_mode()),
         state: report.state,
         missing: report.missing.iter().map(|step| step.title.to_string()).collect(),
         problem: report.problem.map(Problem::to_string),
     }));
-    let has_more = steps.next().is_some() || rest.next().is_some();
+    let result = (has_started || action.state == State::Executed)
+        .then(|| Changes::of(cx, action, &plan, &progress));
+    // Whoever asks for the preview gets as much of it as can be.
+    let outcome_bytes = if line.is_some() { 0 } else { bytes_of(&(&result, &steps, &unfinished)) };
     let doubt = action
         .is_in_doubt_since_restore()
         .then(|| Problem::new(Code::UnknownOutcome, say!(may_have_run)));
-    Ok(Details {
+    let standing = Standing {
         overview: overview(cx, action),
-        preview: preview(cx, action, &plan),
+        preview: preview(cx, action, &plan, line.unwrap_or(1), outcome_bytes),
         problem: doubt.as_ref().or(action.stored_problem()).map(Problem::for_agent),
-        result: (has_started || action.state == State::Executed)
-            .then(|| Changes::of(cx, action, &plan, &progress)),
+        result,
         progress: Tally::of(action, &plan, &progress),
-        next_cursor: has_more.then(|| (cx.window.offset + PAGE).to_string()),
         unfinished: (!unfinished.is_empty()).then_some(unfinished),
         planned_again_as: match action.did_not_run() {
             true => cx.store().successors_of(&action.id).await?.repeat,
             false => None,
         },
-        steps: has_started.then_some(shown),
+        steps: has_started.then_some(steps),
         mail: cx.services.nudges.mail_report(&action.id).await?,
-    })
+    };
+    Fitted::new(&standing, &LISTS, cx.window.offset, "get_pending_action")
 }
 
 /// List your own actions, newest first. Use it to find an id again, or to see what still waits.

@@ -54,12 +54,15 @@ pub struct GetArgs {
     event: EventSlug,
     /// Product id.
     item_id: Id,
+    /// `next_cursor` of the previous page.
+    #[serde(rename = "cursor")]
+    _cursor: Option<String>,
 }
 
-pub async fn get(cx: Context, args: GetArgs) -> Result<ProductView> {
+pub async fn get(cx: Context, args: GetArgs) -> Result<Fitted<ProductView>> {
     let event = cx.event(&args.event).await?;
     let (item, related) = tokio::try_join!(event.find::<Item>(args.item_id), Related::of(&event))?;
-    Ok(related.view(item.model))
+    cx.fit(&related.view(item.model), &["/variations"])
 }
 
 #[derive(Deserialize, JsonSchema)]

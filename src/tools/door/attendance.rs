@@ -41,6 +41,9 @@ pub struct StatusArgs {
     event: EventSlug,
     /// List id.
     checkin_list_id: Id,
+    /// `next_cursor` of the previous page.
+    #[serde(rename = "cursor")]
+    _cursor: Option<String>,
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -75,13 +78,16 @@ struct VariationStatus {
     counts: Counts,
 }
 
-pub async fn status(cx: Context, args: StatusArgs) -> Result<Status> {
+pub async fn status(cx: Context, args: StatusArgs) -> Result<Fitted<Status>> {
     let event = cx.event(&args.event).await?;
     let status = cx
         .reader()
         .get(&event.collection::<CheckinList>().key(args.checkin_list_id).join("status"))
         .await?;
-    event.locale.parse(status.ok_or_else(|| event.lacks::<CheckinList>(args.checkin_list_id))?)
+    let whole: Status = event
+        .locale
+        .parse(status.ok_or_else(|| event.lacks::<CheckinList>(args.checkin_list_id))?)?;
+    cx.fit(&whole, &["/items"])
 }
 
 /// List scans at the door, newest first, with the reason for each refused one.

@@ -63,13 +63,19 @@ pub struct GetArgs {
     event: EventSlug,
     /// Date id.
     subevent_id: Id,
+    /// `next_cursor` of the previous page.
+    #[serde(rename = "cursor")]
+    _cursor: Option<String>,
 }
 
-pub async fn get(cx: Context, args: GetArgs) -> Result<DateView> {
+pub async fn get(cx: Context, args: GetArgs) -> Result<Fitted<DateView>> {
     let event = cx.event(&args.event).await?;
     let date = event.find::<Subevent>(args.subevent_id).await?.model;
     let quotas = quota_statuses(&event, &[date.id]).await?.remove(&date.id).unwrap_or_default();
-    Ok(DateView { date, quotas: Some(quotas) })
+    cx.fit(
+        &DateView { date, quotas: Some(quotas) },
+        &["/quotas", "/item_price_overrides", "/variation_price_overrides"],
+    )
 }
 
 /// Change one date of a series, or stop its sales with active=false. Buyers are not told.

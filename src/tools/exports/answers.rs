@@ -31,6 +31,9 @@ pub struct Args {
     /// Count test orders too.
     #[serde(default)]
     include_test_orders: bool,
+    /// `next_cursor` of the previous page.
+    #[serde(rename = "cursor")]
+    _cursor: Option<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -69,7 +72,7 @@ struct Tally {
     sum: Option<Decimal>,
 }
 
-pub async fn report(cx: Context, args: Args) -> Result<Output> {
+pub async fn report(cx: Context, args: Args) -> Result<Fitted<Output>> {
     let event = cx.event(&args.event).await?;
     let (question, ..) = tokio::try_join!(
         event.find::<Question>(args.question_id),
@@ -120,7 +123,7 @@ pub async fn report(cx: Context, args: Args) -> Result<Output> {
         QuestionType::YesOrNo => yes_and_no(&counted),
         _ => choices(&counted, &question),
     };
-    Ok(Output {
+    let whole = Output {
         question: question.question.clone(),
         tickets: selected().count(),
         unanswered: selected().count() - answered,
@@ -130,7 +133,8 @@ pub async fn report(cx: Context, args: Args) -> Result<Output> {
         withheld: Some(withheld).filter(|count| *count > 0),
         complete: tickets.orders_unread == 0,
         note: note(tickets.orders_unread, withheld),
-    })
+    };
+    cx.fit(&whole, &["/answers"])
 }
 
 /// The answered tickets of those groups that lie wholly within the selection.

@@ -38,6 +38,7 @@ pub struct Audience {
     /// Has one of these products.
     #[schemars(length(max = 500))]
     pub items: Option<Vec<Id>>,
+    /// Of the orders. Default: paid and pending.
     status: Option<Vec<OrderStatus>>,
     /// Whether any such ticket of theirs was scanned.
     pub checked_in: Option<bool>,

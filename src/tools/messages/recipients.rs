@@ -6,6 +6,7 @@ use std::collections::HashMap;
 
 use crate::domain::{Personal, Problem, Result};
 use crate::nudges::wording::looks_like_link;
+use crate::tools::shared::garbled::require_legible;
 use crate::tools::shared::guest_list::{self, Column};
 
 /// As many as pretix makes in one request.
@@ -17,6 +18,8 @@ pub struct List {
     pub people: Vec<Person>,
     /// The columns that mean nothing here.
     pub ignored: Vec<String>,
+    /// The lines of those who do not come.
+    pub absent: Vec<usize>,
 }
 
 pub struct Person {
@@ -52,14 +55,16 @@ fn at_row(line: usize) -> impl Fn(Problem) -> Problem {
 fn read_table(text: &str) -> Result<List> {
     use Column::{Email, FirstName, Language, LastName, Name, Quantity};
     let sheet = guest_list::read(text)?;
-    let mut list = List { people: Vec::new(), ignored: sheet.ignored };
+    let mut list = List { people: Vec::new(), ignored: sheet.ignored, absent: sheet.absent };
     for row in sheet.rows {
         let cell = |column| row.cells.get(&column).map(String::as_str);
         let refuse = |cause: &str| at_row(row.line)(Problem::invalid(cause));
         // Passing it over would give too few tickets.
         if cell(Quantity).is_some_and(|quantity| quantity != "1") {
-            return Err(refuse("has a quantity, but all vouchers get the same terms.")
-                .next("Remove that column, and make one call for each max_usages."));
+            return Err(refuse(
+                "has a quantity or companions, but all vouchers get the same terms.",
+            )
+            .next("Remove them, and make one call for each max_usages."));
         }
         let address = cell(Email).ok_or_else(|| refuse("has no email address."))?;
         let parts = Vec::from_iter([FirstName, LastName].into_iter().filter_map(cell)).join(" ");
@@ -161,6 +166,11 @@ fn person(line: usize, address: &str, name: &str) -> Result<Person> {
     if name.contains(char::is_control) {
         return Err(refuse("has a name with a tab or another control character."));
     }
+    require_legible(name).map_err(at_row(line))?;
+    if guest_list::without_companions(name).is_some() {
+        return Err(refuse("has companions, but all vouchers get the same terms.")
+            .next("Remove them, and make one call for each max_usages."));
+    }
     let name = Vec::from_iter(name.split_whitespace()).join(" ").into();
     Ok(Person { line, email, name, language: None })
 }
@@ -208,6 +218,9 @@ mod tests {
             assert_eq!(people(text), "Lee, Ada=ada@a.de =bo@b.de", "{text:?}");
         }
         assert_eq!(people("Vorname;Name;Mail\nAda;Lee;ada@a.de"), "Ada Lee=ada@a.de");
+        assert_eq!(people("name,lastname,email\nAda,Lee,ada@a.de"), "Ada Lee=ada@a.de");
+        assert_eq!(people("Mail,RSVP\nada@a.de,yes\nbo@b.de,no"), "=ada@a.de");
+        assert_eq!(people("Ada & Bo <ada@a.de>"), "Ada & Bo=ada@a.de");
         assert_eq!(people("Dr. J.R. Lee <j@a.de>"), "Dr. J.R. Lee=j@a.de");
         assert_eq!(people("Gast,g@a.de\nBo,bo@b.de"), "Gast=g@a.de Bo=bo@b.de");
     }
@@ -229,6 +242,10 @@ mod tests {
             ("Ada,Lee,ada@a.de", "row 1: has columns whose meaning is not known"),
             ("\u{1b}[32mAda,ada@a.de", "row 1: has a name with a tab or another control"),
             ("Email,Anzahl\nada@a.de,2", "row 2: has a quantity"),
+            ("Name,Email\nAda +1,ada@a.de", "row 2: has a quantity or companions"),
+            ("Ada +1 <ada@a.de>", "row 1: has companions"),
+            ("ZoÃ« <zoe@a.de>", "row 1: has garbled letters"),
+            ("Email,Status\nada@a.de,unsubscribed", "row 2: \"Status\" says \"unsubscribed\""),
         ] {
             let error = read(text).err().map(|it| it.to_string()).unwrap_or_default();
             assert!(error.starts_with(expected), "{text:?}: {error}");

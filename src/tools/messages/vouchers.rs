@@ -4,6 +4,7 @@ use crate::nudges::wording::Slot;
 use crate::plan::campaign::{Wording, wording_in};
 use crate::plan::letter::Recipient;
 use crate::toolkit::prelude::*;
+use crate::tools::shared::guest_list;
 use crate::tools::shared::letters::Post;
 use crate::tools::shared::voucher_target::Target;
 use crate::tools::shared::voucher_terms::{Terms, random_code};
@@ -59,10 +60,8 @@ pub async fn plan(cx: Context, args: Args) -> Result<Plan> {
         .when(!unmet.is_empty(), |part| {
             let (count, rows) = (unmet.len(), first_few(unmet.iter().map(usize::to_string), 20));
             part.note(say!(no_text_in_their_language, count, rows))
-        })
-        .when(!list.ignored.is_empty(), |part| {
-            part.note(say!(columns_not_used, columns = list.ignored.join(", ")))
         });
+    let part = guest_list::notes(&list.absent, &list.ignored).into_iter().fold(part, Part::note);
     let (part, letter) = post.letter(part, wordings, recipients)?;
     step.letter = Some(letter.into());
     Ok(Plan::from(part.step(step)).listing_results())

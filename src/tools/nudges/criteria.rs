@@ -31,10 +31,13 @@ struct SegmentArgs {
     subevent: Option<Id>,
     /// Such as de.
     language: Option<String>,
-    /// Over this and earlier events.
+    /// At least this, over this and earlier events.
     min_spent: Option<Amount>,
+    /// At most this, over this and earlier events.
     max_spent: Option<Amount>,
+    /// Paid for at least so many earlier events.
     min_earlier_events: Option<u32>,
+    /// Paid for at most so many earlier events.
     max_earlier_events: Option<u32>,
     /// lapsed_buyer: only its buyers.
     past_event: Option<EventSlug>,

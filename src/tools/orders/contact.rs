@@ -34,13 +34,19 @@ pub struct UpdateArgs {
 
 #[derive(Deserialize, JsonSchema)]
 struct Address {
+    /// The person's whole name.
     name: Option<Personal>,
+    /// Company name.
     company: Option<Personal>,
+    /// With house number.
     street: Option<Personal>,
+    /// Postcode.
     zipcode: Option<Personal>,
+    /// Town or city.
     city: Option<Personal>,
     /// Two letters.
     country: Option<String>,
+    /// VAT number, such as DE123456789.
     vat_id: Option<Personal>,
     /// The buyer's reference on invoices, such as a purchase order number.
     internal_reference: Option<Personal>,

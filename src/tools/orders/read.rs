@@ -98,13 +98,19 @@ async fn using_voucher(
 pub struct GetArgs {
     event: EventSlug,
     code: OrderCode,
+    /// `next_cursor` of the previous page.
+    #[serde(rename = "cursor")]
+    _cursor: Option<String>,
 }
 
-pub async fn get_order(cx: Context, args: GetArgs) -> Result<OrderView> {
+pub async fn get_order(cx: Context, args: GetArgs) -> Result<Fitted<OrderView>> {
     let event = cx.event(&args.event).await?;
     let order = event.order(&args.code).await?;
     let names = event.names_for(&order.positions).await?;
-    Ok(order_views::order(&cx, &event, &names, order.model))
+    cx.fit(
+        &order_views::order(&cx, &event, &names, order.model),
+        &["/positions", "/fees", "/payments", "/refunds"],
+    )
 }
 
 /// Find single tickets across orders. Their `id` is the position_id that ticket tools take.

@@ -30,9 +30,13 @@ pub fn put_numbered_seat<'a>(
 // A ticket as the caller asks for it.
 #[derive(Clone, Default, Deserialize, JsonSchema)]
 pub struct WantedTicket {
+    /// Product id.
     pub item: Option<Id>,
+    /// Variation id.
     pub variation: Option<Id>,
+    /// Date id.
     pub subevent: Option<Id>,
+    /// Per ticket, if not the usual one.
     pub price: Option<Amount>,
     /// From list_seats.
     pub seat: Option<String>,

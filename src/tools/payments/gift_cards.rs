@@ -92,6 +92,9 @@ pub struct GetArgs {
     /// Or its whole code.
     #[schemars(length(max = 190))]
     card_code: Option<Personal>,
+    /// `next_cursor` of the previous page.
+    #[serde(rename = "cursor")]
+    _cursor: Option<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -111,7 +114,7 @@ struct TransactionView {
     text: Option<String>,
 }
 
-pub async fn get(cx: Context, args: GetArgs) -> Result<CardView> {
+pub async fn get(cx: Context, args: GetArgs) -> Result<Fitted<CardView>> {
     cx.require_all_events()?;
     let search = cx.search_in(None, say!(by_card_code), args.card_code.as_ref()).await?;
     let raw = match (args.gift_card_id, search) {
@@ -135,7 +138,7 @@ pub async fn get(cx: Context, args: GetArgs) -> Result<CardView> {
             transactions.push(TransactionView { datetime, value, event, order, text });
         }
     }
-    Ok(CardView { card, transactions })
+    cx.fit(&CardView { card, transactions }, &["/transactions"])
 }
 
 async fn find(cx: &Context, id: Id) -> Result<Value> {

@@ -4,9 +4,6 @@ use crate::reports::summary::{Selection, Share, Summary};
 use crate::toolkit::prelude::*;
 use crate::tools::shared::reports::About;
 
-/// Clients cut long results.
-const MOST_GROUPS: usize = 150;
-
 /// Exact totals of an event: orders and revenue by status, refunds, tickets. Use it instead of adding
 /// up orders. If `complete` is false the first sync is still running; ask again.
 #[derive(Deserialize, JsonSchema)]
@@ -23,6 +20,9 @@ pub struct Args {
     /// Count test orders too.
     #[serde(default)]
     include_test_orders: bool,
+    /// `next_cursor` of the previous page.
+    #[serde(rename = "cursor")]
+    _cursor: Option<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -33,7 +33,7 @@ pub struct Output {
     summary: Summary,
     by_item: Option<Vec<OfItem>>,
     by_subevent: Option<Vec<OfDate>>,
-    /// The smallest rows were left off these lists; sales_report pages through all.
+    /// The smallest rows of these lists are on further pages.
     rows_left_off: Option<usize>,
 }
 
@@ -55,7 +55,7 @@ struct OfDate {
     share: Share,
 }
 
-pub async fn summary(cx: Context, args: Args) -> Result<Output> {
+pub async fn summary(cx: Context, args: Args) -> Result<Fitted<Output>> {
     let reading = cx.mirrored(&args.event, args.include_test_orders).await?;
     let (db, event) = (cx.store().db(), &reading.event);
     require_date(&cx, event, args.subevent).await?;
@@ -69,26 +69,24 @@ pub async fn summary(cx: Context, args: Args) -> Result<Output> {
         rows_left_off: None,
     };
     if !args.by_item && !args.by_subevent {
-        return Ok(output);
+        return cx.fit(&output, &[]);
     }
     let catalog = Catalog::of(db, event).await?;
     let items = if args.by_item { selection.by_item(db).await? } else { Vec::new() };
     let dates = if args.by_subevent { selection.by_subevent(db).await? } else { Vec::new() };
-    let left_off = [&items, &dates].iter().map(|all| all.len().saturating_sub(MOST_GROUPS)).sum();
-    output.rows_left_off = Some(left_off).filter(|rows| *rows > 0);
-    let items = items.into_iter().take(MOST_GROUPS).map(|group| OfItem {
+    let items = items.into_iter().map(|group| OfItem {
         item: group.id,
         item_name: catalog.name(CatalogKind::Item, group.id),
         variation: group.variation,
         variation_name: group.variation.map(|id| catalog.name(CatalogKind::Variation, id)),
         share: group.share,
     });
-    let dates = dates.into_iter().take(MOST_GROUPS).map(|group| OfDate {
+    let dates = dates.into_iter().map(|group| OfDate {
         subevent: group.id,
         subevent_name: catalog.name(CatalogKind::Subevent, group.id),
         share: group.share,
     });
     output.by_item = args.by_item.then(|| items.collect());
     output.by_subevent = args.by_subevent.then(|| dates.collect());
-    Ok(output)
+    Ok(cx.fit(&output, &["/by_item", "/by_subevent"])?.counting_rest_in("rows_left_off"))
 }

@@ -19,6 +19,7 @@ pub struct SetArgs {
 struct Wanted {
     /// Product id.
     bundled_item: Id,
+    /// Variation id.
     bundled_variation: Option<Id>,
     /// Default 1.
     #[schemars(range(min = 1, max = 100))]

@@ -6,6 +6,9 @@ use crate::tools::shared::readiness::{Obstacle, Stops, obstacles};
 #[derive(Deserialize, JsonSchema)]
 pub struct CheckArgs {
     event: EventSlug,
+    /// `next_cursor` of the previous page.
+    #[serde(rename = "cursor")]
+    _cursor: Option<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -26,7 +29,7 @@ struct ObstacleView {
     fix: &'static str,
 }
 
-pub async fn check(cx: Context, args: CheckArgs) -> Result<Readiness> {
+pub async fn check(cx: Context, args: CheckArgs) -> Result<Fitted<Readiness>> {
     let event = cx.event(&args.event).await?;
     event.require_settings()?;
     let found = obstacles(&event).await?;
@@ -35,7 +38,7 @@ pub async fn check(cx: Context, args: CheckArgs) -> Result<Readiness> {
         problem: problem.to_string(),
         fix,
     };
-    Ok(Readiness {
+    let whole = Readiness {
         ready: found.is_empty(),
         published: event.live && !event.testmode,
         problems: found.into_iter().map(view).collect(),
@@ -44,5 +47,6 @@ pub async fn check(cx: Context, args: CheckArgs) -> Result<Readiness> {
             "Whether the organizer's required event properties are filled in.",
             "Whether pretix's mail arrives.",
         ],
-    })
+    };
+    cx.fit(&whole, &["/problems"])
 }

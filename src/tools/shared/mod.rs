@@ -1,6 +1,7 @@
 //! What several toolsets need. A toolset never imports another.
 
 pub mod dates;
+pub mod garbled;
 pub mod gift_cards;
 pub mod guest_list;
 pub mod letters;

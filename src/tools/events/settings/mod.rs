@@ -10,6 +10,7 @@ use crate::domain::{Language, Text, say};
 use crate::pretix::{Locale, Translations};
 use crate::toolkit::input;
 use crate::toolkit::prelude::*;
+use crate::toolkit::room::{ROOM, bytes_of};
 
 /// Read the shop settings that are open to agents. Use it to find a key for update_event_settings.
 #[derive(Deserialize, JsonSchema)]
@@ -23,11 +24,14 @@ pub struct GetArgs {
 pub struct Settings {
     /// Texts in the other languages.
     translations: Option<Translations>,
+    /// What it lacks, and how to get it.
+    truncated: Option<String>,
     #[serde(flatten)]
     values: Map<String, Value>,
 }
 
 pub async fn get(cx: Context, args: GetArgs) -> Result<Settings> {
+    let wants_all = args.keys.as_ref().is_none_or(Vec::is_empty);
     let wanted: Vec<_> = match args.keys.filter(|keys| !keys.is_empty()) {
         Some(keys) => keys.iter().map(|key| allowlist::find(key)).collect::<Result<_>>()?,
         None => allowlist::all().collect(),
@@ -44,7 +48,35 @@ pub async fn get(cx: Context, args: GetArgs) -> Result<Settings> {
         }
         values.insert(key.to_owned(), value);
     }
-    Ok(Settings { translations: (!translations.is_empty()).then_some(translations), values })
+    let truncated = wants_all.then(|| drop_longest(&mut values, &mut translations)).flatten();
+    let translations = (!translations.is_empty()).then_some(translations);
+    Ok(Settings { translations, truncated, values })
+}
+
+/// Until the rest fits into an answer. Says which settings went.
+fn drop_longest(
+    values: &mut Map<String, Value>,
+    translations: &mut Translations,
+) -> Option<String> {
+    let mut dropped = Vec::new();
+    while bytes_of(&(&*values, &*translations, &dropped)) > ROOM {
+        let size = |(key, value): &(&String, &Value)| {
+            let translated = translations.values().filter_map(|texts| texts.get(key.as_str()));
+            bytes_of(value) + translated.map(String::len).sum::<usize>()
+        };
+        let Some(key) = values.iter().max_by_key(size).map(|(key, _)| key.clone()) else { break };
+        values.shift_remove(&key);
+        for texts in translations.values_mut() {
+            texts.remove(&key);
+        }
+        dropped.push(key);
+    }
+    (!dropped.is_empty()).then(|| {
+        format!(
+            "These long texts are left out: {}. Call get_event_settings with keys for each.",
+            dropped.join(", ")
+        )
+    })
 }
 
 /// The settings that may hold a time.

@@ -40,6 +40,7 @@ pub struct ChangeArgs {
 
 #[derive(Deserialize, JsonSchema)]
 struct Alteration {
+    /// Ticket id, from get_order.
     position_id: Id,
     #[serde(flatten)]
     wanted: WantedTicket,

@@ -4,17 +4,25 @@ use super::NewOrder;
 use crate::toolkit::input;
 use crate::toolkit::prelude::*;
 use crate::tools::orders::wanted::WantedTicket;
-use crate::tools::shared::guest_list::{Column, Row};
+use crate::tools::shared::guest_list::{Column, Row, require_counted};
 
 pub fn order(event: &Event, shop: &Shop, default_item: Option<Id>, row: &Row) -> Result<NewOrder> {
+    require_counted(row)?;
     let cell = |column| row.cells.get(&column).map(String::as_str);
     let personal = |column| cell(column).map(|text| Personal::from(text.to_owned()));
     let parts: Vec<&str> =
         [Column::FirstName, Column::LastName].into_iter().filter_map(cell).collect();
+    let scheme = event.settings["name_scheme"].as_str().unwrap_or_default();
+    let name_parts = match parts[..] {
+        [given, family] => NameParts::new(scheme, given, family),
+        _ => None,
+    };
+    let joined = name_parts.as_ref().map_or_else(|| parts.join(" "), NameParts::whole);
     let (item, variation) =
         product(shop, default_item, cell(Column::Product), cell(Column::Variation))?;
     Ok(NewOrder {
-        name: personal(Column::Name).or((!parts.is_empty()).then(|| parts.join(" ").into())),
+        name: personal(Column::Name).or((!parts.is_empty()).then(|| joined.into())),
+        name_parts,
         email: personal(Column::Email),
         phone: personal(Column::Phone),
         company: personal(Column::Company),

@@ -63,8 +63,9 @@ impl<'a> Issuer<'a> {
         let postal = order.address.unwrap_or_default();
         let country = postal.country.as_deref().map(country_code).transpose();
         let country = country.map_err(|problem| problem.at("address.country"))?;
-        let address = Fields::new(&event.locale)
-            .personal("name", say!(name), name.clone())
+        let named = Attendee { name: name.clone(), parts: order.name_parts, is_named: false };
+        let address = named
+            .put(Fields::new(&event.locale), "name", say!(name))
             .when(company.is_some(), |fields| {
                 fields
                     .personal("company", say!(company), company.clone())
@@ -80,7 +81,7 @@ impl<'a> Issuer<'a> {
             ..Buyer::default()
         });
         let basket =
-            self.basket(tickets, &order.wanted.or(&self.defaults), name.as_ref(), buyer.as_ref())?;
+            self.basket(tickets, &order.wanted.or(&self.defaults), &named, buyer.as_ref())?;
         let is_paid = self.payment_kind != PaymentKind::Pending;
         let provider =
             is_paid.then_some(if basket.total.is_positive() { "manual" } else { "free" });
@@ -129,7 +130,7 @@ impl<'a> Issuer<'a> {
         &mut self,
         tickets: Vec<NewTicket>,
         defaults: &WantedTicket,
-        name: Option<&Personal>,
+        named: &Attendee,
         buyer: Option<&Buyer>,
     ) -> Result<Basket<'a>> {
         let (shop, mut basket, mut parent) = (self.shop, Basket::default(), None);
@@ -155,9 +156,9 @@ impl<'a> Issuer<'a> {
             self.lines += 1 + bundled.len();
             Size { changes: 1, new: self.lines }.require_within_limits()?;
             let number = basket.positions.len() + 1;
-            let attendee = Attendee {
-                name: ticket.name.clone().or(name.cloned()),
-                is_named: ticket.name.is_some(),
+            let attendee = match ticket.name {
+                Some(name) => Attendee { name: Some(name), parts: None, is_named: true },
+                None => named.clone(),
             };
             self.put(&mut basket, (seat, price), owner.map(|(number, _)| number), &attendee)?;
             if let Some(guid) = &wanted.seat {
@@ -172,7 +173,7 @@ impl<'a> Issuer<'a> {
                     &mut basket,
                     line,
                     Some(number),
-                    &Attendee { is_named: false, name: attendee.name.clone() },
+                    &Attendee { is_named: false, ..attendee.clone() },
                 )?;
             }
             parent = if owner.is_some() { parent } else { Some((number, item.id)) };
@@ -213,9 +214,12 @@ impl<'a> Issuer<'a> {
         let is_free = self.payment_kind == PaymentKind::Complimentary;
         let fields = put_seat(self.shop, Fields::new(&event.locale), seat, None)
             .exact_money("price", say!(price), Some(price))
-            .when(is_free && !price.is_positive(), |fields| fields.minor("price"))
-            .personal("attendee_name", say!(attendee), attendee.name.clone())
-            .when(!attendee.is_named, |fields| fields.minor("attendee_name"))
+            .when(is_free && !price.is_positive(), |fields| fields.minor("price"));
+        let fields = attendee
+            .put(fields, "attendee_name", say!(attendee))
+            .when(!attendee.is_named, |fields| {
+                fields.minor("attendee_name").minor("attendee_name_parts")
+            })
             .technical("positionid", number)
             .technical("addon_to", addon_to)
             .minor("item");
@@ -236,8 +240,22 @@ impl<'a> Issuer<'a> {
     }
 }
 
+#[derive(Clone)]
 struct Attendee {
     name: Option<Personal>,
+    parts: Option<NameParts>,
     /// The caller gave a name for this ticket, not only for the order.
     is_named: bool,
+}
+
+impl Attendee {
+    /// pretix takes a whole name as `key`, or its parts as `key_parts`, but never both.
+    fn put<'a>(&self, fields: Fields<'a>, key: &str, label: Text) -> Fields<'a> {
+        match self.parts.as_ref().zip(self.name.as_ref()) {
+            Some((parts, name)) => {
+                fields.put(&format!("{key}_parts"), label, serde_json::json!(parts), name)
+            }
+            None => fields.personal(key, label, self.name.clone()),
+        }
+    }
 }

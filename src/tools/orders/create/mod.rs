@@ -31,7 +31,7 @@ pub struct CreateArgs {
     /// One per buyer.
     #[serde(default)]
     orders: Vec<NewOrder>,
-    /// Or pasted CSV or spreadsheet text with headers such as name, email, quantity, product, date.
+    /// Or pasted CSV or spreadsheet text with headers such as name, email, quantity, product, RSVP.
     #[schemars(length(max = 1_000_000))]
     guest_list: Option<String>,
     /// Product id.
@@ -51,13 +51,23 @@ pub struct CreateArgs {
 
 #[derive(Deserialize, JsonSchema)]
 struct NewOrder {
+    /// The buyer's, also put on the tickets.
     name: Option<Personal>,
+    #[serde(skip)]
+    name_parts: Option<NameParts>,
+    /// Gets the tickets.
     email: Option<Personal>,
+    /// With country code.
     phone: Option<Personal>,
+    /// Makes it a business order.
     company: Option<Personal>,
+    /// For the invoice.
     address: Option<PostalAddress>,
+    /// Internal note.
     comment: Option<Personal>,
+    /// Language code.
     locale: Option<String>,
+    /// Tickets. Default 1.
     #[schemars(range(min = 1, max = 100))]
     quantity: Option<u32>,
     #[serde(flatten)]
@@ -70,8 +80,11 @@ struct NewOrder {
 
 #[derive(Default, Deserialize, JsonSchema)]
 struct PostalAddress {
+    /// With house number.
     street: Option<Personal>,
+    /// Postcode.
     zipcode: Option<Personal>,
+    /// Town or city.
     city: Option<Personal>,
     /// Two letters.
     country: Option<String>,
@@ -79,6 +92,7 @@ struct PostalAddress {
 
 #[derive(Clone, Default, Deserialize, JsonSchema)]
 struct NewTicket {
+    /// The attendee's. Default: the buyer's.
     name: Option<Personal>,
     #[serde(flatten)]
     wanted: WantedTicket,
@@ -162,10 +176,8 @@ pub async fn create(cx: Context, args: CreateArgs) -> Result<Plan> {
             .and_then(|order| issuer.part(order, say!(create_order_of_row, line = row.line)));
         parts.push(part.map_err(|problem| problem.at(place).at("guest_list"))?);
     }
-    if let Some((first, sheet)) =
-        parts.first_mut().zip(sheet.filter(|sheet| !sheet.ignored.is_empty()))
-    {
-        first.effects.notes.push(say!(columns_not_used, columns = sheet.ignored.join(", ")));
+    if let Some((first, sheet)) = parts.first_mut().zip(sheet) {
+        first.effects.notes.extend(guest_list::notes(&sheet.absent, &sheet.ignored));
     }
     let count = issuer.tickets;
     let tickets = match issuer.payment_kind {
