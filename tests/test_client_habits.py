@@ -1,7 +1,7 @@
 """Calls as clients and models really send them."""
 
 import json
-from unittest.mock import Mock
+from unittest.mock import MagicMock
 
 import httpx2
 import jsonschema
@@ -29,7 +29,7 @@ def test_schemas_survive_the_conversions_of_openai_and_google(app):
     compact = HTTP.post(f"{app.url}/mcp/compact", json=listing, headers=app.agent.headers).json()
     for listed in [*app.agent.tools.values(), *compact["result"]["tools"]]:
         tool = Tool.model_validate(listed)
-        strict = MCPUtil.to_function_tool(tool, Mock(), convert_schemas_to_strict=True)
+        strict = MCPUtil.to_function_tool(tool, MagicMock(), convert_schemas_to_strict=True)
         assert strict.strict_json_schema, tool.name
         [gemini] = mcp_to_gemini_tool(tool).function_declarations
         own = [set(node["properties"]) for node in nodes(tool.input_schema) if "properties" in node]
@@ -60,7 +60,7 @@ def test_placeholders_filter_nothing_and_clear_nothing(app, live, draft):
         "subevent": 0,
         "voucher_id": 0,
         "cursor": "",
-        "item": [],
+        "search": [],
     }
     found = app.call("search_orders", event="live", **filled)
     assert found == app.call("search_orders", event="live") and found["count"] == 1
@@ -84,7 +84,7 @@ def test_placeholders_filter_nothing_and_clear_nothing(app, live, draft):
 def test_a_read_names_what_it_ignores_and_a_write_stays_strict(app, draft):
     assert app.call("list_events", toolCallId="call_1") == app.call("list_events")
     assert app.call("list_events", verbose=True)["ignored_arguments"] == ["verbose"]
-    for filter in ("Email", "date_from", "product_id", "sub_event"):
+    for filter in ("Email", "date_from", "query", "sub_event"):
         app.refused("invalid_argument", "search_orders", event="draft", **{filter: "1"})
     app.refused("invalid_argument", "create_category", event="draft", name="Bar", verbose=True)
     app.at_once("create_category", event="draft", name="Bar", toolCallId="call_1", sessionId="s")
@@ -120,7 +120,7 @@ def hang_up_on(app, method, path, tool, **arguments):
     # The server has seen the connection close once it has answered another.
     app.call("list_pending_actions")
     gate.open()
-    wait_for(lambda: app.sql(executed) > before)
+    wait_for("the action", lambda: app.sql(executed) > before)
     return app.sql("SELECT id FROM actions ORDER BY rowid DESC")[0][0]
 
 

@@ -52,7 +52,7 @@ def test_a_search_in_an_organisers_words_gives_enough_to_make_the_call(app):
     best, *others = answer(agent, "find_tools", query=wish)["results"]
     assert (best["name"], best["call_with"], len(others)) == ("change_order", "call_write_tool", 4)
     assert "subevent" in best["input_schema"]["properties"]["change"]["items"]["properties"]
-    assert all("event*" in other["arguments"] for other in others)
+    assert all("*" in other["arguments"] and other["description"] for other in others)
     found = answer(agent, "find_tools", query="Rechnung ändern", limit=3)["results"]
     assert {"reissue_invoice", "update_order"} <= {one["name"] for one in found}
     assert "Try others" in answer(agent, "find_tools", query="qqq")["next_step"]

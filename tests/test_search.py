@@ -256,3 +256,14 @@ def test_names_amounts_and_dates_are_found_as_people_type_them(app, live):
         assert find(typed) == [refunded], typed
     for typed in ("2031-03-05", "05.03.2031", "5 March 2031", "5. März 2031"):
         assert find(typed) == [moved], typed
+
+
+def test_a_start_that_many_words_share_finds_each_action_once(app, live):
+    actions = [
+        app.propose("create_category", event="live", name=f"{word}{n}")
+        for n in range(24)
+        for word in ("Stage", "Backstage")
+    ]
+    find = finder(app)
+    assert find("stag") == actions[::2][::-1]
+    assert find("stag category") == find("stag") and find("stag stage7") == [actions[14]]

@@ -43,7 +43,7 @@ def test_an_official_sdk_completes_an_approval(app, live, page, refund, in_threa
     app.add_operator()
     pages = Queue()
     call = in_thread(host, app, way, "refund_order", refund, pages.put)
-    wait_for(lambda: not pages.empty() or call.done() and call.result())
+    wait_for("the page", lambda: not pages.empty() or call.done() and call.result())
     sign_in(page, pages.get())
     expect(page.get_by_role("heading", level=1)).to_contain_text("Refund 5.00 EUR")
     assert not call.done() and refunds(live, refund) == []
@@ -69,7 +69,7 @@ def test_a_task_outlives_a_restart_and_nothing_that_the_client_says_approves_it(
     assert poll(app.another_agent())["code"] == -32602
     assert "paused" in poll()["statusMessage"] and app.proxy.writes == []
     app.run("resume")
-    wait_for(lambda: poll()["status"] == "completed")
+    wait_for("its end", lambda: poll()["status"] == "completed")
     assert poll()["result"]["structuredContent"]["status"] == "executed"
     assert refunds(live, refund) == ["5.00"]
 
@@ -102,7 +102,10 @@ def test_a_long_action_becomes_a_task(app, draft):
     call = {"name": "create_category", "arguments": {"event": "draft", "name": "Bar"}}
     task = ask(app.agent, BY_TASK, "tools/call", **call)["taskId"]
     gate.open()
-    wait_for(lambda: ask(app.agent, BY_TASK, "tasks/get", taskId=task)["status"] == "completed")
+    wait_for(
+        "its end",
+        lambda: ask(app.agent, BY_TASK, "tasks/get", taskId=task)["status"] == "completed",
+    )
     assert len(draft.all("categories/")) == 1
 
 

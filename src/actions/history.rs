@@ -135,9 +135,14 @@ impl Store {
             let newest = sqlx::query_scalar!(r#"SELECT max(rowid) AS "newest?: i64" FROM actions"#);
             return Ok(newest.fetch_one(self.db()).await?.map(|newest| (1, newest)));
         }
+        // Numbers follow the time, but for a clock that was set back. So the edges are enough.
         let ends = sqlx::query!(
-            r#"SELECT min(rowid) AS "oldest?: i64", max(rowid) AS "newest?: i64" FROM actions
-               WHERE created_at >= ? AND created_at < ?"#,
+            r#"SELECT (SELECT min(rowid) FROM (SELECT rowid FROM actions
+                   WHERE created_at >= ?1 AND created_at < ?2 ORDER BY created_at LIMIT 5000))
+                 AS "oldest?: i64",
+                 (SELECT max(rowid) FROM (SELECT rowid FROM actions
+                   WHERE created_at >= ?1 AND created_at < ?2 ORDER BY created_at DESC LIMIT 5000))
+                 AS "newest?: i64""#,
             period.start,
             period.end
         );

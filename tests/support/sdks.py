@@ -17,7 +17,7 @@ from rig.process import ROOT
 
 TASKS = "io.modelcontextprotocol/tasks"
 # A host would otherwise wait for good after its test has failed.
-PATIENCE = 90
+PATIENCE = 60
 
 
 class Created(Result):

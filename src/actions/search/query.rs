@@ -1,5 +1,7 @@
 //! From what a person typed to the actions that hold all of it.
 
+use std::ops::Range;
+
 use sqlx::types::Json;
 
 use super::words::{SHORTEST_PIECE, as_previews_write, words};
@@ -12,6 +14,17 @@ const MOST_MATCHES: usize = 10_000;
 const MOST_TERMS: usize = 12;
 const MOST_WORDS_A_TERM: usize = 16;
 const MOST_COMPLETIONS: usize = 16;
+/// A start of many words is widespread if a fifth of this many actions have one of them.
+const SAMPLE: i64 = 100;
+/// For a widespread start, this many actions are read for one page.
+const MOST_READ: usize = 2000;
+
+enum Condition {
+    /// In FTS5's syntax.
+    Indexed(String),
+    /// The index would list a good part of all actions first, so reading the newest is quicker.
+    WidespreadStart(String),
+}
 
 pub struct Matches {
     /// Of actions.
@@ -22,13 +35,29 @@ pub struct Matches {
 
 impl Matches {
     pub async fn of(db: &Db, typed: &str, Window(range): Window) -> Result<Self> {
-        let mut conditions = Vec::new();
+        let (mut conditions, mut starts) = (Vec::new(), Vec::new());
         for term in typed.split_whitespace().take(MOST_TERMS) {
-            conditions.extend(condition(db, term).await?);
+            match condition(db, term, range.end).await? {
+                Some(Condition::Indexed(condition)) => conditions.push(condition),
+                Some(Condition::WidespreadStart(start)) => starts.push(start),
+                None => {}
+            }
         }
-        if conditions.is_empty() {
-            return Ok(Self { numbers: Json::default(), window: Window(0..range.end) });
+        let most = if starts.is_empty() { MOST_MATCHES } else { MOST_READ };
+        let mut numbers = match (conditions.is_empty(), starts.is_empty()) {
+            (true, true) => Vec::new(),
+            (true, false) => range.clone().rev().take(most).collect(),
+            (false, _) => in_index(db, &conditions, &range, most).await?,
+        };
+        let cut = numbers.iter().min().copied().filter(|_| numbers.len() == most);
+        for start in &starts {
+            numbers = with_start(db, numbers, start).await?;
         }
+        Ok(Self { numbers: Json(numbers), window: Window(cut.unwrap_or(0)..range.end) })
+    }
+}
+
+async fn in_index(db: &Db, conditions: &[String], range: &Range<i64>, most: usize) -> Result<Vec<i64>> {
         let found = sqlx::query_scalar!(
             r#"SELECT json_group_array(rowid) AS "numbers!: Json<Vec<i64>>"
                FROM (SELECT rowid FROM search_index
@@ -37,17 +66,31 @@ impl Matches {
             conditions.join(" AND "),
             range.start,
             range.end,
-            MOST_MATCHES as i64,
+            most as i64,
         );
-        let numbers = found.fetch_one(db).await?;
-        let cut = numbers.iter().min().copied().filter(|_| numbers.len() == MOST_MATCHES);
-        Ok(Self { numbers, window: Window(cut.unwrap_or(0)..range.end) })
-    }
+    Ok(found.fetch_one(db).await?.0)
+}
+
+/// Those of the actions that have a word which starts like this.
+async fn with_start(db: &Db, numbers: Vec<i64>, start: &str) -> Result<Vec<i64>> {
+    let found = sqlx::query_scalar!(
+        r#"SELECT json_group_array(rowid) AS "numbers!: Json<Vec<i64>>" FROM search_index
+           WHERE rowid IN (SELECT value FROM json_each(?1))
+             AND (instr(' ' || words || ' ' || orders, ' ' || ?2) OR instr(words, char(10) || ?2))"#,
+        Json(numbers),
+        start
+    );
+    Ok(found.fetch_one(db).await?.0)
+}
+
+async fn is_widespread(db: &Db, start: &str, end: i64) -> Result<bool> {
+    let hits = with_start(db, Vec::from_iter(end.saturating_sub(SAMPLE)..end), start).await?;
+    Ok(hits.len() as i64 * 5 >= SAMPLE)
 }
 
 /// The term's words in a row, of which the last may be unfinished. Words hold only letters and
 /// digits and are quoted, so nothing that is typed can be FTS5's syntax.
-async fn condition(db: &Db, term: &str) -> Result<Option<String>> {
+async fn condition(db: &Db, term: &str, end: i64) -> Result<Option<Condition>> {
     let mut words = words(term.strip_prefix("mailto:").unwrap_or(term));
     words.truncate(MOST_WORDS_A_TERM);
     let Some((last, first)) = words.split_last() else { return Ok(None) };
@@ -56,6 +99,9 @@ async fn condition(db: &Db, term: &str) -> Result<Option<String>> {
     if is_address || last.len() >= SHORTEST_PIECE {
         match completions(db, last).await? {
             Some(all) => choices.extend(all.iter().map(|word| format!(r#""{first} {word}""#))),
+            None if first.is_empty() && is_widespread(db, last, end).await? => {
+                return Ok(Some(Condition::WidespreadStart(last.clone())));
+            }
             None => choices = vec![format!(r#""{first} {last}"*"#)],
         }
     }
@@ -64,7 +110,7 @@ async fn condition(db: &Db, term: &str) -> Result<Option<String>> {
     if !is_address && words.len() > 1 {
         choices.extend(words.iter().map(|word| format!(r#"orders:"{word}""#)));
     }
-    Ok(Some(format!("({})", choices.join(" OR "))))
+    Ok(Some(Condition::Indexed(format!("({})", choices.join(" OR ")))))
 }
 
 /// The longer words that start like this, unless there are many. For `word*`, FTS5 reads every

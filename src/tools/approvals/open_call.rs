@@ -33,7 +33,7 @@ impl OpenCall {
             tool: tool.name,
             dry_run: false,
             deadline: Instant::now(),
-            window: Window { offset: 0, limit: 0 },
+            window: Window::default(),
             extras: Arc::default(),
             planning_reader: None,
         };
