@@ -73,7 +73,7 @@ def test_a_preview_shows_text_as_text_and_only_leads_to_the_approval_page(app, l
     [action] = app.call("list_pending_actions")["results"]
     assert page.wait_for_function("window.opened").json_value() == action["approval_url"]
     assert action["state"] == "pending"
-    expect(show("refund_order", event="live", code="NONE1")).to_contain_text("not_found")
+    expect(show("refund_order", event="live", code="NONE1", amount=1)).to_contain_text("not_found")
 
 
 def test_sales(app, live, show):

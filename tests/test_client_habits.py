@@ -1,7 +1,6 @@
 """Calls as clients and models really send them."""
 
 import json
-from unittest.mock import MagicMock
 
 import httpx2
 import jsonschema
@@ -21,15 +20,16 @@ def nodes(schema):
 
 @pytest.mark.long
 def test_schemas_survive_the_conversions_of_openai_and_google(app):
-    from agents.mcp import MCPUtil
+    from agents.mcp import MCPServerStreamableHttp, MCPUtil
     from google.genai._mcp_utils import mcp_to_gemini_tool
     from mcp.types import Tool
 
+    server = MCPServerStreamableHttp({"url": app.agent.url})
     listing = {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}
     compact = HTTP.post(f"{app.url}/mcp/compact", json=listing, headers=app.agent.headers).json()
     for listed in [*app.agent.tools.values(), *compact["result"]["tools"]]:
         tool = Tool.model_validate(listed)
-        strict = MCPUtil.to_function_tool(tool, MagicMock(), convert_schemas_to_strict=True)
+        strict = MCPUtil.to_function_tool(tool, server, convert_schemas_to_strict=True)
         assert strict.strict_json_schema, tool.name
         [gemini] = mcp_to_gemini_tool(tool).function_declarations
         own = [set(node["properties"]) for node in nodes(tool.input_schema) if "properties" in node]

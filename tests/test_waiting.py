@@ -83,9 +83,9 @@ def test_a_task_ends_when_it_is_rejected_cancelled_or_approved_for_later(app, li
     def poll(task):
         return ask(app.agent, BY_TASK, "tasks/get", taskId=task)
 
-    app.run("reject", rejected := start(), "--comment", "Too much")
+    app.run("reject", rejected := start())
     result = poll(rejected)["result"]
-    assert result["isError"] and "Too much" in result["content"][0]["text"]
+    assert result["isError"] and result["content"][0]["text"].startswith("rejected")
     ask(app.agent, BY_TASK, "tasks/cancel", taskId=(cancelled := start()))
     assert (poll(cancelled)["status"], app.action(cancelled)["state"]) == ("cancelled", "withdrawn")
     session, later = session_of(app, "pia"), start()

@@ -57,17 +57,22 @@ impl Matches {
     }
 }
 
-async fn in_index(db: &Db, conditions: &[String], range: &Range<i64>, most: usize) -> Result<Vec<i64>> {
-        let found = sqlx::query_scalar!(
-            r#"SELECT json_group_array(rowid) AS "numbers!: Json<Vec<i64>>"
+async fn in_index(
+    db: &Db,
+    conditions: &[String],
+    range: &Range<i64>,
+    most: usize,
+) -> Result<Vec<i64>> {
+    let found = sqlx::query_scalar!(
+        r#"SELECT json_group_array(rowid) AS "numbers!: Json<Vec<i64>>"
                FROM (SELECT rowid FROM search_index
                  WHERE search_index MATCH ? AND rowid >= ? AND rowid < ?
                  ORDER BY rowid DESC LIMIT ?)"#,
-            conditions.join(" AND "),
-            range.start,
-            range.end,
-            most as i64,
-        );
+        conditions.join(" AND "),
+        range.start,
+        range.end,
+        most as i64,
+    );
     Ok(found.fetch_one(db).await?.0)
 }
 
