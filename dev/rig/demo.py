@@ -22,7 +22,7 @@ def port_near(wanted: int) -> int:
 
 
 def welcome(server: Server, pretix: PretixServer, password: str, token: str) -> str:
-    mcp = f"{server.url}/mcp"
+    mcp, every_tool = f"{server.url}/mcp/compact", f"{server.url}/mcp/all"
     cursor = {"url": mcp, "headers": {"Authorization": f"Bearer {token}"}}
     return f"""
 The demo is running. Ctrl-C stops it and throws its data away.
@@ -36,7 +36,7 @@ pretix       {pretix.url}/control/  ({PRETIX_USER}, same password)
 Agent token  {token}
 
 Claude Code
-  claude mcp add --transport http pretix {mcp} --header "Authorization: Bearer {token}"
+  claude mcp add --transport http pretix {every_tool} --header "Authorization: Bearer {token}"
 Codex
   export PRETIX_MCP_TOKEN={token}
   codex mcp add pretix --url {mcp} --bearer-token-env-var PRETIX_MCP_TOKEN

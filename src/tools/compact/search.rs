@@ -16,9 +16,11 @@ const IN_NAME: f32 = 1.5;
 const IN_PHRASE: f32 = 1.0;
 const IN_DESCRIPTION: f32 = 0.25;
 /// How much is left of a match that is not the word itself.
-const AS_SYNONYM: f32 = 0.8;
+const AS_SYNONYM: f32 = 0.9;
 const AS_PART: f32 = 0.7;
 const AS_PAIR: f32 = 0.5;
+/// Words for a thing also speak for the other tools on that thing.
+const FROM_KIN: f32 = 0.4;
 const SHORTEST_PART: usize = 4;
 /// A pasted mail says what it wants long before this.
 const MOST_WORDS: usize = 60;
@@ -39,20 +41,30 @@ pub fn rank(request: &str, tools: impl Iterator<Item = &'static Tool>) -> Vec<&'
     let scores = INDEX.scores(request);
     let first = words(request).into_iter().next().unwrap_or_default();
     let is_question = request.trim_end().ends_with('?') || has_word(&VOCABULARY.questions, &first);
+    let kinds = request.split_whitespace().filter_map(kind_of);
+    let codes = HashSet::<_>::from_iter(kinds.filter(|kind| kind.ends_with("code")));
     let mut ranked = Vec::from_iter(tools.filter_map(|tool| {
         let bonuses = [
-            (is_question && tool.origin.class == Class::Read, 1.3),
+            (is_question && tool.origin.class == Class::Read, 1.4),
             (has_word(&VOCABULARY.everyday, tool.name), 1.2),
+            (codes.iter().any(|kind| INDEX.has(tool.name, kind)), 1.7),
             (
                 request.split(|c: char| c != '_' && !c.is_alphanumeric()).any(|it| it == tool.name),
                 10.0,
             ),
         ];
         let factor: f32 = bonuses.iter().filter(|(holds, _)| *holds).map(|(_, by)| by).product();
-        Some((scores.get(tool.name)? * factor, tool))
+        let kin = scores.iter().filter(|(other, _)| thing_of(other) == thing_of(tool.name));
+        let of_kin = kin.map(|(_, score)| *score).reduce(f32::max)?;
+        Some(((scores.get(tool.name).unwrap_or(&0.0) + FROM_KIN * of_kin) * factor, tool))
     }));
     ranked.sort_by(|(a, _), (b, _)| b.total_cmp(a));
     ranked.into_iter().map(|(_, tool)| tool).collect()
+}
+
+/// "voucher" for `create_voucher` and `list_vouchers`.
+fn thing_of(tool: &str) -> &str {
+    tool.split_once('_').map_or(tool, |(_, thing)| thing).trim_end_matches('s')
 }
 
 fn has_word(list: &str, word: &str) -> bool {
@@ -70,11 +82,16 @@ fn stem(word: &str) -> String {
 fn kind_of(piece: &str) -> Option<&'static str> {
     let piece = piece.trim_matches(|c: char| !c.is_alphanumeric() && !"%€£$".contains(c));
     let is_code = piece.len() == 5
+        && piece != "MT940"
         && piece.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit())
         && piece.contains(char::is_numeric)
         && piece.contains(char::is_alphabetic);
+    let is_shouted = piece.len() > 5
+        && !piece.contains(char::is_lowercase)
+        && piece.chars().take(4).all(char::is_alphabetic);
     match piece {
         _ if is_code => Some("ordercode"),
+        _ if is_shouted => Some("promocode"),
         _ if piece.contains('@') => Some("address"),
         _ if piece.contains('%') => Some("percent"),
         _ if piece.contains(['€', '£', '$']) => Some("euro"),
@@ -120,6 +137,10 @@ impl Index {
         let telling =
             all.filter(|word| !self.filler.contains(word) && !word.contains(char::is_numeric));
         telling.map(|word| stem(&word)).collect()
+    }
+
+    fn has(&self, tool: &str, word: &str) -> bool {
+        self.uses.get(&stem(word)).is_some_and(|tools| tools.contains_key(tool))
     }
 
     fn is_known(&self, stem: &str) -> bool {
@@ -168,7 +189,7 @@ impl Index {
                 let rarity = (1.0 + tools::all().len() as f32 / (spread + 1.0)).ln();
                 for (tool, amount) in uses {
                     let best = best.entry(*tool).or_default();
-                    *best = best.max(share * rarity * amount / (amount + 1.0));
+                    *best = best.max(share * rarity * amount / (amount + 1.5));
                 }
             }
             for (tool, score) in best {

@@ -19,6 +19,8 @@ fn misses(requests: &str) -> (Vec<String>, usize) {
 fn the_requests_that_it_was_tuned_on_find_their_tools() {
     let (missed, _) = misses(include_str!("../../../tests/examples/requests/tuning.tsv"));
     assert!(missed.is_empty(), "{missed:#?}");
+    let (missed, all) = misses(include_str!("../../../tests/examples/requests/more_tuning.tsv"));
+    assert!(missed.len() * 50 <= all, "{missed:#?}");
 }
 
 /// It names no request, so that nobody is tempted to tune the search on these.
