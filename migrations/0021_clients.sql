@@ -5,3 +5,5 @@ CREATE TABLE unanswered (
 
 -- Its agent's client has offered the approval page to its user.
 ALTER TABLE actions ADD COLUMN was_page_offered INTEGER NOT NULL DEFAULT 0;
+-- Its task has been reported as ended, which the protocol does not let us take back.
+ALTER TABLE actions ADD COLUMN has_task_ended INTEGER NOT NULL DEFAULT 0;

@@ -68,7 +68,8 @@ def test_placeholders_filter_nothing_and_clear_nothing(app, live, draft):
     path = f"items/{draft.ticket}/"
     draft.patch(path, description={"en": "Good seats"}, max_per_order=4)
     filled = {"name": "", "description": "", "category": 0, "max_per_order": 0, "clear": []}
-    app.at_once("update_product", event="draft", item_id=draft.ticket, default_price=0, **filled)
+    free = {"event": "draft", "item_id": draft.ticket, "default_price": 0}
+    assert app.at_once("update_product", **free, **filled)["ignored_arguments"] == ["description"]
     kept = [draft.get(path)[key] for key in ("default_price", "description", "max_per_order")]
     assert kept == ["0.00", {"en": "Good seats"}, 4]
 
@@ -86,6 +87,8 @@ def test_a_read_names_what_it_ignores_and_a_write_stays_strict(app, draft):
     assert app.call("list_events", verbose=True)["ignored_arguments"] == ["verbose"]
     for filter in ("Email", "date_from", "query", "sub_event"):
         app.refused("invalid_argument", "search_orders", event="draft", **{filter: "1"})
+    for filters in ({"filters": {"status": "paid"}}, {"_status": "paid"}, {"json": "{"}):
+        app.refused("invalid_argument", "search_orders", event="draft", **filters)
     app.refused("invalid_argument", "create_category", event="draft", name="Bar", verbose=True)
     app.at_once("create_category", event="draft", name="Bar", toolCallId="call_1", sessionId="s")
 
@@ -129,7 +132,8 @@ def test_a_call_whose_answer_was_lost_runs_once_and_after_its_answer_again(app, 
     category = {"event": "draft", "name": "Bar"}
     first = hang_up_on(app, *slow, "create_category", **category)
     app.restart()
-    assert app.at_once("create_category", **category)["pending_action_id"] == first
+    resent = app.at_once("create_category", **category)
+    assert (resent["pending_action_id"], resent["replayed"]) == (first, True)
     assert len(draft.all("categories/")) == 1
     assert app.at_once("create_category", **category)["pending_action_id"] != first
     assert len(draft.all("categories/")) == 2
@@ -146,3 +150,10 @@ def test_a_lost_answer_does_not_swallow_setting_a_value_back(app, draft):
     app.at_once("update_quota", **size(30))
     app.at_once("update_quota", **size(20))
     assert draft.get(f"quotas/{draft.quota}/")["size"] == 20
+
+
+def test_an_agent_that_has_looked_up_the_outcome_can_make_the_call_anew(app, draft):
+    category = {"event": "draft", "name": "Bar"}
+    first = hang_up_on(app, "POST", "/categories/", "create_category", **category)
+    assert app.action(first)["state"] == "executed"
+    assert app.at_once("create_category", **category)["pending_action_id"] != first

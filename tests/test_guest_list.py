@@ -159,3 +159,23 @@ def test_a_box_office_sale_costs_what_the_shop_would_charge(app, live):
         )
         order = live.order(result["created"]["results"][0]["code"])
         assert (order["status"], order["total"], order["require_approval"]) == expected
+
+
+def test_no_one_who_may_have_declined_or_may_bring_others_is_passed_over(app, draft):
+    def preview(text):
+        return app.call("create_order", event="draft", guest_list=text, dry_run=True)["preview"]
+
+    for header, yes, no in [
+        ("Registration", "approved", "declined"),
+        ("Attendance", "TRUE", "FALSE"),
+        ("Rückmeldung", "✓", "✗"),
+        ("Status", "Y", "N"),
+        ("Status", "paid", "expired"),
+    ]:
+        shown = preview(f"Name,{header}\nIda,{yes}\nTom,{no}")
+        assert "1 free ticket" in shown.splitlines()[0], (header, shown)
+    doubtful = ["Nehmen Sie am Sommerfest teil?", "Will you be joining us?", "Attending (dinner)"]
+    lists = [f"Name,{header}\nIda,Ja\nTom,Nein" for header in doubtful]
+    lists += [f"Name\n{name}" for name in ("Ida mit Ehemann", "Ida m. Begl.", "Herr u. Frau Probe")]
+    for text in [*lists, "First name,Last name,Guest name\nIda,Probe,Tom Test"]:
+        app.refused("invalid_argument", "create_order", event="draft", guest_list=text)

@@ -6,11 +6,11 @@ import pytest
 from playwright.sync_api import expect
 
 from rig.process import wait_for
-from rig.proxy import Gate, pass_through
+from rig.proxy import Gate, answer_with, pass_through
 from rig.shop import HTTP
 from support.app import sign_in
 from support.sdks import TASKS, python_host, typescript_host
-from support.sessions import fields_of, session_of
+from support.sessions import decide, fields_of, session_of
 
 BY_TASK = {"extensions": {TASKS: {}}}
 BY_PAGE = {"elicitation": {"url": {}}}
@@ -93,7 +93,28 @@ def test_a_task_ends_when_it_is_rejected_cancelled_or_approved_for_later(app, li
     form = fields_of(session, f"/actions/{later}") | {"verdict": "approve", "run_at": tomorrow}
     session.post(f"/actions/{later}", data=form)
     assert "for later" in poll(later)["result"]["structuredContent"]["next_step"]
-    assert app.proxy.writes == []
+    decide(session, later, "take_back")
+    assert poll(later)["status"] == "completed"
+    app.call("withdraw_pending_action", pending_action_id=later)
+    assert poll(later)["status"] == "completed"
+
+    unseen = start()
+    session.post(f"/actions/{unseen}", data=form | fields_of(session, f"/actions/{unseen}"))
+    ask(app.agent, BY_TASK, "tasks/cancel", taskId=unseen)
+    assert (app.action(unseen)["state"], app.proxy.writes) == ("withdrawn", [])
+
+
+def test_a_task_says_that_pretix_is_down_and_does_not_keep_trying(app, live, refund):
+    task = ask(app.agent, BY_TASK, "tools/call", name="refund_order", arguments=refund)["taskId"]
+    app.run("approve", task)
+    app.proxy.inject("GET", "/", answer_with(503), times=1000)
+
+    def status():
+        return ask(app.agent, BY_TASK, "tasks/get", taskId=task)["statusMessage"]
+
+    wait_for("the cause", lambda: "503" in status())
+    records = len(app.audit())
+    assert "503" in status() and len(app.audit()) == records
 
 
 @pytest.mark.long

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from rig.stage import Stage, stage
 
-from . import calls, limits, nudges, pages, sales, stories
+from . import budget, calls, limits, nudges, pages, sales, stories
 from .bench import missed
 
 
@@ -19,6 +19,7 @@ PARTS: dict[str, Callable[[Stage], None]] = {
     "sales": sales.run,
     "limits": limits.run,
     "nudges": nudges.run,
+    "budget": budget.run,
     "stories": stories.run,
     "detector": detector,
 }

@@ -2,6 +2,7 @@
 
 import json
 import threading
+import time
 from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import dataclass
@@ -165,3 +166,25 @@ class FaultProxy(ThreadingHTTPServer):
     def close(self) -> None:
         self.shutdown()
         self.server_close()
+
+
+class LimitingProxy(FaultProxy):
+    """Answers 429 beyond so many requests in any minute, as pretix Hosted does."""
+
+    def __init__(self, upstream_port: int, per_minute: int) -> None:
+        self.per_minute, self.refused = per_minute, 0
+        self.passed: list[tuple[float, str]] = []
+        super().__init__(upstream_port)
+
+    def count_since(self, start: float, path_part: str = "") -> int:
+        return sum(at > start and path_part in path for at, path in self.passed)
+
+    def take_fault(self, method: str, path: str) -> Act | None:
+        with self.lock:
+            now = time.monotonic()
+            if self.count_since(now - 60) < self.per_minute:
+                self.passed.append((now, path))
+                return None
+            self.refused += 1
+            wait = int(self.passed[-self.per_minute][0] + 61 - now)
+        return answer_with(429, b"{}", Content_Type="application/json", Retry_After=str(wait))

@@ -11,7 +11,6 @@ use tokio_util::sync::CancellationToken;
 use super::claims::Claims;
 use super::{Actions, POLL, StepState, executor};
 use crate::clock;
-use crate::config::PretixConfig;
 use crate::db::ExclusiveJob;
 use crate::domain::{EventSlug, Result};
 use crate::plan::Scope;
@@ -22,7 +21,6 @@ const PAUSE_AFTER_ERROR: Duration = Duration::from_secs(3);
 pub struct Runner {
     pub(super) actions: Arc<Actions>,
     pub(super) writer: Writer,
-    pub(super) is_hosted: bool,
     pub(super) job: ExclusiveJob,
     pub(super) claims: Claims,
     turns: Mutex<HashMap<Option<EventSlug>, Arc<tokio::sync::Mutex<()>>>>,
@@ -31,7 +29,6 @@ pub struct Runner {
 impl Runner {
     pub fn new(
         actions: Arc<Actions>,
-        pretix: &PretixConfig,
         state_db: &Path,
         stop: CancellationToken,
     ) -> anyhow::Result<Self> {
@@ -39,7 +36,6 @@ impl Runner {
             writer: Writer::beside(&actions.reader),
             actions,
             claims: Claims::default(),
-            is_hosted: pretix.is_hosted(),
             job: ExclusiveJob::new(state_db, "run", stop)?,
             turns: Mutex::default(),
         })

@@ -9,7 +9,6 @@ use tokio_util::sync::CancellationToken;
 use super::plan_cache::PlanCache;
 use super::{Action, POLL, State};
 use crate::audit::Audit;
-use crate::clock::Millis;
 use crate::config::ApprovalConfig;
 use crate::db::Db;
 use crate::domain::{Problem, Result, excerpt, say};
@@ -155,22 +154,6 @@ impl Store {
             let _ = tokio::time::timeout_at(deadline.min(Instant::now() + POLL), changes.changed())
                 .await;
         }
-    }
-
-    /// Whether the agent's client has offered the approval page to its user, and when it last changed.
-    pub async fn as_task(&self, id: &str) -> Result<(bool, Millis)> {
-        let row = sqlx::query!(
-            r#"SELECT was_page_offered AS "was_offered: bool", updated_at AS "at: Millis"
-               FROM actions WHERE id = ?"#,
-            id
-        );
-        Ok(row.map(|row| (row.was_offered, row.at)).fetch_one(self.db()).await?)
-    }
-
-    pub async fn mark_page_offered(&self, id: &str) -> Result<()> {
-        let mark = sqlx::query!("UPDATE actions SET was_page_offered = true WHERE id = ?", id);
-        mark.execute(self.db()).await?;
-        Ok(())
     }
 
     pub async fn has_actions(&self) -> Result<bool> {

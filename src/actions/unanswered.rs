@@ -45,7 +45,12 @@ pub(super) async fn first_of(db: &mut SqliteConnection, call: &Call) -> Result<O
 impl Store {
     /// From now on, the same call is a new one.
     pub async fn mark_answered(&self, id: &str) -> Result<()> {
-        sqlx::query!("DELETE FROM unanswered WHERE action_id = ?", id).execute(self.db()).await?;
+        // Looks first, because a deletion would take the write lock every time.
+        let row = sqlx::query!("SELECT action_id FROM unanswered WHERE action_id = ?", id);
+        if row.fetch_optional(self.db()).await?.is_some() {
+            let delete = sqlx::query!("DELETE FROM unanswered WHERE action_id = ?", id);
+            delete.execute(self.db()).await?;
+        }
         Ok(())
     }
 }

@@ -80,7 +80,7 @@ impl App {
 
     pub fn runner(&self, stop: CancellationToken) -> anyhow::Result<Runner> {
         let actions = Arc::clone(&self.services.actions);
-        Runner::new(actions, &self.config.pretix, &self.config.storage.state_db, stop)
+        Runner::new(actions, &self.config.storage.state_db, stop)
     }
 
     pub async fn serve(self, transport: Transport, list: ToolList) -> anyhow::Result<()> {

@@ -136,6 +136,8 @@ pub struct PretixConfig {
     pub token: SecretString,
     #[arg(long = "PRETIX_HOST_HEADER", value_parser = checked_as::<Authority>)]
     pub host_header: Option<String>,
+    #[arg(long = "PRETIX_REQUESTS_PER_MINUTE", value_parser = parsed::<u32>)]
+    pub stated_limit: Option<u32>,
 }
 
 /// What agents may do at most.
@@ -200,7 +202,12 @@ impl Config {
 
 impl PretixConfig {
     /// pretix Hosted allows 360 requests a minute.
-    pub fn is_hosted(&self) -> bool {
+    /// pretix Hosted allows 360.
+    pub fn requests_per_minute(&self) -> Option<std::num::NonZeroU32> {
+        self.stated_limit.or(self.is_hosted().then_some(360))?.try_into().ok()
+    }
+
+    fn is_hosted(&self) -> bool {
         self.base_url == "https://pretix.eu"
     }
 

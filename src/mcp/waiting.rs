@@ -16,7 +16,7 @@ use serde_json::{Value, json};
 use tokio::time::Instant;
 
 use super::handler::tool_result;
-use crate::actions::State;
+use crate::actions::{State, TaskRecord};
 use crate::auth::Agent;
 use crate::domain::{Code, Problem, Result};
 use crate::toolkit::Services;
@@ -70,7 +70,9 @@ impl<'a> Waiter<'a> {
         let call = self.find(result["pending_action_id"].as_str()?).await.ok();
         let call = call.filter(OpenCall::is_open)?;
         if self.takes_tasks {
-            return Some(CreateTaskResult::new(self.task_of(&call).await.ok()?.1).into());
+            let (record, task) = self.task_of(&call).await.ok()?;
+            // Its id has been that of a task which has ended.
+            return (!record.has_ended).then(|| CreateTaskResult::new(task).into());
         }
         let state = format!("{} 1", call.action.id);
         Some(InputRequiredResult::new(Some(page_request(&call)?), Some(state)).into())
@@ -101,17 +103,29 @@ impl<'a> Waiter<'a> {
     }
 
     pub async fn poll(&self, id: &str) -> Result<DetailedTask, ErrorData> {
-        let mut call = self.find(id).await.map_err(protocol_error)?;
-        call.follow(Instant::now() + POLL_PATIENCE).await.map_err(protocol_error)?;
-        let (was_offered, task) = self.task_of(&call).await.map_err(protocol_error)?;
-        let payload = match page_request(&call).filter(|_| self.opens_pages && !was_offered) {
-            Some(input_requests) => TaskPayload::InputRequired { input_requests },
-            None if call.is_open() => TaskPayload::Working,
-            None if call.action.state == State::Withdrawn => TaskPayload::Cancelled,
-            None => {
-                let result = json!(tool_result(call.result().await));
-                TaskPayload::Completed { result: result.as_object().cloned().unwrap_or_default() }
+        self.detail(id).await.map_err(protocol_error)
+    }
+
+    async fn detail(&self, id: &str) -> Result<DetailedTask> {
+        let (store, mut call) = (&self.services.actions.store, self.find(id).await?);
+        if !store.task_record(&call.action.id).await?.has_ended {
+            call.follow(Instant::now() + POLL_PATIENCE).await?;
+        }
+        let (record, task) = self.task_of(&call).await?;
+        let asking = page_request(&call).filter(|_| self.opens_pages && !record.was_page_offered);
+        let payload = if call.is_open() && !record.has_ended {
+            asking.map_or(TaskPayload::Working, |input_requests| TaskPayload::InputRequired {
+                input_requests,
+            })
+        } else if call.action.state == State::Withdrawn && !record.has_ended {
+            TaskPayload::Cancelled
+        } else {
+            // An approval for later can be taken back, and the action then waits again.
+            if call.action.state.is_waiting() && !record.has_ended {
+                store.mark_task_ended(&call.action.id).await?;
             }
+            let result = json!(tool_result(call.result().await));
+            TaskPayload::Completed { result: result.as_object().cloned().unwrap_or_default() }
         };
         Ok(DetailedTask::new(task, payload))
     }
@@ -128,7 +142,8 @@ impl<'a> Waiter<'a> {
 
     pub async fn cancel(&self, id: &str) -> Result<(), ErrorData> {
         let call = self.find(id).await.map_err(protocol_error)?;
-        if !call.is_open() {
+        let (record, _) = self.task_of(&call).await.map_err(protocol_error)?;
+        if record.has_ended || !call.is_open() && !call.action.state.is_waiting() {
             return Ok(());
         }
         match call.withdraw().await {
@@ -137,13 +152,12 @@ impl<'a> Waiter<'a> {
         }
     }
 
-    /// With whether the page has been offered.
-    async fn task_of(&self, call: &OpenCall) -> Result<(bool, Task)> {
+    async fn task_of(&self, call: &OpenCall) -> Result<(TaskRecord, Task)> {
         let action = &call.action;
-        let (was_offered, changed_at) = self.services.actions.store.as_task(&action.id).await?;
-        let (made, changed) = (action.created_at.rfc3339(), changed_at.rfc3339());
+        let record = self.services.actions.store.task_record(&action.id).await?;
+        let (made, changed) = (action.created_at.rfc3339(), record.changed_at.rfc3339());
         let task = Task::new(&action.id, TaskStatus::Working, made, changed);
-        Ok((was_offered, task.with_status_message(call.status()).with_poll_interval_ms(POLL_MS)))
+        Ok((record, task.with_status_message(call.status()).with_poll_interval_ms(POLL_MS)))
     }
 }
 

@@ -41,7 +41,7 @@ impl Mirror {
     /// Brings the list of mirrored events in line with pretix's.
     pub async fn discover(&self) -> Result<()> {
         let known = self.events().await?;
-        self.reader.wait_out_break().await;
+        self.reader.wait_for_turn().await;
         let mut slugs = self.reader.event_slugs().await?;
         slugs.retain(|slug| self.allows(slug));
         for gone in known.iter().filter(|event| !slugs.contains(&event.slug)) {
@@ -51,7 +51,7 @@ impl Mirror {
             }
         }
         for slug in slugs.iter().filter(|slug| known.iter().all(|event| event.slug != **slug)) {
-            self.reader.wait_out_break().await;
+            self.reader.wait_for_turn().await;
             match Event::load(&self.reader, slug).await? {
                 Some(event) => self.paced(&self.register(&event).await?, async {}).await,
                 None => sleep(BETWEEN_REFUSALS).await,

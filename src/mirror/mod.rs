@@ -53,7 +53,7 @@ impl Mirror {
             settings: config.mirror.clone(),
             allowlist: config.access.ceiling.events.clone(),
             shape: format!("{} {question}", config.pretix.organizer),
-            pace: Pace::new(config.pretix.is_hosted()),
+            pace: Pace::default(),
             trackers: Mutex::default(),
             synced: watch::Sender::new(()),
         })

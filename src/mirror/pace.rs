@@ -11,15 +11,12 @@ use super::{Mirror, Mirrored};
 use crate::clock::Millis;
 use crate::domain::Problem;
 
-/// A third of the 360 requests a minute that pretix Hosted allows.
-const HOSTED_GAP: Duration = Duration::from_millis(500);
 /// Endless questions about one event must not starve the others.
 const LONGEST_YIELD: Duration = Duration::from_secs(3);
 
 pub struct Pace {
     /// One request at a time; holds when the next may leave.
     lane: Mutex<Instant>,
-    least_gap: Duration,
     /// Catch-ups that were asked for and have not ended, over all events.
     asked: AtomicUsize,
 }
@@ -54,13 +51,9 @@ impl Drop for Priority {
     }
 }
 
-impl Pace {
-    pub fn new(is_hosted: bool) -> Self {
-        Self {
-            lane: Mutex::new(Instant::now()),
-            least_gap: if is_hosted { HOSTED_GAP } else { Duration::ZERO },
-            asked: AtomicUsize::new(0),
-        }
+impl Default for Pace {
+    fn default() -> Self {
+        Self { lane: Mutex::new(Instant::now()), asked: AtomicUsize::new(0) }
     }
 }
 
@@ -83,13 +76,17 @@ impl Mirror {
             }
         })
         .await;
+        if !is_asked() {
+            self.reader.wait_for_turn().await;
+        }
         let mut free_at = self.pace.lane.lock().await;
         sleep_until(*free_at).await;
         self.reader.wait_out_break().await;
         let started = Instant::now();
         let answer = request.await;
         let rest = if is_asked() { Duration::ZERO } else { started.elapsed().min(LONGEST_YIELD) };
-        *free_at = (Instant::now() + rest).max(started + self.pace.least_gap);
+        // A third of what pretix allows, also for a first sync that someone waits for.
+        *free_at = (Instant::now() + rest).max(started + 2 * self.reader.gap());
         answer
     }
 }

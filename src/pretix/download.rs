@@ -100,6 +100,7 @@ impl Reader {
             });
         }
         let reply = in_time(read_reply(response)).await?;
+        self.http.throttle.count();
         self.http.throttle.heed(reply.status.as_u16(), reply.retry_after);
         match (reply.status.as_u16(), &reply.json) {
             (409, Some(_)) => Ok(Download::Running),

@@ -65,7 +65,7 @@ impl Http {
             api_url: format!("{}/api/v1/", config.base_url),
             organizer: config.organizer.clone(),
             token_digest: crate::domain::token::digest(authorization),
-            throttle: Throttle::default(),
+            throttle: Throttle::new(config.requests_per_minute()),
         })
     }
 
@@ -85,6 +85,7 @@ impl Http {
         timeout: Duration,
     ) -> reqwest::Result<Reply> {
         let started = Instant::now();
+        self.throttle.count();
         let reply = receive(request.timeout(timeout)).await;
         METRICS.count_pretix(
             reply.as_ref().ok().map(|reply| reply.status.as_u16()),

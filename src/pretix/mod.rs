@@ -1,5 +1,6 @@
 //! pretix's REST API: a reader for everyone, and a writer for the executor alone.
 
+mod budget;
 mod complaint;
 mod download;
 mod event;

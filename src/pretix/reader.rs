@@ -1,6 +1,7 @@
 //! Reading from pretix.
 
 use std::collections::HashMap;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -20,6 +21,8 @@ pub const PAGE_SIZE: usize = 50;
 const MOST_ROWS: usize = 50_000;
 /// How many answers, and how many rows of one list, a call may keep in memory.
 const MOST_REMEMBERED: usize = 500;
+/// A plan or a list that takes more requests than this goes on as background work.
+const MOST_URGENT: usize = 40;
 const TIMEOUT: Duration = Duration::from_secs(30);
 const PAUSES: [Duration; 2] = [Duration::from_millis(100), Duration::from_millis(700)];
 /// A call is answered within 45 s, so a longer break is passed on to the caller.
@@ -31,6 +34,8 @@ pub struct Reader {
     memory: Option<Arc<Mutex<Memory>>>,
     /// Objects as they will be once some planned requests have run.
     assumed: Arc<Memory>,
+    /// For the plan that it remembers for.
+    requests: Option<Arc<AtomicUsize>>,
 }
 
 type Memory = HashMap<Path, Value>;
@@ -55,12 +60,12 @@ impl Reader {
     }
 
     fn over(http: Http) -> Self {
-        Self { http: Arc::new(http), memory: None, assumed: Arc::default() }
+        Self { http: Arc::new(http), memory: None, requests: None, assumed: Arc::default() }
     }
 
     /// Reads each object and list once, so that a planner and its forecast see the same shop.
     pub fn remembering(&self) -> Self {
-        Self { memory: Some(Arc::default()), ..self.clone() }
+        Self { memory: Some(Arc::default()), requests: Some(Arc::default()), ..self.clone() }
     }
 
     /// From now on, this reader finds `object` at `path`. Its earlier copies do not.
@@ -93,6 +98,17 @@ impl Reader {
     /// Waits out the break that pretix has asked for, however long. For work that is in no hurry.
     pub async fn wait_out_break(&self) {
         self.http.throttle.wait().await;
+    }
+
+    /// For work that nobody waits for: waits until pretix has room to spare.
+    pub async fn wait_for_turn(&self) {
+        self.http.throttle.turn().await;
+        self.wait_out_break().await;
+    }
+
+    /// Between two requests of background work; zero if pretix has no limit.
+    pub fn gap(&self) -> Duration {
+        self.http.throttle.gap()
     }
 
     /// `None` when there is no such object.
@@ -146,6 +162,9 @@ impl Reader {
     pub async fn first(&self, path: &Path, wanted: usize) -> Result<Page> {
         let mut all = self.page(path, 1).await?;
         for number in 2..=all.count.min(wanted).div_ceil(PAGE_SIZE) {
+            if number > MOST_URGENT {
+                self.http.throttle.turn().await;
+            }
             all.results.extend(self.page(path, number).await?.results);
         }
         Ok(all)
@@ -190,13 +209,17 @@ impl Reader {
 
     async fn fetch(&self, request: impl Fn() -> RequestBuilder) -> Result<Option<Reply>> {
         let mut pauses = PAUSES.into_iter();
+        if self.requests.as_ref().is_some_and(|n| n.fetch_add(1, Ordering::Relaxed) >= MOST_URGENT)
+        {
+            self.http.throttle.turn().await;
+        }
         loop {
-            if let Some(left) = self.http.throttle.time_left().filter(|left| *left > LONGEST_PAUSE)
-            {
-                let seconds = left.as_secs();
-                return Err(unavailable(say!(limiting_for_seconds, seconds)));
+            while let Some(left) = self.http.throttle.wait_of_read() {
+                if left > LONGEST_PAUSE {
+                    return Err(unavailable(say!(limiting_for_seconds, seconds = left.as_secs())));
+                }
+                tokio::time::sleep(left).await;
             }
-            self.wait_out_break().await;
             let (cause, asked_pause) = match self.http.exchange(request(), TIMEOUT).await {
                 Err(error) if error.is_timeout() => return Err(unavailable(root_cause(&error))),
                 Err(error) => (root_cause(&error), None),

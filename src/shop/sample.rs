@@ -25,6 +25,7 @@ pub fn shop(settings: Value, products: &[Value]) -> Shop {
         token: "unused".into(),
         organizer: "harbour".to_owned(),
         host_header: None,
+        stated_limit: None,
     };
     let locale = Locale::of(&raw, &settings).unwrap();
     let details = Found {

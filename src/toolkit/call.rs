@@ -14,7 +14,7 @@ use super::reads::Read;
 use super::tool::{Handler, IGNORED, Tool};
 use super::write_result::WriteResult;
 use super::{input, schema};
-use crate::actions::{Call, IfResent};
+use crate::actions::{Call, IfResent, State};
 use crate::audit::{Entry, Kind};
 use crate::auth::Agent;
 use crate::clock;
@@ -111,11 +111,12 @@ async fn run(
     hung_up: CancellationToken,
 ) -> Result<Value> {
     services.actions.policy.permits(&tool.origin, &agent.limits)?;
-    let ignored = match tool.origin.class {
+    let mut ignored = match tool.origin.class {
         Class::Read => input::take_strangers(&tool.input_schema, &mut arguments),
         _ => Vec::new(),
     };
-    let mut arguments = tool.read_arguments(arguments)?;
+    let (mut arguments, empty) = tool.read_and_note(arguments)?;
+    ignored.extend(empty);
     let options: WriteOptions = input::parse(&arguments)?;
     let cx = Context {
         services,
@@ -127,17 +128,19 @@ async fn run(
         extras: Arc::new(input::parse(&arguments)?),
         planning_reader: None,
     };
-    if let Handler::Answer(answer) = &tool.handler {
-        let mut answer = answer(cx, arguments).await?;
-        if let Some(fields) = answer.as_object_mut().filter(|_| !ignored.is_empty()) {
-            fields.insert(IGNORED.to_owned(), ignored.into());
+    let mut result = if let Handler::Answer(answer) = &tool.handler {
+        answer(cx, arguments).await?
+    } else {
+        if let Some(arguments) = arguments.as_object_mut() {
+            arguments
+                .retain(|name, _| !matches!(name.as_str(), "dry_run" | "reason" | "request_id"));
         }
-        return Ok(answer);
+        serde_json::to_value(write(tool, cx, arguments, options, hung_up).await?)?
+    };
+    if let Some(fields) = result.as_object_mut().filter(|_| !ignored.is_empty()) {
+        fields.insert(IGNORED.to_owned(), ignored.into());
     }
-    if let Some(arguments) = arguments.as_object_mut() {
-        arguments.retain(|name, _| !matches!(name.as_str(), "dry_run" | "reason" | "request_id"));
-    }
-    Ok(serde_json::to_value(write(tool, cx, arguments, options, hung_up).await?)?)
+    Ok(result)
 }
 
 async fn write(
@@ -171,9 +174,12 @@ async fn write(
         let (plan, reasons) = actions.assess(&cx.agent, plan).await?;
         return Ok(WriteResult::dry_run(&cx, &plan, &reasons));
     }
+    let (asked_at, has_no_key) = (clock::now(), call.request_id.is_none());
     let id = actions.submit(call, planning, cx.deadline).await?;
     let action = actions.store.wait(&id, cx.deadline, |state| !state.is_at_work()).await?;
-    let result = WriteResult::of(&cx, &action).await;
+    let mut result = WriteResult::of(&cx, &action).await;
+    let is_resent = has_no_key && action.created_at < asked_at && action.state == State::Executed;
+    result.iter_mut().for_each(|result| result.replayed = is_resent.then_some(true));
     if !hung_up.is_cancelled() {
         // On a full disk, the answer is still worth giving.
         let _ = actions.store.mark_answered(&id).await;

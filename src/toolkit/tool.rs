@@ -20,10 +20,10 @@ use crate::plan::{Plan, Size};
 
 type Run<T> = Arc<dyn Fn(Context, Value) -> BoxFuture<'static, Result<T>> + Send + Sync>;
 
-/// In the result of a read: the arguments that it does not know.
+/// In a result: the arguments that had no effect, although the caller may have meant them.
 pub(super) const IGNORED: &str = "ignored_arguments";
 
-static WRITE_RESULT: LazyLock<Arc<Value>> = LazyLock::new(|| schema::of::<WriteResult>().into());
+static WRITE_RESULT: LazyLock<Arc<Value>> = LazyLock::new(|| answer::<WriteResult>().into());
 
 pub(super) enum Handler {
     Answer(Run<Value>),
@@ -47,7 +47,7 @@ pub struct Tool {
     pub(super) handler: Handler,
     rearrange: fn(&mut Value),
     /// The arguments whose empty value means something.
-    meant_empty: &'static [&'static str],
+    meant: input::Meant<'static>,
     /// At least how large the plan for these arguments is. It reads nothing and builds nothing.
     pub measure: fn(&Value) -> Size,
 }
@@ -172,12 +172,12 @@ impl Tool {
 
     /// For arguments that `""` or `[]` empties. Among placeholders, only `clear` does.
     pub fn emptying(self, names: &'static [&'static str]) -> Self {
-        self.clearing(names).minding_empty(names)
+        Self { meant: input::Meant { emptying: names, ..self.meant }, ..self.clearing(names) }
     }
 
     /// For arguments that mean something else when empty than when left out.
-    pub fn minding_empty(self, meant_empty: &'static [&'static str]) -> Self {
-        Self { meant_empty, ..self }
+    pub fn minding_empty(self, names: &'static [&'static str]) -> Self {
+        Self { meant: input::Meant { narrowing: names, ..self.meant }, ..self }
     }
 
     /// For arguments that callers are known to put in the wrong place.
@@ -190,20 +190,28 @@ impl Tool {
         Self { measure, ..self }
     }
 
-    pub fn read_arguments(&self, mut arguments: Value) -> Result<Value> {
+    pub fn read_arguments(&self, arguments: Value) -> Result<Value> {
+        Ok(self.read_and_note(arguments)?.0)
+    }
+
+    /// With the fields whose empty value was taken for a placeholder, though `clear` could empty them.
+    pub(super) fn read_and_note(&self, mut arguments: Value) -> Result<(Value, Vec<String>)> {
         let schema = &self.input_schema;
         input::drop_bookkeeping(schema, &mut arguments);
-        let zero_counts = self.origin.class != Class::Read;
-        let meant = input::Meant { names: self.meant_empty, zero_counts };
-        input::drop_placeholders(schema, &mut arguments, meant);
+        let mut dropped = input::drop_placeholders(schema, &mut arguments, self.meant);
+        let has = |names: &Value, name: &str| {
+            names.as_array().is_some_and(|all| all.iter().any(|it| it == name))
+        };
+        let can_be_cleared = &schema["properties"]["clear"]["items"]["enum"];
+        dropped.retain(|name| has(can_be_cleared, name) && !has(&arguments["clear"], name));
         (self.rearrange)(&mut arguments);
         input::refuse_masked(&arguments)?;
-        self.empty_those_in_clear(input::coerce(schema, arguments)?)
+        Ok((self.empty_those_in_clear(input::coerce(schema, arguments)?)?, dropped))
     }
 
     /// The planner takes an empty value for these.
     fn empty_those_in_clear(&self, mut arguments: Value) -> Result<Value> {
-        for name in self.meant_empty {
+        for name in self.meant.emptying {
             let clear = arguments["clear"].as_array();
             if !clear.is_some_and(|clear| clear.iter().any(|field| field == name)) {
                 continue;
@@ -255,7 +263,7 @@ impl Tool {
             needs_all_events: false,
             handler,
             rearrange: |_| {},
-            meant_empty: &[],
+            meant: input::Meant { zero_counts: class != Class::Read, ..Default::default() },
             measure: |_| Size::ONE_CHANGE,
         }
     }
@@ -268,7 +276,7 @@ impl Tool {
     }
 }
 
-/// The output schema of a read.
+/// An output schema.
 fn answer<O: JsonSchema>() -> Value {
     let mut schema = schema::of::<O>();
     schema["properties"][IGNORED] = json!({"type": "array", "items": {"type": "string"}});

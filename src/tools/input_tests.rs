@@ -34,10 +34,34 @@ fn an_empty_list_empties_only_when_nothing_else_is_filled_in() {
 }
 
 #[test]
-fn an_audience_of_no_orders_does_not_become_everyone() {
-    let mail = json!({"event": "e", "subject": "s", "message": "m", "audience": {"orders": []}});
-    let tool = all().iter().find(|one| one.name == "send_announcement").unwrap();
-    assert!(tool.read_arguments(mail.clone()).ok().is_none_or(|read| read == mail));
+fn a_placeholder_does_not_widen_an_audience_or_add_a_guest() {
+    let stays = |tool: &str, call: Value, key: &str| {
+        let tool = all().iter().find(|one| one.name == tool).unwrap();
+        tool.read_arguments(call.clone()).ok().is_none_or(|read| read[key] == call[key])
+    };
+    for audience in [
+        json!({"orders": []}),
+        json!({"orders": [""]}),
+        json!({"items": [0]}),
+        json!({"status": []}),
+    ] {
+        let mail = json!({"event": "e", "subject": "s", "message": "m", "reason": "", "audience": audience});
+        assert!(stays("send_announcement", mail, "audience"), "{audience}");
+    }
+    let guests = json!({"event": "e", "reason": "", "orders": [{"name": "B", "quantity": 0}]});
+    assert!(stays("create_order", guests, "orders"));
+}
+
+#[test]
+fn a_dry_run_is_never_lost() {
+    let packed = json!({"dry_run": true, "json": r#"{"event": "e", "dry_run": false}"#});
+    for (name, call) in [
+        ("publish_event", json!({"event": "e", "_dry_run": true})),
+        ("call_write_tool", json!({"tool": "publish_event", "event": "e", "arguments": packed})),
+    ] {
+        let (tool, arguments) = super::resolve(name, call).unwrap();
+        assert!(tool.read_arguments(arguments).is_err(), "{name}");
+    }
 }
 
 #[test]

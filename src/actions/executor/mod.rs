@@ -6,6 +6,7 @@ mod step;
 
 use std::time::Duration;
 
+use futures_util::FutureExt;
 use tokio::sync::OwnedMutexGuard;
 use tokio::time::Instant;
 
@@ -146,12 +147,13 @@ impl Execution<'_> {
         })
     }
 
-    /// Leaves pretix room for its shop during a long action.
+    /// Leaves pretix room for its shop and for other work, between the parts of a long action.
     async fn pace(&self, took: Duration) {
         if self.plan.parts.len() > 10 {
-            let hosted_pause =
-                Duration::from_secs(self.runner.is_hosted.into()).saturating_sub(took);
-            self.runner.job.rest(hosted_pause.max(took / 5).min(LONGEST_TURN)).await;
+            let Runner { job, actions, .. } = self.runner;
+            job.rest((took / 5).min(LONGEST_TURN)).await;
+            let turn = tokio::time::timeout(2 * LONGEST_TURN, actions.reader.wait_for_turn());
+            job.unless_stopped(turn.map(drop)).await;
         }
     }
 

@@ -5,70 +5,94 @@ use serde_json::{Map, Value};
 use super::unwrap_json;
 use crate::toolkit::schema::AS_JSON;
 
-/// More empty values than this in one call are not each meant.
-const MOST_MEANT: usize = 2;
-
-/// Where an empty value may be meant, so that it is dropped only among other placeholders.
-#[derive(Clone, Copy)]
+/// Where an empty value may be meant. Names have dots for one within another.
+#[derive(Clone, Copy, Default)]
 pub struct Meant<'a> {
-    /// Names, with dots for one within another.
-    pub names: &'a [&'a str],
+    /// These empty a field, unless the call has other placeholders.
+    pub emptying: &'a [&'a str],
+    /// Leaving one of these out would widen the call, so it stays unless all around it is filled in.
+    pub narrowing: &'a [&'a str],
     /// A count of 0 could be taken for "none" or for "unlimited".
     pub zero_counts: bool,
 }
 
-#[derive(Default)]
-struct Seen {
-    sure: usize,
-    doubtful: usize,
+/// Returns the names of the empty values that were dropped from a call that is not filled in all over.
+pub fn drop_placeholders(schema: &Value, arguments: &mut Value, meant: Meant) -> Vec<String> {
+    let mut sweep = Sweep { meant, has_placeholders: false, is_second: false, dropped: Vec::new() };
+    sweep.over("", schema, arguments);
+    if sweep.has_placeholders {
+        sweep.is_second = true;
+        sweep.over("", schema, arguments);
+    }
+    sweep.dropped
 }
 
-pub fn drop_placeholders(schema: &Value, arguments: &mut Value, meant: Meant) {
-    let mut seen = Seen::default();
-    sweep("", schema, arguments, meant, &mut seen);
-    if seen.doubtful > 0 && (seen.sure > 0 || seen.doubtful > MOST_MEANT) {
-        sweep("", schema, arguments, Meant { names: &[], zero_counts: false }, &mut seen);
-    }
+struct Sweep<'a> {
+    meant: Meant<'a>,
+    has_placeholders: bool,
+    /// The first has shown that this caller sends placeholders.
+    is_second: bool,
+    dropped: Vec<String>,
 }
 
-fn sweep(place: &str, schema: &Value, value: &mut Value, meant: Meant, seen: &mut Seen) {
-    if value.is_string() && matches!(schema["type"].as_str(), Some("object" | "array")) {
-        *value = unwrap_json(value.take());
-    }
-    match (value, schema["properties"].as_object()) {
-        (Value::Array(entries), _) if schema["items"]["type"] == "object" => {
-            entries.iter_mut().for_each(|entry| sweep(place, &schema["items"], entry, meant, seen));
+impl Sweep<'_> {
+    fn over(&mut self, place: &str, schema: &Value, value: &mut Value) {
+        if value.is_string() && matches!(schema["type"].as_str(), Some("object" | "array")) {
+            *value = unwrap_json(value.take());
         }
-        (Value::Object(fields), Some(known)) => fields.retain(|key, field| {
-            let Some(inner) = known.get(key) else { return true };
-            let name = if place.is_empty() { key.clone() } else { format!("{place}.{key}") };
-            // Programs send null for what they were not given, so it says nothing about the rest.
-            let was_empty = !field.is_null() && is_placeholder(inner, field);
-            sweep(&name, inner, field, meant, seen);
-            if is_required(schema, key) || !is_placeholder(inner, field) {
-                return true;
+        match (value, schema["properties"].as_object()) {
+            (Value::Array(entries), _) if schema["items"]["type"] == "object" => {
+                entries.iter_mut().for_each(|entry| self.over(place, &schema["items"], entry));
             }
-            let is_count = meant.zero_counts && *field == 0 && inner.get("maximum").is_some();
-            let is_bare = *field == "" || field.as_array().is_some_and(Vec::is_empty);
-            if is_count || is_bare && meant.names.contains(&name.as_str()) {
-                seen.doubtful += 1;
-                return true;
+            (Value::Object(fields), Some(known)) => {
+                let is_filled = fields.len() >= known.len() - known.len() / 5;
+                fields.retain(|key, field| {
+                    let Some(inner) = known.get(key) else { return true };
+                    let name =
+                        if place.is_empty() { key.clone() } else { format!("{place}.{key}") };
+                    self.over(&name, inner, field);
+                    is_required(schema, key) || self.keeps(name, inner, field, is_filled)
+                });
             }
-            seen.sure += usize::from(was_empty && !field.is_object());
-            false
-        }),
-        (Value::Object(fields), None) if schema["type"] == "object" => unpack(fields),
-        _ => {}
+            (Value::Object(fields), None) if schema["type"] == "object" => unpack(fields),
+            _ => {}
+        }
+    }
+
+    fn keeps(&mut self, name: String, schema: &Value, value: &Value, is_filled: bool) -> bool {
+        if !is_placeholder(schema, value) {
+            return true;
+        }
+        // Programs send null for what they were not given, so it says nothing about the rest.
+        if value.is_null() || value.is_object() {
+            return false;
+        }
+        let is_bare = *value == "" || value.as_array().is_some_and(Vec::is_empty);
+        let is_count = self.meant.zero_counts && *value == 0 && schema.get("maximum").is_some();
+        let is_narrowing = self.meant.narrowing.contains(&&*name) && (is_bare || value.is_array());
+        let is_emptying = is_bare && self.meant.emptying.contains(&&*name);
+        // In a list of guests, a quantity of 0 is more likely meant.
+        let stays = is_narrowing
+            || is_count && name.contains('.')
+            || (is_emptying || is_count) && !self.is_second;
+        if stays && !is_filled {
+            return true;
+        }
+        self.has_placeholders = true;
+        self.dropped.extend((is_bare && !is_filled).then_some(name));
+        false
     }
 }
 
-/// See [`AS_JSON`].
+/// See [`AS_JSON`]. Text that cannot be read, or that contradicts the other keys, stays to be refused.
 fn unpack(fields: &mut Map<String, Value>) {
-    let Some(packed) = fields.get(AS_JSON).cloned().map(unwrap_json) else { return };
-    if packed.is_object() || packed.is_null() || packed.as_str().is_some_and(is_blank) {
+    let more = match fields.get(AS_JSON).cloned().map(unwrap_json) {
+        Some(Value::Object(more)) => more,
+        Some(none) if none.is_null() || none.as_str().is_some_and(is_blank) => Map::new(),
+        _ => return,
+    };
+    if more.iter().all(|(key, value)| fields.get(key).is_none_or(|other| other == value)) {
         fields.shift_remove(AS_JSON);
-    }
-    if let Value::Object(more) = packed {
         fields.extend(more);
     }
 }

@@ -2,6 +2,8 @@
 
 use serde_json::Value;
 
+use crate::toolkit::schema::AS_JSON;
+
 /// What clients and agent frameworks add to every call for their own use.
 const BOOKKEEPING: [&str; 15] = [
     "toolCallId",
@@ -28,7 +30,8 @@ pub fn drop_bookkeeping(schema: &Value, arguments: &mut Value) {
     let Some(arguments) = arguments.as_object_mut() else { return };
     let is_marked = BOOKKEEPING.iter().any(|name| arguments.contains_key(*name));
     arguments.retain(|name, _| {
-        let is_added = name.starts_with('_')
+        let is_added = name == "_meta"
+            || name.starts_with("__")
             || BOOKKEEPING.contains(&name.as_str())
             || is_marked && PLAIN_WORDS.contains(&name.as_str());
         !is_added || schema["properties"].get(name).is_some()
@@ -43,8 +46,11 @@ pub fn take_strangers(schema: &Value, arguments: &mut Value) -> Vec<String> {
         Vec::from_iter(schema["properties"].as_object().into_iter().flat_map(|all| all.keys()));
     let mut taken = Vec::new();
     if let Some(arguments) = arguments.as_object_mut() {
-        arguments.retain(|name, _| {
+        arguments.retain(|name, value| {
+            // An object may be a bundle of filters.
             let stays = taken.len() == MOST_NAMED
+                || name == AS_JSON
+                || value.as_object().is_some_and(|inner| !inner.is_empty())
                 || name.len() > 60
                 || own.iter().any(|known| resembles(name, known));
             taken.extend((!stays).then(|| name.clone()));

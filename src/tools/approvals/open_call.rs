@@ -1,17 +1,22 @@
 //! A write call that its client keeps open until a person has decided and the action has run.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use serde_json::Value;
 use tokio::time::Instant;
 
 use crate::actions::{Action, State};
 use crate::auth::Agent;
+use crate::clock;
 use crate::toolkit::options::Window;
 use crate::toolkit::prelude::*;
 use crate::toolkit::write_result::WriteResult;
 use crate::toolkit::{Services, schema};
 use crate::tools::find;
+
+/// Each attempt while pretix is down leaves records in the audit log.
+const AFTER_A_FAILED_START: Duration = Duration::from_secs(30);
 
 pub struct OpenCall {
     cx: Context,
@@ -45,7 +50,9 @@ impl OpenCall {
         let (store, id) = (self.cx.store(), &self.action.id.clone());
         let is_decided = |state| !matches!(state, State::Planning | State::Pending);
         let action = store.wait(id, until, is_decided).await?;
-        if action.state == State::Approved && action.run_at.is_none() {
+        let is_resting = action.stored_problem().is_some()
+            && clock::now().since(store.task_record(id).await?.changed_at) < AFTER_A_FAILED_START;
+        if action.state == State::Approved && action.run_at.is_none() && !is_resting {
             match store.start(&self.cx.agent, id).await {
                 Err(problem) if problem.code == Code::Internal => return Err(problem),
                 started => self.obstacle = started.err(),

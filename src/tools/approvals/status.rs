@@ -107,6 +107,10 @@ pub async fn get(cx: Context, args: GetArgs) -> Result<Details> {
         let seen = action.state;
         action = cx.store().wait(&action.id, Instant::now() + wait, |state| state != seen).await?;
     }
+    if !action.needed_approval() && !action.state.is_at_work() {
+        // The agent now knows the outcome. On a full disk, the answer is still worth giving.
+        let _ = cx.store().mark_answered(&action.id).await;
+    }
     details_from(&cx, &action, preview_from_line.map(|line| line as usize)).await
 }
 

@@ -57,8 +57,7 @@ impl Doorway {
             .flatten()
             .partition(|(name, _)| name == "tool" || name == "arguments");
         let (schema, mut own) = (own_schema(), Value::from(own));
-        let meant = input::Meant { names: &[], zero_counts: false };
-        input::drop_placeholders(&schema, &mut own, meant);
+        input::drop_placeholders(&schema, &mut own, input::Meant::default());
         let mut own = input::coerce(&schema, own)?;
         let tool = find(own["tool"].as_str().unwrap_or_default().trim())?;
         if self == Self::Read && Self::to(tool) != self {

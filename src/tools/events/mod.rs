@@ -41,7 +41,10 @@ pub fn tools() -> Vec<Tool> {
         Tool::write("create_tax_rule", Guarded, taxes::create).additive().translating(&["name"]),
         Tool::write("update_tax_rule", Guarded, taxes::update).idempotent().translating(&["name"]),
         Tool::write("delete_tax_rule", HighRisk, taxes::delete).idempotent(),
-        Tool::write("create_subevents", Guarded, series::create).additive().translating(TEXTS),
+        Tool::write("create_subevents", Guarded, series::create)
+            .additive()
+            .minding_empty(&["quota_items"])
+            .translating(TEXTS),
         Tool::write("update_subevent", Guarded, dates::update)
             .idempotent()
             .translating(TEXTS)

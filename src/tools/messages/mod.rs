@@ -16,12 +16,17 @@ pub fn tools() -> Vec<Tool> {
     vec![
         mailing(Tool::write("send_announcement", Class::HighRisk, announce::plan))
             .additive()
-            .minding_empty(&["audience.orders", "audience.subevents", "audience.items"]),
+            .minding_empty(&[
+                "audience.orders",
+                "audience.subevents",
+                "audience.items",
+                "audience.status",
+            ]),
         mailing(Tool::write("send_vouchers", Class::HighRisk, vouchers::plan))
             .additive()
             .measured_by(vouchers::measure),
         Tool::list("list_scheduled_mails", scheduled::list),
         mailing(Tool::write("schedule_mail", Class::HighRisk, schedule::plan))
-            .minding_empty(&["items"]),
+            .minding_empty(&["items", "status"]),
     ]
 }

@@ -11,6 +11,8 @@ pub fn tools() -> Vec<Tool> {
     vec![
         Tool::list_with("list_seats", seats::list),
         Tool::write("block_seats", Guarded, seats::block).idempotent(),
-        Tool::write("set_seating_plan", Guarded, plan::set).rearranging(plan::sort_arguments),
+        Tool::write("set_seating_plan", Guarded, plan::set)
+            .rearranging(plan::sort_arguments)
+            .minding_empty(&["subevents"]),
     ]
 }

@@ -73,6 +73,13 @@ pub fn without_companions(name: &str) -> Option<(&str, u32)> {
 
 /// Moves the companions in a name into the quantity.
 pub fn count_in(cells: &mut BTreeMap<Column, String>) -> Result<()> {
+    if let [Some(whole), Some(first), Some(last)] = NAMES.map(|column| cells.get(&column))
+        && ![first, last].iter().any(|part| plain_words(whole).contains(&plain_words(part)))
+    {
+        return Err(Problem::invalid(
+            "has two different names; give each guest a row, or remove one of the columns.",
+        ));
+    }
     for column in NAMES {
         let Some(name) = cells.get(&column).cloned() else { continue };
         let Some((own, more)) = without_companions(&name).filter(|(own, _)| !own.is_empty()) else {
@@ -97,8 +104,8 @@ pub fn require_counted(row: &Row) -> Result<()> {
             let number = word.trim_matches(['(', ')', 'x', '×']);
             number != word && number.parse::<u8>().is_ok_and(|count| count > 1)
         };
-        let groups = "and, und, plus, with, mit partner, mit partnerin, mit kind, family, \
-                      familie, fam, ehepaar, eheleute, begleitung";
+        let groups = "and, und, plus, with, mit, u frau, u herr, u mann, family, familie, fam, \
+                      ehepaar, eheleute, begleitung, begl";
         name.contains(['&', '+'])
             || mentions(&name.to_lowercase().replace(['.', ',', '(', ')'], " "), groups)
             || name.split(' ').any(is_count)

@@ -12,20 +12,21 @@ const ASKS: &str = "rsvp, rsvpstatus, rsvpresponse, approvalstatus, approved, at
     bistdudabei, dabei, bestätigt";
 /// Headers that also stand over other things, such as "VIP" or "Student".
 const MAY_ASK: &str = "status, attendeestatus, gueststatus, orderstatus, ticketstatus, \
-    registrationstatus, bookingstatus, invitationstatus, attendance, response, reply, antwort, \
+    registration, registrationstatus, bookingstatus, invitationstatus, attendance, response, reply, antwort, \
     rückmeldung, anmeldung, anmeldestatus, teilnehmerstatus, bestellstatus, buchungsstatus";
 /// Headers under which a yes means that the guest does not come.
 const ASKS_THE_OPPOSITE: &str = "declined, cancelled, canceled, refunded, waitlist, waitlisted, \
     notattending, absage, abgesagt, storniert, warteliste";
 /// Words of a header that may be about the event, or only about its dinner.
-const HINTS: &str = "rsvp, attend, attending, coming, teilnahme, teilnehmen, zusage, kommst";
+const HINTS: &str = "rsvp, attend, attending, coming, come, join, joining, teil, teilnahme, \
+    teilnehmen, zusage, kommst, kommen, dabei";
 
 const YES: &str = "yes, ja, approved, accepted, accept, accepts, confirmed, attending, going, \
     coming, will attend, registered, checked in, accepts with pleasure, joyfully accepts, zusage, \
     zugesagt, bestätigt, angenommen, genehmigt, angemeldet, kommt, komme, ich komme, nimmt teil, \
     ich nehme teil, dabei, bin dabei, ich bin dabei, teilnahme, eingecheckt";
 const NO: &str = "no, nein, declined, decline, declines, rejected, denied, cancelled, canceled, \
-    refunded, transferred, deleted, not attending, not going, not coming, will not attend, \
+    expired, abgelaufen, refunded, transferred, deleted, not attending, not going, not coming, will not attend, \
     cant go, cant make it, sorry cant make it, sorry i cant make it, regrets, \
     regretfully declines, declines with regret, declines with regrets, waitlist, waitlisted, \
     wait list, waiting list, absage, abgesagt, abgelehnt, storniert, erstattet, abgemeldet, \
@@ -59,10 +60,18 @@ impl<'a> Statuses<'a> {
         let is_opposite = |column: &Unknown| is_one_of(&key(column.name), ASKS_THE_OPPOSITE);
         let found = unknown.extract_if(.., |column| {
             let (key, mut cells) = (key(column.name), cells_of(column.index));
-            if is_one_of(&key, ASKS) || is_opposite(column) {
+            // "Attending (dinner)" may be about a part of the event.
+            let aside = column.name.split_once(['(', '[']).map(|(_, aside)| plain_words(aside));
+            if aside.is_some_and(|it| !mentions(&it, "yes, y, ja, j"))
+                && mentions(&plain_words(column.name), HINTS)
+            {
+                false
+            } else if is_one_of(&key, ASKS) || is_opposite(column) {
                 cells.any(|cell| !cell.is_empty())
             } else {
-                is_one_of(&key, MAY_ASK) && cells.any(|cell| in_words(cell).is_some())
+                is_one_of(&key, MAY_ASK)
+                    && cells
+                        .any(|cell| in_words(cell).is_some() || answer(cell) == Some(Answer::No))
             }
         });
         let found = Vec::from_iter(found.map(|column| {
@@ -71,7 +80,7 @@ impl<'a> Statuses<'a> {
         }));
         let may_ask = |column: &&Unknown| {
             mentions(&plain_words(column.name), HINTS)
-                && cells_of(column.index).any(|cell| in_words(cell) == Some(Answer::No))
+                && cells_of(column.index).any(|cell| answer(cell) == Some(Answer::No))
         };
         match unknown.iter().filter(|_| found.is_empty()).find(may_ask) {
             Some(column) => Err(Problem::invalid(format!(
