@@ -3,6 +3,7 @@
 import pytest
 from django_scopes import scopes_disabled
 
+from rig.client import ToolError
 from rig.shop import Event
 
 SAMPLE = (
@@ -178,4 +179,5 @@ def test_no_one_who_may_have_declined_or_may_bring_others_is_passed_over(app, dr
     lists = [f"Name,{header}\nIda,Ja\nTom,Nein" for header in doubtful]
     lists += [f"Name\n{name}" for name in ("Ida mit Ehemann", "Ida m. Begl.", "Herr u. Frau Probe")]
     for text in [*lists, "First name,Last name,Guest name\nIda,Probe,Tom Test"]:
-        app.refused("invalid_argument", "create_order", event="draft", guest_list=text)
+        with pytest.raises(ToolError, match="may |two different names"):
+            pytest.fail(preview(text))

@@ -5,11 +5,11 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use axum::http::request::Parts;
 use rmcp::model::{
-    CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, CancelTaskParams,
-    ContentBlock, GetPromptRequestParams, GetPromptResponse, GetTaskParams, GetTaskResult,
-    Implementation, InitializeRequestParams, InitializeResult, ListPromptsResult,
-    ListResourcesResult, ListToolsResult, PaginatedRequestParams, ReadResourceRequestParams,
-    ReadResourceResponse, ServerCapabilities, ServerConfig, UpdateTaskParams,
+    CacheScope, CallToolRequestParams, CallToolResponse, CancelTaskParams, GetPromptRequestParams,
+    GetPromptResponse, GetTaskParams, GetTaskResult, Implementation, InitializeRequestParams,
+    InitializeResult, ListPromptsResult, ListResourcesResult, ListToolsResult,
+    PaginatedRequestParams, ReadResourceRequestParams, ReadResourceResponse, ServerCapabilities,
+    ServerConfig, UpdateTaskParams,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
@@ -17,10 +17,11 @@ use serde_json::Value;
 use tracing::{Instrument, Span};
 
 use super::listing::Definitions;
+use super::result::tool_result;
 use super::waiting::Waiter;
 use super::{apps, guides};
 use crate::auth::Agent;
-use crate::domain::{Class, Problem, ToolList};
+use crate::domain::{Class, ToolList};
 use crate::toolkit::Services;
 use crate::toolkit::call::call;
 use crate::tools;
@@ -75,14 +76,6 @@ impl Handler {
                 self.showing_apps.lock().unwrap_or_else(PoisonError::into_inner).contains(&agent.id)
             }
         }
-    }
-}
-
-pub fn tool_result(result: Result<Value, Problem>) -> CallToolResult {
-    match result {
-        Ok(result) => CallToolResult::structured(result),
-        // Clients hide an error whose structured content does not fit the output schema.
-        Err(problem) => CallToolResult::error(vec![ContentBlock::text(problem.for_agent())]),
     }
 }
 

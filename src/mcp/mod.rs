@@ -7,6 +7,7 @@ mod http;
 mod limits;
 mod listing;
 mod loose;
+mod result;
 mod waiting;
 
 use std::sync::Arc;

@@ -15,7 +15,7 @@ use rmcp::{ErrorData, RoleServer};
 use serde_json::{Value, json};
 use tokio::time::Instant;
 
-use super::handler::tool_result;
+use super::result::tool_result;
 use crate::actions::{State, TaskRecord};
 use crate::auth::Agent;
 use crate::domain::{Code, Problem, Result};

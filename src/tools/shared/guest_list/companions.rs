@@ -107,7 +107,10 @@ pub fn require_counted(row: &Row) -> Result<()> {
         let groups = "and, und, plus, with, mit, u frau, u herr, u mann, family, familie, fam, \
                       ehepaar, eheleute, begleitung, begl";
         name.contains(['&', '+'])
-            || mentions(&name.to_lowercase().replace(['.', ',', '(', ')'], " "), groups)
+            || mentions(
+                &name.to_lowercase().replace(". ", " ").replace(['.', ',', '(', ')'], " "),
+                groups,
+            )
             || name.split(' ').any(is_count)
     };
     let comment = row.cells.get(&Column::Comment);
