@@ -79,7 +79,10 @@ def test_a_preview_shows_text_as_text_and_only_leads_to_the_approval_page(app, l
 def test_sales(app, live, show):
     live.add_order(tickets=3)
     live.add_order(paid=False)
+    live.add_order(tickets=2, paid=False, require_approval=True)
     main = show("sales_summary", event="live", by_item=True)
+    expect(main.get_by_role("row", name="awaiting approval 1 98.00")).to_be_visible()
+    expect(main.get_by_role("row", name="pending 1 49.00")).to_be_visible()
     expect(main.get_by_role("row", name="paid 1 147.00")).to_be_visible()
     expect(main.get_by_role("row", name="Regular ticket 4 196.00")).to_be_visible()
     expect(show("sales_report", event="live", group_by="day")).to_contain_text("196.00 EUR")

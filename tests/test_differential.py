@@ -19,3 +19,4 @@ def test_every_preview_says_what_pretix_then_does(tmp_path, pretix, mailbox, org
         total.add(tally)
     assert total.missed_targets() == [], total.report()
     assert total.executed.total() == 120 and len(total.executed) > 20 and len(total.seen) > 15
+    assert total.overviews == 2 * total.shops

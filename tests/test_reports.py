@@ -55,6 +55,7 @@ def seed(organizer, event):
     event.post(f"orders/{order(paid=False)}/mark_expired/")
     shrunk = order({}, {"subevent": two})
     event.send("DELETE", f"orderpositions/{event.order(shrunk)['positions'][1]['id']}/")
+    order({}, {"subevent": two}, paid=False, require_approval=True, fees=[fee])
     canceled, with_fee, refunding = order(), order(), order({"subevent": two})
     event.post(f"orders/{canceled}/mark_canceled/")
     event.post(f"orders/{with_fee}/mark_canceled/", cancellation_fee="9.00")

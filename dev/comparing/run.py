@@ -29,6 +29,7 @@ from .effects import Effects
 from .features import draw_features
 from .fees import compare_fees
 from .letters import compare_letters
+from .overview import compare_overview
 from .picker import Picker
 from .preview import Preview
 from .rows import Rows
@@ -121,11 +122,21 @@ class ShopRun:
         self.state = self.observer.look()
 
     def make_calls(self, actions: int) -> None:
+        self._compare_overview()
         for _ in range(actions * 6):
             if self.tally.executed.total() == actions:
                 break
             if call := draw_call(Picker(self.shop, self.state), self.undoable):
                 self._try(call)
+        self._compare_overview()
+
+    def _compare_overview(self) -> None:
+        with timed(self.tally, "overviews"):
+            found = list(compare_overview(self.shop.event, self.client))
+        self.tally.overviews += 1
+        self.tally.differences.update(f"reports: {kind}" for kind, _ in found)
+        for kind, particulars in found:
+            print(f"=== reports ({self.title})\nDIFFERENCE {kind}: {particulars}\n", flush=True)
 
     def _serve_waiting_list(self) -> int:
         """What pretix's cron would do next. Returns how many people get an offer."""

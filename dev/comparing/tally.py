@@ -13,6 +13,8 @@ class Tally:
 
     shops: int = 0
     crashes: int = 0
+    # How often the reports were held against pretix's order overview.
+    overviews: int = 0
     # Calls that were not refused as conflict, invalid_argument or not_found.
     valid: int = 0
     # Those that were approved, by policy or by a person.
@@ -75,6 +77,7 @@ class Tally:
             lines += [f"{count:7} {key}" for key, count in sorted(counts.items())]
         each = max(self.executed.total(), 1) * 1000
         spent = [f"{what} {time / each:.2f}" for what, time in self.milliseconds.most_common()]
+        lines.append(f"Order overviews compared: {self.overviews}")
         lines += [f"Seconds per executed action: {', '.join(spent)}", self.line()]
         missed = [f"Missed: {target}" for target in self.missed_targets()]
         return "\n".join(lines + (missed or ["All targets are met."]))

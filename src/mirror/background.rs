@@ -107,7 +107,7 @@ impl Mirror {
     async fn sync_if_due(&self, event: &Mirrored) -> Result<()> {
         let now = clock::now();
         let sweep_every = self.settings.sweep_every * self.slowness(event);
-        if event.synced_at.is_none() {
+        if !event.is_complete() {
             return self.catch_up(event, Instant::now()).await;
         } else if event.sweep_cursor.is_some() || now.since(event.swept_at) > sweep_every {
             self.sweep(event).await?;

@@ -1,6 +1,6 @@
 //! The names of products and dates, so that a report need not ask pretix for them.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::{Mirror, Mirrored};
@@ -25,6 +25,9 @@ pub struct Entry {
     pub name: String,
     pub starts_at: Option<Millis>,
     pub ends_at: Option<Millis>,
+    is_admission: bool,
+    /// Of a variation.
+    item: Option<Id>,
 }
 
 pub struct Catalog(HashMap<(Kind, Id), Entry>);
@@ -33,8 +36,8 @@ impl Catalog {
     pub async fn of(db: &Db, event: &Mirrored) -> Result<Self> {
         let entries = sqlx::query_as!(
             Entry,
-            "SELECT kind, id, name, starts_at, ends_at
-             FROM mirror_catalog WHERE event = ?",
+            r#"SELECT kind, id, name, starts_at, ends_at, is_admission AS "is_admission: bool",
+               item AS "item: Id" FROM mirror_catalog WHERE event = ?"#,
             event.id
         );
         let entries: Vec<Entry> = entries.fetch_all(db).await?;
@@ -70,6 +73,24 @@ impl Catalog {
     pub fn dates(&self) -> impl Iterator<Item = &Entry> {
         self.0.values().filter(|entry| entry.kind == Kind::Subevent)
     }
+
+    /// The earliest first.
+    pub fn dates_in_order(&self) -> Vec<&Entry> {
+        let mut dates: Vec<_> = self.dates().collect();
+        dates.sort_by_key(|date| (date.starts_at, date.id));
+        dates
+    }
+
+    /// The products, each with any variation, that let a person in.
+    pub fn admissions(&self) -> Vec<(Id, Option<Id>)> {
+        let varied: HashSet<Id> = self.0.values().filter_map(|entry| entry.item).collect();
+        let admitting = self.0.values().filter(|entry| entry.is_admission);
+        let sold_as = |entry: &Entry| match entry.item {
+            Some(item) => Some((item, Some(entry.id))),
+            None => (!varied.contains(&entry.id)).then_some((entry.id, None)),
+        };
+        admitting.filter_map(sold_as).collect()
+    }
 }
 
 impl Mirror {
@@ -79,25 +100,35 @@ impl Mirror {
         let event = event.ok_or_else(|| {
             Problem::not_allowed(say!(event_no_longer_shown, slug = mirrored.slug))
         })?;
-        let entries = self.entries(mirrored, &event).await?;
+        let (entries, has_all_dates) = self.entries(mirrored, &event).await?;
         self.register(&event).await?;
         let mut tx = self.db.begin_with("BEGIN IMMEDIATE").await?;
-        for Entry { kind, id, name, starts_at, ends_at } in entries {
+        if has_all_dates {
+            let dates = sqlx::query!(
+                "DELETE FROM mirror_catalog WHERE event = ? AND kind = 'subevent'",
+                mirrored.id
+            );
+            dates.execute(&mut *tx).await?;
+        }
+        for Entry { kind, id, name, starts_at, ends_at, is_admission, item } in entries {
             sqlx::query!(
-                "REPLACE INTO mirror_catalog (event, kind, id, name, starts_at, ends_at)
-                 VALUES (?, ?, ?, ?, ?, ?)",
+                "REPLACE INTO mirror_catalog (event, kind, id, name, starts_at, ends_at,
+                   is_admission, item) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
                 mirrored.id,
                 kind,
                 id,
                 name,
                 starts_at,
-                ends_at
+                ends_at,
+                is_admission,
+                item
             )
             .execute(&mut *tx)
             .await?;
         }
         sqlx::query!(
-            "UPDATE mirror_events AS e SET catalog_at = ?2, (starts_at, ends_at) = (
+            "UPDATE mirror_events AS e SET catalog_at = ?2, knows_admissions = 1,
+             (starts_at, ends_at) = (
                SELECT coalesce(min(c.starts_at), e.starts_at), coalesce(max(c.ends_at), e.ends_at)
                FROM mirror_catalog c WHERE event = ?1)
              WHERE id = ?1",
@@ -123,32 +154,49 @@ impl Mirror {
         self.reload(&event).await
     }
 
-    async fn entries(&self, mirrored: &Mirrored, event: &Event) -> Result<Vec<Entry>> {
+    /// And whether they include every date.
+    async fn entries(&self, mirrored: &Mirrored, event: &Event) -> Result<(Vec<Entry>, bool)> {
         let named = |kind, id, name: &str| Entry {
             kind,
             id,
             name: name.to_owned(),
             starts_at: None,
             ends_at: None,
+            is_admission: false,
+            item: None,
         };
         let mut entries = Vec::new();
         for item in self.paced(mirrored, event.all::<Item>()).await? {
-            entries.push(named(Kind::Item, item.id, &item.name));
-            let variations = item.variations.iter();
-            entries.extend(variations.map(|one| named(Kind::Variation, one.id, &one.value)));
+            let is_admission = item.admission;
+            entries.push(Entry { is_admission, ..named(Kind::Item, item.id, &item.name) });
+            entries.extend(item.variations.iter().map(|one| Entry {
+                is_admission,
+                item: Some(item.id),
+                ..named(Kind::Variation, one.id, &one.value)
+            }));
         }
-        if event.has_subevents {
-            // A series can have thousands of dates.
-            let since = mirrored.catalog_at.minus(clock::HOUR).rfc3339();
-            let changed = event.collection::<Subevent>().with("modified_since", since);
-            for date in self.paced(mirrored, event.all_in::<Subevent>(&changed)).await? {
-                entries.push(Entry {
-                    starts_at: Some(date.date_from.at.into()),
-                    ends_at: Some(date.date_to.as_ref().unwrap_or(&date.date_from).at.into()),
-                    ..named(Kind::Subevent, date.id, &date.name().to_string())
-                });
-            }
+        if !event.has_subevents {
+            return Ok((entries, false));
         }
-        Ok(entries)
+        // A series can have thousands of dates.
+        let (all, since) = (event.collection::<Subevent>(), mirrored.catalog_at.minus(clock::HOUR));
+        let changed = all.clone().with("modified_since", since.rfc3339());
+        let mut dates = self.paced(mirrored, event.all_in::<Subevent>(&changed)).await?;
+        // A deleted date leaves no trace but a lower count.
+        let mut known: HashSet<Id> =
+            Catalog::of(&self.db, mirrored).await?.dates().map(|date| date.id).collect();
+        let had_dates = !known.is_empty();
+        known.extend(dates.iter().map(|date| date.id));
+        let is_amiss =
+            had_dates && self.paced(mirrored, self.reader.count(&all)).await? != known.len();
+        if is_amiss {
+            dates = self.paced(mirrored, event.all_in::<Subevent>(&all)).await?;
+        }
+        entries.extend(dates.iter().map(|date| Entry {
+            starts_at: Some(date.date_from.at.into()),
+            ends_at: Some(date.date_to.as_ref().unwrap_or(&date.date_from).at.into()),
+            ..named(Kind::Subevent, date.id, &date.name().to_string())
+        }));
+        Ok((entries, is_amiss))
     }
 }

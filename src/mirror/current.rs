@@ -26,7 +26,7 @@ pub struct Reading {
 
 #[derive(Clone, Serialize, JsonSchema)]
 pub struct Freshness {
-    /// False during the first sync: figures then cover only some orders.
+    /// False during the first sync, and just after an upgrade: some figures are then too low.
     pub complete: bool,
     /// Whether pretix was read for this very call.
     pub current: bool,
@@ -87,9 +87,9 @@ impl Mirror {
 
     async fn reading(&self, event: Mirrored, problem: Option<Problem>) -> Result<Reading> {
         let as_of = self.tracker(&event).news.borrow().as_of.max(event.synced_at);
-        let complete = event.synced_at.is_some();
+        let complete = event.is_complete();
         let mut progress = None;
-        if !complete {
+        if event.synced_at.is_none() {
             let held = sqlx::query_scalar!(
                 r#"SELECT count(*) AS "count!: u32" FROM mirror_orders WHERE event = ?"#,
                 event.id
@@ -100,6 +100,7 @@ impl Mirror {
         }
         let consequence = match complete {
             true => say!(later_changes_missing),
+            false if progress.is_none() => say!(admissions_not_read),
             false => say!(first_sync_not_done),
         };
         let local = |at: Millis| Time::local(at.timestamp(), &event.zone());
@@ -139,7 +140,7 @@ impl Mirror {
 
     async fn read_all_news(&self, event: &Mirrored) -> Result<Millis> {
         let (began, event) = (clock::now(), &self.reload(event).await?);
-        if began.since(event.catalog_at) > CATALOG_LASTS {
+        if !event.knows_admissions || began.since(event.catalog_at) > CATALOG_LASTS {
             self.read_catalog(event).await?;
         }
         let as_of = self.read_news(event).await?;

@@ -25,6 +25,8 @@ pub struct Mirrored {
     /// `None` during the first sync.
     pub synced_at: Option<Millis>,
     pub(super) catalog_at: Millis,
+    /// False while the catalog is missing, or is as an earlier release stored it.
+    pub(super) knows_admissions: bool,
     pub(super) cursor: i64,
     pub(super) remaining: Option<u32>,
     pub(super) settled_to: Option<i64>,
@@ -36,6 +38,10 @@ pub struct Mirrored {
 impl Mirrored {
     pub fn zone(&self) -> TimeZone {
         TimeZone::get(&self.timezone).unwrap_or(TimeZone::UTC)
+    }
+
+    pub(super) fn is_complete(&self) -> bool {
+        self.synced_at.is_some() && self.knows_admissions
     }
 
     /// When the latest reading of all orders began. `None` until it has ended.
@@ -50,7 +56,8 @@ impl Mirror {
             Mirrored,
             r#"SELECT id AS "id!", slug, name, currency, timezone, starts_at, ends_at, is_series,
                is_live, revision, synced_at, catalog_at, cursor, remaining, settled_to,
-               rechecked_at, swept_at, sweep_cursor FROM mirror_events
+               rechecked_at, swept_at, sweep_cursor, knows_admissions
+             FROM mirror_events
              WHERE slug = ? AND shape = ?"#,
             slug.as_str(),
             self.shape
@@ -65,7 +72,8 @@ impl Mirror {
             Mirrored,
             r#"SELECT id AS "id!", slug, name, currency, timezone, starts_at, ends_at, is_series,
                is_live, revision, synced_at, catalog_at, cursor, remaining, settled_to,
-               rechecked_at, swept_at, sweep_cursor FROM mirror_events WHERE shape = ?
+               rechecked_at, swept_at, sweep_cursor, knows_admissions
+             FROM mirror_events WHERE shape = ?
              ORDER BY is_live DESC, ends_at DESC"#,
             self.shape
         );
@@ -103,7 +111,7 @@ impl Mirror {
                is_live = ?9, starts_at = iif(?8, starts_at, ?6), ends_at = iif(?8, ends_at, ?7)
              RETURNING id AS "id!", slug, name, currency, timezone, starts_at, ends_at, is_series,
                is_live, revision, synced_at, catalog_at, cursor, remaining, settled_to,
-               rechecked_at, swept_at, sweep_cursor"#,
+               rechecked_at, swept_at, sweep_cursor, knows_admissions"#,
             event.slug.as_str(),
             self.shape,
             event.name,

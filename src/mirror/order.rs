@@ -136,7 +136,12 @@ impl Order {
     /// An order that is simply not paid yet is in balance.
     pub fn imbalance(&self) -> Option<Imbalance> {
         let held = self.paid() - self.refunded();
-        let price = if self.status == OrderStatus::Canceled { Money::ZERO } else { self.total };
+        let price = match self.status {
+            OrderStatus::Canceled => Money::ZERO,
+            // It gives no tickets. Paid exactly, it has a kind of its own.
+            OrderStatus::Expired if held != self.total => Money::ZERO,
+            _ => self.total,
+        };
         let is_unpaid = matches!(self.status, OrderStatus::Pending | OrderStatus::Expired);
         if held > price {
             Some(Imbalance::Overpaid)

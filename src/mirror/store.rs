@@ -84,8 +84,8 @@ async fn insert_lines(db: &mut SqliteConnection, event: &Mirrored, order: &Order
         sqlx::query!(
             "INSERT INTO mirror_lines (event, code, number, testmode, status, placed_at, channel,
                  provider, item, variation, subevent, voucher, canceled, checked_in, gross, tax,
-                 tax_rate, discount)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                 tax_rate, discount, awaits_approval)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             event.id,
             order.code,
             number,
@@ -103,7 +103,8 @@ async fn insert_lines(db: &mut SqliteConnection, event: &Mirrored, order: &Order
             line.price,
             line.tax_value,
             line.tax_rate.to_string(),
-            line.voucher_budget_use.unwrap_or_default()
+            line.voucher_budget_use.unwrap_or_default(),
+            order.awaits_approval()
         )
         .execute(&mut *db)
         .await?;

@@ -49,10 +49,11 @@ pub async fn open(db: &Db, event: &Mirrored, with_test_orders: bool) -> Result<V
         r#"SELECT code, imbalance AS "kind!", status, total, paid, refunded, open_refunds,
            CASE status WHEN 'n' THEN 'pending' WHEN 'p' THEN 'paid' WHEN 'e' THEN 'expired'
              ELSE 'canceled' END AS "status_name!: String",
-           iif(status = 'c', 0, total) - paid + refunded AS "due!: Money"
+           iif(status IN ('c', 'e'), 0, total) - paid + refunded AS "due!: Money"
          FROM mirror_orders INDEXED BY mirror_imbalances
          WHERE event = ? AND testmode <= ? AND imbalance IS NOT NULL
-         ORDER BY abs(iif(status = 'c', 0, total) - paid + refunded) + open_refunds DESC, code"#,
+         ORDER BY abs(iif(status IN ('c', 'e'), 0, total) - paid + refunded) + open_refunds DESC,
+           code"#,
         event.id,
         with_test_orders
     );

@@ -42,9 +42,40 @@ pub enum GroupBy {
     VoucherTag,
 }
 
-#[derive(Clone, Copy, Default, Serialize, JsonSchema)]
+/// The columns of pretix's order overview. A cancelled ticket is `Canceled` in any order.
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    sqlx::Type,
+    strum::Display,
+    strum::VariantArray,
+)]
+#[sqlx(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Status {
+    Paid,
+    Pending,
+    AwaitingApproval,
+    Expired,
+    Canceled,
+}
+
+pub type PerStatus = BTreeMap<Status, Figures>;
+
+pub fn sold(row: &PerStatus) -> Figures {
+    total([Status::Paid, Status::Pending].iter().filter_map(|status| row.get(status)))
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Serialize, JsonSchema)]
 pub struct Figures {
     pub tickets: u32,
+    /// Those of `tickets` that let a person in.
+    pub admissions: u32,
     pub gross: Money,
     pub net: Money,
     pub tax: Money,
@@ -53,6 +84,7 @@ pub struct Figures {
 impl AddAssign for Figures {
     fn add_assign(&mut self, more: Self) {
         self.tickets += more.tickets;
+        self.admissions += more.admissions;
         self.gross += more.gross;
         self.net += more.net;
         self.tax += more.tax;
@@ -91,6 +123,18 @@ impl Key {
         Self { is_rest: true, ..Self::named(label) }
     }
 
+    fn of_date(date: Id, catalog: &Catalog) -> Self {
+        Self {
+            id: Some(date),
+            starts_at: catalog.get(CatalogKind::Subevent, date).and_then(|date| date.starts_at),
+            ..Self::named(catalog.name(CatalogKind::Subevent, date))
+        }
+    }
+
+    pub fn is_rest(&self) -> bool {
+        self.is_rest
+    }
+
     pub fn of_day(day: Date) -> Self {
         Self { day: Some(day), ..Self::named(day.to_string()) }
     }
@@ -118,6 +162,26 @@ impl<'a> Breakdown<'a> {
     }
 
     pub async fn rows(self, db: &Db) -> Result<BTreeMap<Key, Figures>> {
+        let rows = self.split(db, false).await?;
+        Ok(rows.into_iter().map(|(key, row)| (key, sold(&row))).collect())
+    }
+
+    /// Also what is not sold.
+    pub async fn rows_per_status(self, db: &Db) -> Result<BTreeMap<Key, PerStatus>> {
+        self.split(db, true).await
+    }
+
+    /// Gives a grouping by date the dates that sold nothing.
+    pub fn add_dates<T: Default>(self, rows: &mut BTreeMap<Key, T>, catalog: &Catalog) {
+        let event = self.selection.event;
+        let dates = catalog.dates().filter(|date| self.selection.includes(date.id));
+        let only = (!event.is_series).then(|| Key::named(&event.name));
+        for key in dates.map(|date| Key::of_date(date.id, catalog)).chain(only) {
+            rows.entry(key).or_default();
+        }
+    }
+
+    async fn split(self, db: &Db, with_unsold: bool) -> Result<BTreeMap<Key, PerStatus>> {
         let Selection { event, subevent, with_test_orders } = self.selection;
         // A group's key is a number, a variation and a text.
         let groups = sqlx::query!(
@@ -132,12 +196,19 @@ impl<'a> Breakdown<'a> {
                    WHEN 'voucher_tag'
                      THEN (SELECT nullif(tag, '') FROM mirror_vouchers WHERE event = ?1 AND id = voucher)
                  END AS "text?: String",
+                 CASE WHEN canceled OR status = 'c' THEN 'canceled'
+                   WHEN awaits_approval THEN 'awaiting_approval' WHEN status = 'p' THEN 'paid'
+                   WHEN status = 'n' THEN 'pending' ELSE 'expired' END AS "status!: Status",
+                 count(CASE WHEN item IN (SELECT id FROM mirror_catalog
+                   WHERE event = ?1 AND kind = 'item' AND is_admission) THEN 1 END)
+                   AS "admissions!: u32",
                  count(item) AS "tickets!: u32", sum(gross) AS "gross!: Money", sum(tax) AS "tax!: Money"
                FROM mirror_lines
-               WHERE event = ?1 AND testmode <= ?2 AND NOT canceled AND (?3 IS NULL OR subevent = ?3)
-                 AND (status = 'p' OR status = 'n' AND NOT ?4)
+               WHERE event = ?1 AND testmode <= ?2 AND (?3 IS NULL OR subevent = ?3)
+                 AND (?9 OR NOT canceled AND NOT awaits_approval
+                   AND (status = 'p' OR status = 'n' AND NOT ?4))
                  AND (?5 IS NULL OR placed_at >= ?5) AND (?6 IS NULL OR placed_at <= ?6)
-               GROUP BY 1, 2, 3"#,
+               GROUP BY 1, 2, 3, 4"#,
             event.id,
             with_test_orders,
             subevent,
@@ -146,14 +217,17 @@ impl<'a> Breakdown<'a> {
             self.until,
             self.group_by.to_string(),
             QUARTER_HOUR,
+            with_unsold,
         );
         let groups = groups.fetch_all(db).await?;
         let (catalog, zone) = (Catalog::of(db, event).await?, event.zone());
-        let mut rows = BTreeMap::<Key, Figures>::new();
+        let mut rows = BTreeMap::<Key, PerStatus>::new();
         for group in groups {
             let key = self.key((group.number, group.variation, group.text), &catalog, &zone);
-            let (tickets, gross, tax) = (group.tickets, group.gross, group.tax);
-            *rows.entry(key).or_default() += Figures { tickets, gross, net: gross - tax, tax };
+            let (tickets, admissions) = (group.tickets, group.admissions);
+            let (gross, tax) = (group.gross, group.tax);
+            *rows.entry(key).or_default().entry(group.status).or_default() +=
+                Figures { tickets, admissions, gross, net: gross - tax, tax };
         }
         Ok(rows)
     }
@@ -173,11 +247,7 @@ impl<'a> Breakdown<'a> {
             (GroupBy::Product, (Some(item), variation, _)) => {
                 Key { id: Some(item), variation, ..Key::named(catalog.product(item, variation)) }
             }
-            (GroupBy::Date, (Some(date), ..)) => Key {
-                id: Some(date),
-                starts_at: catalog.get(CatalogKind::Subevent, date).and_then(|date| date.starts_at),
-                ..Key::named(catalog.name(CatalogKind::Subevent, date))
-            },
+            (GroupBy::Date, (Some(date), ..)) => Key::of_date(date, catalog),
             (GroupBy::Date, (.., Some(_))) => Key::named(&self.selection.event.name),
             (GroupBy::TaxRate, (.., Some(rate))) => {
                 let rate = Money::try_from(rate).unwrap_or_default();

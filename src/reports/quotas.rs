@@ -27,9 +27,8 @@ impl Fill {
 
 /// The first page of them; of a series, those of its next dates.
 pub async fn fill(reader: &Reader, event: &Mirrored, catalog: &Catalog) -> Result<Vec<Fill>> {
-    let mut dates: Vec<_> =
-        catalog.dates().filter(|date| date.ends_at >= Some(clock::now())).collect();
-    dates.sort_by_key(|date| date.starts_at);
+    let mut dates = catalog.dates_in_order();
+    dates.retain(|date| date.ends_at >= Some(clock::now()));
     if event.is_series && dates.is_empty() {
         return Ok(Vec::new());
     }

@@ -31,6 +31,9 @@ use crate::domain::{Class, Limits, Problem, Result, ToolList, Toolset, excerpt, 
 use crate::policy::{Policy, PolicyFile};
 use crate::toolkit::Tool;
 
+/// They belong to a standard toolset, but the standard list is full.
+const BEYOND_THE_HUNDRED: &[&str] = &["sales_across_events"];
+
 static REGISTRY: LazyLock<Vec<Tool>> = LazyLock::new(|| {
     let toolsets = [
         (Toolset::Approvals, approvals::tools()),
@@ -79,7 +82,10 @@ pub fn listed(
         && access.tools.is_empty()
         && agent.toolsets.is_empty());
     exposed(policy, agent).filter(move |tool| match list {
-        ToolList::Standard => is_chosen || tool.origin.toolset.is_standard(),
+        ToolList::Standard => {
+            is_chosen
+                || tool.origin.toolset.is_standard() && !BEYOND_THE_HUNDRED.contains(&tool.name)
+        }
         ToolList::All => true,
         ToolList::Compact => tool.origin.toolset == Toolset::Approvals,
     })

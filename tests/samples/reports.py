@@ -11,7 +11,10 @@ def sales_report(w):
     w.order()
     result = yield {"group_by": "sales_channel"}
     orders = w.live.all("orders/", testmode="false")
-    assert result["total"] == grouped(orders, lambda *_: "all")["all"]
+    assert (
+        part(result["total"], "tickets", "gross", "net", "tax")
+        == grouped(orders, lambda *_: "all")["all"]
+    )
 
 
 def list_open_balances(w):
@@ -19,3 +22,10 @@ def list_open_balances(w):
     w.live.post(f"orders/{code}/mark_canceled/", send_email=False)
     result = yield {"limit": 200}
     assert [row["due"] for row in result["results"] if row["code"] == code] == ["-50.00"]
+
+
+def sales_across_events(w):
+    w.order()
+    result = yield {"events": ["live"], "since": "2000-01-01"}
+    [total], orders = result["totals"], w.live.all("orders/", testmode="false")
+    assert total["period"]["gross"] == grouped(orders, lambda *_: "all")["all"]["gross"]

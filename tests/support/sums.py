@@ -18,8 +18,12 @@ def paid(order):
     return money(p for p in order["payments"] if p["state"] in ("confirmed", "refunded"))
 
 
+def status_of(order):
+    return None if order["status"] == "n" and order["require_approval"] else order["status"]
+
+
 def summary_of(orders):
-    having = {name: [o for o in orders if o["status"] == key] for key, name in STATUS.items()}
+    having = {name: [o for o in orders if status_of(o) == key] for key, name in STATUS.items()}
     returned = sum(map(refunded, orders), Decimal("0.00"))
     return {
         "orders": {name: len(rows) for name, rows in having.items()},
@@ -40,7 +44,7 @@ def grouped(orders, key):
     """`key` gets an order and one of its tickets or fees."""
     groups = defaultdict(list)
     for order in orders:
-        for line in (order["positions"] + order["fees"]) * (order["status"] in "np"):
+        for line in (order["positions"] + order["fees"]) * (status_of(order) in ("n", "p")):
             groups[key(order, line)].append(line)
     return {name: figures(lines) for name, lines in groups.items()}
 

@@ -1,14 +1,16 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::civil::Date;
+use tokio::time::timeout_at;
 
-use super::require_date;
+use super::{read, require_date};
 use crate::clock::{self, Millis};
 use crate::db::Db;
-use crate::mirror::{Mirrored, Reading};
+use crate::mirror::{Catalog, Mirrored, Reading};
 use crate::reports::breakdown::{
     Breakdown, Figures, GroupBy, Key, days_after, days_between, total,
 };
+use crate::reports::capacity::{self, Capacities};
 use crate::reports::summary::Selection;
 use crate::toolkit::prelude::*;
 use crate::tools::shared::reports::About;
@@ -18,7 +20,7 @@ use crate::tools::shared::reports::About;
 #[derive(Deserialize, JsonSchema)]
 pub struct Args {
     event: EventSlug,
-    /// `date` means the dates of a series.
+    /// `date` lists every date of a series, with its capacity and the share sold.
     group_by: GroupBy,
     /// Ordered from then on.
     since: Option<When>,
@@ -45,6 +47,8 @@ pub struct Head {
     /// Over all pages.
     total: Figures,
     compared: Option<Compared>,
+    /// Why the rows have no `capacity`.
+    capacity_warning: Option<&'static str>,
 }
 
 /// In its own currency.
@@ -67,6 +71,10 @@ pub struct Line {
     days_before_start: Option<i32>,
     #[serde(flatten)]
     figures: Figures,
+    /// Of a date: the admissions that its quotas allow. Absent if unlimited.
+    capacity: Option<u32>,
+    /// `admissions` of `capacity`.
+    percent_sold: Option<f64>,
     /// Of `compare_event`: as many days before its start, or under the same name.
     compared: Option<Figures>,
 }
@@ -79,7 +87,9 @@ pub async fn report(cx: Context, args: Args) -> Result<(Head, Rows<Line>)> {
             None => Ok(None),
         }
     };
-    let (reading, other) = tokio::try_join!(cx.mirrored(&args.event, with_test_orders), other)?;
+    let by_date = args.group_by == GroupBy::Date;
+    let (reading, other) =
+        tokio::try_join!(read(&cx, &args.event, with_test_orders, by_date), other)?;
     let (db, event, zone) = (cx.store().db(), &reading.event, reading.event.zone());
     require_date(&cx, event, args.subevent).await?;
     let since =
@@ -101,26 +111,43 @@ pub async fn report(cx: Context, args: Args) -> Result<(Head, Rows<Line>)> {
         Some(other) => compare(db, breakdown, other).await.map(|(c, rows)| (Some(c), rows))?,
         None => (None, BTreeMap::new()),
     };
+    let catalog = Catalog::of(db, event).await?;
+    if by_date {
+        breakdown.add_dates(&mut rows, &catalog);
+    }
+    let own: BTreeSet<Key> = rows.keys().filter(|key| !key.is_rest()).cloned().collect();
+    for key in theirs.keys() {
+        if rows.keys().all(|own| own.label != key.label) {
+            rows.insert(key.clone(), Figures::default());
+        }
+    }
+    let mut capacities = Some(Capacities::new());
+    if by_date {
+        let shown = rows.keys().skip(cx.window.offset).take(cx.window.limit);
+        let dates: Vec<_> = shown.filter(|key| own.contains(key)).map(|key| key.id).collect();
+        let asking = capacity::of(cx.reader(), event, &catalog, &dates);
+        capacities = timeout_at(cx.deadline, asking).await.ok().and_then(Result::ok);
+    }
     let head = Head {
+        capacity_warning: capacities.is_none().then_some("pretix did not tell the quotas."),
         about: About::from(&reading),
         timezone: event.timezone.clone(),
         group_by: args.group_by,
         total: total(rows.values()),
         compared,
     };
-    for key in theirs.keys() {
-        if rows.keys().all(|own| own.label != key.label) {
-            rows.insert(key.clone(), Figures::default());
-        }
-    }
     let start = start_day(event);
     let lines = rows.into_iter().map(|(key, figures)| {
         let alike = theirs.extract_if(.., |other, _| other.label == key.label);
         let alike: Vec<Figures> = alike.map(|(_, figures)| figures).collect();
+        let capacity = capacities.as_ref().and_then(|all| all.get(&key.id));
+        let capacity = capacity.filter(|_| own.contains(&key));
         Line {
+            capacity: capacity.and_then(|capacity| capacity.limit()),
+            percent_sold: capacity.and_then(|capacity| capacity.percent_sold(figures.admissions)),
             item: key.id.filter(|_| args.group_by == GroupBy::Product),
             variation: key.variation,
-            subevent: key.id.filter(|_| args.group_by == GroupBy::Date),
+            subevent: key.id.filter(|_| by_date),
             days_before_start: key.day.map(|day| days_between(day, start)),
             compared: other.as_ref().map(|_| total(&alike)),
             group: key.label,

@@ -1,11 +1,11 @@
-use super::require_date;
+use super::{read, require_date};
 use crate::mirror::{Catalog, CatalogKind};
 use crate::reports::summary::{Selection, Share, Summary};
 use crate::toolkit::prelude::*;
 use crate::tools::shared::reports::About;
 
-/// Exact totals of an event: orders and revenue by status, refunds, tickets. Use it instead of adding
-/// up orders. If `complete` is false the first sync is still running; ask again.
+/// Exact totals of an event: orders and revenue by status, refunds, tickets, admissions. Use it
+/// instead of adding up orders. If `complete` is false the first sync is still running; ask again.
 #[derive(Deserialize, JsonSchema)]
 pub struct Args {
     event: EventSlug,
@@ -56,7 +56,7 @@ struct OfDate {
 }
 
 pub async fn summary(cx: Context, args: Args) -> Result<Fitted<Output>> {
-    let reading = cx.mirrored(&args.event, args.include_test_orders).await?;
+    let reading = read(&cx, &args.event, args.include_test_orders, args.by_subevent).await?;
     let (db, event) = (cx.store().db(), &reading.event);
     require_date(&cx, event, args.subevent).await?;
     let selection =
@@ -73,7 +73,8 @@ pub async fn summary(cx: Context, args: Args) -> Result<Fitted<Output>> {
     }
     let catalog = Catalog::of(db, event).await?;
     let items = if args.by_item { selection.by_item(db).await? } else { Vec::new() };
-    let dates = if args.by_subevent { selection.by_subevent(db).await? } else { Vec::new() };
+    let dates =
+        if args.by_subevent { selection.by_subevent(db, &catalog).await? } else { Vec::new() };
     let items = items.into_iter().map(|group| OfItem {
         item: group.id,
         item_name: catalog.name(CatalogKind::Item, group.id),

@@ -11,7 +11,6 @@ use crate::reports::summary::Group;
 use crate::web::chart::{Bar, Chart, Column, percent};
 
 const MOST_DAYS: i32 = 120;
-const MOST_PRODUCTS: usize = 20;
 
 fn size(amount: Money) -> f64 {
     amount.hundredths() as f64
@@ -71,7 +70,7 @@ pub fn products(event: &Mirrored, catalog: &Catalog, groups: &[Group]) -> Vec<Ba
             + event.currency.show(share.revenue),
         percent: percent(share.tickets.into(), most.into()),
     };
-    groups.iter().take(MOST_PRODUCTS).map(bar).collect()
+    groups.iter().map(bar).collect()
 }
 
 pub fn quotas(quotas: &[Fill]) -> Vec<Bar> {

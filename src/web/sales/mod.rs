@@ -1,25 +1,30 @@
 //! The sales dashboard.
 
 mod charts;
+mod dates;
 pub mod downloads;
 
 use std::time::Duration;
 
 use askama::Template;
-use axum::extract::{Path, State};
+use axum::extract::{Path, Query, State};
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Redirect};
+use jiff::civil::Date;
+use serde::Deserialize;
 use strum::VariantArray;
 use tokio::time::{Instant, timeout};
 
+use self::dates::Dates;
 use super::chart::{Bar, Chart};
 use super::frame::Frame;
 use super::page::{Failure, Page, render};
 use super::session::{Approver, Needs, NoFields, Posted, Session};
 use super::{Site, wording};
 use crate::auth::operators::Role;
-use crate::domain::{EventSlug, Problem, Text, ToText, say};
+use crate::domain::{EventSlug, Problem, Text, Time, ToText, say};
 use crate::mirror::{Catalog, Imbalance, Mirrored, Reading};
+use crate::reports::across::{self, Across, Basis, Period};
 use crate::reports::balances::{self, Balance, Totals};
 use crate::reports::breakdown::{Breakdown, GroupBy};
 use crate::reports::quotas;
@@ -29,27 +34,70 @@ use crate::velocity::alerts::{self, Alert};
 /// A page does not keep a person waiting for pretix.
 const PATIENCE: Duration = Duration::from_secs(3);
 const MOST_BALANCES: usize = 20;
+/// The others are folded away.
+const FIRST_PRODUCTS: usize = 20;
 
 #[derive(Template)]
 #[template(path = "sales.html")]
-struct Overview {
+struct Overview<'a> {
     frame: Frame,
-    events: Vec<(Reading, Summary)>,
+    events: Vec<(&'a Reading, Summary)>,
+    period: Period,
+    /// As typed.
+    choice: Choice,
+    across: Across<'a>,
+    is_complete: bool,
 }
 
-pub async fn overview(State(site): State<Site>, session: Session) -> Page {
+impl Overview<'_> {
+    fn days(period: Period) -> Text {
+        Time::day(period.since) + " – " + Time::day(period.until)
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Choice {
+    since: String,
+    until: String,
+    basis: String,
+}
+
+impl Choice {
+    fn period(&self, today: Date) -> Result<Period, Problem> {
+        let day = |typed: &str| {
+            let day = (!typed.is_empty()).then(|| typed.parse::<Date>());
+            day.transpose().map_err(|_| Problem::invalid(say!(period_needs_days)))
+        };
+        let basis = if self.basis == "held" { Basis::Held } else { Basis::Ordered };
+        Period::new(basis, day(&self.since)?, day(&self.until)?, today)
+    }
+}
+
+pub async fn overview(
+    State(site): State<Site>,
+    session: Session,
+    Query(choice): Query<Choice>,
+) -> Page {
     let (frame, mirror) = (Frame::new(&site, &session, "sales").await?, &site.services.mirror);
     // With pretix down, the events that are known are shown.
-    let _ = timeout(PATIENCE, mirror.discover()).await;
-    let mut events = Vec::new();
+    let is_listed = matches!(timeout(PATIENCE, mirror.discover()).await, Ok(Ok(())));
+    let mut readings = Vec::new();
     for event in mirror.events().await? {
         if session.role_on_event(event.slug.as_str()).is_ok() {
-            let selection = Selection { event: &event, subevent: None, with_test_orders: false };
-            let summary = selection.summary(&mirror.db).await?;
-            events.push((mirror.as_it_stands(event).await?, summary));
+            readings.push(mirror.as_it_stands(event).await?);
         }
     }
-    Ok(render(StatusCode::OK, &Overview { frame, events }))
+    let mut events = Vec::new();
+    for reading in &readings {
+        let selection =
+            Selection { event: &reading.event, subevent: None, with_test_orders: false };
+        events.push((reading, selection.summary(&mirror.db).await?));
+    }
+    let period = choice.period(across::today(&readings))?;
+    let across = period.compare(&mirror.db, &readings).await?;
+    let is_complete = is_listed && readings.iter().all(|reading| reading.freshness.complete);
+    Ok(render(StatusCode::OK, &Overview { frame, events, period, choice, across, is_complete }))
 }
 
 #[derive(Template)]
@@ -62,6 +110,9 @@ struct Dashboard<'a> {
     /// With the length of its columns.
     over_time: Option<(GroupBy, Chart)>,
     products: Vec<Bar>,
+    more_products: Vec<Bar>,
+    /// Of a series.
+    dates: Option<Dates>,
     /// `None` if pretix did not tell.
     quotas: Option<Vec<Bar>>,
     balance_bars: Vec<Bar>,
@@ -98,10 +149,18 @@ impl Dashboard<'_> {
     }
 }
 
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Place {
+    /// How many dates come before those shown.
+    dates: String,
+}
+
 pub async fn dashboard(
     State(site): State<Site>,
     session: Session,
     Path(slug): Path<String>,
+    Query(place): Query<Place>,
 ) -> Page {
     let mut frame = Frame::new(&site, &session, "sales").await?;
     frame.may_decide = session.role_on_event(&slug)? >= Role::Approver;
@@ -110,14 +169,20 @@ pub async fn dashboard(
     let selection = Selection { event, subevent: None, with_test_orders: false };
     let (catalog, open) = (Catalog::of(db, event).await?, balances::open(db, event, false).await?);
     let quotas = timeout(PATIENCE, quotas::fill(&site.services.actions.reader, event, &catalog));
+    let dates = dates::page(&site, selection, &catalog, place.dates.parse().ok(), PATIENCE);
+    let (quotas, dates) = tokio::join!(quotas, dates);
+    let mut products = charts::products(event, &catalog, &selection.by_item(db).await?);
+    let more_products = products.split_off(FIRST_PRODUCTS.min(products.len()));
     let page = Dashboard {
         frame: frame.following(!reading.freshness.complete),
         site: &site,
         reading: &reading,
         summary: selection.summary(db).await?,
         over_time: charts::over_time(event, Breakdown::of(event, GroupBy::Day).rows(db).await?),
-        products: charts::products(event, &catalog, &selection.by_item(db).await?),
-        quotas: quotas.await.ok().and_then(Result::ok).map(|quotas| charts::quotas(&quotas)),
+        products,
+        more_products,
+        dates: dates?,
+        quotas: quotas.ok().and_then(Result::ok).map(|quotas| charts::quotas(&quotas)),
         balance_bars: charts::balances(event, &Totals::of(&open)),
         balances: &open,
         alerts: alerts::of_event(db, &event.slug).await?,
