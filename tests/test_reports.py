@@ -237,9 +237,9 @@ def test_the_dashboard_and_its_downloads(busy, page):
     expect(page.get_by_role("img", name="Sales per week")).to_be_visible()
     expect(page.get_by_text(FORMULA)).to_be_visible()
     quota = busy.event.all("quotas/", with_availability="true")[0]
-    expect(page.locator(".bars").nth(1).locator("li").first).to_contain_text(
-        f"{1000 - quota['available_number']} of 1000 taken"
-    )
+    expect(
+        page.locator("section", has_text="Quotas of the next dates").locator("li").first
+    ).to_contain_text(f"{1000 - quota['available_number']} of 1000 taken")
     expect(page.get_by_role("row", name="Refund open")).to_contain_text("49.00 EUR")
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
