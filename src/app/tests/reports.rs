@@ -1,5 +1,6 @@
 //! The mirror's first sync, and the reports on it. The gala has five orders of 98.00 each: two
-//! paid, of which one has an open refund of 10.00, two unpaid, and one cancelled.
+//! paid, of which one has an open refund of 10.00, one unpaid, one that awaits approval, and one
+//! cancelled.
 
 use serde_json::json;
 
@@ -21,7 +22,7 @@ async fn the_report_splits_the_tax_as_pretix_does() {
     let line = &report["results"][0];
     // Each ticket of 49.00 holds 7.82 of tax.
     let figures = json!([line["group"], line["tickets"], line["gross"], line["tax"]]);
-    assert_eq!(figures, json!(["19 %", 8, "392.00", "62.56"]));
+    assert_eq!(figures, json!(["19 %", 6, "294.00", "46.92"]));
 }
 
 #[tokio::test]
