@@ -43,6 +43,63 @@ const CASES: [(Case, &str); 5] = [
 struct Shop {
     code: Vec<u32>,
     others: Vec<u32>,
+    /// For how many hours the code has existed at the end.
+    code_age: usize,
+}
+
+/// A code that runs for a while. Days count from the start of its campaign.
+struct Campaign {
+    length: i32,
+    /// The last day of the simulation.
+    today: i32,
+    /// When the code was made.
+    made: i32,
+    /// When an earlier campaign of the same code and length began.
+    earlier: Option<i32>,
+    /// Each is a factor on the code's usual buyers.
+    launch: f64,
+    last_days: f64,
+    weekly_peak: f64,
+    peak_day: i32,
+}
+
+impl Campaign {
+    /// It has run for at least `days`, of which the last is the one to be judged.
+    fn draw(random: &mut Random, days: i32) -> Self {
+        let length = random.random_range(14..=56);
+        let (made, earlier) = match random.random_range(0..4) {
+            0 => {
+                let start = -length - random.random_range(7..=21);
+                (start, Some(start))
+            }
+            1 => (-random.random_range(1..=14), None),
+            _ => (0, None),
+        };
+        Self {
+            length,
+            today: random.random_range(days - 1..length),
+            made,
+            earlier,
+            launch: between(random, 1.0, 3.0),
+            last_days: between(random, 1.0, 2.0),
+            weekly_peak: between(random, 1.0, 3.0),
+            peak_day: random.random_range(0..7),
+        }
+    }
+
+    fn factor(&self, days_ago: usize) -> f64 {
+        let day = self.today - days_ago as i32;
+        let mut runs = [0].into_iter().chain(self.earlier).map(|start| day - start);
+        let Some(age) = runs.find(|age| (0..self.length).contains(age)) else { return 0.0 };
+        let launch = 1.0 + (self.launch - 1.0) * (-f64::from(age) / 3.0).exp();
+        let end = if age >= self.length - 2 { self.last_days } else { 1.0 };
+        let weekly = match (day - self.peak_day).rem_euclid(7) {
+            0 => self.weekly_peak,
+            1 => self.weekly_peak.sqrt(),
+            _ => 1.0,
+        };
+        launch * end * weekly
+    }
 }
 
 fn between(random: &mut Random, low: f64, high: f64) -> f64 {
@@ -54,9 +111,12 @@ fn mood(random: &mut Random, deviation: f64) -> Result<f64> {
     Ok(Gamma::new(deviation.powi(-2), deviation.powi(2))?.sample(random))
 }
 
-fn simulate(random: &mut Random, case: Case, rate: f64) -> Result<Shop> {
+fn simulate(random: &mut Random, case: Case, rate: f64, has_campaigns: bool) -> Result<Shop> {
+    let campaign =
+        has_campaigns.then(|| Campaign::draw(random, if case == Case::Leak { 3 } else { 1 }));
+    let days = campaign.as_ref().map_or(365, |it| (it.today - it.made + 1) as usize);
     let other_rate = rate.max(2.0) * between(random, 4.0, 60.0);
-    let mut shop = Shop { code: Vec::new(), others: Vec::new() };
+    let mut shop = Shop { code: Vec::new(), others: Vec::new(), code_age: 24 * days };
     for day in 0..HOURS / 24 {
         let days_left = HOURS / 24 - day;
         let rush = if case == Case::Rush && days_left == 1 { 8.0 } else { 1.0 };
@@ -65,10 +125,12 @@ fn simulate(random: &mut Random, case: Case, rate: f64) -> Result<Shop> {
             (Case::Leak, ..=3) | (Case::SmallSpike, 1) => 3.0,
             _ => 1.0,
         };
-        let own = rate * demand * mood(random, 0.25)? * leak;
+        let season = campaign.as_ref().map_or(1.0, |it| it.factor(days_left - 1));
+        let own = rate * demand * mood(random, 0.25)? * leak * season;
         for hour in 0..24 {
             let share = if hour < 7 { 0.15 } else { 1.35 } / 24.0;
-            shop.code.push(Poisson::new(own * share)?.sample(random) as u32);
+            let buyers = if own > 0.0 { Poisson::new(own * share)?.sample(random) } else { 0.0 };
+            shop.code.push(buyers as u32);
             shop.others.push(Poisson::new(other_rate * demand * share)?.sample(random) as u32);
         }
     }
@@ -91,17 +153,23 @@ fn look(shop: &Shop, now: usize) -> [bool; 2] {
             uses.push(Use { age, buyer: uses.len() as i64, tickets: 1 });
         }
     }
-    let verdict = History::new(&uses, &traffic, Duration::MAX, Thresholds::default()).verdict();
+    let age = Duration::from_secs((shop.code_age + now + 1 - HOURS) as u64 * 3600);
+    let verdict = History::new(&uses, &traffic, age, Thresholds::default()).verdict();
     [verdict.is_anomaly, verdict.ratio > 3.0]
 }
 
 /// In what share of the trials each raises an alert.
-fn rates(random: &mut Random, case: Case, low: f64, high: f64) -> Result<[f64; 2]> {
+fn rates(
+    random: &mut Random,
+    case: Case,
+    (low, high): (f64, f64),
+    has_campaigns: bool,
+) -> Result<[f64; 2]> {
     let first = HOURS - if case == Case::Leak { 72 } else { 24 };
     let mut alerts = [0_u32; 2];
     for _ in 0..TRIALS {
         let rate = between(random, low, high);
-        let shop = simulate(random, case, rate)?;
+        let shop = simulate(random, case, rate, has_campaigns)?;
         let looks: Vec<[bool; 2]> = (first..HOURS).map(|now| look(&shop, now)).collect();
         for (rule, count) in alerts.iter_mut().enumerate() {
             *count += u32::from(looks.iter().any(|alarms| alarms[rule]));
@@ -125,13 +193,18 @@ fn ideal(low: f64, high: f64) -> Result<f64> {
 fn main() -> Result<()> {
     let seed = std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(2027);
     let mut random = Random::seed_from_u64(seed);
-    println!("| | Sparse: detector | Sparse: 3× rule | Busy: detector | Busy: 3× rule |");
-    println!("|---|---|---|---|---|");
-    for (case, title) in CASES {
-        print!("| {title} |");
-        for (low, high) in CODES {
-            let [ours, rule] = rates(&mut random, case, low, high)?;
-            print!(" {ours:.2} % | {rule:.2} % |");
+    for (kind, has_campaigns) in [("Steady codes", false), ("Codes in campaigns", true)] {
+        println!(
+            "| {kind} | Sparse: detector | Sparse: 3× rule | Busy: detector | Busy: 3× rule |"
+        );
+        println!("|---|---|---|---|---|");
+        for (case, title) in CASES {
+            print!("| {title} |");
+            for codes in CODES {
+                let [ours, rule] = rates(&mut random, case, codes, has_campaigns)?;
+                print!(" {ours:.2} % | {rule:.2} % |");
+            }
+            println!();
         }
         println!();
     }
