@@ -172,12 +172,15 @@ def test_the_pages_of_messages(nudging, tour):
     working = app.settings["SMTP_URL"]
     app.restart(SMTP_URL=working.replace("smtp:", "smtp+starttls:"))
     app.run("approve", nudge, "--run")
+    tour.visit(f"/nudges/{nudge}/stop", ".consequences", "stopping a nudge")
     tour.visit(f"/nudges/{nudge}", "#report .warn", "held nudge")
     expect(tour.page.locator(".decide")).to_be_visible()
     app.restart(SMTP_URL=working)
     expect(tour.page.locator(".decide")).to_have_count(0)
     expect(tour.page.locator(".tiles strong").first).to_have_text("1")
     tour.judge("nudge report", ".figures")
+    tour.visit(f"/nudges/{nudge}/orders", "#orders", "nudge by order")
+    tour.visit(f"/nudges/{nudge}/orders?show=held_out", ".empty", "nudge without orders")
     tour.visit("/nudges", ".entry", "nudges")
     assert tour.faults == {}
 

@@ -179,6 +179,22 @@ def test_a_browser_opts_in_to_push_and_can_decrypt_its_message(nudging, live, pa
     assert n.app.sql("SELECT * FROM push_subscriptions") == []
 
 
+def test_a_subscription_is_taken_from_every_current_browser(nudging):
+    """No push message is sent, so none of these hosts is called."""
+    nudging.unpaid("ada")
+    nudging.send()
+    link = nudging.postbox.preferences_of("ada@example.org")
+    for endpoint in (
+        "https://fcm.googleapis.com/fcm/send/x",
+        "https://jmt17.google.com/fcm/send/x",
+        "https://updates.push.services.mozilla.com/wpush/v2/x",
+        "https://web.push.apple.com/x",
+        "https://wns2-par02p.notify.windows.com/w/?token=x",
+    ):
+        HTTP.post(f"{link}/push", data=PushBrowser(endpoint).subscription)
+        assert (endpoint,) in nudging.app.sql("SELECT endpoint FROM push_subscriptions")
+
+
 def test_an_opt_out_covers_the_person_and_the_number_that_was_texted(nudging):
     n = nudging
     n.unpaid("sam", phone=PHONE)

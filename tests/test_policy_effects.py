@@ -196,7 +196,7 @@ def test_a_standing_nudge_is_held_while_a_rule_refuses_it(nudging):
     n, app = nudging, nudging.app
     nudge = n.start(repeat_until=ago(days=-7).isoformat())
     app.stop()
-    n.unpaid("late")
+    n.forgetful("late")
     app.settings["MIRROR_SYNC_SECONDS"] = "1"
     use_policy(
         app, '[[rule]]\nname = "No nudges"\ntools = ["send_lifecycle_nudge"]\nthen = "refuse"'

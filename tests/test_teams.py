@@ -229,6 +229,8 @@ LEAST_ROLE = {
     ("POST", "/alerts/{id}/mute"): "approver",
     ("GET", "/nudges"): "viewer",
     ("GET", "/nudges/{id}"): "viewer",
+    ("GET", "/nudges/{id}/orders"): "viewer",
+    ("GET", "/nudges/{id}/stop"): "approver",
     ("POST", "/nudges/{id}/stop"): "approver",
     ("GET", "/sales"): "viewer",
     ("GET", "/sales/{event}"): "viewer",

@@ -160,7 +160,7 @@ def test_the_watch_raises_one_alert_and_a_person_stops_the_code(
 def test_a_muted_code_raises_nothing_until_it_is_watched_again(app, live, leaked, page):
     watch(app)
     sign_in(page, app.url)
-    page.get_by_role("link", name="may have leaked").click()
+    page.get_by_role("link", name="Voucher LEAKED may have leaked").click()
     page.get_by_role("button", name="Mute").click()
     expect(page.get_by_text("Muted until")).to_be_visible()
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
@@ -171,8 +171,48 @@ def test_a_muted_code_raises_nothing_until_it_is_watched_again(app, live, leaked
     assert "may have leaked" not in page.request.get(app.url).text()
     assert len(app.sql("SELECT * FROM alerts")) == 1
     page.get_by_role("button", name="Watch it again").click()
+    expect(page.get_by_role("button", name="Mute")).to_be_visible()
+    for path in ("/", "/sales/live"):
+        assert "Voucher LEAKED may have leaked" in page.request.get(app.url + path).text()
+    assert len(app.sql("SELECT * FROM alerts")) == 1
+    with app.database() as database:
+        assert "LEAKED" not in "".join(database.iterdump()) + app.log.read_text()
+
+    app.sql("UPDATE alerts SET muted_until = 1")
     live.add_order(**order)
-    wait_for("a new incident", lambda: len(app.sql("SELECT * FROM alerts")) == 2)
+    wait_for("an incident after the muting", lambda: len(app.sql("SELECT * FROM alerts")) == 2)
+
+
+OPEN_ALERTS = "SELECT voucher, tag FROM alerts WHERE NOT is_stopped"
+
+
+@pytest.mark.parametrize("tag", [None, "flyer"])
+def test_vouchers_that_were_extended_in_pretix_are_still_watched(app, organizer, live, tag):
+    over = ago(days=1)
+    if tag:
+        code, uses = None, add_vouchers(organizer, live, 30, tag=tag, valid_until=over)[:25]
+    else:
+        code = voucher(live, "LONGER", valid_until=over.isoformat())
+        uses = [code] * 25
+    add_sales(organizer, live, daily(3, range(20)))
+    assert spikes(app)["results"] == []
+    assert app.sql("SELECT * FROM mirror_vouchers WHERE valid_until IS NOT NULL")
+    with scopes_disabled():
+        organizer.model.events.get().vouchers.update(valid_until=ago(days=-9))
+    add_sales(organizer, live, [Sale(voucher=one, discount=TEN) for one in uses])
+    watch(app)
+    assert wait_for("the alert", lambda: app.sql(OPEN_ALERTS)) == [(code, tag)]
+
+
+def test_a_leak_that_goes_on_after_disable_was_undone_raises_a_new_alert(app, live, leaked):
+    watch(app)
+    wait_for("the alert", lambda: app.sql(OPEN_ALERTS))
+    stop = app.with_approval("disable_voucher", event="live", voucher_id=leaked)
+    wait_for("its end", lambda: not app.sql(OPEN_ALERTS))
+    app.with_approval("undo_action", pending_action_id=stop["pending_action_id"])
+    live.add_order(positions=[{"item": live.ticket, "voucher": "LEAKED"}])
+    assert wait_for("a new alert", lambda: app.sql(OPEN_ALERTS)) == [(leaked, None)]
+    assert sum(record["event"] == "alerted" for record in app.audit()) == 2
 
 
 def test_a_leaked_batch_of_single_use_codes_is_stopped_as_one(app, organizer, live, page):
@@ -181,16 +221,19 @@ def test_a_leaked_batch_of_single_use_codes_is_stopped_as_one(app, organizer, li
     add_sales(organizer, live, daily(5, range(20)) + sales)
     with scopes_disabled():
         organizer.model.events.get().vouchers.filter(pk__in=codes[:25]).update(redeemed=1)
+    partner = voucher(live, "PARTNER", tag="flyer")
     found = spikes(app)
-    assert found["results"] == []
+    assert (found["results"], found["tags"][0]["up_to_uses"]) == ([], 3)
     assert [(t["tag"], t["uses_left"], t["discount_at_risk"]) for t in found["tags"]] == [
         ("flyer", 5, "50.00")
     ]
     watch(app)
     sign_in(page, app.url)
     page.get_by_role("link", name="The batch tagged “flyer”").click()
-    page.get_by_role("button", name="Disable all with this tag").click()
+    page.get_by_role("button", name="Disable this batch").click()
+    expect(page.get_by_role("heading", name="1 other with more uses stays valid")).to_be_visible()
     page.get_by_role("button", name="Approve and run now").click()
     expect(page.get_by_text("5 of 5 done")).to_be_visible()
-    assert live.all("vouchers/", active="true") == []
+    assert [one["id"] for one in live.all("vouchers/", active="true")] == [partner]
+    app.refused("conflict", "disable_voucher", event="live", tag="flyer", up_to_uses=3)
     wait_for("the end of the alert", lambda: app.sql("SELECT 1 FROM alerts WHERE is_stopped"))

@@ -147,3 +147,37 @@ subject = Betreff
 message = Nachricht
 sms_cost = je { $segments }; etwa { $most }, wenn alle per SMS gehen
 link_leads_away = Ein Link führt aus dem Shop hinaus: { $link }
+
+## When a nudge waits, and which date it names
+
+omitted_too_early = Noch zu früh für eine Erinnerung; bekommt sie später
+omitted_date_inactive = Der Termin ist nicht aktiv
+nudge_waits_for_shop = Der Shop ist nicht online. Die Nachrichten warten darauf, höchstens drei Tage.
+nudge_not_before = Frühestens
+nudge_waits_a_day = Einen Tag nach der Bestellung oder dem Angebot, bei kurzer Frist nach deren Hälfte
+nudge_date_in_message = Termin in der Nachricht
+nudge_own_date = Jede Person bekommt ihren eigenen. Das Muster zeigt den ersten, { $date }.
+
+## web/nudges
+
+stop_nudge_question = Diese Erinnerung stoppen?
+stopping_which_nudge = Es geht um „{ $what }“ für { $event }.
+stopping_drops_messages = { $count ->
+    [one] { $count } wartende Nachricht wird nicht mehr gesendet.
+   *[other] { $count } wartende Nachrichten werden nicht mehr gesendet.
+}
+stopping_ends_rule = Die Dauerregel nimmt niemanden mehr auf.
+stopping_nudge_is_final = Sie lässt sich nicht wieder starten. Um weiterzumachen, muss ein Agent eine neue vorschlagen.
+yes_stop_nudge = Ja, stoppen
+
+## web/nudge_orders
+
+nudge_by_order = Wer die Erinnerung bekam
+see_nudge_by_order = Nach Bestellung ansehen
+nudged_waiting_entry = Warteliste #{ $id }
+nudge_may_have_arrived = Vielleicht angekommen
+nudged_checked_in = Eingecheckt
+nudged_paid = Bezahlt
+nudged_missed = Übersprungen oder fehlgeschlagen
+no_nudged_order_matches = Keine Bestellung passt
+more_nudged_orders = Weitere Bestellungen

@@ -542,7 +542,7 @@ vouchers_redeemed = Eingelöste Gutscheine: { $count }, für { $amount }.
 unsubscribed_since = Seitdem abgemeldet: { $count }.
 who_did_not_get_it = Wer sie nicht bekommen hat
 failed_or_unknown = Fehlgeschlagen oder unbekannt:
-stop_this_nudge = Diese Erinnerung stoppen
+stop_this_nudge = Erinnerung stoppen
 
 ## templates/nudges.html
 

@@ -85,3 +85,14 @@ would_be_usual = { $count ->
 one_buyer_repeats = Eine Person hat ihn in den letzten 24 Stunden in { $repeats } Bestellungen eingelöst.
 never_redeemed = Er wurde nie in einer echten Bestellung eingelöst, daher lässt sich nichts beurteilen.
 not_remarkable = { $seen }, was nicht auffällig ist. { $yardstick }
+
+## Batches and muting
+
+alert_watched_again = { $what } wird wieder beobachtet.
+batch_explained = Zum Satz gehören die Codes dieses Tags, die sich höchstens { $most }-mal einlösen lassen. Die übrigen Gutscheine des Tags werden einzeln beurteilt und gesperrt.
+disable_this_batch = Diesen Satz sperren …
+tagged_vouchers_spared = { $count ->
+    [one] { $count } weiterer mit mehr Einlösungen bleibt gültig.
+   *[other] { $count } weitere mit mehr Einlösungen bleiben gültig.
+}
+tag_has_only_larger_vouchers = Jeder nutzbare Gutschein mit dem Tag { $tag } erlaubt mehr Einlösungen.

@@ -143,3 +143,37 @@ subject = Subject
 message = Message
 sms_cost = { $segments } each; about { $most } if all go by SMS
 link_leads_away = A link leads away from the shop: { $link }
+
+## When a nudge waits, and which date it names
+
+omitted_too_early = Too soon for a reminder; gets it later
+omitted_date_inactive = The date is inactive
+nudge_waits_for_shop = The shop is not live. Messages wait until it is, for up to three days.
+nudge_not_before = Not before
+nudge_waits_a_day = A day after the order or offer, or halfway to its deadline if that is sooner
+nudge_date_in_message = Date in the message
+nudge_own_date = Each person gets their own. The sample shows the first, { $date }.
+
+## web/nudges
+
+stop_nudge_question = Stop this nudge?
+stopping_which_nudge = It is “{ $what }” for { $event }.
+stopping_drops_messages = { $count ->
+    [one] { $count } message that still waits will not be sent.
+   *[other] { $count } messages that still wait will not be sent.
+}
+stopping_ends_rule = The standing rule takes nobody else in.
+stopping_nudge_is_final = It cannot be started again. To go on, an agent must propose a new one.
+yes_stop_nudge = Yes, stop it
+
+## web/nudge_orders
+
+nudge_by_order = Who got the nudge
+see_nudge_by_order = See it by order
+nudged_waiting_entry = Waiting list #{ $id }
+nudge_may_have_arrived = May have arrived
+nudged_checked_in = Checked in
+nudged_paid = Paid
+nudged_missed = Skipped or failed
+no_nudged_order_matches = No order matches
+more_nudged_orders = More orders

@@ -85,3 +85,14 @@ would_be_usual = { $count ->
 one_buyer_repeats = One buyer used it in { $repeats } orders in the last 24 hours.
 never_redeemed = It has never been redeemed in a real order, so there is no history to judge.
 not_remarkable = { $seen }, which is not remarkable. { $yardstick }
+
+## Batches and muting
+
+alert_watched_again = { $what } is watched again.
+batch_explained = The batch is the codes of this tag that allow at most { $most } uses each. The tag's other vouchers are judged and disabled one by one.
+disable_this_batch = Disable this batch…
+tagged_vouchers_spared = { $count ->
+    [one] { $count } other with more uses stays valid.
+   *[other] { $count } others with more uses stay valid.
+}
+tag_has_only_larger_vouchers = Every usable voucher with the tag { $tag } allows more uses than that.

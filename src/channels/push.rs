@@ -117,7 +117,15 @@ fn is_known_service(url: &Url) -> bool {
     url.scheme() == "https"
         && url.port().is_none()
         && url.username().is_empty()
-        && SERVICES.iter().any(|service| host.ends_with(service))
+        && (SERVICES.iter().any(|service| host.ends_with(service)) || is_googles_other(url))
+}
+
+/// Some builds of Chrome hand out a host such as `jmt17.google.com`, which has other services too.
+fn is_googles_other(url: &Url) -> bool {
+    let number =
+        url.host_str().and_then(|host| host.strip_prefix("jmt")?.strip_suffix(".google.com"));
+    number.is_some_and(|number| !number.is_empty() && number.bytes().all(|b| b.is_ascii_digit()))
+        && url.path().starts_with("/fcm/send/")
 }
 
 #[cfg(test)]
@@ -127,9 +135,21 @@ mod tests {
     #[test]
     fn only_the_browsers_own_services_are_known() {
         let is_known = |text: &str| is_known_service(&text.parse().unwrap());
-        assert!(is_known("https://fcm.googleapis.com/fcm/send/x"));
-        assert!(is_known("https://web.push.apple.com/x"));
+        for endpoint in [
+            "https://fcm.googleapis.com/fcm/send/x",
+            "https://fcm.googleapis.com/wp/x",
+            "https://jmt17.google.com/fcm/send/x",
+            "https://updates.push.services.mozilla.com/wpush/v2/x",
+            "https://web.push.apple.com/x",
+            "https://wns2-par02p.notify.windows.com/w/?token=x",
+        ] {
+            assert!(is_known(endpoint), "{endpoint}");
+        }
         for other in [
+            "https://jmt17.google.com/video/x",
+            "https://jmt17.google.com/fcm/send/../../x",
+            "https://jmt17.sites.google.com/fcm/send/x",
+            "https://script.google.com/fcm/send/x",
             "http://fcm.googleapis.com/x",
             "https://fcm.googleapis.com:8443/x",
             "https://fcm.googleapis.com.example.org/x",

@@ -25,6 +25,7 @@ pub struct Entry {
     pub name: String,
     pub starts_at: Option<Millis>,
     pub ends_at: Option<Millis>,
+    pub is_inactive: bool,
 }
 
 pub struct Catalog(HashMap<(Kind, Id), Entry>);
@@ -33,7 +34,7 @@ impl Catalog {
     pub async fn of(db: &Db, event: &Mirrored) -> Result<Self> {
         let entries = sqlx::query_as!(
             Entry,
-            "SELECT kind, id, name, starts_at, ends_at
+            "SELECT kind, id, name, starts_at, ends_at, is_inactive
              FROM mirror_catalog WHERE event = ?",
             event.id
         );
@@ -82,16 +83,17 @@ impl Mirror {
         let entries = self.entries(mirrored, &event).await?;
         self.register(&event).await?;
         let mut tx = self.db.begin_with("BEGIN IMMEDIATE").await?;
-        for Entry { kind, id, name, starts_at, ends_at } in entries {
+        for Entry { kind, id, name, starts_at, ends_at, is_inactive } in entries {
             sqlx::query!(
-                "REPLACE INTO mirror_catalog (event, kind, id, name, starts_at, ends_at)
-                 VALUES (?, ?, ?, ?, ?, ?)",
+                "REPLACE INTO mirror_catalog (event, kind, id, name, starts_at, ends_at, is_inactive)
+                 VALUES (?, ?, ?, ?, ?, ?, ?)",
                 mirrored.id,
                 kind,
                 id,
                 name,
                 starts_at,
-                ends_at
+                ends_at,
+                is_inactive
             )
             .execute(&mut *tx)
             .await?;
@@ -130,6 +132,7 @@ impl Mirror {
             name: name.to_owned(),
             starts_at: None,
             ends_at: None,
+            is_inactive: false,
         };
         let mut entries = Vec::new();
         for item in self.paced(mirrored, event.all::<Item>()).await? {
@@ -145,6 +148,7 @@ impl Mirror {
                 entries.push(Entry {
                     starts_at: Some(date.date_from.at.into()),
                     ends_at: Some(date.date_to.as_ref().unwrap_or(&date.date_from).at.into()),
+                    is_inactive: !date.active,
                     ..named(Kind::Subevent, date.id, &date.name().to_string())
                 });
             }

@@ -66,8 +66,9 @@ impl Values {
 
 impl Nudges {
     pub fn sample(&self, terms: &Terms, wording: &Wording, name: &str) -> Result<Message> {
-        let (values, link) =
+        let (mut values, link) =
             (Values::made_up(&terms.shop_url, name), self.sample_preferences_url(wording));
+        values.date = terms.sample_date.map(Into::into).or(values.date);
         Message::new(&terms.criteria.event, &terms.shop_url, wording, &values, Some(link))
     }
 

@@ -111,6 +111,7 @@ impl Record {
         }));
         let omissions = [
             (!self.is_in_segment(criteria, candidate), Omission::OutsideSegment),
+            (candidate.is_date_inactive, Omission::DateInactive),
             (candidate.is_door_unscanned, Omission::DoorNotScanned),
             (self.choice == Some(Choice::OptedOut) || self.has_stopped_sms, Omission::OptedOut),
             (self.was_nudged, Omission::AlreadyNudged),

@@ -13,7 +13,9 @@ mod lift;
 mod offers;
 mod outbox;
 mod permit;
+mod read_ahead;
 mod recheck;
+pub mod recipients;
 pub mod report;
 mod send;
 mod standing;
@@ -23,7 +25,7 @@ pub mod wording;
 
 use std::sync::Arc;
 
-pub use self::audience::Audience;
+pub use self::audience::{Audience, Intake};
 pub use self::compose::{Message, SAMPLE_NAME};
 pub use self::courier::Courier;
 pub use self::outbox::hear_of_sms;

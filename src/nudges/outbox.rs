@@ -51,7 +51,8 @@ pub fn pause_after(attempts: u32) -> Option<Duration> {
 }
 
 /// Holds out every so-manieth of a random order. A standing rule's batches can be single people,
-/// so there the count also starts at random.
+/// so there the count also starts at random. Members keep their order, which lets the courier
+/// read neighbours together.
 pub async fn enqueue(
     db: &mut SqliteConnection,
     nudge: &str,
@@ -65,11 +66,11 @@ pub async fn enqueue(
     };
     sqlx::query!(
         "WITH drawn AS (
-           SELECT value, row_number() OVER (ORDER BY random()) * ?4 + ?7 AS n FROM json_each(?5))
+           SELECT key, value, row_number() OVER (ORDER BY random()) * ?4 + ?7 AS n FROM json_each(?5))
          INSERT INTO deliveries (nudge, event, cause, subject, occasion, person, channel, is_holdout,
            queued_at, due_at)
          SELECT ?1, ?2, ?3, value ->> 'subject', value ->> 'occasion', value ->> 'person',
-           value ->> 'channel', n / 100 > (n - ?4) / 100, ?6, ?6 FROM drawn WHERE true
+           value ->> 'channel', n / 100 > (n - ?4) / 100, ?6, ?6 FROM drawn WHERE true ORDER BY key
          ON CONFLICT DO UPDATE SET state = 'queued', reason = NULL, attempts = 0, tried = '[]',
            (occasion, person, channel, queued_at, due_at)
              = (excluded.occasion, excluded.person, excluded.channel, ?6, ?6)
@@ -110,7 +111,7 @@ pub async fn next_due(db: &Db, nudge: &str) -> Result<Option<Delivery>> {
         r#"SELECT id AS "id!", subject, person, is_holdout, state, channel, tried, attempts,
            reason, voucher, queued_at, due_at
              FROM deliveries WHERE nudge = ? AND state = 'queued' AND due_at <= ?
-         AND NOT EXISTS (SELECT * FROM pause) ORDER BY due_at LIMIT 1"#,
+         AND NOT EXISTS (SELECT * FROM pause) ORDER BY due_at, id LIMIT 1"#,
         nudge,
         clock::now()
     );

@@ -8,6 +8,7 @@ use tokio::time::Instant;
 use super::compose::Values;
 use super::eligibility::Asker;
 use super::outbox::Delivery;
+use super::read_ahead::ReadAhead;
 use super::triggers::Candidate;
 use super::{Nudge, Nudges};
 use crate::clock::{self, Millis};
@@ -53,26 +54,28 @@ impl Nudges {
         &self,
         nudge: &Nudge,
         delivery: &Delivery,
+        ahead: &mut ReadAhead,
     ) -> Result<Result<Recipient, Omission>> {
         let criteria = &nudge.terms.criteria;
         let (slug, key) = delivery.subject.split_once('/').unwrap_or_default();
+        let since = ahead.caught_up_to(&delivery.subject).unwrap_or(clock::now());
+        let Some(event) = self.open_shop(&nudge.terms, delivery, since).await? else {
+            return Ok(Err(Omission::NoLongerApplies));
+        };
         let found = match key.strip_prefix('#') {
-            Some(entry) => self.read_offer(criteria, entry).await?,
+            Some(entry) => self.read_offer(criteria, &event, entry).await?,
             None => {
-                self.read_order(
-                    &nudge.terms,
-                    delivery,
-                    &slug.parse().map_err(Problem::internal)?,
-                    key,
-                )
-                .await?
+                let slug = slug.parse().map_err(Problem::internal)?;
+                self.read_order(criteria, &event, (&slug, key), since, ahead).await?
             }
         };
         let Some((mut candidates, mut recipient)) = found else {
             return Ok(Err(Omission::NoLongerApplies));
         };
         // An order with several dates is a candidate for each.
-        candidates.sort_by_key(|one| (!one.has_product, one.is_door_unscanned, one.starts_at));
+        candidates.sort_by_key(|one| {
+            (!one.has_product, one.is_date_inactive, one.is_door_unscanned, one.starts_at)
+        });
         candidates.truncate(1);
         let asker = Asker { nudge: Some(&nudge.id), delivery: Some(delivery.id) };
         let records = self.records(criteria, &candidates, asker).await?;
@@ -92,9 +95,10 @@ impl Nudges {
     async fn read_offer(
         &self,
         criteria: &Criteria,
+        event: &Mirrored,
         entry: &str,
     ) -> Result<Option<(Vec<Candidate>, Recipient)>> {
-        let offer = self.lapsing_offer(criteria, entry).await?;
+        let offer = self.lapsing_offer(criteria, event, entry).await?;
         Ok(offer.map(|(candidate, entry, voucher)| {
             let values =
                 Values { name: entry.name, voucher_code: voucher.code, ..Values::default() };
@@ -103,37 +107,50 @@ impl Nudges {
         }))
     }
 
-    async fn read_order(
+    /// The nudge's event; `None` if it is too late to invite anyone. Fails while links would be dead.
+    async fn open_shop(
         &self,
         terms: &Terms,
         delivery: &Delivery,
-        slug: &EventSlug,
-        code: &str,
-    ) -> Result<Option<(Vec<Candidate>, Recipient)>> {
-        let (criteria, now) = (&terms.criteria, clock::now());
+        others_since: Millis,
+    ) -> Result<Option<Mirrored>> {
+        let (slug, now) = (&terms.criteria.event.slug, clock::now());
         let lately = now.minus(EVENT_LASTS).max(delivery.queued_at);
-        let rests_on_other_orders =
-            !matches!(criteria.trigger, Trigger::PaymentDue | Trigger::EventUpcoming);
-        let event = self
-            .caught_up(&criteria.event.slug, if rests_on_other_orders { now } else { lately })
-            .await?;
+        let event = match terms.criteria.trigger {
+            Trigger::WaitingListOfferExpiring => self.mirror.open_event(slug).await?,
+            Trigger::PaymentDue | Trigger::EventUpcoming => self.caught_up(slug, lately).await?,
+            // These also rest on the buyer's other orders.
+            _ => self.caught_up(slug, others_since).await?,
+        };
         let event = self.mirror.with_dates_since(event, lately).await?;
         if terms.invites() && event.ends_at < now {
             return Ok(None);
-        } else if terms.invites() && !event.is_live {
+        } else if !event.is_live && terms.needs_shop() {
             return Err(Problem::conflict(say!(shop_is_offline)));
         }
+        Ok(Some(event))
+    }
+
+    async fn read_order(
+        &self,
+        criteria: &Criteria,
+        event: &Mirrored,
+        (slug, code): (&EventSlug, &str),
+        others_since: Millis,
+        ahead: &mut ReadAhead,
+    ) -> Result<Option<(Vec<Candidate>, Recipient)>> {
         let source = match self.mirror.open_event(slug).await {
             Err(problem) if problem.code == Code::NotFound => return Ok(None),
             source => source?,
         };
-        let Some(order) = self.mirror.read_with_contact(&source, code).await? else {
+        let Some(order) = self.fresh_order(criteria, (&source, code), others_since, ahead).await?
+        else {
             return Ok(None);
         };
         let Contact { code, url, email, phone, invoice_address, positions } = parse(order)?;
         let mut named = invoice_address.into_iter().chain(positions).filter(|one| !one.canceled);
         let name = named.find(|one| !one.name.is_empty()).map(|one| one.name).unwrap_or_default();
-        let candidates = self.orders_meeting(criteria, &event, Some((&source, &code))).await?;
+        let candidates = self.orders_meeting(criteria, event, Some((&source, &code))).await?;
         let values = Values { name, order_code: code, order_url: url, ..Values::default() };
         Ok(Some((candidates, Recipient::new(email, phone, values))))
     }

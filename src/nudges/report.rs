@@ -100,6 +100,7 @@ macro_rules! around_conversion {
         AND buyer = d.person AND placed_at BETWEEN d.sent_at AND d.sent_at + 14 * 86400000)))" + $after $(, $value)*)
     };
 }
+pub(super) use around_conversion;
 
 pub fn conversion(trigger: Trigger) -> Text {
     match trigger {
@@ -220,6 +221,12 @@ impl Nudges {
             before
         );
         purge.execute(self.db()).await?;
+        let forget = sqlx::query!(
+            "DELETE FROM omissions
+             WHERE nudge IN (SELECT id FROM nudges WHERE started_at < ? AND NOT is_open)",
+            before
+        );
+        forget.execute(self.db()).await?;
         super::letters::purge(self.db(), before).await?;
         self.forget_old_browsers().await
     }

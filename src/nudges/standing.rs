@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use sqlx::types::Json;
 
-use super::{Nudge, Nudges, outbox};
+use super::{Intake, Nudge, Nudges, outbox, recipients};
 use crate::clock::{self, Millis};
 use crate::domain::Result;
 use crate::policy::Policy;
@@ -52,7 +52,8 @@ impl Nudges {
                 match terms.invites() && event.ends_at < clock::now() {
                     true => None,
                     false => {
-                        Some(self.audience(&terms.criteria, &event, Some(&nudge.id), room).await?)
+                        let intake = Intake { room, is_standing: true, nudge: Some(&nudge.id) };
+                        Some(self.audience(&terms.criteria, &event, intake).await?)
                     }
                 }
             }
@@ -69,6 +70,7 @@ impl Nudges {
         let is_still_open = update.execute(tx.db()).await?.rows_affected() == 1;
         if let Some(audience) = audience.filter(|_| is_still_open) {
             outbox::enqueue(tx.db(), &nudge.id, terms, &audience.members).await?;
+            recipients::note_omitted(tx.db(), &nudge.id, &audience.omitted).await?;
         }
         tx.commit().await
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use sqlx::SqliteConnection;
 use sqlx::types::Json;
 
-use super::{Nudges, letters, outbox};
+use super::{Nudges, letters, outbox, recipients};
 use crate::audit::{Actor, Entry, Kind, Tx};
 use crate::clock::{self, Millis};
 use crate::domain::{EventSlug, Problem, Result, Text, excerpt, say};
@@ -31,7 +31,7 @@ pub async fn launch(
     agent_id: &str,
     campaign: &Campaign,
 ) -> Result<()> {
-    let Campaign { terms, members, left_out } = campaign;
+    let Campaign { terms, members, left_out, omitted } = campaign;
     sqlx::query!(
         "INSERT INTO nudges (id, event, agent_id, terms, left_out, started_at, is_open)
          VALUES (?, ?, ?, ?, ?, ?, ?)",
@@ -45,6 +45,7 @@ pub async fn launch(
     )
     .execute(&mut *db)
     .await?;
+    recipients::note_omitted(db, id, omitted).await?;
     outbox::enqueue(db, id, terms, members).await
 }
 

@@ -6,7 +6,7 @@ use sqlx::AssertSqlSafe;
 use sqlx::types::Json;
 
 use super::Nudges;
-use crate::clock::{self, HOUR, Millis};
+use crate::clock::{self, DAY, HOUR, Millis};
 use crate::domain::{Pseudonym, Result};
 use crate::mirror::Mirrored;
 use crate::plan::campaign::{Criteria, Trigger};
@@ -25,11 +25,23 @@ pub struct Candidate {
     /// It has the segment's product and date.
     pub has_product: bool,
     pub is_door_unscanned: bool,
+    /// All that it is about is for dates that the shop has switched off.
+    pub is_date_inactive: bool,
+    /// When the order was placed or the offer made.
+    pub began_at: Option<Millis>,
+    /// What a reminder counts down to.
+    pub deadline: Option<Millis>,
 }
 
 impl Candidate {
     pub fn person(&self) -> Option<Pseudonym> {
         self.email.or(self.phone)
+    }
+
+    /// Nobody needs a reminder of what they have just done: it waits a day, or half the time left.
+    pub fn is_too_early(&self, now: Millis) -> bool {
+        let span = self.began_at.zip(self.deadline);
+        span.is_some_and(|(began, deadline)| now < began.plus(DAY.min(deadline.since(began) / 2)))
     }
 }
 
@@ -108,6 +120,16 @@ impl Nudges {
             }
             _ => "false",
         };
+        // A date that is over is often switched off, and has taken place all the same.
+        let is_date_inactive = match criteria.trigger {
+            Trigger::NoShow | Trigger::LapsedBuyer => "false",
+            _ => "min(c.is_inactive IS 1)",
+        };
+        let deadline = match criteria.trigger {
+            Trigger::PaymentDue => "o.expires_at",
+            Trigger::EventUpcoming => "coalesce(c.starts_at, e.starts_at)",
+            _ => "NULL",
+        };
         let query = format!(
             "SELECT concat(e.slug, '/', o.code) AS subject, concat({occasion}) AS occasion,
                o.buyer AS email, o.phone, o.locale AS language,
@@ -116,12 +138,13 @@ impl Nudges {
                  WHERE later.buyer = o.buyer AND later.placed_at > o.placed_at
                  AND later.consents = 0 AND NOT later.testmode) AS consents,
                max((?4 IS NULL OR l.item IS ?4) AND (?5 IS NULL OR l.subevent IS ?5)) AS has_product,
-               {is_door_unscanned} AS is_door_unscanned
+               {is_door_unscanned} AS is_door_unscanned, {is_date_inactive} AS is_date_inactive,
+               o.placed_at AS began_at, {deadline} AS deadline
              FROM mirror_orders o CROSS JOIN mirror_lines l USING (event, code)
              JOIN mirror_events e ON e.id = o.event
              LEFT JOIN mirror_catalog c ON (c.event, c.kind, c.id) = (o.event, 'subevent', l.subevent)
              WHERE NOT o.testmode AND l.item IS NOT NULL AND NOT l.canceled AND {condition} {narrowed}
-             GROUP BY 1, 2 ORDER BY o.placed_at DESC"
+             GROUP BY 1, 2 ORDER BY o.placed_at DESC, 6"
         );
         let (from, to) = criteria.window(clock::now());
         let past_events = match &criteria.segment.past_event {

@@ -16,6 +16,9 @@ pub struct Campaign {
     /// Unless it is a standing rule, nobody else gets it.
     pub members: Vec<Member>,
     pub left_out: BTreeMap<Omission, u32>,
+    /// The same by subject, for operators only.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub omitted: BTreeMap<String, Omission>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -33,6 +36,9 @@ pub struct Terms {
     /// What policy judged, so that it can judge again after the plan is gone.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub effects: Option<Effects>,
+    /// What the samples show for `{date}`. Each recipient gets the date of their own ticket.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sample_date: Option<Timestamp>,
 }
 
 /// All that decides who belongs to the audience.
@@ -131,6 +137,8 @@ pub enum Omission {
     ContactChanged,
     Stopped,
     TooLate,
+    TooEarly,
+    DateInactive,
     OutsideSegment,
 }
 
@@ -155,6 +163,18 @@ impl Terms {
     /// It asks people to order, which needs a shop that is open.
     pub fn invites(&self) -> bool {
         self.criteria.trigger.invites(self.discount.is_some())
+    }
+
+    /// It asks for something that is done in the shop, or links there, as every push message does.
+    pub fn needs_shop(&self) -> bool {
+        let links = |text: &String| text.contains("_url}") || text.contains(&self.shop_url);
+        self.invites()
+            || matches!(
+                self.criteria.trigger,
+                Trigger::PaymentDue | Trigger::WaitingListOfferExpiring
+            )
+            || self.criteria.channels.contains(&Channel::Push)
+            || self.wordings.iter().any(|words| links(&words.subject) || links(&words.message))
     }
 }
 
@@ -204,6 +224,8 @@ impl Omission {
             Self::ContactChanged => say!(omitted_contact_changed),
             Self::Stopped => say!(omitted_stopped),
             Self::TooLate => say!(omitted_too_late),
+            Self::TooEarly => say!(omitted_too_early),
+            Self::DateInactive => say!(omitted_date_inactive),
             Self::OutsideSegment => say!(omitted_outside_segment),
         }
     }

@@ -24,6 +24,7 @@ pub struct Alert {
     pub raised_at: Millis,
     pub seen_at: Millis,
     muted_until: Option<Millis>,
+    is_stopped: bool,
 }
 
 impl Alert {
@@ -40,6 +41,12 @@ impl Alert {
         clock::now().since(self.seen_at) > QUIET
     }
 
+    /// Whether a spike now is still this incident. One that outlasts a muting is a new one.
+    fn goes_on(&self) -> bool {
+        self.muted_until().is_some()
+            || self.muted_until.is_none() && !self.is_over() && !self.is_stopped
+    }
+
     fn entry<'a>(&'a self, kind: Kind, actor: Actor<'a>, detail: Text) -> Entry<'a> {
         Entry { event: Some(self.event.as_str()), ..Entry::new(kind, actor, detail) }
     }
@@ -49,7 +56,7 @@ pub async fn get(db: &Db, id: i64) -> Result<Alert> {
     let alert = sqlx::query_as!(
         Alert,
         r#"SELECT id AS "id!", event, event_name, voucher, tag, reason, raised_at, seen_at,
-           muted_until FROM alerts WHERE id = ?"#,
+           muted_until, is_stopped FROM alerts WHERE id = ?"#,
         id
     )
     .fetch_optional(db);
@@ -64,7 +71,7 @@ pub async fn latest(
     let latest = sqlx::query_as!(
         Alert,
         r#"SELECT id AS "id!", event, event_name, voucher, tag, reason, raised_at, seen_at,
-           muted_until FROM alerts WHERE event = ? AND voucher IS ? AND tag IS ?
+           muted_until, is_stopped FROM alerts WHERE event = ? AND voucher IS ? AND tag IS ?
          ORDER BY id DESC LIMIT 1"#,
         event.as_str(),
         subject.voucher(),
@@ -77,7 +84,7 @@ pub async fn of_event(db: &Db, event: &EventSlug) -> Result<Vec<Alert>> {
     let all = sqlx::query_as!(
         Alert,
         r#"SELECT id AS "id!", event, event_name, voucher, tag, reason, raised_at, seen_at,
-           muted_until FROM alerts WHERE event = ? ORDER BY id DESC LIMIT 10"#,
+           muted_until, is_stopped FROM alerts WHERE event = ? ORDER BY id DESC LIMIT 10"#,
         event.as_str()
     );
     Ok(all.fetch_all(db).await?)
@@ -88,7 +95,7 @@ pub async fn open(db: &Db, new_to: Option<&str>) -> Result<Vec<Alert>> {
     let open = sqlx::query_as!(
         Alert,
         r#"SELECT id AS "id!", event, event_name, voucher, tag, reason, raised_at, seen_at,
-           muted_until FROM alerts
+           muted_until, is_stopped FROM alerts
          WHERE seen_at > ? AND muted_until IS NULL AND NOT is_stopped
            AND NOT EXISTS (SELECT * FROM alert_notifications WHERE alert_id = id AND channel = ?)
          ORDER BY id"#,
@@ -114,12 +121,13 @@ pub async fn mark_announced(db: &Db, channel: &str, ids: &[i64]) -> Result<()> {
 pub(super) async fn report(audit: &Audit, event: &Mirrored, spike: &Assessment) -> Result<()> {
     let mut tx = audit.begin().await?;
     match latest(tx.db(), &event.slug, &spike.subject).await? {
-        Some(known) if known.muted_until().is_some() => return Ok(()),
-        Some(known) if known.muted_until.is_none() && !known.is_over() => {
+        Some(known) if known.goes_on() => {
             let seen =
                 sqlx::query!("UPDATE alerts SET seen_at = ? WHERE id = ?", clock::now(), known.id);
             seen.execute(tx.db()).await?;
         }
+        // A code that was stopped and let run again is news only once somebody has used it.
+        Some(known) if known.is_stopped && !spike.was_used_after(known.seen_at) => return Ok(()),
         _ if spike.stakes.has_lapsed => return Ok(()),
         _ => {
             let alert: Alert = sqlx::query_as!(
@@ -127,7 +135,7 @@ pub(super) async fn report(audit: &Audit, event: &Mirrored, spike: &Assessment) 
                 r#"INSERT INTO alerts (event, event_name, voucher, tag, reason, raised_at,
                      seen_at) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?6)
                  RETURNING id AS "id!", event, event_name, voucher, tag, reason, raised_at,
-                   seen_at, muted_until"#,
+                   seen_at, muted_until, is_stopped"#,
                 event.slug.as_str(),
                 event.name,
                 spike.subject.voucher(),
@@ -144,19 +152,24 @@ pub(super) async fn report(audit: &Audit, event: &Mirrored, spike: &Assessment) 
     tx.commit().await
 }
 
-/// Zero days ends the muting. A spike after it is a new incident.
+/// Zero days ends the muting, and puts the code's latest alert back in the inbox.
 pub async fn mute(audit: &Audit, alert: &Alert, days: u8, actor: Actor<'_>) -> Result<()> {
     let mut tx = audit.begin().await?;
     sqlx::query!(
-        "UPDATE alerts SET muted_until = ? WHERE event = ? AND voucher IS ? AND tag IS ?",
+        "WITH own AS (SELECT id FROM alerts WHERE event = ?2 AND voucher IS ?3 AND tag IS ?4)
+         UPDATE alerts SET muted_until = iif(?5 = 0 AND id = (SELECT max(id) FROM own), NULL, ?1)
+         WHERE id IN own",
         clock::now().plus(DAY * days.into()),
         alert.event.as_str(),
         alert.voucher,
-        alert.tag
+        alert.tag,
+        days
     )
     .execute(tx.db())
     .await?;
-    let detail = say!(alert_muted, what = alert.subject().title(), days);
+    let what = alert.subject().title();
+    let detail =
+        if days == 0 { say!(alert_watched_again, what) } else { say!(alert_muted, what, days) };
     tx.record(alert.entry(Kind::Muted, actor, detail)).await?;
     tx.commit().await
 }

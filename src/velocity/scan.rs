@@ -45,6 +45,11 @@ impl Subject {
         if let Self::Tag(tag) = self { Some(tag) } else { None }
     }
 
+    /// Of a batch: the most uses that one of its vouchers has.
+    pub fn most_uses(&self, thresholds: &Thresholds) -> Option<u32> {
+        self.tag().map(|_| thresholds.min_buyers.saturating_sub(1))
+    }
+
     pub fn title(&self) -> Text {
         match self {
             Self::Voucher(id) => say!(voucher_number, id),
@@ -73,6 +78,8 @@ pub struct Stakes {
     /// Its remaining uses at the average discount so far, within any budget.
     pub at_risk: Option<Money>,
     born_at: Option<Millis>,
+    /// When the oldest of its terms was read from pretix.
+    read_at: Option<Millis>,
 }
 
 pub struct Assessment {
@@ -182,7 +189,7 @@ impl<'a> Scan<'a> {
                      sum(discount * (status != 'e')) AS given, min(placed_at) AS first_used
                    FROM uses GROUP BY voucher
                  ), terms AS MATERIALIZED (
-                   SELECT each.*, created_at, coalesce(valid_until > ?5, true) AS is_valid,
+                   SELECT each.*, created_at, read_at, coalesce(valid_until > ?5, true) AS is_valid,
                      max(0, coalesce(max_usages, 0) - coalesce(used, 0)) AS unused,
                      max(0, budget - coalesce(given, 0)) AS budget_left
                    FROM subject s LEFT JOIN mirror_vouchers v ON event = ?1 AND v.id = s.id
@@ -192,6 +199,7 @@ impl<'a> Scan<'a> {
                    coalesce(sum(unused * is_valid), 0) AS "uses_left!: i64",
                    NOT coalesce(min(is_valid), false) AND NOT coalesce(max(is_valid AND unused > 0), false) AS "has_lapsed!: bool",
                    min(min(coalesce(first_used, ?5), coalesce(created_at, 0))) AS "born_at?: Millis",
+                   min(read_at) AS "read_at?: Millis",
                    CAST(round(sum(is_valid * min(unused * discount, coalesce(budget_left, 1e15)))) AS INTEGER) AS "at_risk?: Money"
                  FROM terms, usual"#
         );
@@ -209,6 +217,16 @@ impl<'a> Scan<'a> {
 }
 
 impl Assessment {
+    pub fn was_used_after(&self, moment: Millis) -> bool {
+        self.orders.first().is_some_and(|latest| latest.placed_at > moment)
+    }
+
+    /// It seems to be at its end, yet was used since it was read: pretix may have other terms.
+    pub fn has_doubtful_terms(&self) -> bool {
+        let Stakes { has_lapsed, uses_left, read_at, .. } = self.stakes;
+        (has_lapsed || uses_left == 0) && read_at.is_some_and(|at| self.was_used_after(at))
+    }
+
     /// The verdict in words.
     pub fn reason(&self) -> Text {
         let Verdict { windows, repeats: (repeats, is_repeating), baseline_days, .. } =

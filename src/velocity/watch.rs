@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use super::{Scan, alerts};
+use super::{Assessment, Scan, alerts};
 use crate::audit::Audit;
 use crate::clock;
 use crate::config::Thresholds;
 use crate::domain::Result;
+use crate::mirror::hints::{self, Hint};
 use crate::mirror::{Mirror, Mirrored};
 
 /// Between two looks, however often the mirror syncs.
@@ -33,12 +34,28 @@ pub async fn run(mirror: &Mirror, audit: &Audit, thresholds: Thresholds) {
 async fn look(audit: &Audit, event: &Mirrored, thresholds: Thresholds) -> Result<()> {
     let scan = Scan::new(&audit.db, event, clock::now(), thresholds).await?;
     for spike in scan.spikes().await? {
-        alerts::report(audit, event, &spike).await?;
+        if is_settled(audit, event, &spike).await? {
+            alerts::report(audit, event, &spike).await?;
+        }
     }
     for alert in alerts::open(&audit.db, None).await? {
-        if alert.event == event.slug && scan.assess(alert.subject()).await?.stakes.has_lapsed {
-            alerts::mark_stopped(audit, &alert).await?;
+        if alert.event == event.slug {
+            let found = scan.assess(alert.subject()).await?;
+            if found.stakes.has_lapsed && is_settled(audit, event, &found).await? {
+                alerts::mark_stopped(audit, &alert).await?;
+            }
         }
     }
     Ok(())
+}
+
+/// pretix does not say when a voucher is extended. In doubt the mirror reads it again, which
+/// brings another look. A code that has not lapsed need not wait for that.
+async fn is_settled(audit: &Audit, event: &Mirrored, found: &Assessment) -> Result<bool> {
+    if !found.has_doubtful_terms() {
+        return Ok(true);
+    }
+    let hint = found.subject.voucher().map_or(Hint::Vouchers, Hint::Voucher);
+    hints::add(&audit.db, &event.slug, &hint).await?;
+    Ok(!found.stakes.has_lapsed)
 }

@@ -1,7 +1,6 @@
 //! A voucher that spikes: what happened, and stopping or muting it.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use askama::Template;
 use axum::extract::{Path, State};
@@ -14,10 +13,10 @@ use super::chart::{Chart, Column};
 use super::frame::Frame;
 use super::page::{Failure, Page, render};
 use super::session::{Approver, Needs, NoFields, Posted, Session};
-use super::{Site, wording};
+use super::{Site, voucher_codes, wording};
 use crate::auth::{Agent, Role};
 use crate::clock::{self, DAY, Millis};
-use crate::domain::{Problem, say};
+use crate::domain::{Problem, Text, say};
 use crate::mirror::Mirrored;
 use crate::toolkit::call::call;
 use crate::tools;
@@ -33,8 +32,9 @@ struct AlertPage<'a> {
     frame: Frame,
     alert: Alert,
     event: &'a Mirrored,
-    /// The voucher's, if pretix tells it.
-    code: Option<String>,
+    headline: Text,
+    /// Of a batch: the most uses that one of its vouchers has.
+    most_uses: Option<u32>,
     found: Assessment,
     chart: Chart,
     /// The event's back office.
@@ -60,9 +60,12 @@ pub async fn show(State(site): State<Site>, session: Session, Path(id): Path<i64
     let at = if alert.is_over() { alert.seen_at } else { clock::now() };
     let scan = Scan::new(site.store().db(), &event, at, site.config.thresholds).await?;
     let found = scan.assess(alert.subject()).await?;
+    let headed = voucher_codes::headed(&site, vec![alert]).await.pop();
+    let (alert, headline) = headed.ok_or_else(|| Problem::not_found(say!(no_such_alert)))?;
     let page = AlertPage {
         frame,
-        code: code(&site, &alert).await,
+        headline,
+        most_uses: found.subject.most_uses(&site.config.thresholds),
         chart: chart(&found.history, at),
         control_url: site.config.pretix.control_url(&format!("{}/", event.slug)),
         event: &event,
@@ -70,14 +73,6 @@ pub async fn show(State(site): State<Site>, session: Session, Path(id): Path<i64
         found,
     };
     Ok(render(StatusCode::OK, &page))
-}
-
-async fn code(site: &Site, alert: &Alert) -> Option<String> {
-    let path =
-        crate::pretix::Path::event(&alert.event).join("vouchers").key(alert.subject().voucher()?);
-    let voucher =
-        tokio::time::timeout(Duration::from_secs(2), site.services.actions.reader.get(&path));
-    Some(voucher.await.ok()?.ok()??["code"].as_str()?.to_owned())
 }
 
 fn chart(history: &History, at: Millis) -> Chart {
@@ -113,8 +108,12 @@ pub async fn disable(
 ) -> Page {
     let (alert, _) = load(&site, &session, id).await?;
     let subject = alert.subject();
-    let arguments =
-        json!({"event": alert.event, "voucher_id": subject.voucher(), "tag": subject.tag()});
+    let arguments = json!({
+        "event": alert.event,
+        "voucher_id": subject.voucher(),
+        "tag": subject.tag(),
+        "up_to_uses": subject.most_uses(&site.config.thresholds),
+    });
     let asker = Agent::standing_in_for(&session.operator);
     let (tool, arguments) = tools::resolve("disable_voucher", arguments)?;
     let outcome =

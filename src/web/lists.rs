@@ -22,7 +22,7 @@ struct Inbox<'a> {
     frame: Frame,
     /// Each under its heading.
     groups: Vec<(Text, Vec<&'a Action>)>,
-    alerts: Vec<Alert>,
+    alerts: Vec<(Alert, Text)>,
     public_url: &'a str,
 }
 
@@ -55,6 +55,7 @@ pub async fn inbox(Extract(site): Extract<Site>, session: Session) -> Page {
     groups.retain(|(_, actions)| !actions.is_empty());
     let mut alerts = alerts::open(site.store().db(), None).await?;
     alerts.retain(|alert| session.role_on_event(alert.event.as_str()).is_ok());
+    let alerts = super::voucher_codes::headed(&site, alerts).await;
     Ok(render(
         StatusCode::OK,
         &Inbox { frame, groups, alerts, public_url: &site.services.public_url },

@@ -23,6 +23,7 @@ pub mod listen;
 mod lists;
 mod login;
 mod metrics;
+mod nudge_orders;
 mod nudges;
 mod oauth;
 mod observe;
@@ -38,6 +39,7 @@ mod session;
 mod sign_in;
 mod spreadsheet;
 mod trial;
+mod voucher_codes;
 mod wording;
 
 use std::sync::Arc;
@@ -64,6 +66,7 @@ struct Site {
     throttle: Arc<Throttle>,
     challenges: Arc<Challenges>,
     passkey_requests: Arc<PerAddress>,
+    voucher_codes: Arc<voucher_codes::Known>,
 }
 
 impl Site {
@@ -80,6 +83,7 @@ pub fn router(config: &Arc<Config>, services: &Arc<Services>, mcp: Router) -> Ro
         throttle: Arc::default(),
         challenges: Arc::new(Challenges::new(&config.http)),
         passkey_requests: Arc::new(PerAddress::of_passkey_sign_ins()),
+        voucher_codes: Arc::default(),
     };
     let pages = Router::new()
         .route("/", get(lists::inbox))
@@ -104,7 +108,8 @@ pub fn router(config: &Arc<Config>, services: &Arc<Services>, mcp: Router) -> Ro
         .route("/exports/{id}", get(export::show).post(export::download))
         .route("/nudges", get(nudges::list))
         .route("/nudges/{id}", get(nudges::show))
-        .route("/nudges/{id}/stop", post(nudges::stop))
+        .route("/nudges/{id}/stop", get(nudges::ask_to_stop).post(nudges::stop))
+        .route("/nudges/{id}/orders", get(nudge_orders::show))
         .route("/sales", get(sales::overview))
         .route("/sales/{event}", get(sales::dashboard).post(sales::sweep))
         .route("/sales/{event}/{table}", get(sales::downloads::serve))

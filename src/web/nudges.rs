@@ -8,6 +8,7 @@ use axum::http::StatusCode;
 use axum::response::{IntoResponse, Redirect};
 use tokio::time::Instant;
 
+use super::confirm::Confirm;
 use super::frame::Frame;
 use super::page::{Page, render};
 use super::session::{Approver, NoFields, Posted, Session};
@@ -88,11 +89,24 @@ struct Report<'a> {
     samples: Samples<'a>,
 }
 
-impl Report<'_> {
-    fn explain(reason: &Text) -> Text {
-        reason.to_string().parse().map_or(reason.clone(), Omission::explain)
-    }
+pub fn explain(reason: &Text) -> Text {
+    reason.to_string().parse().map_or(reason.clone(), Omission::explain)
+}
 
+/// Catches up on the event's orders, and says why conversions may still be out of date.
+pub async fn catch_up(site: &Site, nudge: &Nudge) -> Result<Option<Text>> {
+    let mirror = &site.services.mirror;
+    Ok(match mirror.find(&nudge.terms.criteria.event.slug).await? {
+        // The page must open whatever pretix does: it has the button that stops the nudge.
+        Some(event) => mirror
+            .current(&event, false, Instant::now() + PATIENCE)
+            .await
+            .map_or_else(|problem| Some(problem.cause), |reading| reading.freshness.warning),
+        None => Some(say!(nudge_event_not_mirrored)),
+    })
+}
+
+impl Report<'_> {
     fn points(number: f64) -> Text {
         Text::decimal(format!("{number:+}"))
     }
@@ -104,19 +118,12 @@ impl Report<'_> {
 }
 
 pub async fn show(State(site): State<Site>, session: Session, Path(id): Path<String>) -> Page {
-    let (nudges, mirror) = (&site.services.nudges, &site.services.mirror);
+    let nudges = &site.services.nudges;
     let mut frame = Frame::new(&site, &session, "nudges").await?;
     let nudge = nudges.get(&id).await?;
     let slug = &nudge.terms.criteria.event.slug;
     frame.may_decide = session.role_on_event(slug.as_str())? >= Role::Approver;
-    let warning = match mirror.find(slug).await? {
-        // The page must open whatever pretix does: it has the button that stops the nudge.
-        Some(event) => mirror
-            .current(&event, false, Instant::now() + PATIENCE)
-            .await
-            .map_or_else(|problem| Some(problem.cause), |reading| reading.freshness.warning),
-        None => Some(say!(nudge_event_not_mirrored)),
-    };
+    let warning = catch_up(&site, &nudge).await?;
     let (tally, reasons) = nudges.tally(&nudge).await?;
     let phase = nudge.phase(&tally);
     let page = Report {
@@ -128,6 +135,41 @@ pub async fn show(State(site): State<Site>, session: Session, Path(id): Path<Str
         tally,
         reasons,
         warning,
+    };
+    Ok(render(StatusCode::OK, &page))
+}
+
+pub async fn ask_to_stop(
+    State(site): State<Site>,
+    session: Session<Approver>,
+    Path(id): Path<String>,
+) -> Page {
+    let nudge = site.services.nudges.get(&id).await?;
+    let event = &nudge.terms.criteria.event;
+    session.role_on_event(event.slug.as_str())?;
+    let (tally, _) = site.services.nudges.tally(&nudge).await?;
+    let back = format!("/nudges/{}", nudge.id);
+    if !nudge.phase(&tally).is_active() {
+        return Ok(Redirect::to(&back).into_response());
+    }
+    let consequences = [
+        Some(say!(
+            stopping_which_nudge,
+            what = nudge.terms.criteria.trigger.title(),
+            event = event.name
+        )),
+        (tally.queued > 0).then(|| say!(stopping_drops_messages, count = tally.queued)),
+        nudge.is_open.then(|| say!(stopping_ends_rule)),
+        Some(say!(stopping_nudge_is_final)),
+    ];
+    let page = Confirm {
+        frame: Frame::new(&site, &session.anyone(), "nudges").await?,
+        question: say!(stop_nudge_question),
+        consequences: consequences.into_iter().flatten().collect(),
+        button: say!(yes_stop_nudge),
+        target: format!("{back}/stop"),
+        fields: Vec::new(),
+        back,
     };
     Ok(render(StatusCode::OK, &page))
 }

@@ -9,6 +9,7 @@ from urllib.parse import parse_qsl
 import http_ece
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import ec
+from django_scopes import scopes_disabled
 from twilio.request_validator import RequestValidator
 
 from rig.history import ago
@@ -135,6 +136,18 @@ class Nudging:
     def unpaid(self, name, days=1, **fields):
         due = {"email": f"{name}@example.org", "expires": ago(days=-days).isoformat()}
         return self.live.add_order(paid=False, **due | fields)
+
+    def forgetful(self, name):
+        """An unpaid order that is old enough for a standing reminder."""
+        return self.backdate(self.unpaid(name), days=2)
+
+    def backdate(self, code, **span):
+        from pretix.base.models import Order
+
+        with scopes_disabled():
+            own = Order.objects.filter(code=code)
+            assert own.update(datetime=ago(**span), last_modified=ago()) == 1
+        return code
 
     def buyer(self, name, event=None, consents=True, **fields):
         event = event or self.live

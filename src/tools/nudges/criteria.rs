@@ -3,7 +3,7 @@
 use crate::clock::{self, Millis};
 use crate::domain::{Text, say};
 use crate::mirror::{Catalog, CatalogKind, Mirrored, Reading};
-use crate::nudges::{Audience, require_granted};
+use crate::nudges::{Audience, Intake, require_granted};
 use crate::plan::campaign::{Criteria, Segment, Trigger};
 use crate::toolkit::prelude::*;
 
@@ -98,8 +98,23 @@ impl Target {
 }
 
 impl Selection {
-    pub async fn audience(&self, cx: &Context, room: u32) -> Result<Audience> {
-        cx.services.nudges.audience(&self.criteria, &self.reading.event, None, room).await
+    pub async fn audience(&self, cx: &Context, room: u32, is_standing: bool) -> Result<Audience> {
+        let intake = Intake { room, is_standing, nudge: None };
+        cx.services.nudges.audience(&self.criteria, &self.reading.event, intake).await
+    }
+
+    /// The first date of the audience, or else the next that a standing rule can meet.
+    pub async fn first_date(&self, cx: &Context, audience: &Audience) -> Result<Millis> {
+        if let Some(first) = audience.dates.first() {
+            return Ok(*first);
+        }
+        let (event, wanted) = (&self.reading.event, self.criteria.segment.subevent);
+        let catalog = Catalog::of(cx.store().db(), event).await?;
+        let dates = catalog.dates().filter(|date| match wanted {
+            Some(id) => date.id == id,
+            None => !date.is_inactive && date.starts_at > Some(clock::now()),
+        });
+        Ok(dates.filter_map(|date| date.starts_at).min().unwrap_or(event.starts_at))
     }
 }
 

@@ -34,7 +34,7 @@ pub async fn preview(cx: Context, args: Args) -> Result<Preview> {
     // With none, the refusal of the first says what to do.
     usable.extend(usable.is_empty().then_some(Channel::Email));
     let selection = args.target.resolve(&cx, args.channels.unwrap_or(usable)).await?;
-    let audience = selection.audience(&cx, MOST_RECIPIENTS).await?;
+    let audience = selection.audience(&cx, MOST_RECIPIENTS, false).await?;
     let reached = audience.channels();
     let count =
         |channel: &Channel| (channel.to_string(), reached.get(channel).copied().unwrap_or(0));

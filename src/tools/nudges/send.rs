@@ -78,12 +78,16 @@ pub async fn plan(cx: Context, args: Args) -> Result<Plan> {
         repeat_until,
         most_recipients: cap,
         effects: None,
+        sample_date: None,
     };
     for wording in &terms.wordings {
         let fit = cx.services.nudges.require_fit(&terms, wording);
         fit.map_err(|problem| problem.at(format_args!("message ({})", wording.language)))?;
     }
-    let audience = selection.audience(&cx, cap).await?;
+    let audience = selection.audience(&cx, cap, repeat_until.is_some()).await?;
+    if terms.wordings.iter().any(words::names_date) {
+        terms.sample_date = Some(selection.first_date(&cx, &audience).await?.timestamp());
+    }
     if repeat_until.is_none() {
         terms.most_recipients = headcount(&cx, &audience)?;
     }
@@ -94,8 +98,8 @@ pub async fn plan(cx: Context, args: Args) -> Result<Plan> {
         (part, terms.discount) = (priced, Some(discount));
     }
     terms.effects = Some(part.effects.clone());
-    let Audience { members, left_out, .. } = audience;
-    Ok(Plan::from(part).starting(Campaign { terms, members, left_out }))
+    let Audience { members, left_out, omitted, .. } = audience;
+    Ok(Plan::from(part).starting(Campaign { terms, members, left_out, omitted }))
 }
 
 fn end_of_rule(event: &Event, until: &When) -> Result<Timestamp> {

@@ -45,8 +45,17 @@ pub fn part(
         })
         .table(audience_table(terms, audience))
         .irreversible(say!(message_is_final))
-        .when(!event.live, |part| part.note(say!(links_need_live_shop)))
+        .when(!event.live && terms.needs_shop(), |part| part.note(say!(nudge_waits_for_shop)))
         .when(terms.repeat_until.is_some(), |part| part.note(say!(standing_rule_explained)));
+    if terms.repeat_until.is_some() && criteria.trigger.is_service() {
+        part = part.fact(say!(nudge_not_before), say!(nudge_waits_a_day));
+    }
+    let has_many_dates =
+        audience.dates.len() > 1 || terms.repeat_until.is_some() && event.has_subevents;
+    if let Some(date) = terms.sample_date.filter(|_| has_many_dates) {
+        let date = event.locale.time(date);
+        part = part.fact(say!(nudge_date_in_message), say!(nudge_own_date, date));
+    }
     part.effects.notes.extend(consent_gap(cx).filter(|_| !criteria.trigger.is_service()));
     if !criteria.trigger.is_service()
         && event.presale_end.as_ref().is_some_and(|end| end.at < clock::now().timestamp())

@@ -1,6 +1,6 @@
 //! The placeholders that each trigger can fill.
 
-use crate::nudges::wording::Slot;
+use crate::nudges::wording::{Slot, slots};
 use crate::plan::campaign::{Trigger, Wording};
 use crate::toolkit::prelude::*;
 use crate::tools::shared::words;
@@ -22,4 +22,8 @@ pub fn check(wording: &Wording, trigger: Trigger, has_discount: bool) -> Result<
         _ => None,
     })?;
     if has_discount { words::require_voucher(wording, "discount") } else { Ok(()) }
+}
+
+pub fn names_date(Wording { subject, message, .. }: &Wording) -> bool {
+    [subject, message].iter().any(|text| slots(text).is_ok_and(|found| found.contains(&Slot::Date)))
 }

@@ -86,13 +86,16 @@ pub struct DisableArgs {
     /// Every usable voucher with this exact tag.
     #[schemars(length(min = 1, max = 255))]
     tag: Option<String>,
+    /// With `tag`: only those whose max_usages is at most this.
+    #[schemars(range(min = 1))]
+    up_to_uses: Option<u32>,
 }
 
 pub async fn disable(cx: Context, args: DisableArgs) -> Result<Plan> {
     let event = cx.event(&args.event).await?;
     match (args.voucher_id, args.tag.filter(|tag| !tag.trim().is_empty())) {
         (Some(id), None) => disable_one(&event, id).await.map(Plan::from),
-        (None, Some(tag)) => disable_tagged(&event, &tag).await,
+        (None, Some(tag)) => disable_tagged(&event, &tag, args.up_to_uses).await,
         _ => Err(Problem::invalid("Give either `voucher_id` or `tag`.")),
     }
 }
@@ -107,9 +110,15 @@ async fn disable_one(event: &Event, id: Id) -> Result<Part> {
     Ok(about(stop(event, &voucher, target.shop.now)?, &voucher, &target))
 }
 
-async fn disable_tagged(event: &Event, tag: &str) -> Result<Plan> {
+async fn disable_tagged(event: &Event, tag: &str, up_to_uses: Option<u32>) -> Result<Plan> {
     let usable = event.collection::<Voucher>().with("tag", tag).with("active", true);
-    let vouchers = event.all_in::<Voucher>(&usable).await?;
+    let mut vouchers = event.all_in::<Voucher>(&usable).await?;
+    let tagged = vouchers.len();
+    vouchers.retain(|one| up_to_uses.is_none_or(|most| one.terms.max_usages <= u64::from(most)));
+    let spared = tagged - vouchers.len();
+    if vouchers.is_empty() && spared > 0 {
+        return Err(Problem::conflict(say!(tag_has_only_larger_vouchers, tag = excerpt(tag))));
+    }
     if vouchers.is_empty() {
         return Err(Problem::conflict(say!(no_voucher_has_tag, tag = excerpt(tag)))
             .next("See the tags with list_vouchers."));
@@ -117,7 +126,11 @@ async fn disable_tagged(event: &Event, tag: &str) -> Result<Plan> {
     let now = clock::now().timestamp();
     let parts = vouchers.iter().map(|one| Ok(stop(event, one, now)?.fact(say!(code), &one.code)));
     let vouchers = say!(count_voucher, count = vouchers.len());
-    Ok(Plan::bulk(say!(stop_tagged_vouchers, vouchers, tag), parts.collect::<Result<_>>()?))
+    let mut summary = say!(stop_tagged_vouchers, vouchers, tag);
+    if spared > 0 {
+        summary = summary + " " + say!(tagged_vouchers_spared, count = spared);
+    }
+    Ok(Plan::bulk(summary, parts.collect::<Result<_>>()?))
 }
 
 /// Delete a voucher that was never used. For a used one use disable_voucher.

@@ -39,6 +39,8 @@ pub struct DetectArgs {
 pub struct Finding {
     voucher_id: Option<Id>,
     tag: Option<String>,
+    /// Give it to disable_voucher with the tag, to spare the tag's other vouchers.
+    up_to_uses: Option<u32>,
     anomaly_detected: bool,
     risk_level: Risk,
     velocity_ratio: f64,
@@ -162,6 +164,7 @@ async fn finding(cx: &Context, reading: &Reading, at: Millis, one: Assessment) -
     Ok(Finding {
         voucher_id: subject.voucher(),
         tag: subject.tag().map(str::to_owned),
+        up_to_uses: subject.most_uses(&cx.services.thresholds),
         anomaly_detected: is_known && verdict.is_anomaly,
         risk_level: if is_known { verdict.risk } else { Risk::Unknown },
         velocity_ratio: short(verdict.ratio),

@@ -66,7 +66,7 @@ struct Dashboard<'a> {
     quotas: Option<Vec<Bar>>,
     balance_bars: Vec<Bar>,
     balances: &'a [Balance],
-    alerts: Vec<Alert>,
+    alerts: Vec<(Alert, Text)>,
 }
 
 impl Dashboard<'_> {
@@ -120,7 +120,7 @@ pub async fn dashboard(
         quotas: quotas.await.ok().and_then(Result::ok).map(|quotas| charts::quotas(&quotas)),
         balance_bars: charts::balances(event, &Totals::of(&open)),
         balances: &open,
-        alerts: alerts::of_event(db, &event.slug).await?,
+        alerts: super::voucher_codes::headed(&site, alerts::of_event(db, &event.slug).await?).await,
     };
     Ok(render(StatusCode::OK, &page))
 }
