@@ -28,6 +28,7 @@ pub struct Entry {
     is_admission: bool,
     /// Of a variation.
     item: Option<Id>,
+    pub is_inactive: bool,
 }
 
 pub struct Catalog(HashMap<(Kind, Id), Entry>);
@@ -37,7 +38,7 @@ impl Catalog {
         let entries = sqlx::query_as!(
             Entry,
             r#"SELECT kind, id, name, starts_at, ends_at, is_admission AS "is_admission: bool",
-               item AS "item: Id" FROM mirror_catalog WHERE event = ?"#,
+               item AS "item: Id", is_inactive FROM mirror_catalog WHERE event = ?"#,
             event.id
         );
         let entries: Vec<Entry> = entries.fetch_all(db).await?;
@@ -110,10 +111,10 @@ impl Mirror {
             );
             dates.execute(&mut *tx).await?;
         }
-        for Entry { kind, id, name, starts_at, ends_at, is_admission, item } in entries {
+        for Entry { kind, id, name, starts_at, ends_at, is_admission, item, is_inactive } in entries {
             sqlx::query!(
                 "REPLACE INTO mirror_catalog (event, kind, id, name, starts_at, ends_at,
-                   is_admission, item) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                   is_admission, item, is_inactive) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 mirrored.id,
                 kind,
                 id,
@@ -121,7 +122,8 @@ impl Mirror {
                 starts_at,
                 ends_at,
                 is_admission,
-                item
+                item,
+                is_inactive
             )
             .execute(&mut *tx)
             .await?;
@@ -164,6 +166,7 @@ impl Mirror {
             ends_at: None,
             is_admission: false,
             item: None,
+            is_inactive: false,
         };
         let mut entries = Vec::new();
         for item in self.paced(mirrored, event.all::<Item>()).await? {
@@ -195,6 +198,7 @@ impl Mirror {
         entries.extend(dates.iter().map(|date| Entry {
             starts_at: Some(date.date_from.at.into()),
             ends_at: Some(date.date_to.as_ref().unwrap_or(&date.date_from).at.into()),
+            is_inactive: !date.active,
             ..named(Kind::Subevent, date.id, &date.name().to_string())
         }));
         Ok((entries, is_amiss))
