@@ -1,7 +1,6 @@
 """Approved once, sent once: through changes of mind, faults and crashes."""
 
 import json
-import time
 from collections import Counter
 
 import pytest
@@ -199,68 +198,3 @@ def test_an_invitation_waits_for_the_shop_and_its_rule_ends_with_the_event(nudgi
     live.patch("", date_from=ago(days=2).isoformat())
     assert n.finished(nudge)["skipped_reasons"] == {"no_longer_applies": 1}
     assert n.reached() == [] == live.all("vouchers/")
-
-
-def order_reads(app):
-    """The requests that brought names and links, as the last check before a send does."""
-    return [path for path in app.proxy.paths if "include=url" in path]
-
-
-def add_queue(organizer, live, count):
-    """In the order in which they will be mailed."""
-    due = {"status": "n", "expires": ago(days=-1)}
-    sales = [Sale(ago(minutes=60 + n), fields=due) for n in range(count)]
-    return add_sales(organizer, live, sales)
-
-
-def test_a_fast_nudge_reads_orders_by_the_page_and_gives_each_its_own_link(
-    nudging, organizer, live
-):
-    n = nudging
-    codes = add_queue(organizer, live, 120)
-    action = n.approved(message="{order_url}", holdout_pct=10)
-    for code in codes[20:23]:
-        live.post(f"orders/{code}/mark_paid/", send_email=False)
-    live.patch(f"orders/{codes[30]}/", email="stranger@example.org")
-    n.app.execute(action)
-    result = n.finished(action)
-    assert result["skipped_reasons"] == {"no_longer_applies": 3, "contact_changed": 1}
-    assert result["sent"] + result["held_out"] == 116
-    assert len(set(n.postbox.recipients())) == len(n.postbox.received) == result["sent"]
-    links = {order["email"]: order["url"] for order in live.all("orders/")}
-    for address in n.postbox.recipients():
-        assert n.postbox.texts_to(address)[0].split()[0] == links[address]
-    assert len(order_reads(n.app)) < 40
-
-
-def test_an_order_that_was_read_ahead_is_checked_again_after_a_delay(nudging, organizer, live):
-    n = nudging
-    codes = add_queue(organizer, live, 12)
-
-    def pay_the_rest():
-        if len(n.postbox.received) == 7:
-            for code in codes[7:]:
-                live.post(f"orders/{code}/mark_paid/", send_email=False)
-            time.sleep(1)
-
-    n.postbox.on_receipt = pay_the_rest
-    result = n.send()
-    assert any("created_before" in path for path in order_reads(n.app))
-    assert (result["sent"], result["skipped_reasons"]) == (7, {"no_longer_applies": 5})
-
-
-def test_an_opt_out_counts_at_once_for_an_order_that_was_read_ahead(nudging, organizer, live):
-    n = nudging
-    add_queue(organizer, live, 12)
-    everyone = "INSERT INTO contacts (contact, choice) SELECT person, 'opted_out' FROM deliveries"
-    n.postbox.on_receipt = lambda: len(n.postbox.received) == 7 and n.app.sql(everyone)
-    result = n.send()
-    assert (result["sent"], result["skipped_reasons"]) == (7, {"opted_out": 5})
-
-
-def test_at_the_usual_pace_each_message_has_a_read_of_its_own(nudging, organizer, live):
-    n = nudging
-    n.app.restart(NUDGE_SENDS_PER_MINUTE="")
-    codes = add_queue(organizer, live, 8)
-    assert n.send()["sent"] == 8
-    assert [path.partition("?")[0].split("/")[-2] for path in order_reads(n.app)] == codes

@@ -1,4 +1,4 @@
-"""Nudges by email, each checked against its order in pretix, to a local SMTP server."""
+"""Nudges by email, each with its read of the order from pretix, to a local SMTP server."""
 
 import time
 

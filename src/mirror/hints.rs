@@ -13,8 +13,6 @@ use crate::clock::{self, Millis};
 use crate::domain::{EventSlug, Id, OrderCode, Result};
 use crate::pretix::{Path, parse};
 
-const CONTACT: [&str; 3] = ["url", "invoice_address.name", "positions.attendee_name"];
-
 pub enum Hint {
     /// Something that a catch-up finds.
     News,
@@ -167,24 +165,8 @@ impl Mirror {
         code: &str,
     ) -> Result<Option<Value>> {
         let _priority = self.prioritise(event);
-        self.read_order(event, code, self.with_fields(event.orders().key(code), &CONTACT)).await
-    }
-
-    /// The same for the first page of a listing of the event's orders.
-    pub async fn read_page_with_contacts(
-        self: &Arc<Self>,
-        event: &Mirrored,
-        listing: Path,
-    ) -> Result<Vec<Value>> {
-        let (_priority, path) = (self.prioritise(event), self.with_fields(listing, &CONTACT));
-        let (read_at, page) =
-            self.paced(event, async { (clock::now(), self.reader.page(&path, 1).await) }).await;
-        let found = page?.results;
-        let orders: Vec<Order> = parse(found.clone().into())?;
-        let mut tx = self.db.begin_with("BEGIN IMMEDIATE").await?;
-        self.store(&mut tx, event, &orders, read_at).await?;
-        tx.commit().await?;
-        Ok(found)
+        let contact = ["url", "invoice_address.name", "positions.attendee_name"];
+        self.read_order(event, code, self.with_fields(event.orders().key(code), &contact)).await
     }
 
     async fn read_order(&self, event: &Mirrored, code: &str, path: Path) -> Result<Option<Value>> {

@@ -11,7 +11,6 @@ use tokio_util::sync::CancellationToken;
 use super::Nudges;
 use super::letters::{self, OpenPlans};
 use super::outbox::{self, State};
-use super::read_ahead::ReadAhead;
 use crate::channels::Mailer;
 use crate::channels::sms::Twilio;
 use crate::clock::{self, DAY};
@@ -56,9 +55,6 @@ impl Holds {
     }
 }
 
-/// By nudge.
-type Pages = HashMap<String, ReadAhead>;
-
 impl Courier {
     pub fn new(
         nudges: &Arc<Nudges>,
@@ -90,16 +86,15 @@ impl Courier {
 
     async fn send_all(&self) {
         let (mut changes, mut holds) = (self.nudges.audit.changes(), Holds::default());
-        let (mut is_tidy, mut plans, mut pages) = (false, OpenPlans::default(), Pages::new());
+        let (mut is_tidy, mut plans) = (false, OpenPlans::default());
         while !self.job.is_stopped() {
             // Database errors are logged where they arise, and can leave a message in flight.
             is_tidy = is_tidy || self.give_up_on_those_in_flight().await.is_ok();
-            match self.round(&mut holds, &mut plans, &mut pages).await {
+            match self.round(&mut holds, &mut plans).await {
                 Ok(true) => continue,
                 Ok(false) => {}
                 Err(_) => is_tidy = false,
             }
-            pages.clear();
             if let Some(mailer) = &self.mailer {
                 mailer.lock().await.hang_up().await;
             }
@@ -116,21 +111,17 @@ impl Courier {
     }
 
     /// Whether there was anything to do.
-    async fn round(
-        &self,
-        holds: &mut Holds,
-        plans: &mut OpenPlans,
-        pages: &mut Pages,
-    ) -> Result<bool> {
-        Ok(self.round_of_nudges(holds, pages).await? | self.round_of_letters(holds, plans).await?)
+    async fn round(&self, holds: &mut Holds, plans: &mut OpenPlans) -> Result<bool> {
+        Ok(self.round_of_nudges(holds).await? | self.round_of_letters(holds, plans).await?)
     }
 
-    /// Waits out the gap after a message that was started then.
+    /// Waits out the gap after a message that was started then, and for room at pretix.
     pub(super) async fn keep_pace(&self, started: Instant) {
         self.job.unless_stopped(sleep_until(started + self.nudges.settings.gap)).await;
+        self.job.unless_stopped(self.nudges.reader.wait_for_turn()).await;
     }
 
-    async fn round_of_nudges(&self, holds: &mut Holds, pages: &mut Pages) -> Result<bool> {
+    async fn round_of_nudges(&self, holds: &mut Holds) -> Result<bool> {
         let (db, mut has_worked) = (self.nudges.db(), false);
         for nudge in self.nudges.with_queue().await? {
             let started = Instant::now();
@@ -145,10 +136,7 @@ impl Courier {
                         .await
                         .map(drop)
                 }
-                Ok(()) => {
-                    let ahead = pages.entry(nudge.id.clone()).or_default();
-                    self.attempt(&nudge, &mut delivery, ahead).await
-                }
+                Ok(()) => self.attempt(&nudge, &mut delivery).await,
                 refused => refused,
             };
             match &attempt {

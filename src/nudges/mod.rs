@@ -13,7 +13,6 @@ mod lift;
 mod offers;
 mod outbox;
 mod permit;
-mod read_ahead;
 mod recheck;
 pub mod recipients;
 pub mod report;

@@ -51,8 +51,7 @@ pub fn pause_after(attempts: u32) -> Option<Duration> {
 }
 
 /// Holds out every so-manieth of a random order. A standing rule's batches can be single people,
-/// so there the count also starts at random. Members keep their order, which lets the courier
-/// read neighbours together.
+/// so there the count also starts at random. Members keep their order.
 pub async fn enqueue(
     db: &mut SqliteConnection,
     nudge: &str,

@@ -8,7 +8,6 @@ use tokio::time::Instant;
 use super::compose::Values;
 use super::eligibility::Asker;
 use super::outbox::Delivery;
-use super::read_ahead::ReadAhead;
 use super::triggers::Candidate;
 use super::{Nudge, Nudges};
 use crate::clock::{self, Millis};
@@ -54,19 +53,17 @@ impl Nudges {
         &self,
         nudge: &Nudge,
         delivery: &Delivery,
-        ahead: &mut ReadAhead,
     ) -> Result<Result<Recipient, Omission>> {
         let criteria = &nudge.terms.criteria;
         let (slug, key) = delivery.subject.split_once('/').unwrap_or_default();
-        let since = ahead.caught_up_to(&delivery.subject).unwrap_or(clock::now());
-        let Some(event) = self.open_shop(&nudge.terms, delivery, since).await? else {
+        let Some(event) = self.open_shop(&nudge.terms, delivery).await? else {
             return Ok(Err(Omission::NoLongerApplies));
         };
         let found = match key.strip_prefix('#') {
             Some(entry) => self.read_offer(criteria, &event, entry).await?,
             None => {
                 let slug = slug.parse().map_err(Problem::internal)?;
-                self.read_order(criteria, &event, (&slug, key), since, ahead).await?
+                self.read_order(criteria, &event, &slug, key).await?
             }
         };
         let Some((mut candidates, mut recipient)) = found else {
@@ -112,7 +109,6 @@ impl Nudges {
         &self,
         terms: &Terms,
         delivery: &Delivery,
-        others_since: Millis,
     ) -> Result<Option<Mirrored>> {
         let (slug, now) = (&terms.criteria.event.slug, clock::now());
         let lately = now.minus(EVENT_LASTS).max(delivery.queued_at);
@@ -120,7 +116,7 @@ impl Nudges {
             Trigger::WaitingListOfferExpiring => self.mirror.open_event(slug).await?,
             Trigger::PaymentDue | Trigger::EventUpcoming => self.caught_up(slug, lately).await?,
             // These also rest on the buyer's other orders.
-            _ => self.caught_up(slug, others_since).await?,
+            _ => self.caught_up(slug, now).await?,
         };
         let event = self.mirror.with_dates_since(event, lately).await?;
         if terms.invites() && event.ends_at < now {
@@ -135,15 +131,14 @@ impl Nudges {
         &self,
         criteria: &Criteria,
         event: &Mirrored,
-        (slug, code): (&EventSlug, &str),
-        others_since: Millis,
-        ahead: &mut ReadAhead,
+        slug: &EventSlug,
+        code: &str,
     ) -> Result<Option<(Vec<Candidate>, Recipient)>> {
         let source = match self.mirror.open_event(slug).await {
             Err(problem) if problem.code == Code::NotFound => return Ok(None),
             source => source?,
         };
-        let Some(order) = self.fresh_order(criteria, (&source, code), others_since, ahead).await?
+        let Some(order) = self.mirror.read_with_contact(&source, code).await?
         else {
             return Ok(None);
         };

@@ -2,7 +2,6 @@
 
 use super::compose::Message;
 use super::outbox::{Delivery, State};
-use super::read_ahead::ReadAhead;
 use super::recheck::Recipient;
 use super::{Courier, Nudge};
 use crate::channels::{Failure, Fault, Mailer, Outcome};
@@ -12,12 +11,7 @@ use crate::plan::campaign::{Omission, wording_in};
 
 impl Courier {
     /// Fails for what holds up the whole nudge.
-    pub(super) async fn attempt(
-        &self,
-        nudge: &Nudge,
-        delivery: &mut Delivery,
-        ahead: &mut ReadAhead,
-    ) -> Result<()> {
+    pub(super) async fn attempt(&self, nudge: &Nudge, delivery: &mut Delivery) -> Result<()> {
         let (db, terms) = (self.nudges.db(), &nudge.terms);
         if nudge.stopped_by.is_some() {
             return delivery.skip(db, Omission::Stopped).await;
@@ -28,7 +22,7 @@ impl Courier {
         {
             return delivery.postpone(db, morning).await;
         }
-        let mut recipient = match self.nudges.recheck(nudge, delivery, ahead).await? {
+        let mut recipient = match self.nudges.recheck(nudge, delivery).await? {
             Ok(recipient) => recipient,
             Err(Omission::Undeliverable | Omission::NoChannel) if !delivery.tried.is_empty() => {
                 return delivery.store(db, State::Failed).await.map(drop);

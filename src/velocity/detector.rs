@@ -2,6 +2,7 @@
 //! A pure function; `docs/velocity.md` has the reasoning and the measurements.
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::time::Duration;
 
 use schemars::JsonSchema;
@@ -17,24 +18,12 @@ pub const DAYS: usize = 3 + BASELINE_DAYS;
 /// A code is new for this many days of baseline.
 const WEEK: f64 = 7.0;
 /// What a brand-new code may have without being remarkable: a share of the others, and a floor.
-const LAUNCH_SHARE: f64 = 0.25;
+const LAUNCH_SHARE: f64 = 0.2;
 const LAUNCH_BUYERS: f64 = 2.0;
 /// The day-to-day variance of a share, relative to its square, until the code shows its own.
 const USUAL_SPREAD: f64 = 0.04;
 /// A shop's busiest hour has about three times the buyers of its average one.
 const PEAK_HOURS_A_DAY: f64 = 8.0;
-/// A code whose first use comes within so many days was made ahead of its launch.
-const LEAD_DAYS: usize = 14;
-/// Days without a use are a pause between campaigns if they lack so many buyers.
-const PAUSE_BUYERS: f64 = 8.0;
-/// Fewer days than this show neither a campaign nor a pause.
-const SHORTEST_RUN_DAYS: usize = 4;
-/// A weekday's peak is believed as if this many more buyers had shown none.
-const WEEKDAY_DOUBT: f64 = 6.0;
-/// A code's first days are busier than it will stay.
-const LAUNCH_DAYS: usize = 2;
-/// The launch and the weekday, which the forecast allows for, explain most of the spread.
-const UNEXPLAINED: f64 = 1.0 / 3.0;
 
 /// One order that used the code.
 pub struct Use {
@@ -62,15 +51,14 @@ impl Span {
     fn weight(self) -> f64 {
         match self {
             Self::Hour => 0.02,
-            Self::Day => 0.3,
-            Self::ThreeDays => 0.68,
+            Self::Day | Self::ThreeDays => 0.49,
         }
     }
 
     /// Leaves out the latest days, which a leak would already have raised.
-    fn baseline(self, history_days: usize) -> Vec<usize> {
+    fn baseline(self, history_days: usize) -> Range<usize> {
         let start = if self == Self::ThreeDays { 3 } else { 2 };
-        (start..history_days.clamp(start, start + BASELINE_DAYS)).collect()
+        start..history_days.clamp(start, start + BASELINE_DAYS)
     }
 }
 
@@ -175,7 +163,7 @@ impl History {
             self.window(Span::ThreeDays, (self.three_days, self.others[..3].iter().sum())),
         ];
         // A box office or a travel agent may do so every day.
-        let customary = baseline.iter().map(|day| self.most_orders[*day]).max().unwrap_or(0);
+        let customary = baseline.clone().map(|day| self.most_orders[day]).max().unwrap_or(0);
         let repeats = self.most_orders[0];
         let is_repeating = repeats >= limits.repeat_orders
             && f64::from(repeats) >= limits.min_factor * f64::from(customary);
@@ -223,9 +211,7 @@ impl History {
     }
 
     fn forecast(&self, span: Span, other_buyers: u32) -> Forecast {
-        let since_launch = span.baseline(self.days_since_launch());
-        let newness = (1.0 - since_launch.len() as f64 / WEEK).max(0.0);
-        let baseline = self.without_pause(self.without_launch(since_launch));
+        let baseline = span.baseline(self.days);
         let days = baseline.len() as f64;
         let length = match span {
             Span::Hour => 1.0 / PEAK_HOURS_A_DAY,
@@ -236,70 +222,26 @@ impl History {
         let usual = sum(&self.others, &baseline) / days.max(1.0) + 1.0;
         // A slow day for the shop is no reason to expect less of the code.
         let exposure = (f64::from(other_buyers) + length).max(usual * length);
+        let newness = (1.0 - days / WEEK).max(0.0);
         // Half a buyer, so that an old code which was never used still has a share.
         let seen = sum(&self.buyers, &baseline) + 0.5 * (1.0 - newness);
         let share = seen / (usual * days.max(1.0));
 
         let launch = newness * (LAUNCH_SHARE * exposure).max(LAUNCH_BUYERS * length);
         let unsure = 1.0 / (seen + newness * 4.0) + 1.0 / (exposure + usual);
-        let own = self.spread(&baseline, share) * f64::min(UNEXPLAINED / length, 1.0);
-        let peak = self.weekly_peak(&baseline, share, length);
-        Forecast { mean: (share * peak * exposure).max(launch), spread: unsure + own }
-    }
-
-    /// A code that has lain unused for long has no launch: its first buyers may come from a leak.
-    fn days_since_launch(&self) -> usize {
-        let in_use = self.buyers.iter().rposition(|buyers| *buyers > 0).map(|first| first + 1);
-        let is_launch = |days: &usize| *days < self.days && self.days - days <= LEAD_DAYS;
-        in_use.filter(is_launch).unwrap_or(self.days)
-    }
-
-    /// Unless too few days would be left.
-    fn without_launch(&self, mut baseline: Vec<usize>) -> Vec<usize> {
-        if self.days_since_launch() <= DAYS {
-            baseline.truncate(baseline.len().saturating_sub(LAUNCH_DAYS).max(SHORTEST_RUN_DAYS));
-        }
-        baseline
-    }
-
-    /// A code that comes back is expected to do as it did while it ran.
-    fn without_pause(&self, baseline: Vec<usize>) -> Vec<usize> {
-        let is_unused = |day: &usize| self.buyers[*day] == 0;
-        let runs = baseline.chunk_by(|a, b| is_unused(a) && is_unused(b));
-        let pause = runs.max_by_key(|run| run.len()).unwrap_or_default();
-        let rest = Vec::from_iter(baseline.iter().copied().filter(|day| !pause.contains(day)));
-        let lacking =
-            sum(&self.buyers, &rest) * self.exposure(pause) / self.exposure(&rest).max(1.0);
-        // A day or two of heavy use is an earlier spike, and no campaign.
-        let has_run = rest.iter().filter(|day| !is_unused(day)).count() >= SHORTEST_RUN_DAYS;
-        let is_pause = has_run && pause.len() >= SHORTEST_RUN_DAYS && lacking >= PAUSE_BUYERS;
-        if is_pause { rest } else { baseline }
-    }
-
-    /// By how much the share was higher on the window's weekdays, as after a weekly newsletter.
-    fn weekly_peak(&self, baseline: &[usize], share: f64, length: f64) -> f64 {
-        let same =
-            Vec::from_iter(baseline.iter().copied().filter(|day| ((day % 7) as f64) < length));
-        let found: f64 = same.iter().map(|day| self.tamed(*day, share)).sum();
-        ((found + WEEKDAY_DOUBT) / (share * self.exposure(&same) + WEEKDAY_DOUBT)).max(1.0)
-    }
-
-    fn exposure(&self, days: &[usize]) -> f64 {
-        sum(&self.others, days) + days.len() as f64
-    }
-
-    /// That day's buyers, up to a limit: one earlier spike must not excuse the next.
-    fn tamed(&self, day: usize, share: f64) -> f64 {
-        f64::from(self.buyers[day]).min(3.0 * share * self.exposure(&[day]) + 3.0)
+        let own = self.spread(baseline, share) / f64::max(length, 1.0);
+        Forecast { mean: (share * exposure).max(launch), spread: unsure + own }
     }
 
     /// How much the share varies from day to day, beyond chance.
-    fn spread(&self, baseline: &[usize], share: f64) -> f64 {
+    fn spread(&self, baseline: Range<usize>, share: f64) -> f64 {
         // As if some days had shown the usual spread.
         const USUAL_WEIGHT: f64 = 100.0;
         let (mut excess, mut weight) = (USUAL_SPREAD * USUAL_WEIGHT, USUAL_WEIGHT);
-        for &day in baseline {
-            let (expected, found) = (share * self.exposure(&[day]), self.tamed(day, share));
+        for day in baseline {
+            let expected = share * f64::from(self.others[day] + 1);
+            // One earlier spike must not excuse the next.
+            let found = f64::from(self.buyers[day]).min(3.0 * expected + 3.0);
             excess += (found - expected).powi(2) - expected * (1.0 + share);
             weight += expected.powi(2);
         }
@@ -307,9 +249,9 @@ impl History {
     }
 }
 
-fn sum(daily: &[u32; DAYS], days: &[usize]) -> f64 {
+fn sum(daily: &[u32; DAYS], days: &Range<usize>) -> f64 {
     // An empty sum of floats would be minus zero.
-    days.iter().fold(0.0, |sum, day| sum + f64::from(daily[*day]))
+    days.clone().fold(0.0, |sum, day| sum + f64::from(daily[day]))
 }
 
 #[cfg(test)]
@@ -362,41 +304,6 @@ mod tests {
         assert!(!judge(0, buyers(10, 5 * HOUR), 40, 1).is_anomaly);
         assert!(judge(0, buyers(10, 5 * HOUR), 40, 40).is_anomaly);
         assert!(judge(0, buyers(40, 5 * HOUR), 40, 1).is_anomaly);
-    }
-
-    /// So many buyers on each day, of which 0 is the last, among 100 others a day.
-    fn judge_series(age_days: u32, on_day: impl Fn(usize) -> u32) -> bool {
-        let traffic = Traffic { daily: std::array::from_fn(|day| 100 + on_day(day)), last_hour: 0 };
-        let uses = (0..DAYS).flat_map(|day| buyers(on_day(day), DAY * day as u32 + 5 * HOUR));
-        let (uses, age) = (Vec::from_iter(uses), DAY * age_days);
-        History::new(&uses, &traffic, age, Thresholds::default()).verdict().is_anomaly
-    }
-
-    #[test]
-    fn a_weekly_peak_is_usual_only_on_its_weekday() {
-        let weekly = |day: usize| if day.is_multiple_of(7) { 32 } else { 10 };
-        assert!(!judge_series(90, weekly));
-        assert!(judge_series(90, |day| if day == 0 { 36 } else { weekly(day + 3) }));
-    }
-
-    #[test]
-    fn a_code_may_come_back_from_a_pause_at_its_old_level() {
-        let after_pause = |today| {
-            move |day: usize| match day {
-                0 => today,
-                1..20 => 0,
-                _ => 15,
-            }
-        };
-        assert!(!judge_series(90, after_pause(18)));
-        assert!(judge_series(90, after_pause(60)));
-    }
-
-    #[test]
-    fn a_code_that_was_made_ahead_is_launched_by_its_first_use() {
-        let first_day = |day: usize| if day == 0 { 20 } else { 0 };
-        assert!(!judge_series(10, first_day));
-        assert!(judge_series(30, first_day));
     }
 
     #[test]

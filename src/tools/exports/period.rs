@@ -4,23 +4,7 @@ use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use jiff::{Span, ToSpan};
 
-use crate::domain::{Problem, Result, Text, Time, When, excerpt, say};
-
-/// In English and German. The first three letters are enough.
-const MONTHS: [&str; 12] = [
-    "january januar",
-    "february februar",
-    "march märz maerz",
-    "april",
-    "may mai",
-    "june juni",
-    "july juli",
-    "august",
-    "september",
-    "october oktober",
-    "november",
-    "december dezember",
-];
+use crate::domain::{Problem, Result, Text, Time, When, excerpt, month_named, say};
 
 /// Both days are included. An end that is absent is open.
 #[derive(Clone, Copy)]
@@ -145,10 +129,7 @@ impl Calendar {
 
     /// A month or a quarter.
     fn part_of_year(&self, year: Option<i16>, word: &str) -> Option<(Date, Span)> {
-        let is_named = |names: &str| {
-            word.chars().count() >= 3 && names.split(' ').any(|name| name.starts_with(word))
-        };
-        let named = (1..).zip(MONTHS).find(|(_, names)| is_named(names)).map(|(month, _)| month);
+        let named = month_named(word).and_then(|month| i8::try_from(month).ok());
         let (month, months): (i8, i8) = match word.strip_prefix('q') {
             Some(quarter) => {
                 (quarter.parse().ok().filter(|q: &i8| (1..=4).contains(q))? * 3 - 2, 3)
