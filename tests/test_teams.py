@@ -248,6 +248,7 @@ LEAST_ROLE = {
     ("POST", "/actions/{id}/resend"): "approver",
     ("POST", "/actions/{id}/{part}/code"): "approver",
     ("GET", "/actions/{id}/{part}/picture"): "viewer",
+    ("GET", "/actions/{id}/{part}/tables/{table}"): "viewer",
     ("GET", "/exports/{id}"): "viewer",
     ("POST", "/exports/{id}"): "viewer",
     ("POST", "/pause"): "approver",

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from rig.stage import Stage, stage
 
-from . import calls, limits, nudges, pages, sales, stories
+from . import calls, large, limits, nudges, pages, sales, stories
 from .bench import missed
 
 
@@ -17,6 +17,7 @@ PARTS: dict[str, Callable[[Stage], None]] = {
     "calls": calls.run,
     "pages": pages.run,
     "sales": sales.run,
+    "large": large.run,
     "limits": limits.run,
     "nudges": nudges.run,
     "stories": stories.run,

@@ -93,3 +93,9 @@ ask_pretix_again = pretix noch einmal fragen
 
 chosen_time_is_long_past = Die bei der ersten Freigabe gewählte Zeit ist längst vorbei. Diese Freigabe lässt sich zurücknehmen, um eine andere Zeit zu wählen.
 later_keeps_recipients = Die Nachricht geht an die heutigen Empfänger: nicht an alle, die später bestellen, aber auch an alle, die inzwischen stornieren.
+
+## Long tables
+
+some_of_the_rows = Das sind die ersten { $shown } von { $all } Zeilen.
+see_all_rows = Alle Zeilen ansehen
+pages_of_the_table = Seiten der Tabelle

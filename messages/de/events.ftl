@@ -169,3 +169,11 @@ change_plugins = Erweiterungen der { $event } ändern.
 switched_on = Eingeschaltet
 switched_off = Ausgeschaltet
 plugins_must_be_installed = pretix lehnt das ab, wenn eine der Erweiterungen von Drittanbietern nicht installiert ist.
+
+## A large series in brief
+
+quotas_in_brief = Kontingente im Überblick
+dates_in_brief = Termine im Überblick
+check_in_lists_in_brief = Check-in-Listen im Überblick
+own_sales_period = in einem festgelegten Zeitraum
+how_many_alike = Anzahl

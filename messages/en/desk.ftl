@@ -93,3 +93,9 @@ ask_pretix_again = Ask pretix again
 
 chosen_time_is_long_past = The time that the first approver chose is long past. They can take their approval back and choose another.
 later_keeps_recipients = It goes to today's recipients: not to those who order later, and also to those who cancel meanwhile.
+
+## Long tables
+
+some_of_the_rows = These are the first { $shown } of { $all } rows.
+see_all_rows = See all rows
+pages_of_the_table = Pages of the table

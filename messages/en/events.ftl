@@ -169,3 +169,11 @@ change_plugins = Change the plugins of { $event }.
 switched_on = Switched on
 switched_off = Switched off
 plugins_must_be_installed = pretix refuses this unless each third-party plugin is installed.
+
+## A large series in brief
+
+quotas_in_brief = Quotas in brief
+dates_in_brief = Dates in brief
+check_in_lists_in_brief = Check-in lists in brief
+own_sales_period = within a set period
+how_many_alike = How many

@@ -109,7 +109,7 @@ impl Actions {
         let spared = plan.parts.iter().filter(|part| case.spares_drafts(part));
         let mut drafts = HashSet::new();
         for slug in spared.filter_map(|part| part.scope.slug()).collect::<HashSet<_>>() {
-            if !self.reader.is_real(slug).await? {
+            if !plan.has_seen_as_real(slug) && !self.reader.is_real(slug).await? {
                 drafts.insert(slug.clone());
             }
         }

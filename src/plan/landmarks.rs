@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::{EventRef, field_digest};
 use crate::domain::{Code, EventSlug, Problem, Result, say};
-use crate::pretix::{Path, Reader};
+use crate::pretix::{Path, Products, Reader};
 
 /// So many would all have to be deleted for an event to look like another.
 const PRODUCTS: usize = 5;
@@ -18,6 +18,9 @@ pub struct Landmarks {
     products: Vec<u64>,
     /// A digest of its name and start, for an event without products.
     outline: String,
+    /// It was not in test mode while the plan was made.
+    #[serde(skip)]
+    was_real: bool,
 }
 
 impl Landmarks {
@@ -41,6 +44,7 @@ impl Landmarks {
             is_series: event["has_subevents"] == true,
             products,
             outline: field_digest(&event, "name") + &field_digest(&event, "date_from"),
+            was_real: event["testmode"] != true,
         };
         Ok(Some((landmarks, event)))
     }
@@ -59,12 +63,12 @@ impl Landmarks {
 }
 
 async fn oldest_products(reader: &Reader, event: &Path) -> Result<Vec<u64>> {
-    let all = event.join("items");
-    let products = match reader.recall_list(&all) {
+    let oldest = Products::oldest_first(event);
+    let known = (reader.recall_list(&event.join("items")))
+        .or_else(|| Some(reader.recall_first_page(&oldest)?.results));
+    let products = match known {
         Some(known) => known,
-        None => {
-            reader.page(&all.with("ordering", "id").with("page_size", PRODUCTS), 1).await?.results
-        }
+        None => reader.page(&oldest.with("page_size", PRODUCTS), 1).await?.results,
     };
     let mut ids: Vec<u64> = products.iter().filter_map(|product| product["id"].as_u64()).collect();
     ids.sort_unstable();
@@ -73,6 +77,11 @@ async fn oldest_products(reader: &Reader, event: &Path) -> Result<Vec<u64>> {
 }
 
 impl super::Plan {
+    /// Whether making it has just shown that this event is no draft. False for a stored plan.
+    pub fn has_seen_as_real(&self, slug: &EventSlug) -> bool {
+        self.landmarks.iter().any(|own| own.slug == *slug && own.was_real)
+    }
+
     /// Fails with [`Code::Stale`] unless the slug still names the event that was previewed.
     pub async fn require_same_event(&self, reader: &Reader, event: &EventRef) -> Result<()> {
         let (slug, known) = (&event.slug, self.landmarks.iter().find(|own| own.slug == event.slug));

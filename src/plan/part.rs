@@ -70,6 +70,9 @@ pub struct Table {
 }
 
 impl Table {
+    /// A table with more rows is shown a page at a time.
+    pub const LONG: usize = 100;
+
     pub fn new(title: Text, columns: impl Into<Vec<Text>>, rows: Vec<Vec<Text>>) -> Self {
         Self { title, columns: columns.into(), rows, is_about_plan: false }
     }

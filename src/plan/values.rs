@@ -199,6 +199,12 @@ impl Fields<'_> {
         })
     }
 
+    /// Those to read for [`Self::references`] to products: the `new` ones and the old.
+    pub fn products(&self, key: &str, new: &Option<Vec<Id>>) -> crate::pretix::Products {
+        let old = self.resulting(key).as_array().into_iter().flatten().filter_map(Value::as_u64);
+        crate::pretix::Products::only(new.iter().flatten().copied().chain(old.map(Id)))
+    }
+
     /// A field that the executor fills with an id from an earlier step.
     pub fn late(self, key: &str, label: Text, shown: Text) -> Self {
         let row = Row { minor: true, ..Row::new(label, None, shown.clone()) };

@@ -11,6 +11,7 @@ mod path;
 pub mod permission;
 pub mod picture;
 mod reader;
+mod some;
 mod throttle;
 mod writer;
 
@@ -20,4 +21,5 @@ pub use locale::{Locale, Translations};
 pub use names::Names;
 pub use path::Path;
 pub use reader::{PAGE_SIZE, Reader};
+pub use some::Products;
 pub use writer::{Answer, Chance, Method, Record, Request, Writer};

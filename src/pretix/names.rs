@@ -1,9 +1,9 @@
 //! The names that belong beside product and date ids.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use super::models::{Item, Position, Resource, Subevent, Variation};
-use super::{Event, Found};
+use super::{Event, Found, Products};
 use crate::domain::{Id, Result, Text, say};
 
 #[derive(Clone)]
@@ -13,25 +13,23 @@ pub struct Names {
 }
 
 impl Event {
-    /// All products, and the dates with these ids: a series can have thousands.
-    pub async fn names(&self, dates: Vec<Option<Id>>) -> Result<Names> {
-        let wanted: BTreeSet<Id> = dates.into_iter().flatten().collect();
-        let products = self.collection::<Item>();
-        let (items, dates) = tokio::try_join!(self.reader.all(&products), self.dates(wanted))?;
+    /// At least for the products and dates with these ids: a series can have thousands.
+    pub async fn names(&self, items: Vec<Id>, dates: Vec<Option<Id>>) -> Result<Names> {
+        let products = async {
+            match items.is_empty() {
+                true => Ok(Vec::new()),
+                false => self.product_rows(&Products::only(items)).await,
+            }
+        };
+        let (items, dates) =
+            tokio::try_join!(products, self.dates(dates.into_iter().flatten().collect()))?;
         // A product that cannot be read is called by its id.
         Ok(Names::new(items.into_iter().filter_map(|raw| self.found(raw).ok()).collect(), &dates))
     }
 
     pub async fn names_for(&self, tickets: &[Position]) -> Result<Names> {
-        self.names(tickets.iter().map(|ticket| ticket.subevent).collect()).await
-    }
-
-    /// At least those with these ids.
-    pub async fn dates(&self, wanted: BTreeSet<Id>) -> Result<Vec<Found<Subevent>>> {
-        if wanted.len() > 4 {
-            return self.all().await;
-        }
-        futures_util::future::try_join_all(wanted.into_iter().map(|id| self.find(id))).await
+        let (items, dates) = tickets.iter().map(|ticket| (ticket.item, ticket.subevent)).unzip();
+        self.names(items, dates).await
     }
 }
 

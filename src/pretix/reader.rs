@@ -17,7 +17,7 @@ use crate::config::PretixConfig;
 use crate::domain::{Code, EventSlug, Language, Problem, Result, Text, say};
 
 pub const PAGE_SIZE: usize = 50;
-const MOST_ROWS: usize = 50_000;
+pub(super) const MOST_ROWS: usize = 50_000;
 /// How many answers, and how many rows of one list, a call may keep in memory.
 const MOST_REMEMBERED: usize = 500;
 const TIMEOUT: Duration = Duration::from_secs(30);
@@ -42,6 +42,13 @@ pub struct Page {
     /// pretix's clock, for a list of orders.
     #[serde(skip)]
     pub generated: Option<Timestamp>,
+}
+
+impl Page {
+    /// How many more requests the whole list takes.
+    pub fn pages_to_come(&self) -> usize {
+        self.count.saturating_sub(self.results.len()).div_ceil(PAGE_SIZE)
+    }
 }
 
 impl Reader {
@@ -81,6 +88,17 @@ impl Reader {
         match self.recall(path)? {
             Value::Array(rows) => Some(rows),
             _ => None,
+        }
+    }
+
+    /// The first page, if this call has read it with [`Self::first_page`].
+    pub fn recall_first_page(&self, path: &Path) -> Option<Page> {
+        serde_json::from_value(self.recall(&path.with("page", 1))?).ok()
+    }
+
+    pub(super) fn remember_list(&self, path: &Path, rows: &[Value]) {
+        if rows.len() <= MOST_REMEMBERED {
+            self.remember(path, || rows.into());
         }
     }
 
@@ -136,15 +154,23 @@ impl Reader {
             let cause = say!(too_many_rows, path = path.without_query(), most_rows = MOST_ROWS);
             return Err(Problem::not_allowed(cause));
         }
-        if page.count <= MOST_REMEMBERED {
-            self.remember(path, || page.results.clone().into());
-        }
+        self.remember_list(path, &page.results);
         Ok(page.results)
     }
 
     /// Whole pages from the start, until they hold `wanted` rows or all there are.
     pub async fn first(&self, path: &Path, wanted: usize) -> Result<Page> {
-        let mut all = self.page(path, 1).await?;
+        self.continued(path, self.page(path, 1).await?, wanted).await
+    }
+
+    /// Like page 1, but remembered.
+    pub async fn first_page(&self, path: &Path) -> Result<Page> {
+        let page = self.get(&path.with("page", 1)).await?;
+        Ok(page.map(serde_json::from_value).transpose()?.unwrap_or_default())
+    }
+
+    /// Adds the pages that follow the first.
+    pub async fn continued(&self, path: &Path, mut all: Page, wanted: usize) -> Result<Page> {
         for number in 2..=all.count.min(wanted).div_ceil(PAGE_SIZE) {
             all.results.extend(self.page(path, number).await?.results);
         }

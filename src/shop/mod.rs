@@ -23,8 +23,8 @@ pub use self::room::{Availability, Claim, Room};
 pub use self::tax::{Buyer, Line, Rounding};
 pub use self::voucher::{Grant, Scope, VoucherState};
 use crate::domain::{Id, Problem, Result, Text, say};
-use crate::pretix::models::{Category, Subevent, TaxRule};
-use crate::pretix::{Event, Found, Names};
+use crate::pretix::models::{Category, Item, Subevent, TaxRule};
+use crate::pretix::{Event, Found, Names, PAGE_SIZE, Products};
 
 /// A product, its variation and its date.
 pub type Seat = (Id, Option<Id>, Option<Id>);
@@ -34,6 +34,7 @@ pub type Seat = (Id, Option<Id>, Option<Id>);
 pub struct Shop {
     pub event: Event,
     pub now: Timestamp,
+    /// Its products are at least those that were asked for.
     pub names: Names,
     /// Those that were asked for: a series can have thousands.
     pub dates: Vec<Found<Subevent>>,
@@ -70,7 +71,13 @@ impl Dates {
 }
 
 impl Shop {
+    /// With every product.
     pub async fn gather(event: &Event, dates: Dates) -> Result<Self> {
+        Self::gather_for(event, dates, Products::All).await
+    }
+
+    /// With at least these products, and what is bundled with them.
+    pub async fn gather_for(event: &Event, dates: Dates, products: Products) -> Result<Self> {
         let dates = async {
             match dates {
                 _ if !event.has_subevents => Ok(Vec::new()),
@@ -79,7 +86,7 @@ impl Shop {
             }
         };
         let (items, dates, taxes, categories) =
-            tokio::try_join!(event.all(), dates, event.all(), event.all())?;
+            tokio::try_join!(with_bundled(event, products), dates, event.all(), event.all())?;
         Ok(Self {
             event: event.clone(),
             now: crate::clock::now().timestamp(),
@@ -88,6 +95,40 @@ impl Shop {
             taxes,
             categories,
         })
+    }
+
+    /// Reads what it lacks of these, for a planner that meets its orders one after the other.
+    pub async fn learn(&mut self, dates: Dates, products: Products) -> Result<()> {
+        let event = &self.event;
+        let dates = match dates {
+            Dates::Only(mut ids) => {
+                ids.retain(|id| self.names.subevent(Some(*id)).is_none());
+                // After so many, more are likely to follow, and pages are cheaper.
+                match ids.is_empty() || self.dates.len() < PAGE_SIZE {
+                    true => event.dates(ids).await?,
+                    false => event.all().await?,
+                }
+            }
+            Dates::All => event.all().await?,
+        };
+        let is_known = |id: &Id| self.names.item(*id).is_some_and(|item| self.has_bundled(item));
+        let items = match products {
+            Products::Only(ids) if ids.iter().all(is_known) => Vec::new(),
+            products => with_bundled(event, products).await?,
+        };
+        if dates.is_empty() && items.is_empty() {
+            return Ok(());
+        }
+        let known = &self.names;
+        let new_items = items.into_iter().filter(|item| known.item(item.id).is_none());
+        let items = known.items.iter().cloned().chain(new_items).collect();
+        self.dates.extend(dates.into_iter().filter(|date| known.subevent(Some(date.id)).is_none()));
+        self.names = Names::new(items, &self.dates);
+        Ok(())
+    }
+
+    fn has_bundled(&self, item: &Item) -> bool {
+        item.bundles.iter().all(|bundle| self.names.item(bundle.bundled_item).is_some())
     }
 
     /// What is in use in the event, its settings, taxes, categories and dates, but not modelled.
@@ -107,6 +148,20 @@ impl Shop {
     fn setting(&self, key: &str) -> &str {
         self.event.settings[key].as_str().unwrap_or_default()
     }
+}
+
+/// pretix does not let a bundled product have bundles of its own.
+async fn with_bundled(event: &Event, products: Products) -> Result<Vec<Found<Item>>> {
+    let items = event.products(&products).await?;
+    let Products::Only(mut ids) = products else { return Ok(items) };
+    let wanted = items.iter().filter(|item| ids.contains(&item.id));
+    let bundles = wanted.flat_map(|item| &item.bundles);
+    let bundled = Vec::from_iter(bundles.map(|bundle| bundle.bundled_item));
+    if bundled.iter().all(|id| items.iter().any(|item| item.id == *id)) {
+        return Ok(items);
+    }
+    ids.extend(bundled);
+    event.products(&Products::Only(ids)).await
 }
 
 /// For something that pretix can do, but whose outcome we cannot show or reach.

@@ -66,6 +66,11 @@ impl Room {
     /// The people who wait for one of `dates`.
     pub async fn gather_waiting(event: &Event, dates: &Dates) -> Result<Vec<(Id, Seat)>> {
         let listing = event.collection::<WaitingEntry>().with("has_voucher", false);
+        let listing = match dates {
+            Dates::Only(ids) if event.has_subevents && ids.is_empty() => return Ok(Vec::new()),
+            Dates::Only(ids) if ids.len() == 1 => listing.filter("subevent", ids.first()),
+            _ => listing,
+        };
         let mut entries = event.all_in::<WaitingEntry>(&listing).await?;
         entries.retain(|entry| dates.include(entry.subevent));
         entries.sort_by_key(|entry| (-entry.priority, entry.created.at, entry.id));
@@ -75,10 +80,13 @@ impl Room {
     pub async fn gather(event: &Event, dates: &Dates, waiting: Vec<(Id, Seat)>) -> Result<Self> {
         let all = event.collection::<Quota>();
         let quotas = match dates {
-            Dates::Only(ids) if event.has_subevents && ids.is_empty() => Vec::new(),
-            Dates::Only(ids) if event.has_subevents && ids.len() <= 100 => {
-                let ids: Vec<String> = ids.iter().map(Id::to_string).collect();
-                event.all_in(&all.with("subevent__in", ids.join(","))).await?
+            Dates::Only(ids) if event.has_subevents => {
+                let (ids, mut quotas) = (Vec::from_iter(ids.iter().map(Id::to_string)), Vec::new());
+                // More would make the address too long.
+                for some in ids.chunks(100) {
+                    quotas.extend(event.all_in(&all.with("subevent__in", some.join(","))).await?);
+                }
+                quotas
             }
             _ => event.all_in(&all).await?,
         };

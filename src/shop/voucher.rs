@@ -78,6 +78,15 @@ impl Grant {
         &self.raw
     }
 
+    pub fn has_lapsed(&self, now: jiff::Timestamp) -> bool {
+        self.valid_until.as_ref().is_some_and(|end| end.at < now)
+    }
+
+    /// Whether what it gives away depends on the prices of the day.
+    pub fn follows_prices(&self) -> bool {
+        self.all_addons_included || self.price_mode.is_some_and(|mode| mode != PriceMode::None)
+    }
+
     pub fn percent_off(percent: u8, uses: u64) -> Self {
         let value = Some(Money::from_hundredths(i64::from(percent) * 100));
         Self { price_mode: Some(PriceMode::Percent), value, max_usages: uses, ..Self::default() }
@@ -121,7 +130,7 @@ type Offer<'a> = (&'a Item, Option<&'a Variation>);
 impl Shop {
     pub fn voucher(&self, room: &Room, grant: &Grant) -> VoucherState {
         let (end, scope) = (grant.valid_until.as_ref().map(|end| end.at), &grant.scope);
-        if end.is_some_and(|end| end < self.now) {
+        if grant.has_lapsed(self.now) {
             return VoucherState { id: grant.id, ..VoucherState::default() };
         }
         let quota = room.quotas.iter().find(|quota| Some(quota.id) == scope.quota);

@@ -29,6 +29,6 @@ pub mod prelude {
     pub use crate::domain::*;
     pub use crate::plan::*;
     pub use crate::pretix::models::*;
-    pub use crate::pretix::{Event, Found, Names};
+    pub use crate::pretix::{Event, Found, Names, Products};
     pub use crate::shop::{Dates, Seat, Shop};
 }

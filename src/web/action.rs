@@ -4,13 +4,13 @@ use askama::Template;
 use axum::extract::{Path, Query, State as Extract};
 use axum::http::StatusCode;
 use jiff::tz::TimeZone;
-use serde::Deserialize;
 
 use super::frame::Frame;
 use super::letters::Letters;
 use super::nudges::Samples;
 use super::page::{Failure, Page, render};
 use super::session::Session;
+use super::tables::{Paging, TableView};
 use super::{Site, codes, language, picture, wording};
 use crate::actions::{
     Action, MAX_COMMENT_CHARS, Made, PartReport, PartState, Place, Progress, State, StepState,
@@ -19,7 +19,7 @@ use crate::actions::{
 use crate::audit::{Actor, Filter, Record};
 use crate::auth::{Role, passkeys};
 use crate::domain::{Problem, Text, Time, ToText, say};
-use crate::plan::{Part, Plan, Row, Step, Table, Totals};
+use crate::plan::{Part, Plan, Row, Step, Totals};
 use crate::pretix::picture::Picture;
 use crate::tools;
 
@@ -80,9 +80,10 @@ impl ActionPage<'_> {
         zone_of(self.plan).iana_name().unwrap_or("UTC").to_owned()
     }
 
-    fn tables_about_plan(&self) -> Vec<&Table> {
-        let all = self.plan.parts.iter().flat_map(|part| &part.tables);
-        all.filter(|table| table.is_about_plan).collect()
+    fn tables_about_plan(&self) -> Vec<TableView<'_>> {
+        let parts = self.plan.parts.iter().enumerate();
+        let all = parts.flat_map(|(index, part)| TableView::all_of(self.action, index, part));
+        all.filter(|table| table.whole.is_about_plan).collect()
     }
 
     fn count_unfinished(&self) -> usize {
@@ -116,6 +117,7 @@ struct PartView<'a> {
     state: Option<PartState>,
     link: Option<String>,
     index: u32,
+    tables: Vec<TableView<'a>>,
     has_picture: bool,
     export_url: Option<String>,
     made: Option<Made>,
@@ -140,6 +142,7 @@ impl<'a> PartView<'a> {
             state: (!progress.is_empty() && !is_to_come).then_some(state),
             link: part.control_page.as_ref().map(|page| site.config.pretix.control_url(page)),
             index,
+            tables: TableView::all_of(action, index as usize, part),
             has_picture: picture::of(part).is_some(),
             export_url: (is_export && state == PartState::Done)
                 .then(|| export_link(&site.config.http.public_url, action, index).1),
@@ -175,11 +178,6 @@ impl<'a> PartView<'a> {
             body => format!("{body:#}"),
         }
     }
-}
-
-#[derive(Deserialize)]
-pub struct Paging {
-    page: Option<usize>,
 }
 
 pub async fn show(

@@ -37,6 +37,7 @@ mod sales;
 mod session;
 mod sign_in;
 mod spreadsheet;
+mod tables;
 mod trial;
 mod wording;
 
@@ -98,6 +99,7 @@ pub fn router(config: &Arc<Config>, services: &Arc<Services>, mcp: Router) -> Ro
         .route("/actions/{id}/resend", post(letters::resend))
         .route("/actions/{id}/{part}/code", post(codes::show))
         .route("/actions/{id}/{part}/picture", get(picture::serve))
+        .route("/actions/{id}/{part}/tables/{table}", get(tables::show))
         .route("/alerts/{id}", get(alert::show))
         .route("/alerts/{id}/disable", post(alert::disable))
         .route("/alerts/{id}/mute", post(alert::mute))

@@ -18,8 +18,8 @@ OPERATOR, PASSWORD = "olga", "a long enough password"
 
 
 class App(Server):
-    def __init__(self, folder, pretix, organizer, **settings):
-        self.proxy = FaultProxy(pretix.port) if FULL_SIZE else RepeatingProxy(pretix)
+    def __init__(self, folder, pretix, organizer, *, repeats=not FULL_SIZE, **settings):
+        self.proxy = RepeatingProxy(pretix) if repeats else FaultProxy(pretix.port)
         self.pretix_folder = pretix.folder
         defaults = settings_for(self.proxy.url, organizer) | {
             "MCP_BEARER_TOKEN": secrets.token_hex(16),

@@ -12,9 +12,9 @@ NAME = f"{PERSONAL}name"
 
 
 class World:
-    def __init__(self, app, shop, mailbox):
+    def __init__(self, app, shop, mailbox, kind=Event):
         self.app, self.shop, self.mailbox = app, shop, mailbox
-        self.live = Event(shop, "live")
+        self.live = kind(shop, "live")
         self.live.patch("settings/", locales=["en", "de"], invoice_generate="True")
         self.series = Event(shop, "series", has_subevents=True)
         self.question = self.live.post(

@@ -5,12 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
 
-use super::Seats;
 use super::subject::Subject;
+use super::{Seats, reach};
 use crate::domain::{Id, Personal, Problem, Result, Text, say};
 use crate::plan::{Check, Counted, Effects, Part, State, Step, diff};
 use crate::pretix::models::{CheckinList, Item, Quota, Resource, Voucher, WaitingEntry};
-use crate::pretix::{Event, Method, Request};
+use crate::pretix::{Event, Method, Products, Request};
 use crate::shop::door_times::times_in;
 use crate::shop::{Claim, Dates, Grant, Room, Shop, VoucherState, fields};
 
@@ -30,12 +30,17 @@ pub(super) struct CatalogChange {
     pub dates: BTreeSet<Option<Id>>,
     /// It can put something on sale on any date.
     pub is_event_wide: bool,
+    pub reaches_all_who_wait: bool,
+    /// Those that its effects depend on.
+    pub products: Products,
     changes_listings: bool,
     /// Taxes also move the prices that single dates set for themselves.
     changes_taxes: bool,
     quotas: Vec<Id>,
     vouchers: BTreeMap<Id, Grant>,
     new_vouchers: Vec<Grant>,
+    /// Those of both kinds that can be used once it has run.
+    usable_vouchers: Vec<Grant>,
     /// What comes with each product whose bundles it changes, once it has run.
     bundles: BTreeMap<Id, Vec<Value>>,
     /// The waiting-list addresses that it mails.
@@ -47,9 +52,17 @@ pub(super) struct CatalogChange {
 impl CatalogChange {
     pub async fn gather(event: &Event, part: &Part) -> Result<Self> {
         let mut change = Self::default();
-        for step in part.steps.iter().filter(|step| Subject::of_step(step) == Subject::Catalog) {
+        let steps = || part.steps.iter().filter(|step| Subject::of_step(step) == Subject::Catalog);
+        for step in steps() {
             change.learn(event, step).await?;
         }
+        let mut usable: Vec<Grant> = change.vouchers.values().cloned().collect();
+        steps().try_for_each(|step| Grant::apply(&mut usable, &step.request))?;
+        let now = crate::clock::now().timestamp();
+        usable.retain(|grant| !grant.has_lapsed(now));
+        let before = change.vouchers.values().chain(&change.new_vouchers);
+        change.products = change.products.and(reach::products_of_vouchers(before, &usable));
+        change.usable_vouchers = usable;
         let scopes: Vec<_> =
             change.vouchers.values().chain(&change.new_vouchers).map(|one| one.scope).collect();
         change.dates.extend(scopes.iter().map(|scope| scope.subevent));
@@ -66,9 +79,15 @@ impl CatalogChange {
         let date_in = |object: &Value| object["subevent"].as_u64().map(Id);
         let is_gone = request.method == Method::Delete;
         let vouchers = event.collection::<Voucher>();
-        let mut bound = None;
+        let (mut bound, mut quota) = (None, None);
         if matches!(path[..], [] | ["subevents", _]) && request.body.get("date_from").is_some() {
-            let mut lists = event.all::<CheckinList>().await?;
+            let all = event.collection::<CheckinList>();
+            let listing = match id {
+                // No date has this id, which leaves the lists that belong to none.
+                None if event.has_subevents => all.with("subevent_match", 0),
+                date => all.filter("subevent", date),
+            };
+            let mut lists = event.all_in::<CheckinList>(&listing).await?;
             lists.retain(|list| list.subevent == id && !times_in(&list.raw["rules"]).is_empty());
             self.timed_lists = Some(lists.iter().map(|list| list.title()).collect());
         }
@@ -92,7 +111,8 @@ impl CatalogChange {
                 self.learn_bundle(event, item, request).await?;
             }
             (["quotas", ..], id) => {
-                let old = event.find_optional::<Quota>(id).await?.map(|quota| quota.subevent);
+                quota = event.find_optional::<Quota>(id).await?;
+                let old = quota.as_ref().map(|quota| quota.subevent);
                 self.dates.extend(old.into_iter().chain(date_in(&request.body).map(Some)));
                 self.dates.extend((!event.has_subevents).then_some(None));
                 self.quotas.extend(id.filter(|_| !is_gone));
@@ -117,6 +137,9 @@ impl CatalogChange {
                     .map(|id| vouchers.with("item", id));
             }
         }
+        self.products =
+            std::mem::take(&mut self.products).and(reach::products(request, quota.as_deref()));
+        self.reaches_all_who_wait |= reach::all_who_wait(request);
         // Vouchers start to apply to a product that no longer comes only in bundles.
         if matches!(path[..], ["items", _]) && request.body["require_bundling"] == false {
             bound = Some(vouchers.with("active", true));
@@ -155,7 +178,7 @@ impl CatalogChange {
         if self.changes_taxes {
             return Dates::All;
         }
-        let all = self.vouchers.values().chain(&self.new_vouchers);
+        let all = self.usable_vouchers.iter().filter(|grant| grant.follows_prices());
         all.map(|grant| grant.scope.dates()).fold(Dates::only([]), Dates::and)
     }
 
@@ -235,7 +258,10 @@ impl CatalogChange {
         if self.changes_taxes {
             let general: BTreeMap<_, _> =
                 listings.iter().map(|one| (one.seat, one.price)).collect();
-            let dated = shop.dates.iter().flat_map(|date| shop.listings(room, Some(date.id)));
+            let with_own_prices = shop.dates.iter().filter(|date| {
+                !date.item_price_overrides.is_empty() || !date.variation_price_overrides.is_empty()
+            });
+            let dated = with_own_prices.flat_map(|date| shop.listings(room, Some(date.id)));
             listings
                 .extend(dated.filter(|one| {
                     general.get(&(one.seat.0, one.seat.1, None)) != Some(&one.price)

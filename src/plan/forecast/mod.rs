@@ -8,6 +8,7 @@ mod holdings;
 mod joint;
 mod mail;
 mod order;
+mod reach;
 mod subject;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -19,7 +20,7 @@ use self::subject::Subject;
 use super::landmarks::Landmarks;
 use super::{Caution, Check, Effect, Effects, Message, Part, Plan, Source, State, diff};
 use crate::domain::{Code, EventSlug, Id, Problem, Result, say};
-use crate::pretix::{Event, Reader};
+use crate::pretix::{Event, Products, Reader};
 use crate::shop::{Claim, Dates, Room, Seat, Shop, fields};
 
 /// What decides the invoices, the rounding and whether pretix takes a payment.
@@ -169,18 +170,21 @@ async fn foresee_event(event: &Event, mut parts: Vec<(Subject, &mut Part)>) -> R
     Ok(checks)
 }
 
-/// Reads only the dates that the parts touch, and those that somebody waits for.
+/// Reads only the dates and products that the parts touch, and those that somebody waits for.
 async fn gather_shop(event: &Event, all: &[Gathered<'_>]) -> Result<(Shop, Room)> {
     let changes = || all.iter().filter_map(|one| one.catalog.as_ref());
-    let seats =
-        all.iter().filter_map(|one| one.order.as_ref()).flat_map(|order| order.seats.keys());
-    let dates: Vec<Option<Id>> =
-        seats.map(|seat| seat.2).chain(changes().flat_map(|change| change.dates.clone())).collect();
+    let orders = || all.iter().filter_map(|one| one.order.as_ref());
+    let seats = || orders().flat_map(|order| order.seats.keys());
+    let dates: Vec<Option<Id>> = seats()
+        .map(|seat| seat.2)
+        .chain(changes().flat_map(|change| change.dates.clone()))
+        .collect();
     let is_event_wide = changes().any(|change| change.is_event_wide);
     let touched = Dates::only(dates.iter().copied());
+    let reaches_all = changes().any(|change| change.reaches_all_who_wait);
     let waiting =
-        match Room::gather_waiting(event, if is_event_wide { &Dates::All } else { &touched }) {
-            _ if dates.is_empty() && !is_event_wide => Vec::new(),
+        match Room::gather_waiting(event, if reaches_all { &Dates::All } else { &touched }) {
+            _ if dates.is_empty() && !reaches_all => Vec::new(),
             reading => match reading.await {
                 // A token that may not read orders can still run the catalog.
                 Err(problem) if problem.code == Code::NotAllowed => Vec::new(),
@@ -189,6 +193,9 @@ async fn gather_shop(event: &Event, all: &[Gathered<'_>]) -> Result<(Shop, Room)
         };
     let needs_quotas = !dates.is_empty() || is_event_wide;
     let quota_dates = touched.and(Dates::only(waiting.iter().map(|(_, seat)| seat.2)));
+    let held = seats().chain(waiting.iter().map(|(_, seat)| seat)).map(|seat| seat.0);
+    let held = Products::only(held.chain(orders().flat_map(|order| order.products.clone())));
+    let products = changes().map(|change| change.products.clone()).fold(held, Products::and);
     let price_dates =
         changes().map(CatalogChange::price_dates).fold(quota_dates.clone(), Dates::and);
     let room = async {
@@ -198,7 +205,7 @@ async fn gather_shop(event: &Event, all: &[Gathered<'_>]) -> Result<(Shop, Room)
             Ok(Room::default())
         }
     };
-    tokio::try_join!(Shop::gather(event, price_dates), room)
+    tokio::try_join!(Shop::gather_for(event, price_dates, products), room)
 }
 
 fn settings_check(event: &Event) -> Check {

@@ -6,7 +6,7 @@ use super::subject::Subject;
 use crate::domain::{Currency, Id, Problem, Result, say};
 use crate::plan::{Caution, Check, Effects, ExpectedOrder, Message, Part, State, Step, diff};
 use crate::pretix::models::Order;
-use crate::pretix::{Event, Method};
+use crate::pretix::{Event, Method, Products};
 use crate::shop::order::{Course, OrderRecord, OrderState};
 use crate::shop::{Claim, Dates, Seat, Shop, fields};
 
@@ -61,10 +61,12 @@ impl OrderForecast {
             let body = part.new_order().ok_or_else(|| Problem::internal("it names no order"))?;
             let tickets = body["positions"].as_array().into_iter().flatten();
             let dates = Dates::only(tickets.map(|ticket| ticket["subevent"].as_u64().map(Id)));
-            return Ok(Self::of(&Shop::gather(event, dates).await?, None, part)?.0);
+            let shop = Shop::gather_for(event, dates, products_in(part)).await?;
+            return Ok(Self::of(&shop, None, part)?.0);
         };
         let record = OrderRecord::gather(event, &code).await?;
-        let shop = Shop::gather(event, record.dates()).await?;
+        let products = record.products().and(products_in(part));
+        let shop = Shop::gather_for(event, record.dates(), products).await?;
         let (forecast, course) = Self::of(&shop, Some(&record), part)?;
         let is_revived = |after: &&OrderState| {
             after.holds_seats()
@@ -184,6 +186,18 @@ impl Part {
             .iter()
             .try_fold(Course::of(shop, record), |course, step| course.with(shop, &step.request))
     }
+}
+
+/// Those that its requests name.
+fn products_in(part: &Part) -> Products {
+    let (mut ids, mut open) =
+        (BTreeSet::new(), Vec::from_iter(part.steps.iter().map(|step| &step.request.body)));
+    while let Some(value) = open.pop() {
+        ids.extend(value["item"].as_u64().map(Id));
+        open.extend(value.as_array().into_iter().flatten());
+        open.extend(value.as_object().into_iter().flat_map(|fields| fields.values()));
+    }
+    Products::Only(ids)
 }
 
 fn difference(course: &Course, currency: &Currency) -> Effects {

@@ -312,6 +312,11 @@ resource!(
 );
 
 impl Discount {
+    /// Those that it names.
+    pub fn products(&self) -> Vec<Id> {
+        [&self.condition_limit_products[..], &self.benefit_limit_products].concat()
+    }
+
     /// "10 % off when buying at least 5 of Regular ticket".
     pub fn describe(&self, names: &Names, locale: &Locale) -> Text {
         let off = self.benefit_discount_matching_percent.as_percent();

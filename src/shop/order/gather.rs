@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{Claim, OrderState};
 use crate::domain::{Id, Money, OrderCode, Problem, Result, say};
 use crate::pretix::models::{Invoice, Order, Resource, Voucher};
-use crate::pretix::{Event, Found, Path};
+use crate::pretix::{Event, Found, Path, Products};
 use crate::shop::Dates;
 
 pub struct OrderRecord {
@@ -74,6 +74,10 @@ impl OrderRecord {
 
     pub fn dates(&self) -> Dates {
         Dates::only(self.positions.iter().map(|ticket| ticket.subevent))
+    }
+
+    pub fn products(&self) -> Products {
+        Products::only(self.positions.iter().map(|ticket| ticket.item))
     }
 
     /// The invoice that no cancellation refers to.

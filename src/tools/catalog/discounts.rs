@@ -18,8 +18,9 @@ pub struct DiscountView {
 pub async fn list(cx: Context, args: ListArgs) -> Result<Rows<DiscountView>> {
     let event = cx.event(&args.event).await?;
     let listing = event.collection::<Discount>();
-    let (discounts, names) =
-        tokio::try_join!(cx.page::<Discount>(&event, &listing), event.names(Vec::new()))?;
+    let discounts = cx.page::<Discount>(&event, &listing).await?;
+    let products = discounts.rows.iter().flat_map(Discount::products).collect();
+    let names = event.names(products, Vec::new()).await?;
     Ok(discounts.map(|discount| DiscountView {
         rule: discount.describe(&names, &event.locale).to_string(),
         discount,
@@ -111,9 +112,10 @@ pub async fn create(cx: Context, CreateArgs { event, name, mut rule }: CreateArg
     }
     let event = cx.event(&event).await?;
     rule.min_count = rule.min_count.or(rule.min_value.is_none().then_some(1));
-    rule.items.get_or_insert_default();
+    let products = Products::only(rule.items.get_or_insert_default().clone());
     rule.active.get_or_insert(true);
-    let fields = rule.add_to(cx.fields(&event), Some(name.clone()), &event.all().await?)?;
+    let fields =
+        rule.add_to(cx.fields(&event), Some(name.clone()), &event.products(&products).await?)?;
     Part::create::<Discount>(&event, name.trim(), fields)
 }
 
@@ -132,8 +134,9 @@ pub struct UpdateArgs {
 
 pub async fn update(cx: Context, args: UpdateArgs) -> Result<Part> {
     let event = cx.event(&args.event).await?;
-    let (discount, items) =
-        tokio::try_join!(event.find::<Discount>(args.discount_id), event.all())?;
+    let discount = event.find::<Discount>(args.discount_id).await?;
+    let products = [discount.products(), args.rule.items.clone().unwrap_or_default()].concat();
+    let items = event.products(&Products::only(products)).await?;
     let fields = args.rule.add_to(cx.changes(&event, &discount), args.name, &items)?;
     let part = Part::update(&event, &discount, fields)?;
     let changed =
@@ -153,8 +156,8 @@ pub struct DeleteArgs {
 
 pub async fn delete(cx: Context, args: DeleteArgs) -> Result<Part> {
     let event = cx.event(&args.event).await?;
-    let (discount, names) =
-        tokio::try_join!(event.find::<Discount>(args.discount_id), event.names(Vec::new()))?;
+    let discount = event.find::<Discount>(args.discount_id).await?;
+    let names = event.names(discount.products(), Vec::new()).await?;
     let watched = ["internal_name", "benefit_discount_matching_percent"];
     Ok(Part::delete(&event, &discount, &watched)
         .fact(say!(rule), discount.describe(&names, &event.locale)))

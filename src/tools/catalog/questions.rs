@@ -128,7 +128,11 @@ pub struct CreateArgs {
 
 pub async fn create(cx: Context, mut args: CreateArgs) -> Result<Part> {
     let event = cx.event(&args.event).await?;
-    let (items, questions) = tokio::try_join!(event.all::<Item>(), event.all::<Question>())?;
+    let items = match args.details.items.clone() {
+        Some(ids) => event.products(&Products::only(ids)).await?,
+        None => event.all_in(&event.collection::<Item>().with("admission", true)).await?,
+    };
+    let questions = event.all::<Question>().await?;
     let identifier = args.identifier.map(|key| key.trim().to_owned()).filter(|key| !key.is_empty());
     if let Some(key) = &identifier {
         if !key.bytes().all(|b| b.is_ascii_alphanumeric() || b".-_".contains(&b)) {
@@ -181,8 +185,9 @@ pub struct UpdateArgs {
 
 pub async fn update(cx: Context, mut args: UpdateArgs) -> Result<Part> {
     let event = cx.event(&args.event).await?;
-    let (question, items) =
-        tokio::try_join!(event.find::<Question>(args.question_id), event.all::<Item>())?;
+    let question = event.find::<Question>(args.question_id).await?;
+    let products = cx.changes(&event, &question).products("items", &args.details.items);
+    let items = event.products(&products).await?;
     let choices = std::mem::take(&mut args.details.choices)
         .checked(args.kind.unwrap_or(question.kind), !question.options.is_empty())?;
     let fields = args

@@ -73,7 +73,9 @@ async fn quotas_of(cx: &Context, event: &Event, date: Option<Id>) -> Result<Rows
 }
 
 async fn views(event: &Event, quotas: Rows<Quota>) -> Result<Rows<QuotaView>> {
-    let names = event.names(quotas.rows.iter().map(|quota| quota.subevent).collect()).await?;
+    let items = quotas.rows.iter().flat_map(|quota| quota.items.clone()).collect();
+    let names =
+        event.names(items, quotas.rows.iter().map(|quota| quota.subevent).collect()).await?;
     Ok(quotas.map(|quota| QuotaView {
         unlimited: quota.size.is_none(),
         item_names: names.products(&quota.items).iter().map(Text::to_string).collect(),
@@ -139,8 +141,9 @@ pub async fn update(cx: Context, args: UpdateArgs) -> Result<Part> {
         return Err(Problem::invalid("Give size or unlimited, not both."));
     }
     let event = cx.event(&args.event).await?;
-    let (quota, products) =
-        tokio::try_join!(event.find::<Quota>(args.quota_id), event.all::<Item>())?;
+    let keeps_contents = args.contents.items.is_none() && args.contents.variations.is_none();
+    let products = if keeps_contents { Vec::new() } else { event.all::<Item>().await? };
+    let quota = event.find::<Quota>(args.quota_id).await?;
     let (old_date, new_date) = tokio::try_join!(
         event.find_optional::<Subevent>(quota.subevent),
         event.find_optional(args.subevent)
@@ -181,7 +184,9 @@ pub struct DeleteArgs {
 pub async fn delete(cx: Context, args: DeleteArgs) -> Result<Part> {
     let event = cx.event(&args.event).await?;
     let quota = event.find::<Quota>(args.quota_id).await?;
-    let names = event.names(vec![quota.subevent]).await?;
+    // The forecast needs every product anyway.
+    let (items, date) = tokio::try_join!(event.all(), event.find_optional(quota.subevent))?;
+    let names = Names::new(items, date.as_slice());
     let part = Part::delete(&event, &quota, &["name", "size", "items", "subevent"])
         .fact(say!(size), show_size(&quota.raw["size"]))
         .fact(say!(products), show_list(names.products(&quota.items)))

@@ -55,7 +55,7 @@ pub async fn check_in(cx: Context, args: CheckInArgs) -> Result<Part> {
         let cause = format!("The door refuses {}: {cause}.", position.title());
         return Err(Problem::conflict(cause).next(advice));
     }
-    let names = event.names(Vec::new()).await?;
+    let names = event.names(vec![position.item], Vec::new()).await?;
     let needs_medium = names.item(position.item).is_some_and(|it| it.rules.media_policy.is_some());
     if needs_medium && !args.force {
         return Err(crate::shop::unsupported(say!(unsupported_media_exchange)));

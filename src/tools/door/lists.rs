@@ -34,7 +34,11 @@ impl Admission {
         if self.all_products == Some(true) && is_limited == Some(true) {
             return Err(Problem::invalid("Give all_products or limit_products, not both."));
         }
-        let (items, dates) = tokio::try_join!(event.all::<Item>(), event.all::<Subevent>())?;
+        let products = fields.products("limit_products", &self.limit_products);
+        let old_date = fields.resulting("subevent").as_u64().map(Id);
+        let dates = old_date.into_iter().chain(self.subevent);
+        let (items, dates) =
+            tokio::try_join!(event.products(&products), event.dates(dates.collect()))?;
         Ok(fields
             .label("name", say!(name), name)
             .plain(

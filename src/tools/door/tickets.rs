@@ -32,7 +32,10 @@ impl Ticket {
                 position,
                 &[watched, &["item", "subevent", "attendee_name"]].concat(),
             ))
-            .fact(say!(ticket), event.names(vec![position.subevent]).await?.ticket(position))
+            .fact(
+                say!(ticket),
+                event.names(vec![position.item], vec![position.subevent]).await?.ticket(position),
+            )
             .when(!holder.is_empty(), |part| part.fact(say!(holder), &holder)))
     }
 

@@ -43,7 +43,8 @@ pub async fn list(cx: Context, args: ListArgs) -> Result<Rows<EntryView>> {
         .filter("item", args.item);
     let entries: Rows<WaitingEntry> =
         cx.page(&event, &listing.filter("subevent", args.subevent)).await?;
-    let names = event.names(entries.rows.iter().map(|entry| entry.subevent).collect()).await?;
+    let (items, dates) = entries.rows.iter().map(|entry| (entry.item, entry.subevent)).unzip();
+    let names = event.names(items, dates).await?;
     Ok(entries.map(|entry| EntryView {
         id: entry.id,
         created: entry.created,
@@ -77,7 +78,7 @@ pub async fn send_voucher(cx: Context, args: SendArgs) -> Result<Part> {
             .next("No further call is needed."));
     }
     let seat = (entry.item, entry.variation, entry.subevent);
-    let product = event.names(vec![entry.subevent]).await?.seat(seat);
+    let product = event.names(vec![entry.item], vec![entry.subevent]).await?.seat(seat);
     let step = Step::post(
         say!(send_voucher_to, entry = entry.title()),
         entry.path.join("send_voucher"),

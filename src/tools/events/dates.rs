@@ -95,8 +95,8 @@ pub struct UpdateArgs {
 
 pub async fn update(cx: Context, args: UpdateArgs) -> Result<Part> {
     let event = cx.event(&args.event).await?;
-    let (date, items) =
-        tokio::try_join!(event.find::<Subevent>(args.subevent_id), event.all::<Item>())?;
+    let date = event.find::<Subevent>(args.subevent_id).await?;
+    let items = if args.item_prices.is_empty() { Vec::new() } else { event.all().await? };
     let fields =
         args.occasion.add_to(cx.changes(&event, &date)).plain("active", say!(on_sale), args.active);
     let fields = with_prices(fields, &event, &items, &args.item_prices)?;

@@ -4,6 +4,7 @@ mod clone;
 mod create;
 mod dates;
 mod on_offer;
+mod overview;
 mod publish;
 mod read;
 mod remove;

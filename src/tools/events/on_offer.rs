@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
+use super::overview;
 use super::settings::Labels;
 use crate::actions::marks;
 use crate::domain::{Text, ToText, say};
@@ -52,6 +53,14 @@ impl OnOffer {
         })
     }
 
+    /// `event` with the lists that are too long for a reader to remember by itself.
+    pub fn as_read(&self, event: &Event) -> Event {
+        let mut event = event.clone();
+        event.reader.assume(&event.collection::<Subevent>(), raw_rows(&self.dates));
+        event.reader.assume(&event.collection::<CheckinList>(), raw_rows(&self.lists));
+        event
+    }
+
     pub fn describe(&self, event: &Event, mut part: Part) -> Part {
         let locale = &event.locale;
         part = part
@@ -79,11 +88,14 @@ impl OnOffer {
         }
         let tables = [
             self.products(locale),
+            overview::quotas(&self.quotas, &self.names),
             self.quotas(),
+            overview::dates(&self.dates, &self.names, locale),
             self.dates(locale),
             self.vouchers(locale),
             self.discounts(locale),
             self.questions(),
+            overview::checkin_lists(&self.lists, &self.names),
             self.checkin_lists(),
             self.scheduled_mails(),
             self.settings(event),
@@ -200,19 +212,11 @@ impl OnOffer {
 
     fn dates(&self, locale: &Locale) -> Table {
         let rows = self.dates.iter().map(|date| {
-            let overrides = date.item_price_overrides.iter().chain(&date.variation_price_overrides);
-            let prices = overrides.filter_map(|entry| {
-                let name = self
-                    .names
-                    .item_name(entry.item)
-                    .or(self.names.variation_name(entry.variation))?;
-                Some(Text::from(name) + ": " + locale.money(entry.price?))
-            });
             let sales = period(locale, date.presale_start.as_ref(), date.presale_end.as_ref());
             [
                 date.name(),
                 if date.active { sales.unwrap_or(say!(open)) } else { say!(inactive) },
-                show_list(prices),
+                overview::special_prices(date, &self.names, locale),
             ]
         });
         table(say!(dates), [say!(date), say!(sales), say!(special_prices)], rows)
@@ -277,11 +281,7 @@ impl OnOffer {
 
     fn checkin_lists(&self) -> Table {
         let rows = self.lists.iter().map(|list| {
-            let products = if list.all_products {
-                say!(all)
-            } else {
-                show_list(self.names.products(&list.limit_products))
-            };
+            let products = overview::admitted(list, &self.names);
             [list.name(), products, Shown::plain(&list.include_pending.into())]
         });
         table(say!(check_in_lists), [say!(list), say!(products), say!(admits_unpaid_orders)], rows)
@@ -368,8 +368,11 @@ fn table<const N: usize>(
 }
 
 fn fixed<T: Resource>(what: Text, event: &Event, rows: &[Found<T>]) -> Check {
-    let rows = rows.iter().map(|row| row.raw.clone()).collect();
-    Check::whole(what, Source::List(event.collection::<T>()), &rows, NOT_AN_EDIT)
+    Check::whole(what, Source::List(event.collection::<T>()), &raw_rows(rows), NOT_AN_EDIT)
+}
+
+fn raw_rows<T>(rows: &[Found<T>]) -> Value {
+    rows.iter().map(|row| row.raw.clone()).collect()
 }
 
 fn period(locale: &Locale, from: Option<&Time>, until: Option<&Time>) -> Option<Text> {

@@ -33,7 +33,10 @@ pub async fn publish(cx: Context, args: PublishArgs) -> Result<Part> {
         .map_steps(Step::without_undo)
         .saying(say!(publish_event, name = event.name))
         .irreversible(say!(orders_become_real));
-    let part = obstacles(&event).await?.into_iter().fold(part, |part, it| part.note(it.problem));
+    let part = obstacles(&on_offer.as_read(&event))
+        .await?
+        .into_iter()
+        .fold(part, |part, it| part.note(it.problem));
     Ok(test_orders.delete_in(&event, on_offer.describe(&event, part)))
 }
 

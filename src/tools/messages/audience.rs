@@ -88,8 +88,8 @@ impl Audience {
         if self.subevents.is_some() && !event.has_subevents {
             return Err(Problem::invalid("subevents: this event is not a series; leave it out."));
         }
-        let names =
-            event.names(self.subevents.iter().flatten().copied().map(Some).collect()).await?;
+        let dates = self.subevents.iter().flatten().copied().map(Some).collect();
+        let names = event.names(self.items.clone().unwrap_or_default(), dates).await?;
         let date = |id: &Id| names.date_name(Some(*id)).ok_or_else(|| event.lacks::<Subevent>(id));
         let item = |id: &Id| names.item_name(*id).ok_or_else(|| event.lacks::<Item>(id));
         let dates = self.subevents.iter().flatten().map(date).collect::<Result<Vec<_>>>()?;

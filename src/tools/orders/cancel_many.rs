@@ -60,7 +60,7 @@ pub async fn cancel_orders(cx: Context, args: CancelArgs) -> Result<Plan> {
     let date = event.find_optional::<Subevent>(args.subevent).await?;
     let mut canceller = Canceller {
         event: &event,
-        shop: Shop::gather(&event, Dates::All).await?,
+        shop: Shop::gather_for(&event, Dates::only([]), Products::default()).await?,
         date: args.subevent,
         pay_back: PayBack::gather(&cx, &event, args.refund).await?,
         comment: args.comment.filter(|comment| !comment.is_empty()),
@@ -141,7 +141,7 @@ impl Canceller<'_> {
                 .flatten()
                 .any(|ticket| ticket["subevent"] == date.id.0)
             {
-                self.add(&OrderRecord::gather(self.event, &code).await?)?;
+                self.add(&[OrderRecord::gather(self.event, &code).await?]).await?;
             }
         }
         Ok(())
@@ -152,11 +152,11 @@ impl Canceller<'_> {
         let mut missing: HashSet<&OrderCode> = codes.iter().collect();
         let (wanted, listing) = (missing.len(), self.event.collection::<Order>());
         // A page of orders takes about as long as five single ones.
-        if self.event.reader.count(&listing).await? / PAGE_SIZE * 5 < wanted {
+        if wanted > 2 && self.event.reader.count(&listing).await? / PAGE_SIZE * 5 < wanted {
             self.scan(&listing, |order| missing.remove(&order.code)).await?;
         }
         for code in codes.iter().filter(|code| missing.remove(code)).collect::<Vec<_>>() {
-            self.add(&OrderRecord::gather(self.event, code).await?)?;
+            self.add(&[OrderRecord::gather(self.event, code).await?]).await?;
         }
         Ok(wanted - self.parts.len())
     }
@@ -175,9 +175,7 @@ impl Canceller<'_> {
             let orders = page.results.into_iter().map(|raw| self.event.found::<Order>(raw));
             let mut orders = orders.collect::<Result<Vec<_>>>()?;
             orders.retain(|order| seen.insert(order.code.clone()) && is_wanted(order));
-            for order in OrderRecord::gather_for(self.event, orders).await? {
-                self.add(&order)?;
-            }
+            self.add(&OrderRecord::gather_for(self.event, orders).await?).await?;
             if number * PAGE_SIZE >= page.count {
                 break;
             }
@@ -185,7 +183,15 @@ impl Canceller<'_> {
         Ok(())
     }
 
-    fn add(&mut self, order: &OrderRecord) -> Result<()> {
+    async fn add(&mut self, orders: &[OrderRecord]) -> Result<()> {
+        let dates = orders.iter().map(OrderRecord::dates).fold(Dates::only([]), Dates::and);
+        let products =
+            orders.iter().map(OrderRecord::products).fold(Products::default(), Products::and);
+        self.shop.learn(dates, products).await?;
+        orders.iter().try_for_each(|order| self.add_one(order))
+    }
+
+    fn add_one(&mut self, order: &OrderRecord) -> Result<()> {
         let tickets = order.tickets_with_addons(|ticket| {
             self.date.is_none_or(|date| ticket.subevent == Some(date))
         });

@@ -43,6 +43,14 @@ pub struct WantedTicket {
 }
 
 impl WantedTicket {
+    /// Those to read for it. A variation alone or a seat can stand for any product.
+    pub fn products(&self) -> Products {
+        match self.seat.is_some() || self.variation.is_some() && self.item.is_none() {
+            true => Products::All,
+            false => Products::only(self.item),
+        }
+    }
+
     /// A product of its own does not take another's variation.
     pub fn or(self, default: &Self) -> Self {
         let has_product =

@@ -144,7 +144,7 @@ pub async fn block(cx: Context, args: BlockArgs) -> Result<Part> {
             part.note(say!(seats_may_go_to_waiting_list))
         })
         .step(step);
-    if let Some(name) = event.names(vec![date]).await?.date_name(date) {
+    if let Some(name) = event.names(Vec::new(), vec![date]).await?.date_name(date) {
         part = part.fact(say!(date), name);
     }
     // A sale elsewhere in the hall must not make it stale.

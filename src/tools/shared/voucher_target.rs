@@ -6,6 +6,7 @@ use crate::toolkit::prelude::*;
 use crate::tools::shared::dates::date_of;
 
 pub struct Target {
+    /// Without a product or quota, it may not hold every product.
     pub shop: Shop,
     pub scope: Scope,
     pub quota: Option<Found<Quota>>,
@@ -16,8 +17,12 @@ impl Target {
         if scope.subevent.is_some() {
             date_of(event, scope.subevent).await?;
         }
-        let shop = Shop::gather(event, Dates::only([scope.subevent]));
-        let (shop, quota) = tokio::try_join!(shop, event.find_optional(scope.quota))?;
+        let quota = event.find_optional::<Quota>(scope.quota).await?;
+        let products = match (scope.item, scope.variation) {
+            (None, Some(_)) => Products::All,
+            (item, _) => Products::only(quota.iter().flat_map(|it| it.items.clone()).chain(item)),
+        };
+        let shop = Shop::gather_for(event, Dates::only([scope.subevent]), products).await?;
         scope.item = shop.names.item_of(event, scope.item, scope.variation)?.map(|item| item.id);
         if scope.item.is_some() && quota.is_some() {
             return Err(Problem::invalid("Give item or quota, not both."));

@@ -47,7 +47,8 @@ pub async fn list(cx: Context, args: ListArgs) -> Result<Rows<VoucherView>> {
         .filter("price_mode", args.price_mode);
     let vouchers: Rows<Voucher> = cx.page(&event, &listing).await?;
     let dates: Vec<_> = vouchers.rows.iter().map(|voucher| voucher.terms.subevent).collect();
-    let names = event.names(dates).await?;
+    let items = vouchers.rows.iter().filter_map(|voucher| voucher.terms.item).collect();
+    let names = event.names(items, dates).await?;
     let own = marks::voucher_codes(cx.store().db(), &event.slug, &cx.agent.id).await?;
     Ok(vouchers.map(|Voucher { code, comment, terms, .. }| VoucherView {
         code: own.get(code.reveal()).cloned().or_else(|| cx.show(&code)),

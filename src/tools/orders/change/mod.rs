@@ -59,9 +59,10 @@ pub async fn change(cx: Context, args: ChangeArgs) -> Result<Plan> {
     let mut order = OrderRecord::gather(&event, &args.code).await?;
     let wishes =
         args.change.iter().map(|one| &one.wanted).chain(args.add.iter().map(|one| &one.wanted));
-    let shop =
-        Shop::gather(&event, order.dates().and(Dates::only(wishes.map(|wanted| wanted.subevent))))
-            .await?;
+    let (dates, products): (Vec<_>, Vec<_>) =
+        wishes.map(|wanted| (wanted.subevent, wanted.products())).unzip();
+    let products = products.into_iter().fold(order.products(), Products::and);
+    let shop = Shop::gather_for(&event, order.dates().and(Dates::only(dates)), products).await?;
     if !args.add.is_empty() && shop.names.items.iter().any(|item| !item.bundles.is_empty()) {
         order.learn_next_number(&event).await?;
     }

@@ -1,10 +1,57 @@
 //! Turns the rows of a guest list, which name products and dates in words, into orders.
 
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
+
+use jiff::Timestamp;
+
 use super::NewOrder;
 use crate::toolkit::input;
 use crate::toolkit::prelude::*;
 use crate::tools::orders::wanted::WantedTicket;
 use crate::tools::shared::guest_list::{Column, Row, require_counted};
+
+/// Up to so many different dates are looked up one by one.
+const MOST_LOOKED_UP: usize = 10;
+
+/// Those to read for these rows. A name can be that of any product.
+pub fn products(default: Option<Id>, rows: &[Row]) -> Products {
+    let is_named = rows.iter().any(|row| row.cells.contains_key(&Column::Product));
+    Products::named([default.filter(|_| !is_named)])
+}
+
+/// Those to read for these rows. If a row fits none, its refusal names those that there are.
+pub async fn dates(event: &Event, rows: &[Row]) -> Result<Dates> {
+    let cells = rows.iter().filter_map(|row| row.cells.get(&Column::Date));
+    let cells: BTreeSet<&String> = cells.collect();
+    if !event.has_subevents || cells.len() > MOST_LOOKED_UP {
+        return Ok(Dates::All);
+    }
+    let (all, mut ids) = (event.collection::<Subevent>(), BTreeSet::new());
+    for text in cells {
+        let fitting = match (text.parse().map(Id), span(event, text)) {
+            (Ok(id), _) if id.to_string() == *text => {
+                Vec::from_iter(event.reader.get(&all.key(id)).await?.map(|_| id))
+            }
+            (_, Ok(span)) => {
+                let listing =
+                    all.with("date_from_after", span.start()).with("date_from_before", span.end());
+                event.all_in::<Subevent>(&listing).await?.iter().map(|date| date.id).collect()
+            }
+            _ => Vec::new(),
+        };
+        if fitting.is_empty() {
+            return Ok(Dates::All);
+        }
+        ids.extend(fitting);
+    }
+    Ok(Dates::Only(ids))
+}
+
+fn span(event: &Event, text: &str) -> Result<RangeInclusive<Timestamp>> {
+    let (when, zone) = (When(text.to_owned()), &event.locale.zone);
+    Ok(when.start(zone)?..=when.end(zone)?)
+}
 
 pub fn order(event: &Event, shop: &Shop, default_item: Option<Id>, row: &Row) -> Result<NewOrder> {
     require_counted(row)?;
@@ -117,9 +164,7 @@ fn date(event: &Event, shop: &Shop, text: &str) -> Result<Option<Id>> {
     if let Some(date) = shop.dates.iter().find(|date| date.key() == text) {
         return Ok(Some(date.id));
     }
-    let (when, zone) = (When(text.to_owned()), &event.locale.zone);
-    let span = when.start(zone).and_then(|start| Ok(start..=when.end(zone)?));
-    let span = span.map_err(|_| {
+    let span = span(event, text).map_err(|_| {
         Problem::invalid("date: write it like 2027-03-25 or 25.3.2027 19:00, or give its id.")
     })?;
     let fitting = shop.dates.iter().filter(|date| span.contains(&date.date_from.at));

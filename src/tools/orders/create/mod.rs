@@ -123,23 +123,24 @@ pub fn measure(arguments: &Value) -> Size {
 }
 
 pub async fn create(cx: Context, args: CreateArgs) -> Result<Plan> {
-    let guest_list = args.guest_list.filter(|text| !text.trim().is_empty());
+    let guest_list = args.guest_list.as_ref().filter(|text| !text.trim().is_empty());
     if args.orders.is_empty() == guest_list.is_none() {
         return Err(Problem::invalid("Give orders or guest_list: one of the two."));
     }
     let sheet = guest_list
-        .map(|text| guest_list::read(&text))
+        .map(|text| guest_list::read(text))
         .transpose()
         .map_err(|problem| problem.at("guest_list"))?;
     let event = cx.event(&args.event).await?;
-    let tickets = args.orders.iter().flat_map(|order| &order.tickets).map(|ticket| &ticket.wanted);
-    let named =
-        args.orders.iter().map(|order| &order.wanted).chain(tickets).map(|wanted| wanted.subevent);
-    // A guest list names its dates in words.
-    let dates =
-        if sheet.is_some() { Dates::All } else { Dates::only(named.chain([args.subevent])) };
-    let shop = Shop::gather(&event, dates).await?;
-    let item = args.item.or_else(|| only_ticket(&shop).filter(|_| args.variation.is_none()));
+    let (mut dates, mut products) = wanted_by(&args);
+    if let Some(sheet) = &sheet {
+        dates = dates.and(guests::dates(&event, &sheet.rows).await?);
+        products = products.and(guests::products(args.item, &sheet.rows));
+    }
+    let knows_all = matches!(products, Products::All);
+    let shop = Shop::gather_for(&event, dates, products).await?;
+    let item =
+        args.item.or_else(|| only_ticket(&shop).filter(|_| knows_all && args.variation.is_none()));
     let seats = args.orders.iter().flat_map(|order| {
         let own = order.tickets.iter().map(|ticket| &ticket.wanted).chain([&order.wanted]);
         let date = order.wanted.subevent.or(args.subevent);
@@ -190,6 +191,23 @@ pub async fn create(cx: Context, args: CreateArgs) -> Result<Plan> {
         if event.testmode { say!(count_test_order, count) } else { say!(count_order, count) };
     parts.splice(..0, issuer.booking.unblocking(&event, "web")?);
     Ok(Plan::bulk(say!(issue_tickets, tickets, orders), parts))
+}
+
+/// What has to be read for the defaults and for `orders`.
+fn wanted_by(args: &CreateArgs) -> (Dates, Products) {
+    let defaults =
+        WantedTicket { item: args.item, variation: args.variation, ..WantedTicket::default() };
+    let (mut dates, mut products) = (vec![args.subevent], defaults.products());
+    for order in &args.orders {
+        let own = order.tickets.iter().map(|ticket| &ticket.wanted);
+        let is_named = order.wanted.item.or(args.item).is_some()
+            || !order.tickets.is_empty() && own.clone().all(|wanted| wanted.item.is_some());
+        for wanted in own.chain([&order.wanted]) {
+            dates.push(wanted.subevent);
+            products = products.and(if is_named { wanted.products() } else { Products::All });
+        }
+    }
+    (Dates::only(dates), products)
 }
 
 /// The product that is meant when none is named, if there is no choice.

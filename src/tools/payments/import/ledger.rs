@@ -30,8 +30,10 @@ pub struct Credit<'a> {
 pub struct Ledger<'a> {
     shop: Shop,
     marks: BTreeSet<String>,
-    /// With the seats of the expired orders that earlier lines bring back. Read when one is met.
-    room: Option<Room>,
+    /// With the seats of the expired orders that earlier lines bring back.
+    room: Room,
+    /// The dates whose quotas it holds: those of the expired orders met so far.
+    room_dates: BTreeSet<Option<Id>>,
     /// The numbered seats of those orders.
     numbered_seats: BTreeSet<Id>,
     debits: Vec<Debit<'a>>,
@@ -53,9 +55,17 @@ impl<'a> Ledger<'a> {
         debits: Vec<Debit<'a>>,
         send_email: bool,
     ) -> Result<Self> {
-        let shop = Shop::gather(event, Dates::All).await?;
+        let shop = Shop::gather_for(event, Dates::only([]), Products::default()).await?;
         let marks = marks::transfers(cx.store().db(), &event.slug).await?;
-        Ok(Self { shop, marks, room: None, numbered_seats: BTreeSet::new(), debits, send_email })
+        Ok(Self {
+            shop,
+            marks,
+            room: Room::default(),
+            room_dates: BTreeSet::new(),
+            numbered_seats: BTreeSet::new(),
+            debits,
+            send_email,
+        })
     }
 
     /// The order's part, if anything is booked on it. The other credits go to `unbooked`.
@@ -91,6 +101,7 @@ impl<'a> Ledger<'a> {
             )));
         }
         let order = OrderRecord::gather(&self.shop.event, code).await?;
+        self.shop.learn(order.dates(), order.products()).await?;
         let mut doubts = self.settled(&order, credits);
         let (mut course, mut steps, mut sum) =
             (Course::of(&self.shop, &order), Vec::new(), Money::ZERO);
@@ -206,10 +217,12 @@ impl<'a> Ledger<'a> {
         if let Some((ticket, _)) = numbered().find(|(_, seat)| self.numbered_seats.contains(seat)) {
             return Err(Problem::conflict(say!(seat_no_longer_free, ticket = ticket.title())));
         }
-        let room = match &mut self.room {
-            Some(room) => room,
-            unread => unread.insert(Room::gather(event, &Dates::All, Vec::new()).await?),
-        };
+        let dates = BTreeSet::from_iter(after.tickets.iter().map(|ticket| ticket.seat.2));
+        let (room, unread) = (&mut self.room, &dates - &self.room_dates);
+        if !unread.is_empty() {
+            room.quotas.extend(Room::gather(event, &Dates::only(unread), Vec::new()).await?.quotas);
+            self.room_dates.extend(dates);
+        }
         let mut seats = BTreeMap::<Id, i64>::new();
         for ticket in &after.tickets {
             if room.holding(ticket.seat).next().is_none() {

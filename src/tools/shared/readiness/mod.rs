@@ -3,10 +3,9 @@
 mod door;
 mod sales;
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 pub use self::sales::shows_seating_plans;
-use crate::shop::Room;
 use crate::toolkit::prelude::*;
 
 #[derive(Clone, Copy, Serialize, JsonSchema)]
@@ -27,9 +26,10 @@ pub struct Obstacle {
 /// An event as far as its readiness goes, and what has been found so far.
 struct Inspection {
     shop: Shop,
-    room: Room,
-    /// The ids of the quotas that have no place left.
-    full: BTreeSet<Id>,
+    /// By date, each with pretix's word on whether it is `available`.
+    quotas: BTreeMap<Option<Id>, Vec<Found<Quota>>>,
+    /// The offers that are in a quota.
+    sold: Vec<Seat>,
     /// The dates that are active and not over. An event that is no series has one, `None`.
     dates: Vec<Option<Id>>,
     found: Vec<Obstacle>,
@@ -40,28 +40,30 @@ pub async fn obstacles(event: &Event) -> Result<Vec<Obstacle>> {
     let coming = shop.dates.iter().filter(|date| date.active && !shop.is_over(Some(date.id)));
     let dates: Vec<_> =
         coming.map(|date| Some(date.id)).chain((!event.has_subevents).then_some(None)).collect();
-    let room = Room::gather(event, &Dates::only(dates.iter().copied()), Vec::new()).await?;
-    let full = full_quotas(event, &dates).await?;
+    let quotas = quotas_of(event, &dates).await?;
     let (lists, questions) = tokio::try_join!(event.all(), event.all())?;
-    let mut inspection = Inspection { shop, room, full, dates, found: Vec::new() };
+    let mut inspection = Inspection { shop, quotas, sold: Vec::new(), dates, found: Vec::new() };
+    let offers = inspection.offers().map(|(_, seat)| seat);
+    inspection.sold = offers.filter(|seat| inspection.holding(*seat).next().is_some()).collect();
     inspection.sales(&questions);
     inspection.door(&lists);
     Ok(inspection.found)
 }
 
-async fn full_quotas(event: &Event, dates: &[Option<Id>]) -> Result<BTreeSet<Id>> {
-    if event.has_subevents {
-        let ids: Vec<Id> = dates.iter().copied().flatten().collect();
-        let statuses = super::dates::quota_statuses(event, &ids).await?.into_values().flatten();
-        return Ok(statuses.filter(|quota| !quota.available).map(|quota| quota.id).collect());
+async fn quotas_of(
+    event: &Event,
+    dates: &[Option<Id>],
+) -> Result<BTreeMap<Option<Id>, Vec<Found<Quota>>>> {
+    let all = event.collection::<Quota>().with("with_availability", true);
+    let mut by_date = BTreeMap::<_, Vec<_>>::new();
+    for some in dates.chunks(100) {
+        let ids = Vec::from_iter(some.iter().flatten().map(Id::to_string));
+        let listing = all.filter("subevent__in", event.has_subevents.then(|| ids.join(",")));
+        for quota in event.all_in::<Quota>(&listing).await? {
+            by_date.entry(quota.subevent).or_default().push(quota);
+        }
     }
-    let quotas =
-        event.all_in::<Quota>(&event.collection::<Quota>().with("with_availability", true)).await?;
-    Ok(quotas
-        .iter()
-        .filter(|quota| quota.raw["available"] == false)
-        .map(|quota| quota.id)
-        .collect())
+    Ok(by_date)
 }
 
 impl Inspection {
@@ -95,10 +97,19 @@ impl Inspection {
             .filter(|(_, seat)| !self.shop.is_withheld(*seat))
     }
 
+    fn holding(&self, (item, variation, date): Seat) -> impl Iterator<Item = &Found<Quota>> {
+        let quotas = self.quotas.get(&date).into_iter().flatten();
+        quotas.filter(move |quota| quota.covers(item, variation))
+    }
+
+    fn sold(&self) -> impl Iterator<Item = (&Found<Item>, Seat)> {
+        self.sold.iter().filter_map(|seat| Some((self.shop.names.item(seat.0)?, *seat)))
+    }
+
     /// The names of the offers that are in a quota and fit.
     fn sold_where(&self, fits: impl Fn(&Found<Item>, Seat) -> bool) -> Vec<Text> {
-        let sold = self.offers().filter(|(_, seat)| self.room.holding(*seat).next().is_some());
-        sold.filter(|(item, seat)| fits(item, *seat))
+        self.sold()
+            .filter(|(item, seat)| fits(item, *seat))
             .map(|(_, seat)| self.shop.names.seat(seat))
             .collect()
     }

@@ -92,35 +92,28 @@ impl Inspection {
 
     fn products(&mut self) {
         const QUOTAS: &str = "Put them in a quota with create_quota or update_quota.";
-        let (shop, room) = (&self.shop, &self.room);
-        let in_quota = |seat: Seat| room.holding(seat).next().is_some();
+        let shop = &self.shop;
         let has_room = |seat: Seat| {
-            in_quota(seat) && room.holding(seat).all(|quota| !self.full.contains(&quota.id))
+            self.holding(seat).next().is_some()
+                && self.holding(seat).all(|quota| quota.raw["available"] != false)
         };
         let is_main = |item: &Item| !shop.is_addon(item) && !item.require_bundling;
         let has_ended =
             |item: &Item| item.available_until.as_ref().is_some_and(|end| end.at < shop.now);
 
         // A series need not offer each product on each date.
-        let sold: BTreeSet<_> = self
-            .offers()
-            .filter(|(_, seat)| in_quota(*seat))
-            .map(|(_, seat)| (seat.0, seat.1))
-            .collect();
+        let sold: BTreeSet<_> = self.sold.iter().map(|seat| (seat.0, seat.1)).collect();
         let all: BTreeSet<_> = self.offers().map(|(_, seat)| (seat.0, seat.1)).collect();
         let unsold = all
             .difference(&sold)
             .map(|(item, variation)| shop.names.product(*item, *variation))
             .collect();
-        let is_bare = |date: &&Option<Id>| {
-            !self.offers().any(|(item, seat)| {
-                seat.2 == **date && is_main(item) && !has_ended(item) && in_quota(seat)
-            })
-        };
+        let main = self.sold().filter(|(item, _)| is_main(item) && !has_ended(item));
+        let stocked: BTreeSet<Option<Id>> = main.map(|(_, seat)| seat.2).collect();
         let bare = self
             .dates
             .iter()
-            .filter(is_bare)
+            .filter(|date| !stocked.contains(*date))
             .map(|date| shop.names.date_name(*date).unwrap_or(shop.event.name()))
             .collect();
         let full = self.sold_where(|_, seat| !has_room(seat));
@@ -129,12 +122,10 @@ impl Inspection {
                 .iter()
                 .any(|bundle| !has_room((bundle.bundled_item, bundle.bundled_variation, date)))
         });
+        let open = self.sold().filter(|(_, seat)| has_room(*seat));
+        let choices: BTreeSet<_> = open.map(|(item, seat)| (item.category, seat.2)).collect();
         let lacking_addons = self.sold_where(|item, (.., date)| {
-            let can_be_chosen = |category: Id| {
-                self.offers().any(|(addon, seat)| {
-                    addon.category == Some(category) && seat.2 == date && has_room(seat)
-                })
-            };
+            let can_be_chosen = |category: Id| choices.contains(&(Some(category), date));
             item.addons
                 .iter()
                 .any(|addon| addon.min_count > 0 && !can_be_chosen(addon.addon_category))
