@@ -111,7 +111,8 @@ impl Mirror {
             );
             dates.execute(&mut *tx).await?;
         }
-        for Entry { kind, id, name, starts_at, ends_at, is_admission, item, is_inactive } in entries {
+        for Entry { kind, id, name, starts_at, ends_at, is_admission, item, is_inactive } in entries
+        {
             sqlx::query!(
                 "REPLACE INTO mirror_catalog (event, kind, id, name, starts_at, ends_at,
                    is_admission, item, is_inactive) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",

@@ -105,11 +105,7 @@ impl Nudges {
     }
 
     /// The nudge's event; `None` if it is too late to invite anyone. Fails while links would be dead.
-    async fn open_shop(
-        &self,
-        terms: &Terms,
-        delivery: &Delivery,
-    ) -> Result<Option<Mirrored>> {
+    async fn open_shop(&self, terms: &Terms, delivery: &Delivery) -> Result<Option<Mirrored>> {
         let (slug, now) = (&terms.criteria.event.slug, clock::now());
         let lately = now.minus(EVENT_LASTS).max(delivery.queued_at);
         let event = match terms.criteria.trigger {
@@ -138,8 +134,7 @@ impl Nudges {
             Err(problem) if problem.code == Code::NotFound => return Ok(None),
             source => source?,
         };
-        let Some(order) = self.mirror.read_with_contact(&source, code).await?
-        else {
+        let Some(order) = self.mirror.read_with_contact(&source, code).await? else {
             return Ok(None);
         };
         let Contact { code, url, email, phone, invoice_address, positions } = parse(order)?;
