@@ -20,6 +20,7 @@ WAIT = ("list_waiting_list", "send_waiting_list_voucher")
 MIRRORED = [
     "sales_summary",
     "sales_report",
+    "sales_across_events",
     "list_open_balances",
     "check_voucher_velocity",
     "detect_voucher_spikes",
