@@ -9,6 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from rig.history import Sale, add_sales, ago
+from rig.large import Series, Size, grow
 from rig.proxy import Gate, answer_with, pass_through
 from rig.shop import HTTP
 from samples import SAMPLES
@@ -104,6 +105,16 @@ def test_the_pages_of_passkeys(app, live, tour):
     tour.visit("/people/1", "section h2", "a person's passkeys")
     app.sql("UPDATE sessions SET passkey_used_at = 0")
     tour.visit("/people", "[data-passkey]", "confirming")
+    assert tour.faults == {}
+
+
+def test_the_pages_of_a_long_table(app, shop, organizer, tour):
+    grow(organizer, Series(shop, "museum", live=False), Size(dates=110, products=0, orders=0), [])
+    tour.sign_in()
+    action = app.propose("publish_event", event="museum")
+    tour.visit(f"/actions/{action}", "[href*='/tables/']", "publishing a long series")
+    table = tour.page.locator("[href*='/tables/']").first.get_attribute("href")
+    tour.visit(table, "caption", "long table")
     assert tour.faults == {}
 
 

@@ -70,8 +70,7 @@ impl<'a> Statuses<'a> {
                 cells.any(|cell| !cell.is_empty())
             } else {
                 is_one_of(&key, MAY_ASK)
-                    && cells
-                        .any(|cell| in_words(cell).is_some() || answer(cell) == Some(Answer::No))
+                    && cells.any(|cell| in_words(cell).is_some() || is_plain_no(cell))
             }
         });
         let found = Vec::from_iter(found.map(|column| {
@@ -79,8 +78,7 @@ impl<'a> Statuses<'a> {
             (column, is_opposite)
         }));
         let may_ask = |column: &&Unknown| {
-            mentions(&plain_words(column.name), HINTS)
-                && cells_of(column.index).any(|cell| answer(cell) == Some(Answer::No))
+            mentions(&plain_words(column.name), HINTS) && cells_of(column.index).any(is_plain_no)
         };
         match unknown.iter().filter(|_| found.is_empty()).find(may_ask) {
             Some(column) => Err(Problem::invalid(format!(
@@ -123,6 +121,11 @@ impl<'a> Statuses<'a> {
         Err(Problem::invalid(cause)
             .next("Ask the organiser, and write yes or no. If all rows count, remove the column."))
     }
+}
+
+/// A 0 is as likely to be a level or a count.
+fn is_plain_no(text: &str) -> bool {
+    text != "0" && answer(text) == Some(Answer::No)
 }
 
 fn answer(text: &str) -> Option<Answer> {
