@@ -96,12 +96,16 @@ impl Catalog {
 
 impl Mirror {
     pub async fn read_catalog(&self, mirrored: &Mirrored) -> Result<()> {
+        self.read_entries(mirrored, true).await
+    }
+
+    async fn read_entries(&self, mirrored: &Mirrored, finds_deleted: bool) -> Result<()> {
         let read_at = clock::now();
         let event = self.paced(mirrored, Event::load(&self.reader, &mirrored.slug)).await?;
         let event = event.ok_or_else(|| {
             Problem::not_allowed(say!(event_no_longer_shown, slug = mirrored.slug))
         })?;
-        let (entries, has_all_dates) = self.entries(mirrored, &event).await?;
+        let (entries, has_all_dates) = self.entries(mirrored, &event, finds_deleted).await?;
         self.register(&event).await?;
         let mut tx = self.db.begin_with("BEGIN IMMEDIATE").await?;
         if has_all_dates {
@@ -143,22 +147,46 @@ impl Mirror {
         Ok(tx.commit().await?)
     }
 
-    /// The event, with dates that were read at that moment or later.
+    /// The event, with dates that were read at that moment or later. A deleted date has no orders,
+    /// so this spends no request on finding those.
     pub async fn with_dates_since(
         self: &Arc<Self>,
         event: Mirrored,
         moment: Millis,
     ) -> Result<Mirrored> {
+        self.renewed(event, moment, false).await
+    }
+
+    /// Like [`Self::with_dates_since`], and without the dates that have been deleted.
+    pub async fn with_exact_dates_since(
+        self: &Arc<Self>,
+        event: Mirrored,
+        moment: Millis,
+    ) -> Result<Mirrored> {
+        self.renewed(event, moment, true).await
+    }
+
+    async fn renewed(
+        self: &Arc<Self>,
+        event: Mirrored,
+        moment: Millis,
+        finds_deleted: bool,
+    ) -> Result<Mirrored> {
         if event.catalog_at >= moment {
             return Ok(event);
         }
         let _priority = self.prioritise(&event);
-        self.read_catalog(&event).await?;
+        self.read_entries(&event, finds_deleted).await?;
         self.reload(&event).await
     }
 
     /// And whether they include every date.
-    async fn entries(&self, mirrored: &Mirrored, event: &Event) -> Result<(Vec<Entry>, bool)> {
+    async fn entries(
+        &self,
+        mirrored: &Mirrored,
+        event: &Event,
+        finds_deleted: bool,
+    ) -> Result<(Vec<Entry>, bool)> {
         let named = |kind, id, name: &str| Entry {
             kind,
             id,
@@ -189,10 +217,10 @@ impl Mirror {
         // A deleted date leaves no trace but a lower count.
         let mut known: HashSet<Id> =
             Catalog::of(&self.db, mirrored).await?.dates().map(|date| date.id).collect();
-        let had_dates = !known.is_empty();
+        let may_lack_some = finds_deleted && !known.is_empty();
         known.extend(dates.iter().map(|date| date.id));
         let is_amiss =
-            had_dates && self.paced(mirrored, self.reader.count(&all)).await? != known.len();
+            may_lack_some && self.paced(mirrored, self.reader.count(&all)).await? != known.len();
         if is_amiss {
             dates = self.paced(mirrored, event.all_in::<Subevent>(&all)).await?;
         }
