@@ -29,6 +29,15 @@ enum Case {
     Burst,
     Leak,
     SmallSpike,
+    /// The days of a leak, without the leak.
+    NoLeak,
+}
+
+impl Case {
+    /// For how many days it is watched.
+    fn days(self) -> usize {
+        if matches!(self, Self::Leak | Self::NoLeak) { 3 } else { 1 }
+    }
 }
 
 const CASES: [(Case, &str); 5] = [
@@ -112,8 +121,7 @@ fn mood(random: &mut Random, deviation: f64) -> Result<f64> {
 }
 
 fn simulate(random: &mut Random, case: Case, rate: f64, has_campaigns: bool) -> Result<Shop> {
-    let campaign =
-        has_campaigns.then(|| Campaign::draw(random, if case == Case::Leak { 3 } else { 1 }));
+    let campaign = has_campaigns.then(|| Campaign::draw(random, case.days() as i32));
     let days = campaign.as_ref().map_or(365, |it| (it.today - it.made + 1) as usize);
     let other_rate = rate.max(2.0) * between(random, 4.0, 60.0);
     let mut shop = Shop { code: Vec::new(), others: Vec::new(), code_age: 24 * days };
@@ -165,7 +173,7 @@ fn rates(
     (low, high): (f64, f64),
     has_campaigns: bool,
 ) -> Result<[f64; 2]> {
-    let first = HOURS - if case == Case::Leak { 72 } else { 24 };
+    let first = HOURS - 24 * case.days();
     let mut alerts = [0_u32; 2];
     for _ in 0..TRIALS {
         let rate = between(random, low, high);
@@ -190,22 +198,31 @@ fn ideal(low: f64, high: f64) -> Result<f64> {
     Ok(caught)
 }
 
+fn print_row(random: &mut Random, case: Case, title: &str, has_campaigns: bool) -> Result<()> {
+    print!("| {title} |");
+    for codes in CODES {
+        let [ours, rule] = rates(random, case, codes, has_campaigns)?;
+        print!(" {ours:.2} % | {rule:.2} % |");
+    }
+    println!();
+    Ok(())
+}
+
 fn main() -> Result<()> {
     let seed = std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(2027);
     let mut random = Random::seed_from_u64(seed);
+    // Its own numbers, so that the shops of the other rows do not depend on it.
+    let mut control = Random::seed_from_u64(!seed);
     for (kind, has_campaigns) in [("Steady codes", false), ("Codes in campaigns", true)] {
         println!(
             "| {kind} | Sparse: detector | Sparse: 3× rule | Busy: detector | Busy: 3× rule |"
         );
         println!("|---|---|---|---|---|");
         for (case, title) in CASES {
-            print!("| {title} |");
-            for codes in CODES {
-                let [ours, rule] = rates(&mut random, case, codes, has_campaigns)?;
-                print!(" {ours:.2} % | {rule:.2} % |");
-            }
-            println!();
+            print_row(&mut random, case, title, has_campaigns)?;
         }
+        let title = "False alarms in three days without a leak";
+        print_row(&mut control, Case::NoLeak, title, has_campaigns)?;
         println!();
     }
     let (low, high) = CODES[0];

@@ -1,27 +1,26 @@
 //! Whether a code has more buyers than its usual share of the event's sales explains.
 //! A pure function; `docs/velocity.md` has the reasoning and the measurements.
 
+mod forecast;
+
 use std::collections::HashMap;
 use std::ops::Range;
 use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use statrs::function::beta::checked_beta_reg;
 
+use self::forecast::Forecast;
 use crate::clock::{DAY, HOUR};
 pub use crate::config::Thresholds;
 
 const BASELINE_DAYS: usize = 28;
 /// The longest window, and its baseline.
 pub const DAYS: usize = 3 + BASELINE_DAYS;
-/// A code is new for this many days of baseline.
-const WEEK: f64 = 7.0;
-/// What a brand-new code may have without being remarkable: a share of the others, and a floor.
-const LAUNCH_SHARE: f64 = 0.2;
-const LAUNCH_BUYERS: f64 = 2.0;
-/// The day-to-day variance of a share, relative to its square, until the code shows its own.
-const USUAL_SPREAD: f64 = 0.04;
+/// The daily average leaves out the latest days, which a leak would already have raised.
+const LATEST_DAYS: usize = 2;
+/// The p-value is halved at so many expected buyers a day. A busy code's leak stands out anyway.
+const BUSY_BUYERS: f64 = 12.0;
 /// A shop's busiest hour has about three times the buyers of its average one.
 const PEAK_HOURS_A_DAY: f64 = 8.0;
 
@@ -48,17 +47,23 @@ pub enum Span {
 
 impl Span {
     /// Its part of the p-value. An hour comes round most often, so it gets the least.
+    /// The windows overlap and mostly err together, so the parts may add up to more than 1.
     fn weight(self) -> f64 {
         match self {
             Self::Hour => 0.02,
-            Self::Day | Self::ThreeDays => 0.49,
+            Self::Day => 0.6,
+            Self::ThreeDays => 1.0,
         }
     }
 
-    /// Leaves out the latest days, which a leak would already have raised.
-    fn baseline(self, history_days: usize) -> Range<usize> {
-        let start = if self == Self::ThreeDays { 3 } else { 2 };
-        start..history_days.clamp(start, start + BASELINE_DAYS)
+    /// How many days' worth of buyers it may hold.
+    fn length(self) -> f64 {
+        if self == Self::Hour { 1.0 / PEAK_HOURS_A_DAY } else { self.days() as f64 }
+    }
+
+    /// How many days it touches.
+    fn days(self) -> usize {
+        if self == Self::ThreeDays { 3 } else { 1 }
     }
 }
 
@@ -111,19 +116,6 @@ pub struct History {
     thresholds: Thresholds,
 }
 
-/// A negative binomial: a Poisson count whose rate is uncertain by `spread`.
-struct Forecast {
-    mean: f64,
-    spread: f64,
-}
-
-impl Forecast {
-    fn chance_of(&self, at_least: u32) -> f64 {
-        let size = 1.0 / self.spread;
-        checked_beta_reg(at_least.into(), size, self.mean / (self.mean + size)).unwrap_or(1.0)
-    }
-}
-
 impl History {
     pub fn new(uses: &[Use], traffic: &Traffic, age: Duration, thresholds: Thresholds) -> Self {
         let (mut buyers, mut tickets, mut most_orders) = ([0; DAYS], [0; DAYS], [0; DAYS]);
@@ -145,7 +137,7 @@ impl History {
             others: std::array::from_fn(|day| traffic.daily[day].saturating_sub(buyers[day])),
             last_hour: (within(HOUR), traffic.last_hour.saturating_sub(within(HOUR))),
             three_days: within(3 * DAY),
-            days: age.as_secs().div_ceil(DAY.as_secs()) as usize,
+            days: age.as_secs().div_ceil(DAY.as_secs()).max(1) as usize,
             buyers,
             tickets,
             most_orders,
@@ -154,14 +146,17 @@ impl History {
     }
 
     pub fn verdict(&self) -> Verdict {
-        let (baseline, limits) = (Span::Day.baseline(self.days), &self.thresholds);
+        let (baseline, limits) = (self.baseline(LATEST_DAYS), &self.thresholds);
         let daily_average = sum(&self.tickets, &baseline) / baseline.len().max(1) as f64;
         let ratio = f64::from(self.tickets[0]) / daily_average.max(1.0);
         let windows = [
-            self.window(Span::Hour, self.last_hour),
-            self.window(Span::Day, (self.buyers[0], self.others[0])),
-            self.window(Span::ThreeDays, (self.three_days, self.others[..3].iter().sum())),
+            (Span::Hour, self.last_hour),
+            (Span::Day, (self.buyers[0], self.others[0])),
+            (Span::ThreeDays, (self.three_days, self.others[..3].iter().sum())),
         ];
+        let windows = windows.map(|(span, (buyers, others))| {
+            self.window(span, buyers, others, &Forecast::new(self, span, others))
+        });
         // A box office or a travel agent may do so every day.
         let customary = baseline.clone().map(|day| self.most_orders[day]).max().unwrap_or(0);
         let repeats = self.most_orders[0];
@@ -189,10 +184,11 @@ impl History {
     /// The most buyers that would raise no alarm on that day.
     pub fn band(&self, day: usize) -> u32 {
         let others = self.others.get(day).copied().unwrap_or(0);
+        let forecast = Forecast::new(self, Span::Day, others);
         let (mut quiet, mut alarming) = (0, 1 << 24);
         while alarming - quiet > 1 {
             let middle = u32::midpoint(quiet, alarming);
-            *if self.window(Span::Day, (middle, others)).alarm {
+            *if self.window(Span::Day, middle, others, &forecast).alarm {
                 &mut alarming
             } else {
                 &mut quiet
@@ -201,51 +197,18 @@ impl History {
         quiet
     }
 
-    fn window(&self, window: Span, (buyers, other_buyers): (u32, u32)) -> Window {
-        let (forecast, limits) = (self.forecast(window, other_buyers), &self.thresholds);
-        let p_value = forecast.chance_of(buyers);
+    fn window(&self, window: Span, buyers: u32, other_buyers: u32, forecast: &Forecast) -> Window {
+        let (p_value, limits) = (forecast.chance_of(buyers), &self.thresholds);
+        let strictness = 1.0 + forecast.mean / window.days() as f64 / BUSY_BUYERS;
         let alarm = buyers >= limits.min_buyers
             && f64::from(buyers) >= limits.min_factor * forecast.mean
-            && p_value < limits.p_value * window.weight();
+            && p_value < limits.p_value * window.weight() / strictness;
         Window { window, buyers, other_buyers, expected_buyers: forecast.mean, p_value, alarm }
     }
 
-    fn forecast(&self, span: Span, other_buyers: u32) -> Forecast {
-        let baseline = span.baseline(self.days);
-        let days = baseline.len() as f64;
-        let length = match span {
-            Span::Hour => 1.0 / PEAK_HOURS_A_DAY,
-            Span::Day => 1.0,
-            Span::ThreeDays => 3.0,
-        };
-        // One more a day, so that a code which has the event to itself is judged by its own rate.
-        let usual = sum(&self.others, &baseline) / days.max(1.0) + 1.0;
-        // A slow day for the shop is no reason to expect less of the code.
-        let exposure = (f64::from(other_buyers) + length).max(usual * length);
-        let newness = (1.0 - days / WEEK).max(0.0);
-        // Half a buyer, so that an old code which was never used still has a share.
-        let seen = sum(&self.buyers, &baseline) + 0.5 * (1.0 - newness);
-        let share = seen / (usual * days.max(1.0));
-
-        let launch = newness * (LAUNCH_SHARE * exposure).max(LAUNCH_BUYERS * length);
-        let unsure = 1.0 / (seen + newness * 4.0) + 1.0 / (exposure + usual);
-        let own = self.spread(baseline, share) / f64::max(length, 1.0);
-        Forecast { mean: (share * exposure).max(launch), spread: unsure + own }
-    }
-
-    /// How much the share varies from day to day, beyond chance.
-    fn spread(&self, baseline: Range<usize>, share: f64) -> f64 {
-        // As if some days had shown the usual spread.
-        const USUAL_WEIGHT: f64 = 100.0;
-        let (mut excess, mut weight) = (USUAL_SPREAD * USUAL_WEIGHT, USUAL_WEIGHT);
-        for day in baseline {
-            let expected = share * f64::from(self.others[day] + 1);
-            // One earlier spike must not excuse the next.
-            let found = f64::from(self.buyers[day]).min(3.0 * expected + 3.0);
-            excess += (found - expected).powi(2) - expected * (1.0 + share);
-            weight += expected.powi(2);
-        }
-        (excess / weight).max(USUAL_SPREAD)
+    /// The days to learn from, without so many of the latest.
+    fn baseline(&self, latest: usize) -> Range<usize> {
+        latest..self.days.clamp(latest, latest + BASELINE_DAYS)
     }
 }
 
@@ -277,14 +240,6 @@ mod tests {
     }
 
     #[test]
-    fn the_tail_is_that_of_a_negative_binomial() {
-        // With size 1 it is geometric: (mean ÷ (mean + 1)) to the power of k.
-        let forecast = Forecast { mean: 3.0, spread: 1.0 };
-        assert!((forecast.chance_of(5) - 0.75_f64.powi(5)).abs() < 1e-12);
-        assert_eq!(forecast.chance_of(0), 1.0);
-    }
-
-    #[test]
     fn a_rush_explains_a_rise_and_an_ordinary_day_does_not() {
         let in_a_rush = judge(2, buyers(16, 5 * HOUR), 320, 40);
         assert_eq!(
@@ -311,5 +266,104 @@ mod tests {
         let by_one = |tickets| Use { age: 2 * HOUR, buyer: 1, tickets };
         assert_eq!(judge(2, (0..5).map(|_| by_one(1)).collect(), 40, 40).repeats, (5, true));
         assert!(!judge(2, vec![by_one(30)], 40, 40).is_anomaly);
+    }
+
+    /// The code's buyers and the others on each day, of which 0 is the last.
+    fn series(
+        age_days: u32,
+        code: impl Fn(usize) -> u32,
+        others: impl Fn(usize) -> u32,
+    ) -> History {
+        let daily = std::array::from_fn(|day| code(day) + others(day));
+        let uses = (0..DAYS).flat_map(|day| buyers(code(day), DAY * day as u32 + 5 * HOUR));
+        let (uses, traffic) = (Vec::from_iter(uses), Traffic { daily, last_hour: 0 });
+        History::new(&uses, &traffic, DAY * age_days, Thresholds::default())
+    }
+
+    /// With `latest` buyers on the last days, `earlier` before them, and 200 others a day.
+    fn is_anomaly(age_days: u32, latest: &[u32], earlier: impl Fn(usize) -> u32) -> bool {
+        let code = |day: usize| latest.get(day).copied().unwrap_or_else(|| earlier(day));
+        series(age_days, code, |_| 200).verdict().is_anomaly
+    }
+
+    #[test]
+    fn a_weekly_peak_is_usual_only_on_its_weekday() {
+        let peak_on = |weekday| move |day: usize| if day % 7 == weekday { 30 } else { 10 };
+        assert!(!is_anomaly(90, &[45], peak_on(0)));
+        assert!(is_anomaly(90, &[45], peak_on(3)));
+    }
+
+    #[test]
+    fn a_code_may_come_back_from_a_pause_but_not_with_a_flood() {
+        let paused = |day| if day < 22 { 0 } else { 10 };
+        assert!(!is_anomaly(90, &[18, 20, 22], paused));
+        assert!(is_anomaly(90, &[150], paused));
+    }
+
+    #[test]
+    fn an_earlier_spike_is_no_campaign_to_come_back_to() {
+        assert!(is_anomaly(90, &[20], |day| if day == 20 { 20 } else { 0 }));
+    }
+
+    #[test]
+    fn a_code_that_was_made_ahead_is_launched_by_its_first_use() {
+        assert!(!is_anomaly(12, &[20, 25], |_| 0));
+        assert!(is_anomaly(25, &[20, 25], |_| 0));
+    }
+
+    #[test]
+    fn a_first_day_of_a_few_hours_is_no_yardstick() {
+        assert!(!is_anomaly(4, &[40, 45, 50, 1], |_| 0));
+    }
+
+    #[test]
+    fn a_strong_launch_does_not_hide_a_later_leak() {
+        let launch = [10, 11, 12, 13, 15, 18, 22];
+        let fading = |day: usize| launch.get(day - 3).copied().unwrap_or(0);
+        assert!(!is_anomaly(10, &[10, 10, 10], fading));
+        assert!(is_anomaly(10, &[36, 36, 36], fading));
+    }
+
+    #[test]
+    fn a_campaign_may_take_days_to_get_going() {
+        assert!(!is_anomaly(7, &[14, 12, 10, 7, 5, 3, 2], |_| 0));
+    }
+
+    #[test]
+    fn a_popular_new_code_is_judged_by_its_own_share() {
+        let verdict = series(4, |day| if day < 4 { 100 } else { 0 }, |_| 50).verdict();
+        assert!(!verdict.is_anomaly && verdict.windows[1].expected_buyers > 75.0);
+    }
+
+    #[test]
+    fn a_code_may_carry_on_when_the_rest_of_the_shop_stops() {
+        let history = series(90, |_| 30, |day| if day < 3 { 0 } else { 200 });
+        assert!(!history.verdict().is_anomaly);
+    }
+
+    #[test]
+    fn a_busy_code_needs_a_smaller_p_value() {
+        let p_value_of_first_alarm = |daily| {
+            let with = |today| series(90, move |day| if day == 0 { today } else { daily }, |_| 999);
+            with(with(0).band(0) + 1).verdict().windows[1].p_value
+        };
+        assert!(p_value_of_first_alarm(100) < 0.0005 && p_value_of_first_alarm(3) > 0.0005);
+    }
+
+    #[test]
+    fn the_band_ends_where_the_alarm_of_a_day_begins() {
+        let with = |today| series(90, move |day| if day == 0 { today } else { 5 }, |_| 40);
+        let band = with(0).band(0);
+        assert!(!with(band).verdict().windows[1].alarm);
+        assert!(with(band + 1).verdict().windows[1].alarm);
+    }
+
+    #[test]
+    fn a_code_of_any_age_has_a_forecast_in_an_empty_shop() {
+        for age_days in 0..40 {
+            for window in series(age_days, |_| 0, |_| 0).verdict().windows {
+                assert!(window.expected_buyers > 0.0 && window.p_value == 1.0);
+            }
+        }
     }
 }
