@@ -124,3 +124,20 @@ def test_a_bundled_product_is_read_from_any_page(app, shop, organizer):
         (series.ticket, "40.00"),
         (meal, "9.00"),
     ]
+
+
+def test_a_single_event_with_many_quotas_and_waiting_lists_costs_no_more(app, live):
+    live.patch("settings/", waiting_list_enabled=True, waiting_list_auto=True)
+    code, (quota,) = live.add_order(), live.all("quotas/")
+    live.patch(f"quotas/{quota['id']}/", size=1)
+    live.post("waitinglistentries/", email="first@example.org", item=live.ticket, locale="en")
+    for number in range(8):
+        talk = live.post("items/", name={"en": f"Talk {number}"}, default_price="5.00")["id"]
+        for size in [0] + [9] * 14:
+            live.post("quotas/", name=f"Room {number}", size=size, items=[talk], variations=[])
+        if number < 3:
+            live.post("waitinglistentries/", email="later@example.org", item=talk, locale="en")
+    app.proxy.paths.clear()
+    preview = app.call("cancel_order", event="live", code=code, dry_run=True)["preview"]
+    assert len(app.proxy.paths) <= 12
+    assert "1 waiting-list offer" in preview, preview

@@ -2,7 +2,11 @@
 
 from zoneinfo import ZoneInfo
 
+import pytest
+from django_scopes import scopes_disabled
+
 from rig.history import ago
+from rig.large import Size, grow
 from rig.process import wait_for
 from rig.shop import Event
 from support.app import sign_in
@@ -101,6 +105,39 @@ def test_an_inactive_date_gets_no_reminder(nudging, shop):
     assert n.finished(action)["skipped_reasons"] == {"date_inactive": 1}
     assert n.postbox.texts_to("both@example.org")[0].startswith(f"{evening(2):%-d %B %Y}")
     assert n.reached() == ["both", "on"]
+
+
+@pytest.mark.parametrize("others", [0, 160])
+def test_reminders_follow_dates_that_were_edited_in_bulk(nudging, shop, organizer, others):
+    n, series = nudging, Event(shop, "series", has_subevents=True)
+    days = {"off": 1, "moved": 1, "kept": 1, "closer": 40, "far": 41}
+    dates = {name: series.add_date(evening(day).isoformat()) for name, day in days.items()}
+    for name, date in dates.items():
+        n.buyer(name, series, ticket={"subevent": date})
+    due = {"paid": False, "expires": ago(days=-1).isoformat()}
+    n.buyer("owes", series, ticket={"subevent": dates["far"]}, **due)
+    if others:
+        grow(organizer, series, Size(dates=others, products=0, orders=0), [])
+
+    def edit(name, **fields):
+        """As the back office does for several dates, which leaves `last_modified` alone."""
+        with scopes_disabled():
+            own = organizer.model.events.get(slug="series").subevents
+            own.filter(pk=dates[name]).update(**fields)
+
+    for name in dates:
+        edit(name, last_modified=ago(days=2))
+    assert n.audience("event_upcoming", "series") == (3, {})
+    edit("off", active=False)
+    assert n.audience("event_upcoming", "series") == (2, {"date_inactive": 1})
+    edit("closer", date_from=evening(1))
+    assert n.audience("event_upcoming", "series") == (3, {"date_inactive": 1})
+    edit("moved", date_from=evening(50))
+    assert n.audience("event_upcoming", "series") == (2, {"date_inactive": 1})
+    edit("far", active=False)
+    assert n.audience("payment_due", "series") == (0, {"date_inactive": 1})
+    edit("far", active=True)
+    assert n.audience("payment_due", "series") == (1, {})
 
 
 def test_the_sample_shows_a_date_that_recipients_get(nudging, live, shop, page):

@@ -12,6 +12,9 @@ from pretix.base.services.pricing import get_listed_price
 
 from .pricing import bundled_sum, gross, own_price, price_under
 
+# Such products only push the others off the first pages of pretix's list.
+FILLER = "Filler"
+
 
 class Offer(NamedTuple):
     item: int
@@ -30,7 +33,8 @@ class Quota(NamedTuple):
 
 class Catalog:
     def __init__(self, event: Any) -> None:
-        items = event.items.prefetch_related("variations", "bundles", "addons").order_by("pk")
+        items = event.items.exclude(internal_name=FILLER)
+        items = items.prefetch_related("variations", "bundles", "addons").order_by("pk")
         self.items = {item.pk: item for item in items}
         self.variations = {v.pk: v for item in items for v in item.variations.all()}
         self.tax_rules = {rule.pk: rule for rule in event.tax_rules.order_by("pk")}

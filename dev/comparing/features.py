@@ -39,13 +39,14 @@ class Features:
     invoices: str
     payment_term: str
     switches: tuple[str, ...]
+    has_many_products: bool
 
     def __contains__(self, switch: str) -> bool:
         assert switch in SWITCHES, switch
         return switch in self.switches
 
 
-def draw_features(rng: Random) -> Features:
+def draw_features(rng: Random, shop_number: int) -> Features:
     return Features(
         currency="JPY" if rng.random() < 0.1 else "EUR",
         tax_rate=rng.choice([None, 7, 7, 19, 19, 19, 20, 20]),
@@ -54,4 +55,5 @@ def draw_features(rng: Random) -> Features:
         invoices=rng.choice(INVOICE_MODES),
         payment_term=rng.choice(PAYMENT_TERMS),
         switches=tuple(name for name, share in SWITCHES.items() if rng.random() < share),
+        has_many_products=shop_number % 2 == 1,
     )

@@ -78,7 +78,8 @@ def compare_shops(
             with scopes_disabled():
                 with timed(tally, "building shops"):
                     with transaction.atomic():
-                        shop = Shop(organizer, api, f"shop{number}", draw_features(rng), rng)
+                        features = draw_features(rng, number)
+                        shop = Shop(organizer, api, f"shop{number}", features, rng)
                     add_orders(shop)
                     title = f"--seed {seed} --shop {number}"
                     run = ShopRun(shop, server, client, mailbox, tally, title, verbose)

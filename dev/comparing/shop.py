@@ -12,6 +12,7 @@ from pretix.base.services.seating import generate_seats
 from rig.organizer import BANK_TRANSFER, Organizer
 from rig.shop import Api
 
+from .catalog import FILLER
 from .features import Features
 
 CUSTOM_TAX_RULES = [
@@ -68,6 +69,11 @@ class Shop:
         )
         self.products: dict[str, Any] = {}
         self._set_settings()
+        if features.has_many_products:
+            filler = {"name": FILLER, "internal_name": FILLER, "default_price": 0, "active": False}
+            models.Item.objects.bulk_create(
+                models.Item(event=self.event, **filler) for _ in range(500)
+            )
         self._add_products()
         self.dates = self._add_dates() if "series" in features else [None]
         for date in self.dates:

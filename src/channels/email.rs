@@ -1,6 +1,7 @@
 //! SMTP, command by command, since the command that failed tells whether a mail may have left.
 
 use lettre::Message;
+use lettre::address::Envelope;
 use lettre::message::MessageBuilder;
 use lettre::transport::smtp::Error as SmtpError;
 use lettre::transport::smtp::authentication::{Credentials, DEFAULT_MECHANISMS};
@@ -66,16 +67,15 @@ impl Mailer {
         message: &Message,
     ) -> Result<AsyncSmtpConnection, Failure> {
         let (envelope, outage) = (message.envelope(), |error| failure(Fault::Outage, &error));
-        let needs_utf8 = envelope.to().iter().any(|to| !to.to_string().is_ascii());
-        let options = Vec::from_iter(needs_utf8.then_some(MailParameter::SmtpUtfEight));
-        let mut connection = match self.live_connection().await {
-            Some(connection) => connection,
-            None => self.connect().await?,
+        let kept = match self.connection.take() {
+            Some(connection) => name_sender(connection, envelope).await.ok(),
+            None => None,
         };
-        if needs_utf8 && !connection.server_info().supports_feature(Extension::SmtpUtfEight) {
-            return Err(Fault::Refused.because(say!(mail_needs_ascii)));
-        }
-        connection.command(Mail::new(envelope.from().cloned(), options)).await.map_err(outage)?;
+        // A server may close a connection that was idle, or that has carried many mails.
+        let mut connection = match kept {
+            Some(connection) => connection,
+            None => name_sender(self.connect().await?, envelope).await?,
+        };
         for to in envelope.to() {
             let named = connection.command(Rcpt::new(to.clone(), Vec::new())).await;
             named.map_err(|error| {
@@ -87,11 +87,6 @@ impl Mailer {
         }
         connection.command(Data).await.map_err(outage)?;
         Ok(connection)
-    }
-
-    async fn live_connection(&mut self) -> Option<AsyncSmtpConnection> {
-        let mut connection = self.connection.take()?;
-        connection.test_connected().await.then_some(connection)
     }
 
     async fn connect(&self) -> Result<AsyncSmtpConnection, Failure> {
@@ -124,6 +119,20 @@ impl Mailer {
         }
         Ok(connection)
     }
+}
+
+async fn name_sender(
+    mut connection: AsyncSmtpConnection,
+    envelope: &Envelope,
+) -> Result<AsyncSmtpConnection, Failure> {
+    let needs_utf8 = envelope.to().iter().any(|to| !to.to_string().is_ascii());
+    if needs_utf8 && !connection.server_info().supports_feature(Extension::SmtpUtfEight) {
+        return Err(Fault::Refused.because(say!(mail_needs_ascii)));
+    }
+    let options = Vec::from_iter(needs_utf8.then_some(MailParameter::SmtpUtfEight));
+    let named = connection.command(Mail::new(envelope.from().cloned(), options)).await;
+    named.map_err(|error| failure(Fault::Outage, &error))?;
+    Ok(connection)
 }
 
 /// A server that will not relay for us refuses every recipient, and none of them is at fault.

@@ -23,6 +23,8 @@ pub struct NudgeConfig {
     pub quiet_hours: QuietHours,
     /// The least time from one message to the next.
     pub gap: Duration,
+    /// How many messages of a nudge may be in flight.
+    pub at_once: u32,
 }
 
 #[derive(Args)]
@@ -35,11 +37,14 @@ pub(super) struct Settings {
     quiet_hours: QuietHours,
     #[arg(long = "NUDGE_SENDS_PER_MINUTE", default_value = "120", value_parser = within(1..=60_000_u32))]
     sends_a_minute: u32,
+    #[arg(long = "NUDGE_SENDS_AT_ONCE", default_value = "1", value_parser = within(1..=20_u32))]
+    at_once: u32,
 }
 
 impl NudgeConfig {
     pub fn read(source: &Source) -> Result<Self> {
-        let Settings { most_a_day, most_a_week, quiet_hours, sends_a_minute } = source.read()?;
+        let Settings { most_a_day, most_a_week, quiet_hours, sends_a_minute, at_once } =
+            source.read()?;
         Ok(Self {
             mail: MailConfig::read(source)?,
             sms: SmsConfig::read(source)?,
@@ -48,6 +53,7 @@ impl NudgeConfig {
             most_a_week,
             quiet_hours,
             gap: Duration::from_secs(60) / sends_a_minute,
+            at_once,
         })
     }
 }

@@ -3,12 +3,13 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
+use super::dates::Search;
 use super::{Mirror, Mirrored};
 use crate::clock::{self, Millis};
 use crate::db::Db;
 use crate::domain::{Id, Problem, Result, Text, Time, say};
 use crate::pretix::Event;
-use crate::pretix::models::{Item, Resource, Subevent};
+use crate::pretix::models::{Item, Resource};
 use jiff::tz::TimeZone;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, sqlx::Type)]
@@ -96,16 +97,16 @@ impl Catalog {
 
 impl Mirror {
     pub async fn read_catalog(&self, mirrored: &Mirrored) -> Result<()> {
-        self.read_entries(mirrored, true).await
+        self.read_entries(mirrored, Search::Deleted).await
     }
 
-    async fn read_entries(&self, mirrored: &Mirrored, finds_deleted: bool) -> Result<()> {
+    pub(super) async fn read_entries(&self, mirrored: &Mirrored, search: Search) -> Result<()> {
         let read_at = clock::now();
         let event = self.paced(mirrored, Event::load(&self.reader, &mirrored.slug)).await?;
         let event = event.ok_or_else(|| {
             Problem::not_allowed(say!(event_no_longer_shown, slug = mirrored.slug))
         })?;
-        let (entries, has_all_dates) = self.entries(mirrored, &event, finds_deleted).await?;
+        let (entries, has_all_dates) = self.entries(mirrored, &event, search).await?;
         self.register(&event).await?;
         let mut tx = self.db.begin_with("BEGIN IMMEDIATE").await?;
         if has_all_dates {
@@ -154,7 +155,7 @@ impl Mirror {
         event: Mirrored,
         moment: Millis,
     ) -> Result<Mirrored> {
-        self.renewed(event, moment, false).await
+        self.renewed(event, moment, Search::Changed).await
     }
 
     /// Like [`Self::with_dates_since`], and without the dates that have been deleted.
@@ -163,20 +164,20 @@ impl Mirror {
         event: Mirrored,
         moment: Millis,
     ) -> Result<Mirrored> {
-        self.renewed(event, moment, true).await
+        self.renewed(event, moment, Search::Deleted).await
     }
 
     async fn renewed(
         self: &Arc<Self>,
         event: Mirrored,
         moment: Millis,
-        finds_deleted: bool,
+        search: Search,
     ) -> Result<Mirrored> {
         if event.catalog_at >= moment {
             return Ok(event);
         }
         let _priority = self.prioritise(&event);
-        self.read_entries(&event, finds_deleted).await?;
+        self.read_entries(&event, search).await?;
         self.reload(&event).await
     }
 
@@ -185,7 +186,7 @@ impl Mirror {
         &self,
         mirrored: &Mirrored,
         event: &Event,
-        finds_deleted: bool,
+        search: Search,
     ) -> Result<(Vec<Entry>, bool)> {
         let named = |kind, id, name: &str| Entry {
             kind,
@@ -210,26 +211,13 @@ impl Mirror {
         if !event.has_subevents {
             return Ok((entries, false));
         }
-        // A series can have thousands of dates.
-        let (all, since) = (event.collection::<Subevent>(), mirrored.catalog_at.minus(clock::HOUR));
-        let changed = all.clone().with("modified_since", since.rfc3339());
-        let mut dates = self.paced(mirrored, event.all_in::<Subevent>(&changed)).await?;
-        // A deleted date leaves no trace but a lower count.
-        let mut known: HashSet<Id> =
-            Catalog::of(&self.db, mirrored).await?.dates().map(|date| date.id).collect();
-        let may_lack_some = finds_deleted && !known.is_empty();
-        known.extend(dates.iter().map(|date| date.id));
-        let is_amiss =
-            may_lack_some && self.paced(mirrored, self.reader.count(&all)).await? != known.len();
-        if is_amiss {
-            dates = self.paced(mirrored, event.all_in::<Subevent>(&all)).await?;
-        }
+        let (dates, has_all) = self.dates(mirrored, event, search).await?;
         entries.extend(dates.iter().map(|date| Entry {
             starts_at: Some(date.date_from.at.into()),
             ends_at: Some(date.date_to.as_ref().unwrap_or(&date.date_from).at.into()),
             is_inactive: !date.active,
             ..named(Kind::Subevent, date.id, &date.name().to_string())
         }));
-        Ok((entries, is_amiss))
+        Ok((entries, has_all))
     }
 }

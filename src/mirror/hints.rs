@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 use sqlx::SqliteExecutor;
+use tokio::time::Instant;
 
 use super::order::Order;
 use super::store::bump_revision;
@@ -12,6 +13,8 @@ use super::{Mirror, Mirrored};
 use crate::clock::{self, Millis};
 use crate::domain::{EventSlug, Id, OrderCode, Result};
 use crate::pretix::{Path, parse};
+
+const CONTACT: [&str; 3] = ["url", "invoice_address.name", "positions.attendee_name"];
 
 pub enum Hint {
     /// Something that a catch-up finds.
@@ -165,8 +168,24 @@ impl Mirror {
         code: &str,
     ) -> Result<Option<Value>> {
         let _priority = self.prioritise(event);
-        let contact = ["url", "invoice_address.name", "positions.attendee_name"];
-        self.read_order(event, code, self.with_fields(event.orders().key(code), &contact)).await
+        self.read_order(event, code, self.with_fields(event.orders().key(code), &CONTACT)).await
+    }
+
+    /// The same for the first page of a listing of the event's orders, and when pretix answered.
+    pub async fn read_page_with_contacts(
+        self: &Arc<Self>,
+        event: &Mirrored,
+        listing: Path,
+    ) -> Result<(Vec<Value>, Instant)> {
+        let (_priority, path) = (self.prioritise(event), self.with_fields(listing, &CONTACT));
+        let (read_at, page) =
+            self.paced(event, async { (clock::now(), self.reader.page(&path, 1).await) }).await;
+        let (found, arrived) = (page?.results, Instant::now());
+        let orders: Vec<Order> = parse(found.clone().into())?;
+        let mut tx = self.db.begin_with("BEGIN IMMEDIATE").await?;
+        self.store(&mut tx, event, &orders, read_at).await?;
+        tx.commit().await?;
+        Ok((found, arrived))
     }
 
     async fn read_order(&self, event: &Mirrored, code: &str, path: Path) -> Result<Option<Value>> {

@@ -5,6 +5,7 @@
 mod background;
 mod catalog;
 mod current;
+mod dates;
 mod event;
 pub mod hints;
 mod order;

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 
+use super::dates::Search;
 use super::order::Order;
 use super::store::bump_revision;
 use super::{Mirror, Mirrored};
@@ -98,6 +99,9 @@ impl Mirror {
         let (began, cursor) = self.begin_sweep(event).await?;
         Walk { mirror: self, event, pass: Pass::Sweep }.replace_all(cursor, began).await?;
         self.read_vouchers(event, None).await?;
+        if event.is_series {
+            self.read_entries(event, Search::All).await?;
+        }
         let done =
             sqlx::query!("UPDATE mirror_events SET sweep_cursor = NULL WHERE id = ?", event.id);
         done.execute(&self.db).await?;

@@ -1,16 +1,18 @@
-//! Works through the outbox, one message at a time and each nudge or action in turn.
+//! Works through the outbox, each nudge or action in turn.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures_util::future::join_all;
 use tokio::sync::Mutex;
 use tokio::time::{Instant, sleep_until};
 use tokio_util::sync::CancellationToken;
 
-use super::Nudges;
 use super::letters::{self, OpenPlans};
-use super::outbox::{self, State};
+use super::outbox::{self, Delivery, State};
+use super::read_ahead::ReadAhead;
+use super::{Nudge, Nudges};
 use crate::channels::Mailer;
 use crate::channels::sms::Twilio;
 use crate::clock::{self, DAY};
@@ -29,7 +31,8 @@ pub struct Courier {
     pub(super) nudges: Arc<Nudges>,
     /// For the vouchers of an approved discount, and nothing else.
     pub(super) writer: Writer,
-    pub(super) mailer: Option<Mutex<Mailer>>,
+    /// One for each message that may be in flight; none without a mail server.
+    pub(super) mailers: Vec<Mutex<Mailer>>,
     pub(super) twilio: Option<Twilio>,
     pub(super) policy: Arc<Policy>,
     look_every: Duration,
@@ -55,6 +58,9 @@ impl Holds {
     }
 }
 
+/// By nudge.
+type Pages = HashMap<String, Mutex<ReadAhead>>;
+
 impl Courier {
     pub fn new(
         nudges: &Arc<Nudges>,
@@ -62,10 +68,11 @@ impl Courier {
         config: &Config,
         stop: CancellationToken,
     ) -> anyhow::Result<Self> {
+        let mail = (0..config.nudges.at_once).filter_map(|_| config.nudges.mail.as_ref());
         Ok(Self {
             nudges: Arc::clone(nudges),
             writer: Writer::beside(&nudges.reader),
-            mailer: config.nudges.mail.as_ref().map(|mail| Mailer::new(mail).into()),
+            mailers: mail.map(|mail| Mailer::new(mail).into()).collect(),
             twilio: config.nudges.sms.as_ref().map(Twilio::new).transpose()?,
             policy: Arc::clone(policy),
             look_every: config.mirror.poll_every().unwrap_or(Duration::from_secs(60)),
@@ -73,7 +80,7 @@ impl Courier {
         })
     }
 
-    /// Returns once it has been stopped and the message in flight is recorded.
+    /// Returns once it has been stopped and the messages in flight are recorded.
     pub async fn run(self) {
         if !self.job.take().await {
             return;
@@ -86,16 +93,17 @@ impl Courier {
 
     async fn send_all(&self) {
         let (mut changes, mut holds) = (self.nudges.audit.changes(), Holds::default());
-        let (mut is_tidy, mut plans) = (false, OpenPlans::default());
+        let (mut is_tidy, mut plans, mut pages) = (false, OpenPlans::default(), Pages::new());
         while !self.job.is_stopped() {
             // Database errors are logged where they arise, and can leave a message in flight.
             is_tidy = is_tidy || self.give_up_on_those_in_flight().await.is_ok();
-            match self.round(&mut holds, &mut plans).await {
+            match self.round(&mut holds, &mut plans, &mut pages).await {
                 Ok(true) => continue,
                 Ok(false) => {}
                 Err(_) => is_tidy = false,
             }
-            if let Some(mailer) = &self.mailer {
+            pages.clear();
+            for mailer in &self.mailers {
                 mailer.lock().await.hang_up().await;
             }
             tokio::select! {
@@ -111,50 +119,80 @@ impl Courier {
     }
 
     /// Whether there was anything to do.
-    async fn round(&self, holds: &mut Holds, plans: &mut OpenPlans) -> Result<bool> {
-        Ok(self.round_of_nudges(holds).await? | self.round_of_letters(holds, plans).await?)
+    async fn round(
+        &self,
+        holds: &mut Holds,
+        plans: &mut OpenPlans,
+        pages: &mut Pages,
+    ) -> Result<bool> {
+        Ok(self.round_of_nudges(holds, pages).await? | self.round_of_letters(holds, plans).await?)
     }
 
-    /// Waits out the gap after a message that was started then, and for room at pretix.
-    pub(super) async fn keep_pace(&self, started: Instant) {
-        self.job.unless_stopped(sleep_until(started + self.nudges.settings.gap)).await;
+    /// Waits out the gap after so many messages that were started then.
+    pub(super) async fn keep_pace(&self, started: Instant, messages: u32) {
+        self.job.unless_stopped(sleep_until(started + self.nudges.settings.gap * messages)).await;
+    }
+
+    pub(super) async fn wait_for_pretix(&self) {
         self.job.unless_stopped(self.nudges.reader.wait_for_turn()).await;
     }
 
-    async fn round_of_nudges(&self, holds: &mut Holds) -> Result<bool> {
+    async fn round_of_nudges(&self, holds: &mut Holds, pages: &mut Pages) -> Result<bool> {
         let (db, mut has_worked) = (self.nudges.db(), false);
         for nudge in self.nudges.with_queue().await? {
             let started = Instant::now();
             if self.job.is_stopped() || holds.is_held(&nudge.id) {
                 continue;
             }
-            let Some(mut delivery) = outbox::next_due(db, &nudge.id).await? else { continue };
-            has_worked = true;
-            let attempt = match self.nudges.permit(&self.policy, &nudge).await {
-                Ok(()) if clock::now().since(delivery.queued_at) > LATEST => {
-                    outbox::skip_all(db, &nudge.id, Omission::TooLate, clock::now().minus(LATEST))
-                        .await
-                        .map(drop)
-                }
-                Ok(()) => self.attempt(&nudge, &mut delivery).await,
-                refused => refused,
-            };
-            match &attempt {
-                Ok(()) => holds.release(&nudge.id),
-                Err(problem) if delivery.state == State::Sending => return Err(problem.clone()),
-                Err(_) => {
-                    holds.lengthen(&nudge.id);
-                    // To the back, in case the fault lies with this one.
-                    if delivery.state == State::Queued {
-                        delivery.postpone(db, clock::now()).await?;
-                    }
-                }
+            let mut due = outbox::next_due(db, &nudge.id, self.nudges.settings.at_once).await?;
+            if due.is_empty() {
+                continue;
             }
-            self.nudges.note(&nudge, attempt.err().map(|problem| problem.cause.masked())).await?;
-            if delivery.state != State::Queued || !delivery.tried.is_empty() {
-                self.keep_pace(started).await;
+            has_worked = true;
+            let ahead = pages.entry(nudge.id.clone()).or_default();
+            // Asked once for all, so that they reach their checks in order, as pages hold them.
+            let attempts = match self.nudges.permit(&self.policy, &nudge).await {
+                Ok(()) => {
+                    join_all(due.iter_mut().map(|one| self.attempt_in_time(&nudge, one, ahead)))
+                        .await
+                }
+                refused => vec![refused],
+            };
+            let (mut hindrance, mut count) = (None, 0);
+            for (delivery, attempt) in due.iter_mut().zip(attempts) {
+                count += u32::from(delivery.state != State::Queued || !delivery.tried.is_empty());
+                let Err(problem) = attempt else { continue };
+                match delivery.state {
+                    State::Sending => return Err(problem),
+                    // To the back, in case the fault lies with this one.
+                    State::Queued => delivery.postpone(db, clock::now()).await?,
+                    _ => {}
+                }
+                hindrance = Some(problem.cause.masked());
+            }
+            match hindrance {
+                Some(_) => holds.lengthen(&nudge.id),
+                None => holds.release(&nudge.id),
+            }
+            self.nudges.note(&nudge, hindrance).await?;
+            self.keep_pace(started, count).await;
+            if count > 0 && !ahead.get_mut().is_fresh() {
+                self.wait_for_pretix().await;
             }
         }
         Ok(has_worked)
+    }
+
+    async fn attempt_in_time(
+        &self,
+        nudge: &Nudge,
+        delivery: &mut Delivery,
+        ahead: &Mutex<ReadAhead>,
+    ) -> Result<()> {
+        let (db, oldest) = (self.nudges.db(), clock::now().minus(LATEST));
+        match delivery.queued_at < oldest {
+            true => outbox::skip_all(db, &nudge.id, Omission::TooLate, oldest).await.map(drop),
+            false => self.attempt(nudge, delivery, ahead).await,
+        }
     }
 }

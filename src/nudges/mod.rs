@@ -13,6 +13,7 @@ mod lift;
 mod offers;
 mod outbox;
 mod permit;
+mod read_ahead;
 mod recheck;
 pub mod recipients;
 pub mod report;

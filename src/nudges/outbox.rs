@@ -104,17 +104,18 @@ pub async fn skip_all(
     Ok(skip.execute(db).await?.rows_affected())
 }
 
-pub async fn next_due(db: &Db, nudge: &str) -> Result<Option<Delivery>> {
+pub async fn next_due(db: &Db, nudge: &str, most: u32) -> Result<Vec<Delivery>> {
     let next = sqlx::query_as!(
         Delivery,
         r#"SELECT id AS "id!", subject, person, is_holdout, state, channel, tried, attempts,
            reason, voucher, queued_at, due_at
              FROM deliveries WHERE nudge = ? AND state = 'queued' AND due_at <= ?
-         AND NOT EXISTS (SELECT * FROM pause) ORDER BY due_at, id LIMIT 1"#,
+         AND NOT EXISTS (SELECT * FROM pause) ORDER BY due_at, id LIMIT ?"#,
         nudge,
-        clock::now()
+        clock::now(),
+        most
     );
-    Ok(next.fetch_optional(db).await?)
+    Ok(next.fetch_all(db).await?)
 }
 
 /// For when nothing is in flight.

@@ -8,6 +8,7 @@ use tokio::time::Instant;
 use super::compose::Values;
 use super::eligibility::Asker;
 use super::outbox::Delivery;
+use super::read_ahead::{FreshOrder, ReadAhead};
 use super::triggers::Candidate;
 use super::{Nudge, Nudges};
 use crate::clock::{self, Millis};
@@ -53,18 +54,12 @@ impl Nudges {
         &self,
         nudge: &Nudge,
         delivery: &Delivery,
+        ahead: &mut ReadAhead,
     ) -> Result<Result<Recipient, Omission>> {
         let criteria = &nudge.terms.criteria;
-        let (slug, key) = delivery.subject.split_once('/').unwrap_or_default();
-        let Some(event) = self.open_shop(&nudge.terms, delivery).await? else {
-            return Ok(Err(Omission::NoLongerApplies));
-        };
-        let found = match key.strip_prefix('#') {
-            Some(entry) => self.read_offer(criteria, &event, entry).await?,
-            None => {
-                let slug = slug.parse().map_err(Problem::internal)?;
-                self.read_order(criteria, &event, &slug, key).await?
-            }
+        let found = match ahead.take(&delivery.subject) {
+            Some(order) => Some(self.recipient_of(criteria, order).await?),
+            None => self.read_subject(&nudge.terms, delivery, ahead).await?,
         };
         let Some((mut candidates, mut recipient)) = found else {
             return Ok(Err(Omission::NoLongerApplies));
@@ -87,6 +82,28 @@ impl Nudges {
         Ok(record
             .judge(criteria, candidate, &self.settings)
             .map(|channels| Recipient { channels, ..recipient }))
+    }
+
+    /// Asks pretix for the order or the offer.
+    async fn read_subject(
+        &self,
+        terms: &Terms,
+        delivery: &Delivery,
+        ahead: &mut ReadAhead,
+    ) -> Result<Option<(Vec<Candidate>, Recipient)>> {
+        let (slug, key) = delivery.subject.split_once('/').unwrap_or_default();
+        let Some(event) = self.open_shop(terms, delivery).await? else { return Ok(None) };
+        if let Some(entry) = key.strip_prefix('#') {
+            return self.read_offer(&terms.criteria, &event, entry).await;
+        }
+        let source = match self.mirror.open_event(&slug.parse().map_err(Problem::internal)?).await {
+            Err(problem) if problem.code == Code::NotFound => return Ok(None),
+            source => source?,
+        };
+        match self.fresh_order(&terms.criteria, (event, source), key, ahead).await? {
+            Some(order) => self.recipient_of(&terms.criteria, order).await.map(Some),
+            None => Ok(None),
+        }
     }
 
     async fn read_offer(
@@ -123,26 +140,17 @@ impl Nudges {
         Ok(Some(event))
     }
 
-    async fn read_order(
+    async fn recipient_of(
         &self,
         criteria: &Criteria,
-        event: &Mirrored,
-        slug: &EventSlug,
-        code: &str,
-    ) -> Result<Option<(Vec<Candidate>, Recipient)>> {
-        let source = match self.mirror.open_event(slug).await {
-            Err(problem) if problem.code == Code::NotFound => return Ok(None),
-            source => source?,
-        };
-        let Some(order) = self.mirror.read_with_contact(&source, code).await? else {
-            return Ok(None);
-        };
+        FreshOrder { event, source, order }: FreshOrder,
+    ) -> Result<(Vec<Candidate>, Recipient)> {
         let Contact { code, url, email, phone, invoice_address, positions } = parse(order)?;
         let mut named = invoice_address.into_iter().chain(positions).filter(|one| !one.canceled);
         let name = named.find(|one| !one.name.is_empty()).map(|one| one.name).unwrap_or_default();
-        let candidates = self.orders_meeting(criteria, event, Some((&source, &code))).await?;
+        let candidates = self.orders_meeting(criteria, &event, Some((&source, &code))).await?;
         let values = Values { name, order_code: code, order_url: url, ..Values::default() };
-        Ok(Some((candidates, Recipient::new(email, phone, values))))
+        Ok((candidates, Recipient::new(email, phone, values)))
     }
 
     /// The event, with orders that were read after that moment.

@@ -1,7 +1,10 @@
 //! One attempt at one message.
 
+use tokio::sync::Mutex;
+
 use super::compose::Message;
 use super::outbox::{Delivery, State};
+use super::read_ahead::ReadAhead;
 use super::recheck::Recipient;
 use super::{Courier, Nudge};
 use crate::channels::{Failure, Fault, Mailer, Outcome};
@@ -11,7 +14,14 @@ use crate::plan::campaign::{Omission, wording_in};
 
 impl Courier {
     /// Fails for what holds up the whole nudge.
-    pub(super) async fn attempt(&self, nudge: &Nudge, delivery: &mut Delivery) -> Result<()> {
+    pub(super) async fn attempt(
+        &self,
+        nudge: &Nudge,
+        delivery: &mut Delivery,
+        ahead: &Mutex<ReadAhead>,
+    ) -> Result<()> {
+        // Held until it is marked as leaving, so that each check counts the messages before it.
+        let mut ahead = ahead.lock().await;
         let (db, terms) = (self.nudges.db(), &nudge.terms);
         if nudge.stopped_by.is_some() {
             return delivery.skip(db, Omission::Stopped).await;
@@ -22,7 +32,7 @@ impl Courier {
         {
             return delivery.postpone(db, morning).await;
         }
-        let mut recipient = match self.nudges.recheck(nudge, delivery).await? {
+        let mut recipient = match self.nudges.recheck(nudge, delivery, &mut ahead).await? {
             Ok(recipient) => recipient,
             Err(Omission::Undeliverable | Omission::NoChannel) if !delivery.tried.is_empty() => {
                 return delivery.store(db, State::Failed).await.map(drop);
@@ -57,6 +67,7 @@ impl Courier {
         if !delivery.store(db, State::Sending).await? {
             return Ok(());
         }
+        drop(ahead);
         let (outcome, address) = match channel {
             Channel::Email => {
                 (self.by_email(&recipient.email, &message).await, Some(&recipient.email))
@@ -87,8 +98,9 @@ impl Courier {
     }
 
     pub(super) async fn by_email(&self, to: &Personal, message: &Message) -> Outcome {
-        let mut mailer = self.mailer.as_ref().ok_or_else(not_configured)?.lock().await;
-        mail_to(&mut mailer, to, message).await
+        // There are as many as messages can be in flight.
+        let free = self.mailers.iter().find_map(|mailer| mailer.try_lock().ok());
+        mail_to(&mut *free.ok_or_else(not_configured)?, to, message).await
     }
 
     async fn by_sms(&self, recipient: &Recipient, message: &Message, delivery: i64) -> Outcome {

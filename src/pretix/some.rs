@@ -37,6 +37,15 @@ impl Products {
         ids.into_iter().collect::<Option<_>>().map_or(Self::All, Self::Only)
     }
 
+    /// Otherwise none.
+    pub fn all_if(is_needed: bool) -> Self {
+        if is_needed { Self::All } else { Self::default() }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        matches!(self, Self::Only(ids) if ids.is_empty())
+    }
+
     pub fn and(self, other: Self) -> Self {
         match (self, other) {
             (Self::Only(mut these), Self::Only(those)) => {

@@ -23,7 +23,7 @@ pub use self::room::{Availability, Claim, Room};
 pub use self::tax::{Buyer, Line, Rounding};
 pub use self::voucher::{Grant, Scope, VoucherState};
 use crate::domain::{Id, Problem, Result, Text, say};
-use crate::pretix::models::{Category, Item, Subevent, TaxRule};
+use crate::pretix::models::{Category, Item, Resource, Subevent, TaxRule};
 use crate::pretix::{Event, Found, Names, PAGE_SIZE, Products};
 
 /// A product, its variation and its date.
@@ -40,6 +40,18 @@ pub struct Shop {
     pub dates: Vec<Found<Subevent>>,
     taxes: Vec<Found<TaxRule>>,
     categories: Vec<Found<Category>>,
+}
+
+/// How much is read besides products and dates. Each includes the one before.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Detail {
+    /// For a change that prices nothing.
+    #[default]
+    Names,
+    /// For tickets that have been sold already.
+    Taxes,
+    /// These tell what is an add-on.
+    Categories,
 }
 
 /// Which dates of a series to read.
@@ -78,6 +90,16 @@ impl Shop {
 
     /// With at least these products, and what is bundled with them.
     pub async fn gather_for(event: &Event, dates: Dates, products: Products) -> Result<Self> {
+        Self::gather_to(Detail::Categories, event, dates, products).await
+    }
+
+    /// With no more than this detail.
+    pub async fn gather_to(
+        detail: Detail,
+        event: &Event,
+        dates: Dates,
+        products: Products,
+    ) -> Result<Self> {
         let dates = async {
             match dates {
                 _ if !event.has_subevents => Ok(Vec::new()),
@@ -85,8 +107,12 @@ impl Shop {
                 Dates::Only(ids) => event.dates(ids).await,
             }
         };
-        let (items, dates, taxes, categories) =
-            tokio::try_join!(with_bundled(event, products), dates, event.all(), event.all())?;
+        let (items, dates, taxes, categories) = tokio::try_join!(
+            with_bundled(event, products),
+            dates,
+            all_if(event, detail >= Detail::Taxes),
+            all_if(event, detail >= Detail::Categories)
+        )?;
         Ok(Self {
             event: event.clone(),
             now: crate::clock::now().timestamp(),
@@ -148,6 +174,10 @@ impl Shop {
     fn setting(&self, key: &str) -> &str {
         self.event.settings[key].as_str().unwrap_or_default()
     }
+}
+
+async fn all_if<T: Resource>(event: &Event, is_needed: bool) -> Result<Vec<Found<T>>> {
+    if is_needed { event.all().await } else { Ok(Vec::new()) }
 }
 
 /// pretix does not let a bundled product have bundles of its own.

@@ -11,7 +11,10 @@ use super::catalog::{change_one, patched};
 use super::{Dates, Seat, Shop};
 use crate::domain::{Id, Problem, Result, Text, say};
 use crate::pretix::models::{Quota, Resource, WaitingEntry};
-use crate::pretix::{Event, Found, Method, Request};
+use crate::pretix::{Event, Found, Method, Products, Request};
+
+/// More ids would make an address too long.
+const MOST_IDS: usize = 100;
 
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Availability {
@@ -77,20 +80,59 @@ impl Room {
         Ok(entries.iter().map(|one| (one.id, (one.item, one.variation, one.subevent))).collect())
     }
 
-    pub async fn gather(event: &Event, dates: &Dates, waiting: Vec<(Id, Seat)>) -> Result<Self> {
-        let all = event.collection::<Quota>();
-        let quotas = match dates {
-            Dates::Only(ids) if event.has_subevents => {
-                let (ids, mut quotas) = (Vec::from_iter(ids.iter().map(Id::to_string)), Vec::new());
-                // More would make the address too long.
-                for some in ids.chunks(100) {
-                    quotas.extend(event.all_in(&all.with("subevent__in", some.join(","))).await?);
-                }
-                quotas
-            }
-            _ => event.all_in(&all).await?,
+    /// The quotas of these products on these dates. With `counts_seats`, the same request mostly
+    /// tells how full they are; `waiting` must then be complete for the dates.
+    pub async fn gather(
+        event: &Event,
+        (dates, products): (&Dates, &Products),
+        waiting: Vec<(Id, Seat)>,
+        counts_seats: bool,
+    ) -> Result<Self> {
+        let joined = |ids: &[&Id]| Vec::from_iter(ids.iter().map(ToString::to_string)).join(",");
+        let items = match products {
+            Products::Only(ids) if ids.is_empty() => return Ok(Self::default()),
+            Products::Only(ids) if ids.len() <= MOST_IDS => Some(joined(&Vec::from_iter(ids))),
+            _ => None,
         };
-        Ok(Self { quotas, taken: BTreeMap::new(), waiting })
+        let all = event.collection::<Quota>().filter("items__in", items);
+        let all = all.filter("with_availability", counts_seats.then_some(true));
+        let listings = match dates {
+            Dates::Only(ids) if event.has_subevents => (Vec::from_iter(ids).chunks(MOST_IDS))
+                .map(|some| all.with("subevent__in", joined(some)))
+                .collect(),
+            _ => vec![all],
+        };
+        let mut room = Self { waiting, ..Self::default() };
+        for listing in listings {
+            room.quotas.extend(event.all_in(&listing).await?);
+        }
+        room.taken = room.quotas.iter().filter_map(|it| Some((it.id, room.listed(it)?))).collect();
+        Ok(room)
+    }
+
+    /// Seats in use, by pretix's list. That counts those who wait as well, and stops at no room.
+    fn listed(&self, quota: &Found<Quota>) -> Option<i64> {
+        let left = quota.raw["available_number"].as_i64().filter(|left| *left > 0)?;
+        let is_awaited = (self.waiting.iter()).any(|(_, (item, variation, date))| {
+            quota.subevent == *date && quota.covers(*item, *variation)
+        });
+        Some(i64::try_from(quota.size?).ok()? - left).filter(|_| !is_awaited)
+    }
+
+    /// Forgets those whose turn cannot depend on these products, since no quota links the two.
+    pub fn keep_rivals_of(&mut self, products: &Products) {
+        let Products::Only(mut linked) = products.clone() else { return };
+        let awaited = BTreeSet::from_iter(self.waiting.iter().map(|(_, seat)| seat.0));
+        loop {
+            let shared =
+                self.quotas.iter().filter(|quota| quota.items.iter().any(|id| linked.contains(id)));
+            let rivals = shared.flat_map(|quota| &quota.items).filter(|id| awaited.contains(id));
+            let rivals = BTreeSet::from_iter(rivals.copied());
+            if rivals.is_subset(&linked) {
+                return self.waiting.retain(|(_, seat)| linked.contains(&seat.0));
+            }
+            linked.extend(rivals);
+        }
     }
 
     /// Finds out how full these quotas are, and those that somebody waits for.

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::catalog::{is_hidden, patched};
-use super::{Dates, Room, Shop};
+use super::{Room, Shop};
 use crate::domain::{Id, Money, Result, Text, Time};
 use crate::pretix::models::{Item, PriceMode, Quota, Variation};
 use crate::pretix::{Method, Request};
@@ -21,10 +21,6 @@ pub struct Scope {
 }
 
 impl Scope {
-    pub fn dates(&self) -> Dates {
-        self.subevent.map_or(Dates::All, |date| Dates::only([Some(date)]))
-    }
-
     pub fn is_everything(&self) -> bool {
         self.item.is_none() && self.quota.is_none()
     }

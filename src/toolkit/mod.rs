@@ -30,5 +30,5 @@ pub mod prelude {
     pub use crate::plan::*;
     pub use crate::pretix::models::*;
     pub use crate::pretix::{Event, Found, Names, Products};
-    pub use crate::shop::{Dates, Seat, Shop};
+    pub use crate::shop::{Dates, Detail, Seat, Shop};
 }

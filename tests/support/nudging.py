@@ -1,7 +1,9 @@
 """A server that can nudge, and the far ends of its channels."""
 
+import asyncio
 import base64
 import json
+import math
 import re
 import secrets
 from urllib.parse import parse_qsl
@@ -54,6 +56,16 @@ class Postbox(Mailbox):
     def __init__(self):
         super().__init__()
         self.refusals, self.on_receipt = {}, lambda: None
+        self.before_answer = lambda: asyncio.sleep(0)
+        self.most_a_connection = math.inf
+
+    async def handle_MAIL(self, server, session, envelope, address, options):
+        session.mails = getattr(session, "mails", 0) + 1
+        if session.mails > self.most_a_connection:
+            return "421 4.7.0 Too many messages on this connection"
+        envelope.mail_from = address
+        envelope.mail_options.extend(options)
+        return "250 OK"
 
     async def handle_RCPT(self, server, session, envelope, address, options):
         if self.refusals.get(address):
@@ -64,6 +76,7 @@ class Postbox(Mailbox):
     async def handle_DATA(self, server, session, envelope):
         answer = await super().handle_DATA(server, session, envelope)
         self.on_receipt()
+        await self.before_answer()
         return answer
 
     def recipients(self):

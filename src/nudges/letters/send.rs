@@ -84,7 +84,8 @@ impl Courier {
             if problem != noted {
                 queue::note(db, &id, problem.as_ref()).await?;
             }
-            self.keep_pace(started).await;
+            self.keep_pace(started, 1).await;
+            self.wait_for_pretix().await;
         }
         Ok(has_worked)
     }

@@ -5,14 +5,15 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
 
+use super::Seats;
+use super::reach::{self, Reach};
 use super::subject::Subject;
-use super::{Seats, reach};
 use crate::domain::{Id, Personal, Problem, Result, Text, say};
 use crate::plan::{Check, Counted, Effects, Part, State, Step, diff};
 use crate::pretix::models::{CheckinList, Item, Quota, Resource, Voucher, WaitingEntry};
 use crate::pretix::{Event, Method, Products, Request};
 use crate::shop::door_times::times_in;
-use crate::shop::{Claim, Dates, Grant, Room, Shop, VoucherState, fields};
+use crate::shop::{Claim, Grant, Room, Shop, VoucherState, fields};
 
 /// What a voucher's worth depends on in a product.
 const PRICES: [&str; 5] = [
@@ -29,18 +30,18 @@ pub(super) struct CatalogChange {
     /// Those whose quotas it can fill, free or change. An event that is no series has one, `None`.
     pub dates: BTreeSet<Option<Id>>,
     /// It can put something on sale on any date.
-    pub is_event_wide: bool,
-    pub reaches_all_who_wait: bool,
-    /// Those that its effects depend on.
-    pub products: Products,
+    is_event_wide: bool,
+    pub reach: Reach,
     changes_listings: bool,
     /// Taxes also move the prices that single dates set for themselves.
     changes_taxes: bool,
     quotas: Vec<Id>,
+    /// Those of them that would close again at once if they are full.
+    pub reopened: Vec<Id>,
     vouchers: BTreeMap<Id, Grant>,
     new_vouchers: Vec<Grant>,
-    /// Those of both kinds that can be used once it has run.
-    usable_vouchers: Vec<Grant>,
+    /// What those of both kinds cover that can be used once it has run.
+    covered: Products,
     /// What comes with each product whose bundles it changes, once it has run.
     bundles: BTreeMap<Id, Vec<Value>>,
     /// The waiting-list addresses that it mails.
@@ -60,11 +61,10 @@ impl CatalogChange {
         steps().try_for_each(|step| Grant::apply(&mut usable, &step.request))?;
         let now = crate::clock::now().timestamp();
         usable.retain(|grant| !grant.has_lapsed(now));
-        let before = change.vouchers.values().chain(&change.new_vouchers);
-        change.products = change.products.and(reach::products_of_vouchers(before, &usable));
-        change.usable_vouchers = usable;
-        let scopes: Vec<_> =
-            change.vouchers.values().chain(&change.new_vouchers).map(|one| one.scope).collect();
+        let before = Vec::from_iter(change.vouchers.values().chain(&change.new_vouchers));
+        change.reach = change.reach.and(Reach::of_vouchers(event, &before, &usable).await?);
+        change.covered = reach::covered_by(event, &usable).await?;
+        let scopes = Vec::from_iter(before.into_iter().chain(&usable).map(|one| one.scope));
         change.dates.extend(scopes.iter().map(|scope| scope.subevent));
         for quota in scopes.iter().filter_map(|scope| scope.quota).collect::<BTreeSet<_>>() {
             change.dates.insert(event.find::<Quota>(quota).await?.subevent);
@@ -79,7 +79,7 @@ impl CatalogChange {
         let date_in = |object: &Value| object["subevent"].as_u64().map(Id);
         let is_gone = request.method == Method::Delete;
         let vouchers = event.collection::<Voucher>();
-        let (mut bound, mut quota) = (None, None);
+        let (mut bound, mut reach) = (None, Reach::of(event, request).await?);
         if matches!(path[..], [] | ["subevents", _]) && request.body.get("date_from").is_some() {
             let all = event.collection::<CheckinList>();
             let listing = match id {
@@ -103,6 +103,7 @@ impl CatalogChange {
             (["waitinglistentries", ..], Some(id)) => {
                 let entry = event.find::<WaitingEntry>(id).await?;
                 self.dates.insert(entry.subevent);
+                reach = Reach::of_seat((entry.item, entry.variation, entry.subevent), 0);
                 self.offers_to.push(entry.model.email);
             }
             (["discounts" | "checkinlists", ..] | ["items", _, "addons", ..], _) => {}
@@ -111,11 +112,12 @@ impl CatalogChange {
                 self.learn_bundle(event, item, request).await?;
             }
             (["quotas", ..], id) => {
-                quota = event.find_optional::<Quota>(id).await?;
+                let quota = event.find_optional::<Quota>(id).await?;
                 let old = quota.as_ref().map(|quota| quota.subevent);
                 self.dates.extend(old.into_iter().chain(date_in(&request.body).map(Some)));
                 self.dates.extend((!event.has_subevents).then_some(None));
                 self.quotas.extend(id.filter(|_| !is_gone));
+                self.reopened.extend(id.filter(|_| request.body["closed"] == false));
                 self.changes_listings = true;
                 let has_other_products =
                     ["items", "variations"].iter().any(|key| request.body.get(key).is_some());
@@ -137,9 +139,7 @@ impl CatalogChange {
                     .map(|id| vouchers.with("item", id));
             }
         }
-        self.products =
-            std::mem::take(&mut self.products).and(reach::products(request, quota.as_deref()));
-        self.reaches_all_who_wait |= reach::all_who_wait(request);
+        self.reach = std::mem::take(&mut self.reach).and(reach);
         // Vouchers start to apply to a product that no longer comes only in bundles.
         if matches!(path[..], ["items", _]) && request.body["require_bundling"] == false {
             bound = Some(vouchers.with("active", true));
@@ -166,20 +166,6 @@ impl CatalogChange {
 
     pub fn unknown_fields(&self) -> impl Iterator<Item = String> {
         self.vouchers.values().flat_map(|grant| fields::unknown_in("voucher", grant.raw()))
-    }
-
-    /// Those that it changes.
-    pub fn quotas(&self) -> impl Iterator<Item = Id> {
-        self.quotas.iter().copied()
-    }
-
-    /// The dates whose prices decide what its vouchers are worth, or whose prices it can move.
-    pub fn price_dates(&self) -> Dates {
-        if self.changes_taxes {
-            return Dates::All;
-        }
-        let all = self.usable_vouchers.iter().filter(|grant| grant.follows_prices());
-        all.map(|grant| grant.scope.dates()).fold(Dates::only([]), Dates::and)
     }
 
     /// Changes `shop` and `room` as the part will, and notes the seats that its vouchers hold.
@@ -274,8 +260,8 @@ impl CatalogChange {
         }
     }
 
-    /// Adds the checks on its own vouchers to `part`, and returns the one on the prices.
-    pub fn rests_on(&self, shop: &Shop, part: &mut Part) -> Check {
+    /// Adds the checks on its own vouchers to `part`, and returns those on the prices.
+    pub fn rests_on(&self, shop: &Shop, part: &mut Part) -> Vec<Check> {
         const TERMS: [&str; 8] = [
             "price_mode",
             "value",
@@ -302,27 +288,20 @@ impl CatalogChange {
             })
             .collect();
         part.checks.extend(checks);
-        let items: BTreeSet<Option<Id>> = self
-            .vouchers
-            .values()
-            .chain(&self.new_vouchers)
-            .map(|grant| grant.scope.item)
-            .collect();
-        prices_check(shop, items.first().copied().flatten().filter(|_| items.len() == 1))
+        let knows_all = shop.event.reader.recall_list(&shop.event.collection::<Item>()).is_some();
+        match &self.covered {
+            Products::Only(ids) if ids.len() == 1 || !knows_all => {
+                let items = ids.iter().filter_map(|id| shop.names.item(*id));
+                items.map(|item| Check::fields(item, &PRICES)).collect()
+            }
+            _ => vec![prices_check(shop)],
+        }
     }
 }
 
-/// That the prices of this product, or of all, are those behind a voucher's worth.
-pub fn prices_check(shop: &Shop, item: Option<Id>) -> Check {
-    match item.and_then(|id| shop.names.item(id)) {
-        Some(item) => Check::fields(item, &PRICES),
-        None => Check::rows(
-            say!(the_products),
-            &shop.event.collection::<Item>(),
-            &shop.names.items,
-            &PRICES,
-        ),
-    }
+/// That the prices of all products are those behind a voucher's worth.
+pub fn prices_check(shop: &Shop) -> Check {
+    Check::rows(say!(the_products), &shop.event.collection::<Item>(), &shop.names.items, &PRICES)
 }
 
 /// pretix looks for room only when a voucher starts to hold seats.

@@ -4,6 +4,7 @@
 //! the model does not know leaves its part unpriced.
 
 mod catalog;
+mod gather;
 mod holdings;
 mod joint;
 mod mail;
@@ -16,12 +17,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use self::catalog::CatalogChange;
 pub use self::catalog::prices_check;
 pub use self::order::OrderForecast;
+use self::reach::Reach;
 use self::subject::Subject;
 use super::landmarks::Landmarks;
 use super::{Caution, Check, Effect, Effects, Message, Part, Plan, Source, State, diff};
-use crate::domain::{Code, EventSlug, Id, Problem, Result, say};
+use crate::domain::{EventSlug, Id, Problem, Result, say};
 use crate::pretix::{Event, Products, Reader};
-use crate::shop::{Claim, Dates, Room, Seat, Shop, fields};
+use crate::shop::{Claim, Detail, Room, Seat, Shop, fields};
 
 /// What decides the invoices, the rounding and whether pretix takes a payment.
 const ORDER_SETTINGS: [&str; 7] = [
@@ -121,9 +123,8 @@ async fn foresee_event(event: &Event, mut parts: Vec<(Subject, &mut Part)>) -> R
     let unknown = shop.unknown_fields();
     // Each call meets the shop as the calls before it leave it.
     for call in all.chunk_by_mut(|a, b| a.part.call == b.part.call) {
-        let touched =
-            call.iter().filter_map(|one| one.catalog.as_ref()).flat_map(CatalogChange::quotas);
-        room.learn(event, touched.collect()).await?;
+        let changes = call.iter().filter_map(|one| one.catalog.as_ref());
+        room.learn(event, changes.flat_map(|change| change.reopened.clone()).collect()).await?;
         let before = State { next_offers: room.next_offers(&shop), ..State::default() };
         let mut seats = Seats::default();
         for Gathered { part, order, catalog } in &mut *call {
@@ -146,7 +147,7 @@ async fn foresee_event(event: &Event, mut parts: Vec<(Subject, &mut Part)>) -> R
             if let Some(change) = catalog.take() {
                 let effects = change.apply(&mut shop, &mut room, &mut seats, part)?;
                 if !effects.gives_away.is_empty() {
-                    checks.push(change.rests_on(&original, part));
+                    checks.extend(change.rests_on(&original, part));
                 }
                 unknown.extend(change.unknown_fields());
                 part.effects.include(effects);
@@ -172,40 +173,19 @@ async fn foresee_event(event: &Event, mut parts: Vec<(Subject, &mut Part)>) -> R
 
 /// Reads only the dates and products that the parts touch, and those that somebody waits for.
 async fn gather_shop(event: &Event, all: &[Gathered<'_>]) -> Result<(Shop, Room)> {
-    let changes = || all.iter().filter_map(|one| one.catalog.as_ref());
-    let orders = || all.iter().filter_map(|one| one.order.as_ref());
-    let seats = || orders().flat_map(|order| order.seats.keys());
-    let dates: Vec<Option<Id>> = seats()
-        .map(|seat| seat.2)
-        .chain(changes().flat_map(|change| change.dates.clone()))
-        .collect();
-    let is_event_wide = changes().any(|change| change.is_event_wide);
-    let touched = Dates::only(dates.iter().copied());
-    let reaches_all = changes().any(|change| change.reaches_all_who_wait);
-    let waiting =
-        match Room::gather_waiting(event, if reaches_all { &Dates::All } else { &touched }) {
-            _ if dates.is_empty() && !reaches_all => Vec::new(),
-            reading => match reading.await {
-                // A token that may not read orders can still run the catalog.
-                Err(problem) if problem.code == Code::NotAllowed => Vec::new(),
-                waiting => waiting?,
-            },
-        };
-    let needs_quotas = !dates.is_empty() || is_event_wide;
-    let quota_dates = touched.and(Dates::only(waiting.iter().map(|(_, seat)| seat.2)));
-    let held = seats().chain(waiting.iter().map(|(_, seat)| seat)).map(|seat| seat.0);
-    let held = Products::only(held.chain(orders().flat_map(|order| order.products.clone())));
-    let products = changes().map(|change| change.products.clone()).fold(held, Products::and);
-    let price_dates =
-        changes().map(CatalogChange::price_dates).fold(quota_dates.clone(), Dates::and);
-    let room = async {
-        if needs_quotas {
-            Room::gather(event, &quota_dates, waiting).await
-        } else {
-            Ok(Room::default())
-        }
-    };
-    tokio::try_join!(Shop::gather_for(event, price_dates, products), room)
+    let (mut dates, mut reach) = (Vec::new(), Reach::default());
+    for order in all.iter().filter_map(|one| one.order.as_ref()) {
+        dates.extend(order.seats.keys().map(|seat| seat.2));
+        let seats = order.seats.iter().map(|(seat, count)| Reach::of_seat(*seat, *count));
+        let detail = if order.products.is_empty() { Detail::Taxes } else { Detail::Categories };
+        let products = Products::Only(order.products.clone());
+        reach = seats.fold(reach, Reach::and).and(Reach { products, detail, ..Reach::default() });
+    }
+    for change in all.iter().filter_map(|one| one.catalog.as_ref()) {
+        dates.extend(&change.dates);
+        reach = reach.and(change.reach.clone());
+    }
+    gather::shop(event, &dates, reach).await
 }
 
 fn settings_check(event: &Event) -> Check {

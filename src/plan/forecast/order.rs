@@ -8,7 +8,7 @@ use crate::plan::{Caution, Check, Effects, ExpectedOrder, Message, Part, State, 
 use crate::pretix::models::Order;
 use crate::pretix::{Event, Method, Products};
 use crate::shop::order::{Course, OrderRecord, OrderState};
-use crate::shop::{Claim, Dates, Seat, Shop, fields};
+use crate::shop::{Claim, Dates, Detail, Seat, Shop, fields};
 
 /// With [`Order::ACCOUNT`], all of an order that its effects depend on.
 const CIRCUMSTANCES: [&str; 9] = [
@@ -66,7 +66,7 @@ impl OrderForecast {
         };
         let record = OrderRecord::gather(event, &code).await?;
         let products = record.products().and(products_in(part));
-        let shop = Shop::gather_for(event, record.dates(), products).await?;
+        let shop = Shop::gather_to(Detail::Taxes, event, record.dates(), products).await?;
         let (forecast, course) = Self::of(&shop, Some(&record), part)?;
         let is_revived = |after: &&OrderState| {
             after.holds_seats()

@@ -101,7 +101,9 @@ pub struct CreateArgs {
 
 pub async fn create(cx: Context, args: CreateArgs) -> Result<Part> {
     let event = cx.event(&args.event).await?;
-    let (products, date) = tokio::try_join!(event.all::<Item>(), date_of(&event, args.subevent))?;
+    let wanted = args.contents.products();
+    let (products, date) =
+        tokio::try_join!(event.products(&wanted), date_of(&event, args.subevent))?;
     let fields = new_quota(&event, &args.name, args.size, args.contents, &products).reference(
         "subevent",
         say!(date),
@@ -142,8 +144,9 @@ pub async fn update(cx: Context, args: UpdateArgs) -> Result<Part> {
     }
     let event = cx.event(&args.event).await?;
     let keeps_contents = args.contents.items.is_none() && args.contents.variations.is_none();
-    let products = if keeps_contents { Vec::new() } else { event.all::<Item>().await? };
     let quota = event.find::<Quota>(args.quota_id).await?;
+    let wanted = args.contents.products().and(Products::only(quota.items.clone()));
+    let products = if keeps_contents { Vec::new() } else { event.products(&wanted).await? };
     let (old_date, new_date) = tokio::try_join!(
         event.find_optional::<Subevent>(quota.subevent),
         event.find_optional(args.subevent)
@@ -166,7 +169,10 @@ pub async fn update(cx: Context, args: UpdateArgs) -> Result<Part> {
         args.subevent,
         &dates,
     );
-    let sold = Availability::gather(&event, quota.id).await?.sold();
+    let sold = match args.size {
+        Some(_) => Availability::gather(&event, quota.id).await?.sold(),
+        None => 0,
+    };
     Ok(Part::update(&event, &quota, fields)?
         .when(args.size.is_some_and(|size| i64::from(size) < sold), |part| {
             part.note(say!(sold_already, sold))
@@ -184,9 +190,7 @@ pub struct DeleteArgs {
 pub async fn delete(cx: Context, args: DeleteArgs) -> Result<Part> {
     let event = cx.event(&args.event).await?;
     let quota = event.find::<Quota>(args.quota_id).await?;
-    // The forecast needs every product anyway.
-    let (items, date) = tokio::try_join!(event.all(), event.find_optional(quota.subevent))?;
-    let names = Names::new(items, date.as_slice());
+    let names = event.names(quota.items.clone(), vec![quota.subevent]).await?;
     let part = Part::delete(&event, &quota, &["name", "size", "items", "subevent"])
         .fact(say!(size), show_size(&quota.raw["size"]))
         .fact(say!(products), show_list(names.products(&quota.items)))

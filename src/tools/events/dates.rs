@@ -96,7 +96,10 @@ pub struct UpdateArgs {
 pub async fn update(cx: Context, args: UpdateArgs) -> Result<Part> {
     let event = cx.event(&args.event).await?;
     let date = event.find::<Subevent>(args.subevent_id).await?;
-    let items = if args.item_prices.is_empty() { Vec::new() } else { event.all().await? };
+    let priced = date.item_price_overrides.iter().filter_map(|own| own.item);
+    let wanted = products_in(&args.item_prices).and(Products::only(priced));
+    let items =
+        if args.item_prices.is_empty() { Vec::new() } else { event.products(&wanted).await? };
     let fields =
         args.occasion.add_to(cx.changes(&event, &date)).plain("active", say!(on_sale), args.active);
     let fields = with_prices(fields, &event, &items, &args.item_prices)?;
@@ -105,7 +108,12 @@ pub async fn update(cx: Context, args: UpdateArgs) -> Result<Part> {
         .map_steps(|step| Step { answers_stale, ..step }))
 }
 
-/// pretix replaces the whole list, so the date's other prices are sent again.
+pub fn products_in(prices: &BTreeMap<String, Amount>) -> Products {
+    Products::only(prices.keys().filter_map(|key| key.trim().parse().ok()).map(Id))
+}
+
+/// pretix replaces the whole list, so the date's other prices are sent again. `items` must hold
+/// their products too.
 pub fn with_prices<'a>(
     fields: Fields<'a>,
     event: &Event,

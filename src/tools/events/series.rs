@@ -6,7 +6,7 @@ use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 
 use super::VenueAndSales;
-use super::dates::with_prices;
+use super::dates::{products_in, with_prices};
 use crate::domain::{Text, say};
 use crate::toolkit::prelude::*;
 use crate::tools::shared::quotas::{Contents, new_quota};
@@ -58,7 +58,11 @@ pub async fn create(cx: Context, args: CreateArgs) -> Result<Plan> {
     }
     let starts = starts(&args.dates, args.weeks.unwrap_or(1), &event.locale.zone)
         .map_err(|problem| problem.at("dates"))?;
-    let items = event.all::<Item>().await?;
+    let in_quota = match &args.quota_items {
+        Some(ids) => Products::only(ids.clone()),
+        None => Products::all_if(args.quota_size.is_some()),
+    };
+    let items = event.products(&in_quota.and(products_in(&args.item_prices))).await?;
     let parts = starts
         .iter()
         .map(|start| one_date(&cx, &event, &items, &args, *start))

@@ -94,8 +94,9 @@ fn terms(
     )
 }
 
-async fn products_under(event: &Event, rule: &TaxRule) -> Result<Vec<String>> {
-    let items = event.all::<Item>().await?;
+async fn products_under(event: &Event, rule: &Found<TaxRule>) -> Result<Vec<String>> {
+    let listing = event.collection::<Item>().filter("tax_rate", rule.raw["rate"].as_str());
+    let items = event.all_in::<Item>(&listing).await?;
     Ok(items
         .iter()
         .filter(|item| item.tax_rule == Some(rule.id))

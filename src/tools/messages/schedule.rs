@@ -191,7 +191,8 @@ impl Args {
                 )));
             }
         }
-        let (to, items) = (self.to.unwrap_or(To::Buyers), event.all::<Item>().await?);
+        let items = event.products(&fields.products("limit_products", &self.items)).await?;
+        let to = self.to.unwrap_or(To::Buyers);
         let send_to = match to {
             To::Buyers => "orders",
             To::Attendees => "attendees",

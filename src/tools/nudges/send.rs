@@ -165,7 +165,7 @@ async fn with_discount(
         most = event.locale.money(voucher.saving),
         count = valid_days
     );
-    let part = part.fact(say!(voucher), terms).check(prices_check(&shop, None));
+    let part = part.fact(say!(voucher), terms).check(prices_check(&shop));
     let after = State { vouchers: vec![voucher], ..State::default() };
     Ok((part.leading_to(&after), Discount { percent, valid_days, budget }))
 }

@@ -60,7 +60,7 @@ pub async fn cancel_orders(cx: Context, args: CancelArgs) -> Result<Plan> {
     let date = event.find_optional::<Subevent>(args.subevent).await?;
     let mut canceller = Canceller {
         event: &event,
-        shop: Shop::gather_for(&event, Dates::only([]), Products::default()).await?,
+        shop: Shop::gather_to(Detail::Taxes, &event, Dates::only([]), Products::default()).await?,
         date: args.subevent,
         pay_back: PayBack::gather(&cx, &event, args.refund).await?,
         comment: args.comment.filter(|comment| !comment.is_empty()),

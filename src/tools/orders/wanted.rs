@@ -43,12 +43,10 @@ pub struct WantedTicket {
 }
 
 impl WantedTicket {
-    /// Those to read for it. A variation alone or a seat can stand for any product.
+    /// Those to read for it, beside that of its seat. A variation alone can be of any product.
     pub fn products(&self) -> Products {
-        match self.seat.is_some() || self.variation.is_some() && self.item.is_none() {
-            true => Products::All,
-            false => Products::only(self.item),
-        }
+        let is_open = self.variation.is_some() && self.item.is_none();
+        Products::only(self.item).and(Products::all_if(is_open))
     }
 
     /// A product of its own does not take another's variation.

@@ -47,6 +47,13 @@ struct Occasion {
     raw: Value,
 }
 
+impl Occasion {
+    fn seated_products(&self) -> impl Iterator<Item = Id> {
+        let mapping = self.raw["seat_category_mapping"].as_object();
+        mapping.into_iter().flat_map(Map::values).filter_map(Value::as_u64).map(Id)
+    }
+}
+
 pub async fn set(cx: Context, args: SetArgs) -> Result<Part> {
     let event = cx.event(&args.event).await?;
     let layout = match (args.plan.filter(|text| !text.trim().is_empty()), args.rows.is_empty()) {
@@ -57,10 +64,14 @@ pub async fn set(cx: Context, args: SetArgs) -> Result<Part> {
         _ => return Err(Problem::invalid("Give plan or rows: one of the two.")),
     };
     SEATING_PLANS.require(cx.reader()).await?;
-    let shop = Shop::gather(&event, Dates::only(args.subevents.iter().copied().map(Some))).await?;
+    let (dates, given) = (Dates::only(args.subevents.iter().copied().map(Some)), &args.products);
+    let wanted = Products::only(given.values().copied()).and(Products::all_if(given.is_empty()));
+    let mut shop = Shop::gather_for(&event, dates, wanted).await?;
     let products =
         products(&shop, &layout, args.products).map_err(|problem| problem.at("products"))?;
     let occasions = occasions(&shop, &args.subevents)?;
+    let seated = Products::only(occasions.iter().flat_map(Occasion::seated_products));
+    shop.learn(Dates::only([]), seated).await?;
     let (count, places) = (layout.seats.len(), first_few(occasions.iter().map(|it| &it.title), 3));
     let mut part = Part::new(&event, say!(set_seating_plan, count, places))
         .targeting(event.path.join("seating"))
@@ -69,12 +80,7 @@ pub async fn set(cx: Context, args: SetArgs) -> Result<Part> {
         .when(!shows_seating_plans(&event), |part| part.note(say!(shop_cannot_show_seats)));
     for occasion in &occasions {
         part = occasion.keeping_sold_seats(part, &event, (&layout, &products)).await?;
-        let old =
-            occasion.raw["seat_category_mapping"].as_object().into_iter().flat_map(Map::values);
-        let freed = old
-            .filter_map(Value::as_u64)
-            .map(Id)
-            .filter(|id| !products.values().any(|it| it == id));
+        let freed = occasion.seated_products().filter(|id| !products.values().any(|it| it == id));
         for product in freed.map(|id| shop.names.product(id, None)) {
             part = part.note(say!(product_loses_seats, product));
         }

@@ -27,7 +27,7 @@ pub async fn gather(
 ) -> Result<(Shop, OrderRecord)> {
     let event = cx.event(event).await?;
     let order = OrderRecord::gather(&event, code).await?;
-    Ok((Shop::gather_for(&event, order.dates(), order.products()).await?, order))
+    Ok((Shop::gather_to(Detail::Taxes, &event, order.dates(), order.products()).await?, order))
 }
 
 /// The start of a change to an order, which says whose it is.

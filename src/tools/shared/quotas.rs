@@ -14,6 +14,12 @@ pub struct Contents {
 }
 
 impl Contents {
+    /// Those to read for it, beside the quota's own. A variation does not say whose it is.
+    pub fn products(&self) -> Products {
+        let has_variations = self.variations.as_ref().is_some_and(|ids| !ids.is_empty());
+        Products::only(self.items.iter().flatten().copied()).and(Products::all_if(has_variations))
+    }
+
     /// pretix wants both lists, and wants them to agree.
     pub fn add_to<'a>(self, fields: Fields<'a>, products: &[Found<Item>]) -> Fields<'a> {
         if self.items.is_none() && self.variations.is_none() {

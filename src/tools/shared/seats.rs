@@ -99,6 +99,11 @@ impl Booking {
         Ok(Self { known, ..Self::default() })
     }
 
+    /// Those that its seats are sold as.
+    pub fn products(&self) -> Products {
+        Products::only(self.known.values().filter_map(|seat| seat.product))
+    }
+
     /// The product that this seat is sold as.
     pub fn product_of(&self, date: Option<Id>, guid: &str) -> Option<Id> {
         self.known.get(&(date, guid.trim().to_owned()))?.product

@@ -61,12 +61,13 @@ pub async fn change(cx: Context, args: ChangeArgs) -> Result<Plan> {
         args.change.iter().map(|one| &one.wanted).chain(args.add.iter().map(|one| &one.wanted));
     let (dates, products): (Vec<_>, Vec<_>) =
         wishes.map(|wanted| (wanted.subevent, wanted.products())).unzip();
-    let products = products.into_iter().fold(order.products(), Products::and);
+    let booking = Booking::gather(&event, args.seats(&order)).await?;
+    let products =
+        products.into_iter().fold(order.products().and(booking.products()), Products::and);
     let shop = Shop::gather_for(&event, order.dates().and(Dates::only(dates)), products).await?;
     if !args.add.is_empty() && shop.names.items.iter().any(|item| !item.bundles.is_empty()) {
         order.learn_next_number(&event).await?;
     }
-    let booking = Booking::gather(&event, args.seats(&order)).await?;
     let pay_back = PayBack::gather(&cx, &event, args.refund).await?;
     plan(&args, &shop, &order, booking, pay_back)
 }

@@ -137,16 +137,16 @@ pub async fn create(cx: Context, args: CreateArgs) -> Result<Plan> {
         dates = dates.and(guests::dates(&event, &sheet.rows).await?);
         products = products.and(guests::products(args.item, &sheet.rows));
     }
-    let knows_all = matches!(products, Products::All);
-    let shop = Shop::gather_for(&event, dates, products).await?;
-    let item =
-        args.item.or_else(|| only_ticket(&shop).filter(|_| knows_all && args.variation.is_none()));
     let seats = args.orders.iter().flat_map(|order| {
         let own = order.tickets.iter().map(|ticket| &ticket.wanted).chain([&order.wanted]);
         let date = order.wanted.subevent.or(args.subevent);
         own.filter_map(move |wanted| Some((wanted.subevent.or(date), wanted.seat.clone()?)))
     });
     let booking = Booking::gather(&event, seats.collect()).await?;
+    let knows_all = matches!(products, Products::All);
+    let shop = Shop::gather_for(&event, dates, products.and(booking.products())).await?;
+    let item =
+        args.item.or_else(|| only_ticket(&shop).filter(|_| knows_all && args.variation.is_none()));
     let mut issuer = Issuer {
         event: &event,
         shop: &shop,

@@ -55,7 +55,8 @@ impl<'a> Ledger<'a> {
         debits: Vec<Debit<'a>>,
         send_email: bool,
     ) -> Result<Self> {
-        let shop = Shop::gather_for(event, Dates::only([]), Products::default()).await?;
+        let shop =
+            Shop::gather_to(Detail::Taxes, event, Dates::only([]), Products::default()).await?;
         let marks = marks::transfers(cx.store().db(), &event.slug).await?;
         Ok(Self {
             shop,
@@ -220,7 +221,8 @@ impl<'a> Ledger<'a> {
         let dates = BTreeSet::from_iter(after.tickets.iter().map(|ticket| ticket.seat.2));
         let (room, unread) = (&mut self.room, &dates - &self.room_dates);
         if !unread.is_empty() {
-            room.quotas.extend(Room::gather(event, &Dates::only(unread), Vec::new()).await?.quotas);
+            let wanted = (&Dates::only(unread), &Products::All);
+            room.quotas.extend(Room::gather(event, wanted, Vec::new(), false).await?.quotas);
             self.room_dates.extend(dates);
         }
         let mut seats = BTreeMap::<Id, i64>::new();

@@ -36,12 +36,15 @@ struct Inspection {
 }
 
 pub async fn obstacles(event: &Event) -> Result<Vec<Obstacle>> {
-    let shop = Shop::gather(event, Dates::All).await?;
-    let coming = shop.dates.iter().filter(|date| date.active && !shop.is_over(Some(date.id)));
-    let dates: Vec<_> =
-        coming.map(|date| Some(date.id)).chain((!event.has_subevents).then_some(None)).collect();
-    let quotas = quotas_of(event, &dates).await?;
-    let (lists, questions) = tokio::try_join!(event.all(), event.all())?;
+    let stock = async {
+        let shop = Shop::gather(event, Dates::All).await?;
+        let coming = shop.dates.iter().filter(|date| date.active && !shop.is_over(Some(date.id)));
+        let single = (!event.has_subevents).then_some(None);
+        let dates: Vec<_> = coming.map(|date| Some(date.id)).chain(single).collect();
+        Ok((quotas_of(event, &dates).await?, dates, shop))
+    };
+    let ((quotas, dates, shop), lists, questions) =
+        tokio::try_join!(stock, event.all(), event.all())?;
     let mut inspection = Inspection { shop, quotas, sold: Vec::new(), dates, found: Vec::new() };
     let offers = inspection.offers().map(|(_, seat)| seat);
     inspection.sold = offers.filter(|seat| inspection.holding(*seat).next().is_some()).collect();
