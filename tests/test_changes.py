@@ -192,3 +192,20 @@ def test_a_line_break_in_a_value_cannot_pass_for_a_line_of_the_preview(app, live
     preview = app.call("update_product", **product, description="late\nMoney: none\x7f")["preview"]
     assert "late ⏎ Money: none[U+007F]" in preview
     assert "\nMoney:" not in preview
+
+
+def test_a_bundle_counts_the_seats_that_its_earlier_calls_take_and_free(app, live):
+    def call(tool, **arguments):
+        return {"tool": tool, "arguments": {"event": "live"} | arguments}
+
+    def guest(name):
+        return call("create_order", payment="paid", item=live.ticket, orders=[{"name": name}])
+
+    code = live.add_order()
+    live.patch(f"quotas/{live.quota}/", size=1)
+    swap = [call("cancel_order", code=code), guest("Bo")]
+    app.with_approval("propose_changes", title="Swap", changes=swap)
+    assert sorted(order["status"] for order in live.all("orders/")) == ["c", "p"]
+    live.patch(f"quotas/{live.quota}/", size=None)
+    too_many = [guest("Cy"), call("update_quota", quota_id=live.quota, size=2), guest("Di")]
+    app.refused("conflict", "propose_changes", title="Two more", changes=too_many)

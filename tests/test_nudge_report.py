@@ -33,7 +33,7 @@ def test_the_report_by_order_says_who_got_it_who_paid_and_who_did_not_and_why(nu
     assert rows(page) == {
         pays: ("Sent (Email)", "49.00 EUR"),
         ignores: ("Sent (Email)", NOTHING),
-        early: ("Skipped: No longer met the trigger", NOTHING),
+        early: ("Skipped: No longer met the trigger, for example after paying", NOTHING),
         dead: ("Failed: the mail server answered 550", NOTHING),
         unreachable: ("Left out: Cannot be reached on these channels", NOTHING),
     }

@@ -1,12 +1,14 @@
 """A fast nudge reads its orders by the page and sends several at once, and promises no less."""
 
 import asyncio
+import json
 import time
 from collections import Counter
 
 import pytest
 
 from rig.history import Sale, add_sales, ago
+from rig.process import wait_for
 
 COUNT = 60
 
@@ -86,3 +88,28 @@ def test_a_server_that_takes_three_mails_a_connection_holds_nothing_up(nudging, 
     n.postbox.most_a_connection = 3
     assert n.send()["sent"] == len(set(n.postbox.recipients())) == COUNT
     assert "held up" not in n.app.log.read_text()
+
+
+def test_the_rate_holds_with_several_at_once_and_when_the_server_says_later(nudging, codes):
+    n = nudging
+    n.app.restart(NUDGE_SENDS_PER_MINUTE="1", NUDGE_SENDS_AT_ONCE="20")
+    n.postbox.refusals = {f"bulk{k}@example.org": ["451 4.7.1 slow down"] for k in range(COUNT)}
+    n.start()
+    wait_for("the first attempt", lambda: not all(n.postbox.refusals.values()))
+    time.sleep(1.5)
+    assert sum(not left for left in n.postbox.refusals.values()) == 1
+
+
+def test_a_slow_page_serves_only_the_order_that_it_was_read_for(nudging, live, codes):
+    n, paid = nudging, []
+
+    def pay_meanwhile(exchange):
+        answer = exchange.forward()
+        paid.append(json.loads(answer[2])["results"][1]["code"])
+        live.post(f"orders/{paid[0]}/mark_paid/", send_email=False)
+        time.sleep(0.5)
+        exchange.reply(*answer)
+
+    n.app.proxy.inject("GET", "created_before", pay_meanwhile)
+    assert n.send()["skipped_reasons"] == {"no_longer_applies": 1}
+    assert live.order(paid[0])["email"] not in n.postbox.recipients()

@@ -134,6 +134,9 @@ def test_reminders_follow_dates_that_were_edited_in_bulk(nudging, shop, organize
     assert n.audience("event_upcoming", "series") == (3, {"date_inactive": 1})
     edit("moved", date_from=evening(50))
     assert n.audience("event_upcoming", "series") == (2, {"date_inactive": 1})
+    assert n.audience("event_upcoming", "series", within_hours=24 * 45)[0] == 3
+    edit("moved", date_from=evening(30))
+    assert n.audience("event_upcoming", "series", within_hours=24 * 45)[0] == 4
     edit("far", active=False)
     assert n.audience("payment_due", "series") == (0, {"date_inactive": 1})
     edit("far", active=True)

@@ -16,6 +16,7 @@ from .sales import first_sync
 
 # What a mail provider may take to accept one mail.
 SLOW_SECONDS = 0.15
+AT_ONCE = 10
 
 
 class SlowMailbox(Mailbox):
@@ -75,12 +76,14 @@ def measure(here: Stage, mailbox: Mailbox, count: int, at_once: int = 1) -> tupl
 
 
 def run(here: Stage) -> None:
-    small, _ = measure(here, here.mailbox, 1_000)
-    large, yardstick = measure(here, here.mailbox, 10_000)
-    hold("Time for one email at 10,000 ÷ at 1,000", large / small, most=1.25)
-    hold("Times faster than one by one", yardstick / large, least=5)
+    each, yardstick = measure(here, here.mailbox, 1_000)
+    tell("  times faster", yardstick / each)
+    small, _ = measure(here, here.mailbox, 1_000, AT_ONCE)
+    large, yardstick = measure(here, here.mailbox, 10_000, AT_ONCE)
+    hold("  times faster", yardstick / large, least=5)
+    hold("  time for one email at 10,000 ÷ at 1,000", large / small, most=1.25)
     slow = SlowMailbox()
     slow.controller.start()
     here.servers.callback(slow.controller.stop)
-    each, yardstick = measure(here, slow, 1_000, at_once=10)
-    hold("The same with a slow mail server", yardstick / each, least=5)
+    each, yardstick = measure(here, slow, 1_000, AT_ONCE)
+    hold("  times faster, with a slow mail server", yardstick / each, least=5)

@@ -53,7 +53,8 @@ impl NudgeConfig {
             most_a_week,
             quiet_hours,
             gap: Duration::from_secs(60) / sends_a_minute,
-            at_once,
+            // No more than a second's worth, or a burst would break the limit.
+            at_once: at_once.min(sends_a_minute / 60).max(1),
         })
     }
 }

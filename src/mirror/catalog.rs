@@ -2,8 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
+use std::time::Duration;
 
-use super::dates::Search;
+use super::dates::{SOON, Search};
 use super::{Mirror, Mirrored};
 use crate::clock::{self, Millis};
 use crate::db::Db;
@@ -148,34 +149,40 @@ impl Mirror {
         Ok(tx.commit().await?)
     }
 
-    /// The event, with dates that were read at that moment or later. A deleted date has no orders,
-    /// so this spends no request on finding those.
+    /// The event, with dates that were read at that moment or later; those up to `ahead` even if
+    /// pretix tells of no change. A deleted date has no orders, so no request is spent on those.
     pub async fn with_dates_since(
         self: &Arc<Self>,
         event: Mirrored,
         moment: Millis,
+        ahead: Duration,
     ) -> Result<Mirrored> {
-        self.renewed(event, moment, Search::Changed).await
+        let (tracker, began) = (self.tracker(&event), clock::now());
+        let last = tracker.news.borrow().dates_read;
+        let is_covered =
+            ahead <= SOON || last.is_some_and(|(at, far)| at >= moment && far >= ahead);
+        if event.catalog_at >= moment && is_covered {
+            return Ok(event);
+        }
+        let event = self.renewed(event, Search::Changed(ahead)).await?;
+        tracker.news.send_modify(|news| news.dates_read = Some((began, ahead)));
+        Ok(event)
     }
 
-    /// Like [`Self::with_dates_since`], and without the dates that have been deleted.
+    /// The event, with dates that were read at that moment or later, and without deleted ones.
     pub async fn with_exact_dates_since(
         self: &Arc<Self>,
         event: Mirrored,
         moment: Millis,
     ) -> Result<Mirrored> {
-        self.renewed(event, moment, Search::Deleted).await
+        if event.catalog_at >= moment {
+            Ok(event)
+        } else {
+            self.renewed(event, Search::Deleted).await
+        }
     }
 
-    async fn renewed(
-        self: &Arc<Self>,
-        event: Mirrored,
-        moment: Millis,
-        search: Search,
-    ) -> Result<Mirrored> {
-        if event.catalog_at >= moment {
-            return Ok(event);
-        }
+    async fn renewed(self: &Arc<Self>, event: Mirrored, search: Search) -> Result<Mirrored> {
         let _priority = self.prioritise(&event);
         self.read_entries(&event, search).await?;
         self.reload(&event).await

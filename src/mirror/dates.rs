@@ -4,6 +4,7 @@
 //! find those. So the dates on which reminders rest are read whether they have changed or not.
 
 use std::collections::{BTreeMap, HashSet};
+use std::time::Duration;
 
 use super::catalog::Entry;
 use super::{Catalog, Mirror, Mirrored};
@@ -15,10 +16,14 @@ use crate::pretix::{Event, Found, PAGE_SIZE, Path};
 /// Up to so many dates, reading them all takes no more requests than looking for changes.
 const FEW: usize = 3 * PAGE_SIZE;
 
-/// How hard to look. Each includes the one before.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
+/// The dates that start within this time are always read.
+pub(super) const SOON: Duration = DAY.saturating_mul(7);
+
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Search {
-    Changed,
+    /// Those that have changed, and those that start within this time.
+    Changed(Duration),
+    /// Also finds out which are gone.
     Deleted,
     All,
 }
@@ -34,14 +39,15 @@ impl Mirror {
         let (all, catalog) =
             (event.collection::<Subevent>(), Catalog::of(&self.db, mirrored).await?);
         let known = Vec::from_iter(catalog.dates());
-        if search < Search::All
+        let ahead = if let Search::Changed(ahead) = search { ahead.max(SOON) } else { SOON };
+        if search != Search::All
             && known.len() > FEW
-            && let Some(changed) = self.changed_dates(mirrored, event, &known).await?
+            && let Some(changed) = self.changed_dates(mirrored, event, &known, ahead).await?
         {
             let ids: HashSet<Id> =
                 known.iter().map(|it| it.id).chain(changed.keys().copied()).collect();
             // A deleted date leaves no trace but a lower count.
-            if search < Search::Deleted
+            if search != Search::Deleted
                 || self.paced(mirrored, self.reader.count(&all)).await? == ids.len()
             {
                 return Ok((changed.into_values().collect(), false));
@@ -56,8 +62,9 @@ impl Mirror {
         mirrored: &Mirrored,
         event: &Event,
         known: &[&Entry],
+        ahead: Duration,
     ) -> Result<Option<BTreeMap<Id, Found<Subevent>>>> {
-        let (from, to) = (clock::now().minus(DAY), clock::now().plus(7 * DAY));
+        let (from, to) = (clock::now().minus(DAY), clock::now().plus(ahead));
         let all = event.collection::<Subevent>();
         let coming = all.with("date_from_after", from.rfc3339());
         let mut found = BTreeMap::new();

@@ -1,6 +1,7 @@
 //! Word that something may have changed, from our own writes or from a webhook.
 //! A hint only causes a read, so a false one does no harm.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use serde_json::Value;
@@ -171,21 +172,21 @@ impl Mirror {
         self.read_order(event, code, self.with_fields(event.orders().key(code), &CONTACT)).await
     }
 
-    /// The same for the first page of a listing of the event's orders, and when pretix answered.
+    /// The same for the first page of a listing of the event's orders, and when pretix worked on it.
     pub async fn read_page_with_contacts(
         self: &Arc<Self>,
         event: &Mirrored,
         listing: Path,
-    ) -> Result<(Vec<Value>, Instant)> {
+    ) -> Result<(Vec<Value>, Range<Instant>)> {
         let (_priority, path) = (self.prioritise(event), self.with_fields(listing, &CONTACT));
-        let (read_at, page) =
-            self.paced(event, async { (clock::now(), self.reader.page(&path, 1).await) }).await;
-        let (found, arrived) = (page?.results, Instant::now());
+        let read = async { (clock::now(), Instant::now(), self.reader.page(&path, 1).await) };
+        let (read_at, asked, page) = self.paced(event, read).await;
+        let (found, span) = (page?.results, asked..Instant::now());
         let orders: Vec<Order> = parse(found.clone().into())?;
         let mut tx = self.db.begin_with("BEGIN IMMEDIATE").await?;
         self.store(&mut tx, event, &orders, read_at).await?;
         tx.commit().await?;
-        Ok((found, arrived))
+        Ok((found, span))
     }
 
     async fn read_order(&self, event: &Mirrored, code: &str, path: Path) -> Result<Option<Value>> {

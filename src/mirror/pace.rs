@@ -37,6 +37,8 @@ pub struct News {
     pub problem: Option<Problem>,
     pub as_of: Option<Millis>,
     pub asked_at: Option<Instant>,
+    /// When a nudge last had the coming dates read, and how far ahead.
+    pub dates_read: Option<(Millis, Duration)>,
     /// When pretix last refused the background work on this event.
     pub refused_at: Option<Instant>,
 }

@@ -160,7 +160,7 @@ impl Courier {
             };
             let (mut hindrance, mut count) = (None, 0);
             for (delivery, attempt) in due.iter_mut().zip(attempts) {
-                count += u32::from(delivery.state != State::Queued || !delivery.tried.is_empty());
+                count += u32::from(delivery.was_attempted());
                 let Err(problem) = attempt else { continue };
                 match delivery.state {
                     State::Sending => return Err(problem),

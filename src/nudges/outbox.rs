@@ -130,6 +130,11 @@ pub async fn give_up_on_those_in_flight(db: &Db) -> Result<()> {
 }
 
 impl Delivery {
+    /// False if it has only been put off, as for quiet hours.
+    pub fn was_attempted(&self) -> bool {
+        self.state != State::Queued || self.attempts > 0 || !self.tried.is_empty()
+    }
+
     /// Moves it to `state`, unless someone else has moved it since it was read.
     pub async fn store(&mut self, db: impl SqliteExecutor<'_>, state: State) -> Result<bool> {
         let stored = sqlx::query!(

@@ -16,8 +16,10 @@ use crate::mirror::Mirrored;
 use crate::plan::campaign::{Criteria, Trigger};
 use crate::pretix::{PAGE_SIZE, Path};
 
-/// About as long as pretix takes to answer for a single order, so the last check is no staler.
+/// A page is used for about as long as pretix takes to answer for a single order.
 const FRESH: Duration = Duration::from_millis(100);
+/// pretix picks the orders before it writes them out, so a slow page is stale when it arrives.
+const OLDEST: Duration = Duration::from_millis(500);
 /// At the start, and after a page that was not worth its cost.
 const SINGLES: u32 = 10;
 const SMALLEST_PAGE: usize = 5;
@@ -45,7 +47,7 @@ struct Page {
     source: Mirrored,
     /// By subject, each with its place on the page. One that is used is taken out.
     orders: HashMap<String, (usize, Value)>,
-    arrived: Instant,
+    stale_at: Instant,
     used: usize,
     /// The furthest place that was used.
     reach: usize,
@@ -60,7 +62,7 @@ impl Default for ReadAhead {
 impl ReadAhead {
     /// Whether the next message may do without a request.
     pub fn is_fresh(&self) -> bool {
-        let is_fresh = |page: &Page| page.arrived.elapsed() < FRESH && !page.orders.is_empty();
+        let is_fresh = |page: &Page| Instant::now() < page.stale_at && !page.orders.is_empty();
         self.page.as_ref().is_some_and(is_fresh)
     }
 
@@ -109,13 +111,14 @@ impl Nudges {
                 .with("created_before", placed_at.plus(Duration::from_millis(1)).timestamp())
                 .with("ordering", "-datetime")
                 .with("page_size", size);
-            let (found, arrived) = self.mirror.read_page_with_contacts(&source, listing).await?;
+            let (found, read) = self.mirror.read_page_with_contacts(&source, listing).await?;
             let subject = |code: &str| format!("{}/{code}", source.slug);
             let orders = (1..).zip(found).map(|(place, order)| {
                 (subject(order["code"].as_str().unwrap_or_default()), (place, order))
             });
             let (event, source, orders) = (event.clone(), source.clone(), orders.collect());
-            let page = Page { event, source, orders, arrived, used: 0, reach: 0 };
+            let stale_at = (read.end + FRESH).min(read.start + OLDEST);
+            let page = Page { event, source, orders, stale_at, used: 0, reach: 0 };
             let page = ahead.page.insert(page);
             if let Some(order) = page.take(&subject(code)) {
                 return Ok(Some(order));

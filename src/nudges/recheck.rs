@@ -131,7 +131,8 @@ impl Nudges {
             // These also rest on the buyer's other orders.
             _ => self.caught_up(slug, now).await?,
         };
-        let event = self.mirror.with_dates_since(event, lately).await?;
+        let event =
+            self.mirror.with_dates_since(event, lately, terms.criteria.dates_ahead()).await?;
         if terms.invites() && event.ends_at < now {
             return Ok(None);
         } else if !event.is_live && terms.needs_shop() {

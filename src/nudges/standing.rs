@@ -48,7 +48,10 @@ impl Nudges {
                 self.permit(policy, nudge).await?;
                 let lately = clock::now().minus(mirror_age);
                 let event = self.caught_up(&terms.criteria.event.slug, lately).await?;
-                let event = self.mirror.with_dates_since(event, lately).await?;
+                let event = self
+                    .mirror
+                    .with_dates_since(event, lately, terms.criteria.dates_ahead())
+                    .await?;
                 match terms.invites() && event.ends_at < clock::now() {
                     true => None,
                     false => {

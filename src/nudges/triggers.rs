@@ -45,7 +45,19 @@ impl Candidate {
     }
 }
 
+impl Trigger {
+    /// How far ahead the dates lie that it reminds of.
+    pub fn dates_ahead(self, within_hours: Option<u16>) -> Duration {
+        let hours = within_hours.filter(|_| self == Self::EventUpcoming);
+        HOUR * hours.unwrap_or(0).into()
+    }
+}
+
 impl Criteria {
+    pub(super) fn dates_ahead(&self) -> Duration {
+        self.trigger.dates_ahead(self.within_hours)
+    }
+
     /// The span that ends or starts now, for a trigger that looks back or ahead.
     pub(super) fn window(&self, now: Millis) -> (Millis, Millis) {
         let span = self.within_hours.map_or(Duration::MAX, |hours| HOUR * hours.into());

@@ -61,6 +61,8 @@ pub struct Room {
     pub quotas: Vec<Found<Quota>>,
     /// Seats in use, for the quotas that have been looked at.
     taken: BTreeMap<Id, i64>,
+    /// Those that the plan has taken so far, less those that it has freed.
+    planned: BTreeMap<Id, i64>,
     /// Those without an offer yet, first come first.
     pub waiting: Vec<(Id, Seat)>,
 }
@@ -162,7 +164,12 @@ impl Room {
     /// `None` when unlimited. Below zero when overbooked.
     fn free(&self, quota: &Quota) -> Option<i64> {
         let size = i64::try_from(quota.size?).ok()?;
-        Some(size - self.taken.get(&quota.id).copied().unwrap_or(0))
+        Some(
+            size - [&self.taken, &self.planned]
+                .iter()
+                .filter_map(|it| it.get(&quota.id))
+                .sum::<i64>(),
+        )
     }
 
     /// What is left for `claim`; `None` when unlimited.
@@ -196,7 +203,7 @@ impl Room {
                 Some(left) => return Err(self.no_room(quota, left, needed)),
                 None => {}
             }
-            self.taken.entry(quota.id).and_modify(|taken| *taken += needed);
+            *self.planned.entry(quota.id).or_default() += needed;
         }
         Ok(overbooked)
     }
@@ -246,6 +253,7 @@ impl Room {
                 }
                 if has_other_contents {
                     self.taken.insert(quota.id, 0);
+                    self.planned.remove(&quota.id);
                 }
             }
             ["items", key] if is_gone => self.waiting.retain(|(_, seat)| !is(Some(seat.0), key)),

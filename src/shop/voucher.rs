@@ -83,6 +83,14 @@ impl Grant {
         self.all_addons_included || self.price_mode.is_some_and(|mode| mode != PriceMode::None)
     }
 
+    pub fn follows_any_date(&self) -> bool {
+        self.follows_prices() && self.scope.subevent.is_none()
+    }
+
+    pub fn rests_on_any_product(&self) -> bool {
+        self.all_addons_included || self.scope.is_everything()
+    }
+
     pub fn percent_off(percent: u8, uses: u64) -> Self {
         let value = Some(Money::from_hundredths(i64::from(percent) * 100));
         Self { price_mode: Some(PriceMode::Percent), value, max_usages: uses, ..Self::default() }

@@ -6,23 +6,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::{Value, json};
 
 use super::Seats;
-use super::reach::{self, Reach};
+use super::reach::Reach;
 use super::subject::Subject;
+use super::worth::{DATE_PRICES, Usable};
 use crate::domain::{Id, Personal, Problem, Result, Text, say};
 use crate::plan::{Check, Counted, Effects, Part, State, Step, diff};
 use crate::pretix::models::{CheckinList, Item, Quota, Resource, Voucher, WaitingEntry};
-use crate::pretix::{Event, Method, Products, Request};
+use crate::pretix::{Event, Method, Request};
 use crate::shop::door_times::times_in;
 use crate::shop::{Claim, Grant, Room, Shop, VoucherState, fields};
-
-/// What a voucher's worth depends on in a product.
-const PRICES: [&str; 5] = [
-    "default_price",
-    "require_voucher",
-    "hide_without_voucher",
-    "variations.default_price",
-    "variations.hide_without_voucher",
-];
 
 /// What a part touches, as it is now.
 #[derive(Default)]
@@ -40,8 +32,8 @@ pub(super) struct CatalogChange {
     pub reopened: Vec<Id>,
     vouchers: BTreeMap<Id, Grant>,
     new_vouchers: Vec<Grant>,
-    /// What those of both kinds cover that can be used once it has run.
-    covered: Products,
+    pub usable: Usable,
+    pub prices_a_date: bool,
     /// What comes with each product whose bundles it changes, once it has run.
     bundles: BTreeMap<Id, Vec<Value>>,
     /// The waiting-list addresses that it mails.
@@ -63,12 +55,12 @@ impl CatalogChange {
         usable.retain(|grant| !grant.has_lapsed(now));
         let before = Vec::from_iter(change.vouchers.values().chain(&change.new_vouchers));
         change.reach = change.reach.and(Reach::of_vouchers(event, &before, &usable).await?);
-        change.covered = reach::covered_by(event, &usable).await?;
         let scopes = Vec::from_iter(before.into_iter().chain(&usable).map(|one| one.scope));
         change.dates.extend(scopes.iter().map(|scope| scope.subevent));
         for quota in scopes.iter().filter_map(|scope| scope.quota).collect::<BTreeSet<_>>() {
             change.dates.insert(event.find::<Quota>(quota).await?.subevent);
         }
+        change.usable = Usable::gather(event, usable).await?;
         Ok(change)
     }
 
@@ -128,6 +120,7 @@ impl CatalogChange {
             (["subevents", _], id) => {
                 self.dates.insert(id);
                 self.changes_listings = !is_gone;
+                self.prices_a_date |= DATE_PRICES.iter().any(|key| request.body.get(key).is_some());
                 bound = id.filter(|_| is_gone).map(|id| vouchers.with("subevent", id));
             }
             (_, id) => {
@@ -260,8 +253,8 @@ impl CatalogChange {
         }
     }
 
-    /// Adds the checks on its own vouchers to `part`, and returns those on the prices.
-    pub fn rests_on(&self, shop: &Shop, part: &mut Part) -> Vec<Check> {
+    /// Adds the checks on the vouchers that it changes to `part`.
+    pub fn check_terms(&self, shop: &Shop, part: &mut Part) {
         const TERMS: [&str; 8] = [
             "price_mode",
             "value",
@@ -288,20 +281,7 @@ impl CatalogChange {
             })
             .collect();
         part.checks.extend(checks);
-        let knows_all = shop.event.reader.recall_list(&shop.event.collection::<Item>()).is_some();
-        match &self.covered {
-            Products::Only(ids) if ids.len() == 1 || !knows_all => {
-                let items = ids.iter().filter_map(|id| shop.names.item(*id));
-                items.map(|item| Check::fields(item, &PRICES)).collect()
-            }
-            _ => vec![prices_check(shop)],
-        }
     }
-}
-
-/// That the prices of all products are those behind a voucher's worth.
-pub fn prices_check(shop: &Shop) -> Check {
-    Check::rows(say!(the_products), &shop.event.collection::<Item>(), &shop.names.items, &PRICES)
 }
 
 /// pretix looks for room only when a voucher starts to hold seats.

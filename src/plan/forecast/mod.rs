@@ -11,17 +11,18 @@ mod mail;
 mod order;
 mod reach;
 mod subject;
+mod worth;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use self::catalog::CatalogChange;
-pub use self::catalog::prices_check;
 pub use self::order::OrderForecast;
 use self::reach::Reach;
 use self::subject::Subject;
+pub use self::worth::prices_check;
 use super::landmarks::Landmarks;
 use super::{Caution, Check, Effect, Effects, Message, Part, Plan, Source, State, diff};
-use crate::domain::{EventSlug, Id, Problem, Result, say};
+use crate::domain::{EventSlug, Id, Problem, Result, Text, say};
 use crate::pretix::{Event, Products, Reader};
 use crate::shop::{Claim, Detail, Room, Seat, Shop, fields};
 
@@ -93,11 +94,14 @@ async fn foresee_parts(reader: &Reader, plan: &mut Plan, slugs: &[EventSlug]) ->
     }
     let requests = || plan.parts.iter().flat_map(|part| &part.steps).map(|step| &step.request);
     if let Some(check) = checks.iter().find(|check| requests().any(|one| check.is_spoilt_by(one))) {
-        return Err(Problem::invalid(say!(changes_overlap, what = check.what))
-            .next("Propose them one after the other."));
+        return Err(overlap(&check.what));
     }
     plan.checks = checks;
     Ok(())
+}
+
+fn overlap(what: &Text) -> Problem {
+    Problem::invalid(say!(changes_overlap, what)).next("Propose them one after the other.")
 }
 
 /// A part, with what has been read for it.
@@ -120,7 +124,7 @@ async fn foresee_event(event: &Event, mut parts: Vec<(Subject, &mut Part)>) -> R
     }
     let (original, mut room) = gather_shop(event, &all).await?;
     let (mut shop, mut checks) = (original.clone(), Vec::new());
-    let unknown = shop.unknown_fields();
+    let (unknown, mut rests_on_all_dates) = (shop.unknown_fields(), false);
     // Each call meets the shop as the calls before it leave it.
     for call in all.chunk_by_mut(|a, b| a.part.call == b.part.call) {
         let changes = call.iter().filter_map(|one| one.catalog.as_ref());
@@ -145,9 +149,14 @@ async fn foresee_event(event: &Event, mut parts: Vec<(Subject, &mut Part)>) -> R
                 part.effects.include(order.effects);
             }
             if let Some(change) = catalog.take() {
+                if rests_on_all_dates && change.prices_a_date {
+                    return Err(overlap(&say!(the_dates)));
+                }
                 let effects = change.apply(&mut shop, &mut room, &mut seats, part)?;
                 if !effects.gives_away.is_empty() {
-                    checks.extend(change.rests_on(&original, part));
+                    change.check_terms(&original, part);
+                    checks.extend(change.usable.checks(&original, &shop, &room));
+                    rests_on_all_dates |= change.usable.has_undated();
                 }
                 unknown.extend(change.unknown_fields());
                 part.effects.include(effects);

@@ -1,16 +1,13 @@
 //! How much of a large shop a change can reach, and so has to be read for it.
 
-use std::collections::BTreeSet;
-
 use serde_json::Value;
 
+use super::worth::DATE_PRICES;
 use crate::domain::{Id, Result};
 use crate::pretix::models::{Quota, Subevent, TaxRule};
 use crate::pretix::{Event, Method, Products, Request};
 use crate::shop::{Detail, Grant, Seat};
 
-/// Up to so many products are watched one by one for a change of price.
-const MOST_WATCHED: usize = 4;
 /// What `Room::next_offers` takes from the event, and from a product.
 const EVENT_TIMES: [&str; 7] =
     ["live", "date_from", "date_to", "date_admission", "presale_start", "presale_end", "timezone"];
@@ -137,14 +134,13 @@ impl Reach {
     }
 
     fn of_date(old: &Value, request: &Request) -> Self {
-        const PRICES: [&str; 2] = ["item_price_overrides", "variation_price_overrides"];
-        if !sets(request, &PRICES) {
+        if !sets(request, &DATE_PRICES) {
             return Self::of_whole_dates();
         }
-        let own_prices = rows(&old[PRICES[0]]).chain(rows(&request.body[PRICES[0]]));
+        let own_prices = rows(&old[DATE_PRICES[0]]).chain(rows(&request.body[DATE_PRICES[0]]));
         let products = Products::only(own_prices.filter_map(|price| id_in(&price["item"])));
         // A variation does not say whose it is.
-        let products = products.and(Products::all_if(sets(request, &PRICES[1..])));
+        let products = products.and(Products::all_if(sets(request, &DATE_PRICES[1..])));
         Self { products, detail: Detail::Taxes, ..Self::of_whole_dates() }
     }
 
@@ -166,28 +162,19 @@ impl Reach {
                 ..Self::default()
             });
         }
-        let is_undated = |grant: &Grant| grant.follows_prices() && grant.scope.subevent.is_none();
-        Ok(reach.and(Self {
-            products: covered_by(event, usable).await?,
-            takes_seats: usable.iter().any(|grant| grant.block_quota),
-            all_dates: usable.iter().any(is_undated),
-            detail: if usable.is_empty() { Detail::Names } else { Detail::Categories },
-            ..Self::default()
-        }))
-    }
-}
-
-/// The products on whose prices the worth of these vouchers rests.
-pub async fn covered_by(event: &Event, grants: &[Grant]) -> Result<Products> {
-    let mut ids = BTreeSet::new();
-    for Grant { scope, all_addons_included, .. } in grants {
-        let quota = event.find_optional::<Quota>(scope.quota).await?;
-        ids.extend(quota.iter().flat_map(|quota| quota.items.clone()).chain(scope.item));
-        if *all_addons_included || scope.is_everything() || ids.len() > MOST_WATCHED {
-            return Ok(Products::All);
+        for grant in usable {
+            let quota = event.find_optional::<Quota>(grant.scope.quota).await?;
+            let in_quota = Products::only(quota.iter().flat_map(|quota| quota.items.clone()));
+            reach = reach.and(Self {
+                products: in_quota.and(Products::all_if(grant.rests_on_any_product())),
+                takes_seats: grant.block_quota,
+                all_dates: grant.follows_any_date(),
+                detail: Detail::Categories,
+                ..Self::default()
+            });
         }
+        Ok(reach)
     }
-    Ok(Products::Only(ids))
 }
 
 /// The products by which this quota is found.

@@ -66,7 +66,8 @@ impl Target {
         }
         let asked = clock::now();
         let mut reading = cx.mirrored(&event.slug, false).await?;
-        reading.event = cx.services.mirror.with_dates_since(reading.event, asked).await?;
+        let ahead = trigger.dates_ahead(self.within_hours);
+        reading.event = cx.services.mirror.with_dates_since(reading.event, asked, ahead).await?;
         let segment = self.segment.unwrap_or_default().checked(&event, trigger)?;
         let needs_history = trigger == Trigger::LapsedBuyer
             || segment.min_spent.or(segment.max_spent).is_some()
