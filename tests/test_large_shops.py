@@ -8,12 +8,10 @@ import pytest
 
 from rig.large import Series, Size, grow, spare_products
 from rig.shop import Event
-from support.costs import MIRRORED, NAMES, SeriesWorld
+from support.costs import MIRRORED, NAMES, SPENT, SeriesWorld
 from support.sessions import session_of
 
 NUMBERS = tomllib.loads((Path(__file__).parent / "examples" / "costs.toml").read_text())
-# Their samples work only once.
-SPENT = ("execute_pending_action", "withdraw_pending_action", "stop_nudge")
 
 
 def preview(cost):

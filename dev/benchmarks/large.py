@@ -39,10 +39,10 @@ def measure(world: Any, name: str) -> str:
     tool, arguments = world.prepare(name)
     try:
         cost = world.cost(tool, arguments)
+        is_change = world.takes(tool, "dry_run") and tool not in costs.SPENT
+        running = len(world.whole_cost(tool, arguments)) - len(cost.paths) if is_change else ""
     except ToolError as error:
         return f"{error.code} after {len(world.app.proxy.paths)} requests".rjust(26)
-    is_change = world.takes(tool, "dry_run")
-    running = len(world.whole_cost(tool, arguments)) - len(cost.paths) if is_change else ""
     return f"{len(cost.paths):8} {1000 * cost.seconds:8.0f} {running:>8}"
 
 

@@ -16,6 +16,8 @@ NEED_A_DATE = ("create_order", "create_quota", "get_availability", "send_voucher
 
 # Each quota that somebody waits for costs a request, so these samples get a date of their own.
 WAIT = ("list_waiting_list", "send_waiting_list_voucher")
+# Their samples work only once.
+SPENT = ("execute_pending_action", "withdraw_pending_action", "stop_nudge")
 # These answer from the mirror, which reads the whole shop once and keeps up with it from then on.
 MIRRORED = [
     "sales_summary",
