@@ -209,3 +209,28 @@ def test_a_bundle_counts_the_seats_that_its_earlier_calls_take_and_free(app, liv
     live.patch(f"quotas/{live.quota}/", size=None)
     too_many = [guest("Cy"), call("update_quota", quota_id=live.quota, size=2), guest("Di")]
     app.refused("conflict", "propose_changes", title="Two more", changes=too_many)
+
+
+def test_no_ticket_of_an_inactive_product_is_put_before_an_approver(app, live):
+    press = live.add_product("Press", "1.00", active=False)
+    meal = live.add_product("Meal", "9.00", active=False)
+    live.post(f"items/{live.ticket}/bundles/", bundled_item=meal, designated_price="9.00", count=1)
+    code = live.add_order(positions=[{"item": live.add_product("Day pass", "5.00")}])
+    guest = {"event": "live", "payment": "paid", "orders": [{"name": "Bo"}]}
+    for name, tool, arguments in [
+        ("Press", "create_order", guest | {"item": press}),
+        ("Meal", "create_order", guest | {"item": live.ticket}),
+        ("Press", "change_order", {"event": "live", "code": code, "add": [{"item": press}]}),
+    ]:
+        assert f"“{name}” is not active" in app.refused("conflict", tool, **arguments)
+
+    # pretix lets a ticket be changed to one.
+    change = {"position_id": tickets(live, code)[0]["id"], "item": press}
+    app.with_approval("change_order", event="live", code=code, change=[change])
+    activate = {"event": "live", "item_id": press, "active": True}
+    changes = [
+        {"tool": "update_product", "arguments": activate},
+        {"tool": "create_order", "arguments": guest | {"item": press}},
+    ]
+    app.with_approval("propose_changes", title="Press", changes=changes)
+    assert [order["positions"][0]["item"] for order in live.all("orders/")] == [press, press]

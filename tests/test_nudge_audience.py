@@ -253,3 +253,13 @@ def test_a_date_that_is_postponed_keeps_its_reminder_for_later(nudging, shop):
     assert n.audience("event_upcoming", "series") == (0, {})
     n.send("event_upcoming", event="series", within_hours=2000, message="On {date}.")
     assert n.postbox.texts_to("ada@example.org")[0].startswith(f"On {start:%-d %B %Y}, 19:30.")
+
+
+def test_a_segment_can_name_a_product_that_is_new_to_the_mirror(nudging):
+    n = nudging
+    n.live.patch("", date_from=ago(days=-1).isoformat())
+    n.buyer("plain")
+    assert n.audience("event_upcoming") == (1, {})
+    vip = n.live.add_product("VIP", "200.00")
+    n.buyer("vip", ticket={"item": vip})
+    assert n.audience("event_upcoming", segment={"item": vip}) == (1, {"outside_segment": 1})

@@ -9,17 +9,20 @@ from rig.large import Size
 from rig.process import ROOT
 from rig.stage import Stage
 
+from .bench import missed
+
 SIZES = [Size(dates=200, products=20, orders=2000), Size(dates=2000, products=200, orders=20_000)]
 # These read every order, or most of the catalog, and take minutes.
 SLOW = (
     "check_event_readiness:series",
     "publish_event:series",
     "create_export",
-    "get_export",
     "clone_event",
     "answer_report",
     "schedule_mail",
 )
+# Running these is pretix's own work on the whole shop, which needs its task queue at this size.
+ONLY_PLANNED = ("clone_event", "create_export")
 
 sys.path.append(str(ROOT / "tests"))
 costs = import_module("support.costs")
@@ -36,13 +39,15 @@ def world_of(here: Stage, size: Size) -> Any:
 
 
 def measure(world: Any, name: str) -> str:
-    tool, arguments = world.prepare(name)
     try:
+        tool, arguments = world.prepare(name)
         cost = world.cost(tool, arguments)
-        is_change = world.takes(tool, "dry_run") and tool not in costs.SPENT
-        running = len(world.whole_cost(tool, arguments)) - len(cost.paths) if is_change else ""
-    except ToolError as error:
-        return f"{error.code} after {len(world.app.proxy.paths)} requests".rjust(26)
+        is_run = world.takes(tool, "dry_run") and tool not in (*costs.SPENT, *ONLY_PLANNED)
+        running = len(world.whole_cost(tool, arguments)) - len(cost.paths) if is_run else ""
+    except (ToolError, AssertionError, TimeoutError) as error:
+        print(f"{name} failed: {str(error)[:300]}", file=sys.stderr)
+        missed.append(name)
+        return f"failed after {len(world.app.proxy.paths)} requests".rjust(26)
     return f"{len(cost.paths):8} {1000 * cost.seconds:8.0f} {running:>8}"
 
 

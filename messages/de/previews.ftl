@@ -269,6 +269,7 @@ membership_without_customer = Die Bestellung enthält ein Produkt, das eine Mitg
 
 ## shop/order/creation
 
+product_is_inactive = „{ $product }“ ist nicht aktiv. Deshalb stellt pretix dafür keine Tickets aus.
 switched_off_for_date = „{ $product }“ ist für diesen Termin abgeschaltet.
 
 ## shop/order/facts

@@ -269,6 +269,7 @@ membership_without_customer = The order has a product that needs a membership, b
 
 ## shop/order/creation
 
+product_is_inactive = “{ $product }” is not active, so pretix issues no tickets for it.
 switched_off_for_date = “{ $product }” is switched off for its date.
 
 ## shop/order/facts

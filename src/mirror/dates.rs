@@ -21,11 +21,17 @@ pub(super) const SOON: Duration = DAY.saturating_mul(7);
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Search {
-    /// Those that have changed, and those that start within this time.
+    /// Those that have changed, and those that start within this time, without the products.
     Changed(Duration),
     /// Also finds out which are gone.
     Deleted,
     All,
+}
+
+impl Search {
+    pub(super) fn includes_products(self) -> bool {
+        !matches!(self, Self::Changed(_))
+    }
 }
 
 impl Mirror {

@@ -11,6 +11,7 @@ pub mod hints;
 mod order;
 mod pace;
 mod pseudonym;
+mod renewal;
 mod store;
 mod vouchers;
 mod walk;

@@ -5,7 +5,7 @@ use std::ops::Deref;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::models::{EventDetails, Order, Position, Resource};
+use super::models::{CheckinList, EventDetails, Order, Position, Resource};
 use super::{Locale, Path, Reader};
 use crate::domain::{Code, EventSlug, Id, OrderCode, Problem, Result, say};
 
@@ -79,6 +79,17 @@ impl Event {
 
     pub fn collection<T: Resource>(&self) -> Path {
         self.path.join(T::COLLECTION)
+    }
+
+    /// The check-in lists without their counts, which pretix takes long to work out.
+    pub fn uncounted_lists(&self) -> Path {
+        let all = self.collection::<CheckinList>();
+        all.with("exclude", "checkin_count").with("exclude", "position_count")
+    }
+
+    /// The check-in lists that belong to no date of a series. No date has the id 0.
+    pub fn undated_lists(&self) -> Path {
+        self.uncounted_lists().filter("subevent_match", self.has_subevents.then_some(0))
     }
 
     pub async fn find<T: Resource>(&self, id: Id) -> Result<Found<T>> {

@@ -73,11 +73,9 @@ impl CatalogChange {
         let vouchers = event.collection::<Voucher>();
         let (mut bound, mut reach) = (None, Reach::of(event, request).await?);
         if matches!(path[..], [] | ["subevents", _]) && request.body.get("date_from").is_some() {
-            let all = event.collection::<CheckinList>();
             let listing = match id {
-                // No date has this id, which leaves the lists that belong to none.
-                None if event.has_subevents => all.with("subevent_match", 0),
-                date => all.filter("subevent", date),
+                None => event.undated_lists(),
+                Some(date) => event.uncounted_lists().with("subevent", date),
             };
             let mut lists = event.all_in::<CheckinList>(&listing).await?;
             lists.retain(|list| list.subevent == id && !times_in(&list.raw["rules"]).is_empty());

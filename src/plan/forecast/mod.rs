@@ -135,6 +135,7 @@ async fn foresee_event(event: &Event, mut parts: Vec<(Subject, &mut Part)>) -> R
             part.effects.money.clear();
             let mut unknown = unknown.clone();
             if let Some(order) = order.take() {
+                require_active(&shop, &order.issued)?;
                 seats.add_tickets(&shop, &room, &order)?;
                 if order.changes_account {
                     checks.push(settings_check(event));
@@ -195,6 +196,14 @@ async fn gather_shop(event: &Event, all: &[Gathered<'_>]) -> Result<(Shop, Room)
         reach = reach.and(change.reach.clone());
     }
     gather::shop(event, &dates, reach).await
+}
+
+fn require_active(shop: &Shop, products: &BTreeSet<Id>) -> Result<()> {
+    match products.iter().filter_map(|id| shop.names.item(*id)).find(|item| !item.active) {
+        Some(item) => Err(Problem::conflict(say!(product_is_inactive, product = item.name))
+            .next("Activate it with update_product, then call again.")),
+        None => Ok(()),
+    }
 }
 
 fn settings_check(event: &Event) -> Check {

@@ -7,7 +7,7 @@ use crate::domain::{Currency, Id, Problem, Result, say};
 use crate::plan::{Caution, Check, Effects, ExpectedOrder, Message, Part, State, Step, diff};
 use crate::pretix::models::Order;
 use crate::pretix::{Event, Method, Products};
-use crate::shop::order::{Course, OrderRecord, OrderState};
+use crate::shop::order::{Course, OrderRecord, OrderState, Ticket};
 use crate::shop::{Claim, Dates, Detail, Seat, Shop, fields};
 
 /// With [`Order::ACCOUNT`], all of an order that its effects depend on.
@@ -33,6 +33,8 @@ pub struct OrderForecast {
     pub(super) changes_account: bool,
     /// Those that it issues, or changes a ticket to.
     pub(super) products: BTreeSet<Id>,
+    /// Those that it issues. pretix wants them active.
+    pub(super) issued: BTreeSet<Id>,
     pub(super) unknown: BTreeSet<String>,
     /// `None` if a request is not known, or the order is one of many.
     course: Option<Course>,
@@ -146,12 +148,16 @@ impl OrderForecast {
             }
         }
         let after = course.outcomes.first();
+        let known = course.before.as_ref().map_or(&[][..], |order| &order.tickets);
         let forecast = Self {
             effects,
             seats: seats_taken(course.before.as_ref(), after),
             claim: after.map_or(Claim::New, |order| order.claim),
             changes_account,
-            products: new_products(course.before.as_ref(), after),
+            products: products_of(after, |new| {
+                known.iter().all(|old| (old.number, old.seat.0) != (new.number, new.seat.0))
+            }),
+            issued: products_of(after, |new| known.iter().all(|old| old.number != new.number)),
             unknown: record
                 .map(|record| fields::unknown_in("order", &record.raw))
                 .unwrap_or_default(),
@@ -247,10 +253,7 @@ fn seats_taken(before: Option<&OrderState>, after: Option<&OrderState>) -> BTree
     seats
 }
 
-fn new_products(before: Option<&OrderState>, after: Option<&OrderState>) -> BTreeSet<Id> {
-    let known = before.map_or(&[][..], |order| &order.tickets);
-    let tickets = after.into_iter().flat_map(|order| &order.tickets);
-    let new = tickets
-        .filter(|new| known.iter().all(|old| (old.number, old.seat.0) != (new.number, new.seat.0)));
-    new.map(|ticket| ticket.seat.0).collect()
+fn products_of(order: Option<&OrderState>, is_meant: impl Fn(&&Ticket) -> bool) -> BTreeSet<Id> {
+    let tickets = order.into_iter().flat_map(|order| &order.tickets);
+    tickets.filter(is_meant).map(|ticket| ticket.seat.0).collect()
 }

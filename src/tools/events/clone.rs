@@ -140,7 +140,9 @@ pub async fn clone(cx: Context, args: CloneArgs) -> Result<Part> {
         .when(lacks_names, |part| part.note(say!(copy_lacks_names)))
         .when(has_last_day, |part| part.note(say!(last_payment_day_copied)));
     let part = move_deadlines(part, &source, &shift, &Path::event(&slug)).await?;
-    let (lists, items) = tokio::try_join!(source.all(), source.all())?;
+    // The lists of single dates are not copied.
+    let undated = source.undated_lists();
+    let (lists, items) = tokio::try_join!(source.all_in(&undated), source.all())?;
     move_door_times(part, &source, &shift, &Path::event(&slug), &lists, &items)
 }
 
@@ -154,12 +156,10 @@ fn move_door_times(
     items: &[Found<Item>],
 ) -> Result<Part> {
     let listing = copy.join("checkinlists");
-    // The lists of single dates are not copied.
-    let copied = || lists.iter().filter(|list| list.subevent.is_none());
-    let raws: Vec<&Value> = copied().map(|list| &list.raw).collect();
+    let raws: Vec<&Value> = lists.iter().map(|list| &list.raw).collect();
     let show =
         |rules: &Value| show_list(times_in(rules).into_iter().map(|at| source.locale.time(at)));
-    for list in copied() {
+    for list in lists {
         let mut rules = list.raw["rules"].clone();
         visit_values(&mut rules, FIXED_TIME, &mut |time| {
             *time = shift.apply(time).map_or(time.clone(), |moved| moved.to_string().into());
@@ -182,7 +182,7 @@ fn move_door_times(
     let watched = ["name", "rules"];
     Ok(part.check(Check::rows(
         say!(source_check_in_lists),
-        &source.collection::<CheckinList>(),
+        &source.undated_lists(),
         lists,
         &watched,
     )))

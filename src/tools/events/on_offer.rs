@@ -12,8 +12,7 @@ use crate::pretix::Locale;
 use crate::toolkit::prelude::*;
 
 /// These move as test buyers try the shop, or by themselves.
-const NOT_AN_EDIT: &[&str] =
-    &["redeemed", "budget_used", "last_modified", "valid_keys", "checkin_count", "position_count"];
+const NOT_AN_EDIT: &[&str] = &["redeemed", "budget_used", "last_modified", "valid_keys"];
 
 pub struct OnOffer {
     pub quotas: Vec<Found<Quota>>,
@@ -39,7 +38,7 @@ impl OnOffer {
             tokio::try_join!(event.all(), event.all(), event.all(), event.all())?;
         Ok(Self {
             names: Names::new(items, &dates),
-            lists: event.all().await?,
+            lists: event.all_in(&event.uncounted_lists()).await?,
             scheduled_mails: event.reader.all(&event.path.join("sendmail_rules")).await?,
             written_settings: marks::settings(cx.store().db(), &event.slug).await?,
             labels: Labels::of(event).await?,
@@ -57,7 +56,7 @@ impl OnOffer {
     pub fn as_read(&self, event: &Event) -> Event {
         let mut event = event.clone();
         event.reader.assume(&event.collection::<Subevent>(), raw_rows(&self.dates));
-        event.reader.assume(&event.collection::<CheckinList>(), raw_rows(&self.lists));
+        event.reader.assume(&event.uncounted_lists(), raw_rows(&self.lists));
         event
     }
 
@@ -104,6 +103,7 @@ impl OnOffer {
         part.tables.extend(tables.into_iter().filter(|table| !table.rows.is_empty()));
         let settings = Source::Object(event.path.join("settings"));
         let mails = Source::List(event.path.join("sendmail_rules"));
+        let doors = Source::List(event.uncounted_lists());
         part.checks.extend([
             Check::whole(
                 say!(the_event),
@@ -120,7 +120,7 @@ impl OnOffer {
             fixed(say!(the_vouchers), event, &self.vouchers),
             fixed(say!(the_discounts), event, &self.discounts),
             fixed(say!(the_questions), event, &self.questions),
-            fixed(say!(the_check_in_lists), event, &self.lists),
+            Check::whole(say!(the_check_in_lists), doors, &raw_rows(&self.lists), NOT_AN_EDIT),
             Check::whole(
                 say!(the_scheduled_mails),
                 mails,

@@ -54,7 +54,7 @@ impl<'a> Options<'a> {
         let text = || read(json!({"type": "string", "maxLength": 100})).transpose();
         Ok(match (kind, given.clone()) {
             (Kind::CheckinListId, given) if given.is_some() || parameter.required => {
-                let lists = event.all::<CheckinList>().await?;
+                let lists = event.all_in::<CheckinList>(&event.uncounted_lists()).await?;
                 let list = match read(id.clone()).transpose()? {
                     Some(id) => input::parse(&id)?,
                     None => usual_list(&lists)?,

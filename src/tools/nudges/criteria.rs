@@ -66,9 +66,13 @@ impl Target {
         }
         let asked = clock::now();
         let mut reading = cx.mirrored(&event.slug, false).await?;
-        let ahead = trigger.dates_ahead(self.within_hours);
-        reading.event = cx.services.mirror.with_dates_since(reading.event, asked, ahead).await?;
         let segment = self.segment.unwrap_or_default().checked(&event, trigger)?;
+        let (mirror, ahead) = (&cx.services.mirror, trigger.dates_ahead(self.within_hours));
+        // The product may be new, or have another name by now.
+        if segment.item.is_some() {
+            reading.event = mirror.with_catalog_since(reading.event, asked).await?;
+        }
+        reading.event = mirror.with_dates_since(reading.event, asked, ahead).await?;
         let needs_history = trigger == Trigger::LapsedBuyer
             || segment.min_spent.or(segment.max_spent).is_some()
             || segment.min_earlier_events.or(segment.max_earlier_events).is_some();

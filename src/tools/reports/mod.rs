@@ -30,7 +30,7 @@ async fn read(
     let asked = clock::now();
     let mut reading = cx.mirrored(slug, with_test_orders).await?;
     if every_date && reading.event.is_series && reading.freshness.current {
-        let fresh = cx.services.mirror.with_exact_dates_since(reading.event.clone(), asked);
+        let fresh = cx.services.mirror.with_catalog_since(reading.event.clone(), asked);
         if let Ok(Ok(event)) = timeout_at(cx.deadline, fresh).await {
             reading.event = event;
         } else {

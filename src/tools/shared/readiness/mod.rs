@@ -43,8 +43,9 @@ pub async fn obstacles(event: &Event) -> Result<Vec<Obstacle>> {
         let dates: Vec<_> = coming.map(|date| Some(date.id)).chain(single).collect();
         Ok((quotas_of(event, &dates).await?, dates, shop))
     };
+    let doors = event.uncounted_lists();
     let ((quotas, dates, shop), lists, questions) =
-        tokio::try_join!(stock, event.all(), event.all())?;
+        tokio::try_join!(stock, event.all_in(&doors), event.all())?;
     let mut inspection = Inspection { shop, quotas, sold: Vec::new(), dates, found: Vec::new() };
     let offers = inspection.offers().map(|(_, seat)| seat);
     inspection.sold = offers.filter(|seat| inspection.holding(*seat).next().is_some()).collect();
