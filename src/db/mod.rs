@@ -2,6 +2,8 @@
 
 mod backup;
 mod exclusive_job;
+#[cfg(test)]
+pub mod query_plans;
 mod window;
 
 use std::fs::{File, OpenOptions};
@@ -116,31 +118,4 @@ fn make_private(path: &Path) -> std::io::Result<()> {
     #[cfg(unix)]
     std::fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o600))?;
     Ok(())
-}
-
-#[cfg(test)]
-mod tests {
-    use sqlx::{AssertSqlSafe, Row};
-
-    /// The table grows for ever.
-    #[tokio::test]
-    async fn no_query_reads_every_action() {
-        let folder = tempfile::tempdir().unwrap();
-        let db = super::open(&folder.path().join("db")).await.unwrap();
-        let mut scanning = Vec::new();
-        for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/.sqlx")).unwrap() {
-            let data = std::fs::read(file.unwrap().path()).unwrap();
-            let data: serde_json::Value = serde_json::from_slice(&data).unwrap();
-            let query = data["query"].as_str().unwrap();
-            let explain = sqlx::raw_sql(AssertSqlSafe(format!("EXPLAIN QUERY PLAN {query}")));
-            let scans = explain.fetch_all(&db).await.unwrap().iter().any(|step| {
-                let step: &str = step.get("detail");
-                // That index holds only the few actions that it is named for.
-                step.starts_with("SCAN actions") && !step.ends_with("unseen_differences")
-            });
-            scanning.extend(scans.then(|| query.to_owned()));
-        }
-        scanning.retain(|query| !query.starts_with("SELECT EXISTS (SELECT * FROM actions)"));
-        assert_eq!(scanning, [] as [String; 0]);
-    }
 }

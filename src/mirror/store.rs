@@ -144,8 +144,9 @@ async fn hint_at_unknown_ids(
     codes: &Json<Vec<&String>>,
     read_at: Millis,
 ) -> Result<()> {
+    // Unless it is materialized, SQLite looks for these lines among all tickets of the event.
     sqlx::query!(
-        "WITH lines AS (
+        "WITH lines AS MATERIALIZED (
            SELECT * FROM mirror_lines WHERE event = ?1 AND code IN (SELECT value FROM json_each(?2))
          ), named (kind, id) AS (
            SELECT 'item', item FROM lines UNION SELECT 'variation', variation FROM lines

@@ -65,8 +65,9 @@ impl Criteria {
     }
 }
 
-const ANOTHER_ORDER: &str = "SELECT * FROM mirror_orders other WHERE other.buyer = o.buyer
-    AND other.event = ?1 AND NOT other.testmode AND other.status IN ('p', 'n') AND other.tickets > 0";
+const ANOTHER_ORDER: &str = "SELECT * FROM mirror_orders other INDEXED BY mirror_orders_by_buyer
+    WHERE other.buyer = o.buyer AND other.event = ?1 AND NOT other.testmode
+    AND other.status IN ('p', 'n') AND other.tickets > 0";
 /// A date without an end is taken to last twelve hours.
 const END: &str =
     "iif(c.id IS NULL, iif(e.ends_at > e.starts_at, e.ends_at, e.starts_at + 43200000),
@@ -114,6 +115,46 @@ fn rule(trigger: Trigger) -> (String, &'static str) {
     }
 }
 
+/// Put together here, so that SQLite can plan each trigger by itself.
+fn query_for(trigger: Trigger, is_one_order: bool) -> String {
+    let (condition, occasion) = rule(trigger);
+    let narrowed = if is_one_order { "AND o.event = ?7 AND o.code = ?8" } else { "" };
+    let is_door_unscanned = match trigger {
+        Trigger::NoShow => {
+            "coalesce(l.subevent, 0) NOT IN
+            (SELECT coalesce(subevent, 0) FROM mirror_lines WHERE event = ?1 AND checked_in)"
+        }
+        _ => "false",
+    };
+    // A date that is over is often switched off, and has taken place all the same.
+    let is_date_inactive = match trigger {
+        Trigger::NoShow | Trigger::LapsedBuyer => "false",
+        _ => "min(c.is_inactive IS 1)",
+    };
+    let deadline = match trigger {
+        Trigger::PaymentDue => "o.expires_at",
+        Trigger::EventUpcoming => "coalesce(c.starts_at, e.starts_at)",
+        _ => "NULL",
+    };
+    // The plus keeps SQLite from going through all tickets of the event for each order.
+    format!(
+        "SELECT concat(e.slug, '/', o.code) AS subject, concat({occasion}) AS occasion,
+           o.buyer AS email, o.phone, o.locale AS language,
+           coalesce(c.starts_at, e.starts_at) AS starts_at,
+           o.consents IS 1 AND NOT EXISTS (SELECT * FROM mirror_orders later
+             WHERE later.buyer = o.buyer AND later.placed_at > o.placed_at
+             AND later.consents = 0 AND NOT later.testmode) AS consents,
+           max((?4 IS NULL OR l.item IS ?4) AND (?5 IS NULL OR l.subevent IS ?5)) AS has_product,
+           {is_door_unscanned} AS is_door_unscanned, {is_date_inactive} AS is_date_inactive,
+           o.placed_at AS began_at, {deadline} AS deadline
+         FROM mirror_orders o CROSS JOIN mirror_lines l USING (event, code)
+         JOIN mirror_events e ON e.id = o.event
+         LEFT JOIN mirror_catalog c ON (c.event, c.kind, c.id) = (o.event, 'subevent', l.subevent)
+         WHERE NOT o.testmode AND +l.item IS NOT NULL AND NOT l.canceled AND {condition} {narrowed}
+         GROUP BY 1, 2 ORDER BY o.placed_at DESC, 6"
+    )
+}
+
 impl Nudges {
     /// The latest first. With `only`, just the order with that event and code.
     pub(super) async fn orders_meeting(
@@ -122,48 +163,12 @@ impl Nudges {
         event: &Mirrored,
         only: Option<(&Mirrored, &str)>,
     ) -> Result<Vec<Candidate>> {
-        // The query is put together here, so that SQLite can plan each trigger by itself.
-        let (condition, occasion) = rule(criteria.trigger);
-        let narrowed = if only.is_some() { "AND o.event = ?7 AND o.code = ?8" } else { "" };
-        let is_door_unscanned = match criteria.trigger {
-            Trigger::NoShow => {
-                "coalesce(l.subevent, 0) NOT IN
-                (SELECT coalesce(subevent, 0) FROM mirror_lines WHERE event = ?1 AND checked_in)"
-            }
-            _ => "false",
-        };
-        // A date that is over is often switched off, and has taken place all the same.
-        let is_date_inactive = match criteria.trigger {
-            Trigger::NoShow | Trigger::LapsedBuyer => "false",
-            _ => "min(c.is_inactive IS 1)",
-        };
-        let deadline = match criteria.trigger {
-            Trigger::PaymentDue => "o.expires_at",
-            Trigger::EventUpcoming => "coalesce(c.starts_at, e.starts_at)",
-            _ => "NULL",
-        };
-        let query = format!(
-            "SELECT concat(e.slug, '/', o.code) AS subject, concat({occasion}) AS occasion,
-               o.buyer AS email, o.phone, o.locale AS language,
-               coalesce(c.starts_at, e.starts_at) AS starts_at,
-               o.consents IS 1 AND NOT EXISTS (SELECT * FROM mirror_orders later
-                 WHERE later.buyer = o.buyer AND later.placed_at > o.placed_at
-                 AND later.consents = 0 AND NOT later.testmode) AS consents,
-               max((?4 IS NULL OR l.item IS ?4) AND (?5 IS NULL OR l.subevent IS ?5)) AS has_product,
-               {is_door_unscanned} AS is_door_unscanned, {is_date_inactive} AS is_date_inactive,
-               o.placed_at AS began_at, {deadline} AS deadline
-             FROM mirror_orders o CROSS JOIN mirror_lines l USING (event, code)
-             JOIN mirror_events e ON e.id = o.event
-             LEFT JOIN mirror_catalog c ON (c.event, c.kind, c.id) = (o.event, 'subevent', l.subevent)
-             WHERE NOT o.testmode AND l.item IS NOT NULL AND NOT l.canceled AND {condition} {narrowed}
-             GROUP BY 1, 2 ORDER BY o.placed_at DESC, 6"
-        );
         let (from, to) = criteria.window(clock::now());
         let past_events = match &criteria.segment.past_event {
             Some(one) => std::slice::from_ref(one),
             None => &criteria.earlier_events,
         };
-        let query = sqlx::query_as(AssertSqlSafe(query))
+        let query = sqlx::query_as(AssertSqlSafe(query_for(criteria.trigger, only.is_some())))
             .bind(event.id)
             .bind(from)
             .bind(to)
@@ -173,5 +178,28 @@ impl Nudges {
             .bind(only.map(|(event, _)| event.id))
             .bind(only.map(|(_, code)| code));
         Ok(query.fetch_all(self.db()).await?)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Trigger::{EventUpcoming, LapsedBuyer, NoShow, OrderExpired, PaymentDue};
+    use crate::db::query_plans::Planner;
+
+    /// Otherwise the time for an audience grows with the square of its size.
+    #[tokio::test]
+    async fn what_belongs_to_an_order_is_found_by_its_code_or_its_buyer() {
+        let planner = Planner::new().await;
+        for trigger in [PaymentDue, OrderExpired, EventUpcoming, NoShow, LapsedBuyer] {
+            for is_one_order in [false, true] {
+                let mut steps = planner.steps(&super::query_for(trigger, is_one_order)).await;
+                steps.retain(|step| match step.split(' ').nth(1) {
+                    Some("l" | "own" | "other" | "later") => true,
+                    table => table == Some("o") && is_one_order,
+                });
+                let is_direct = |step: &String| step.contains("code=?") || step.contains("buyer=?");
+                assert!(steps.len() > 1 && steps.iter().all(is_direct), "{trigger}: {steps:?}");
+            }
+        }
     }
 }
