@@ -358,3 +358,20 @@ def test_dates_products_and_numbers_give_no_single_answer_away(app, organizer, s
     app.refused(
         "not_found", "answer_report", event="series", question_id=member["id"], subevent=999999
     )
+
+
+def test_an_attendee_list_of_a_series_takes_the_list_that_is_meant(app, shop):
+    series = Event(shop, "series", has_subevents=True)
+    asked = {"event": "series", "exporter": "checkinlist", "dry_run": True}
+
+    def door(name, **fields):
+        return series.post("checkinlists/", name=name, all_products=True, **fields)["id"]
+
+    door("Friday", subevent=series.add_date())
+    assert "Friday" in app.call("create_export", **asked)["preview"]
+    saturday = door("Saturday", subevent=series.add_date())
+    assert f'{saturday} "Saturday"' in app.refused("invalid_argument", "create_export", **asked)
+    door("Every day")
+    assert "Every day" in app.call("create_export", **asked)["preview"]
+    assert "Saturday" in app.call("create_export", **asked, options={"list": saturday})["preview"]
+    assert "999999" in app.refused("not_found", "create_export", **asked, options={"list": 999999})

@@ -1,6 +1,7 @@
 """Requests to pretix and time for every sample, on a large series and on a tenth of it."""
 
 import sys
+import time
 from importlib import import_module
 from typing import Any
 
@@ -24,6 +25,9 @@ SLOW = (
 # Running these is pretix's own work on the whole shop, which needs its task queue at this size.
 ONLY_PLANNED = ("clone_event", "create_export")
 
+# At full size its dry run is cut off, but the real call goes on planning in the background.
+NO_DRY_RUN = "schedule_mail"
+
 sys.path.append(str(ROOT / "tests"))
 costs = import_module("support.costs")
 
@@ -41,8 +45,11 @@ def world_of(here: Stage, size: Size) -> Any:
 def measure(world: Any, name: str) -> str:
     try:
         tool, arguments = world.prepare(name)
+        if name == NO_DRY_RUN:
+            started, requests = time.perf_counter(), len(world.whole_cost(tool, arguments))
+            return f"{requests:8} {1000 * (time.perf_counter() - started):8.0f} {'included':>8}"
         cost = world.cost(tool, arguments)
-        is_run = world.takes(tool, "dry_run") and tool not in (*costs.SPENT, *ONLY_PLANNED)
+        is_run = world.takes(tool, "dry_run") and name not in (*costs.SPENT, *ONLY_PLANNED)
         running = len(world.whole_cost(tool, arguments)) - len(cost.paths) if is_run else ""
     except (ToolError, AssertionError, TimeoutError) as error:
         print(f"{name} failed: {str(error)[:300]}", file=sys.stderr)

@@ -10,7 +10,7 @@ use serde_json::Value;
 use super::addressees::{MailedOrder, MailedTicket};
 use crate::clock::{self, DAY};
 use crate::domain::{Id, Result};
-use crate::pretix::models::OrderStatus;
+use crate::pretix::models::{CheckinList, OrderStatus};
 use crate::pretix::{Path, Reader};
 
 pub const VALID_IF_PENDING: &str = "n__valid_if_pending";
@@ -66,7 +66,7 @@ impl MailRule {
             is_to_come(&&details).then_some(None).into_iter().collect()
         };
         let lists = match self.checked_in_status {
-            Some(_) => reader.all(&event.join("checkinlists")).await?,
+            Some(_) => reader.all(&CheckinList::uncounted(event)).await?,
             None => Vec::new(),
         };
         let counting = lists.iter().filter(|list| list["consider_tickets_used"] != false);

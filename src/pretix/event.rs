@@ -81,10 +81,8 @@ impl Event {
         self.path.join(T::COLLECTION)
     }
 
-    /// The check-in lists without their counts, which pretix takes long to work out.
     pub fn uncounted_lists(&self) -> Path {
-        let all = self.collection::<CheckinList>();
-        all.with("exclude", "checkin_count").with("exclude", "position_count")
+        CheckinList::uncounted(&self.path)
     }
 
     /// The check-in lists that belong to no date of a series. No date has the id 0.

@@ -118,7 +118,17 @@ def moved(w):
     return {"code": order["code"], "change": [change]}
 
 
-# Calls that no sample makes, or makes only on a small draft.
+def attendees_of_a_date(w):
+    [door] = w.live.all("checkinlists/", subevent=w.dates[1])
+    return {"exporter": "checkinlist", "options": {"list": door["id"]}}
+
+
+def small_export(w):
+    created = w.app.at_once("create_export", event="live", **attendees_of_a_date(w))["created"]
+    return {"export_id": created["export_id"]}
+
+
+# Calls that no sample makes, or makes only on a small shop.
 VARIANTS = {
     "create_order:pasted": guest_list,
     "create_voucher:holding": lambda w: ticket(w, block_quota=True),
@@ -130,6 +140,8 @@ VARIANTS = {
     "create_voucher:dated": lambda w: ticket(w, price_mode="percent", value=20),
     "change_order:moved": moved,
     "cancel_orders:date": lambda w: {"subevent": w.dates[1]},
+    "create_export:date": attendees_of_a_date,
+    "get_export": small_export,
     "update_product:price": lambda w: {"item_id": w.live.ticket, "default_price": 48},
     "update_quota:size": lambda w: {"quota_id": w.live.quota, "size": 900},
     "update_subevent:moved": lambda w: {"subevent_id": w.dates[4], "date_from": "2039-01-01 10:00"},
@@ -138,4 +150,4 @@ VARIANTS = {
     "publish_event:series": lambda w: {"event": "unpublished"},
 }
 
-NAMES = sorted([*SAMPLES, *VARIANTS], key=lambda name: (name in MIRRORED, name))
+NAMES = sorted({*SAMPLES, *VARIANTS}, key=lambda name: (name in MIRRORED, name))

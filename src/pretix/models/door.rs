@@ -3,6 +3,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Resource, resource};
 use crate::domain::{Id, Personal, Text, Time, say};
+use crate::pretix::Path;
 
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub struct CheckinList {
@@ -27,6 +28,14 @@ resource!(
     "list_checkin_lists",
     "checkinlists/ID/"
 );
+
+impl CheckinList {
+    /// Those of the event, without their counts, which pretix takes long to work out.
+    pub fn uncounted(event: &Path) -> Path {
+        let all = event.join(Self::COLLECTION);
+        all.with("exclude", "checkin_count").with("exclude", "position_count")
+    }
+}
 
 #[derive(Clone, Deserialize)]
 pub struct WaitingEntry {

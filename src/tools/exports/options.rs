@@ -54,12 +54,11 @@ impl<'a> Options<'a> {
         let text = || read(json!({"type": "string", "maxLength": 100})).transpose();
         Ok(match (kind, given.clone()) {
             (Kind::CheckinListId, given) if given.is_some() || parameter.required => {
-                let lists = event.all_in::<CheckinList>(&event.uncounted_lists()).await?;
                 let list = match read(id.clone()).transpose()? {
-                    Some(id) => input::parse(&id)?,
-                    None => usual_list(&lists)?,
+                    Some(id) => event.find::<CheckinList>(input::parse(&id)?).await?,
+                    None => usual_list(event).await?,
                 };
-                fields.reference(name, say!(export_list), Some(list), &lists)
+                fields.reference(name, say!(export_list), Some(list.id), &[list])
             }
             (Kind::SubeventId, Some(value)) => {
                 let id = input::parse(&coerce_at(&place, &id, value)?)?;
@@ -209,21 +208,27 @@ fn choice(parameter: &Parameter, given: &Value) -> Result<Value> {
     })
 }
 
-fn usual_list(lists: &[Found<CheckinList>]) -> Result<Id> {
-    let for_everyone = lists.iter().filter(|list| list.all_products && list.subevent.is_none());
-    match (lists, for_everyone.map(|list| list.id).min()) {
-        (_, Some(id)) => Ok(id),
-        ([only], _) => Ok(only.id),
-        ([], _) => {
+async fn usual_list(event: &Event) -> Result<Found<CheckinList>> {
+    let undated = event.all_in::<CheckinList>(&event.undated_lists()).await?;
+    let for_everyone = undated.into_iter().filter(|list| list.all_products);
+    if let Some(list) = for_everyone.min_by_key(|list| list.id) {
+        return Ok(list);
+    }
+    let rows = event.reader.page(&event.uncounted_lists(), 1).await?.results.into_iter();
+    let lists: Vec<Found<CheckinList>> = rows.map(|raw| event.found(raw)).collect::<Result<_>>()?;
+    match &lists[..] {
+        [only] => Ok(only.clone()),
+        [] => {
             Err(Problem::conflict("This exporter needs a check-in list, and the event has none.")
                 .next("Make one with create_checkin_list, or use the exporter orderlist."))
         }
         _ => {
             let names = lists.iter().map(|list| format!("{} {}", list.id, excerpt(&list.name)));
             Err(Problem::invalid(format!(
-                "options.list: is required, since no list covers the whole event; the lists are {}.",
-                first_few(names, 20)
-            )))
+                "options.list: is required, since no list covers the whole event; the lists include {}.",
+                Vec::from_iter(names.take(20)).join(", ")
+            ))
+            .next("Pick one with list_checkin_lists, then call again."))
         }
     }
 }
