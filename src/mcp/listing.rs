@@ -18,7 +18,14 @@ pub struct Definitions(HashMap<&'static str, Tool>);
 impl Definitions {
     pub fn new(services: &Services) -> Self {
         let all = tools::all().iter().chain(compact::tools());
-        Self(all.map(|tool| (tool.name, definition(tool, services))).collect())
+        // All writes answer alike, so one copy of that schema serves them.
+        let mut outputs = HashMap::new();
+        let each = all.map(|tool| {
+            let output = outputs.entry(Arc::as_ptr(&tool.output_schema));
+            let output = output.or_insert_with(|| object(&tool.output_schema));
+            (tool.name, definition(tool, services).with_raw_output_schema(Arc::clone(output)))
+        });
+        Self(each.collect())
     }
 
     pub fn list(
@@ -63,7 +70,6 @@ fn definition(tool: &toolkit::Tool, services: &Services) -> Tool {
         .open_world(tool.open_world);
     Tool::new(tool.name, tool.describe(&services.thresholds), object(&tool.listed_schema()))
         .with_title(compact::title_of(tool.name))
-        .with_raw_output_schema(object(&tool.output_schema))
         .with_annotations(annotations)
 }
 

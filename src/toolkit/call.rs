@@ -135,7 +135,8 @@ async fn run(
             arguments
                 .retain(|name, _| !matches!(name.as_str(), "dry_run" | "reason" | "request_id"));
         }
-        serde_json::to_value(write(tool, cx, arguments, options, hung_up).await?)?
+        // Boxed, or every read would carry the room that planning needs.
+        serde_json::to_value(Box::pin(write(tool, cx, arguments, options, hung_up)).await?)?
     };
     if let Some(fields) = result.as_object_mut().filter(|_| !ignored.is_empty()) {
         fields.insert(IGNORED.to_owned(), ignored.into());
