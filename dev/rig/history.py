@@ -16,11 +16,19 @@ def ago(**span: float) -> datetime:
     return datetime.now(UTC) - timedelta(**span)
 
 
+def next_instant() -> datetime:
+    """Never the same twice, since pretix lists orders of one instant in any order."""
+    started = ago()
+    while (now := ago()) == started:
+        pass
+    return now
+
+
 @dataclass
 class Sale:
     """One order. Its tickets cost 49.00, less the discount, with 19 % tax."""
 
-    placed: datetime = field(default_factory=ago)
+    placed: datetime = field(default_factory=next_instant)
     tickets: int = 1
     item: int | None = None
     subevent: int | None = None
